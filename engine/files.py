@@ -1,0 +1,58 @@
+"""Reading and writing files so that a failure is a message and loses nothing."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from bayleaf.engine.errors import BayleafError, UsageError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def file_errors(path: StrPath, action: str = "read") -> Iterator[None]:
+    """Turn the system's complaints about `path` into a message that names it."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise BayleafError(f"Cannot {action} {path}: {error.strerror or error}.") from error
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """Write beside `path`, and rename over it only once all is on disk."""
+    with file_errors(path, "write"):
+        given = Path(path)
+        if given.exists() and not given.is_file():  # renaming would replace a device or a pipe
+            with given.open("wb") as device:
+                yield device
+            return
+        target = given.resolve()
+        draft = target.with_name(f".bayleaf-{os.urandom(6).hex()}.tmp")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:
+    """Refuse, before any slow work, an output that has nowhere to go or would replace an input."""
+    target = Path(output)
+    with file_errors(output, "write"):
+        if target.is_dir():
+            raise BayleafError(f"Cannot write {output}: it is a folder.")
+        if not target.parent.is_dir():
+            raise BayleafError(f"Cannot write {output}: there is no folder {target.parent}.")
+        if target.exists() and any(s and Path(s).exists() and target.samefile(s) for s in inputs):
+            raise UsageError(f"{output} is also an input. Choose another output file.")

@@ -1,0 +1,23 @@
+"""Compiled inner loops, and the array types that they pass around."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with Numba: cached on disk, and without the GIL so that the app stays responsive."""
+    import numba
+
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # neither the install folder nor the home folder can hold a cache
+        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))

@@ -1,0 +1,23 @@
+"""Keeps users' text from acting as anything but text."""
+
+import re
+
+# Control characters, line and direction overrides, and the surrogates that stand for undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0] in "\t\n\r" else "\ufffd", text)
+
+
+def spreadsheet_safe(cell: str) -> str:
+    """A CSV cell that a spreadsheet will not run as a formula."""
+    risky = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{cell}" if risky else cell
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """'1 page', '1,200 pages'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,176 @@
+"""Training data: which pages each visit viewed, in order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.pages import PageRule
+
+VISIT_PAUSE_SECONDS = 30 * 60
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Visits:
+    """Visit `i` viewed `views[offsets[i]:offsets[i + 1]]`: numbers into `pages`, repeats allowed."""
+
+    pages: Sequence[str]
+    offsets: Ints
+    views: Ints
+    ordered: bool = True  # False where the input holds sets of pages, not clicks in order
+    starts: Floats | None = None  # per visit, in seconds since 1970
+    visitors: Ints | None = None  # per visit, an anonymous number; None if each visit is its own visitor
+    titles: Mapping[str, str] = field(default_factory=dict)
+    gone: frozenset[str] = frozenset()  # pages that the site no longer serves
+    rule: PageRule = field(default_factory=PageRule)  # how `pages` were named
+    synthetic: bool = False
+
+    @classmethod
+    def from_lists(cls, visits: Iterable[Iterable[object]], **details: Any) -> Self:
+        """One list of pages per visit, in click order."""
+        rule: PageRule = details.get("rule") or PageRule()
+        rows = []
+        for visit in visits:
+            if isinstance(visit, str):
+                raise UsageError("Each visit must be a list of pages, not one string.")
+            rows.append([str(page) for page in visit])
+        addresses: dict[str, int] = {}
+        views = [addresses.setdefault(address, len(addresses)) for address in chain.from_iterable(rows)]
+        offsets = np.cumsum([0, *map(len, rows)])
+        return cls(list(addresses), offsets, np.array(views, np.int32), **details)._named_by(rule)
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, pages: Iterable[object] | None = None, **details: Any) -> Self:
+        """A SciPy or NumPy matrix with a row per visit and a column per page; above zero means viewed."""
+        viewed = sparse.csr_array(sparse.csr_array(matrix) > 0)
+        names = [str(page) for page in (range(viewed.shape[1]) if pages is None else pages)]
+        if len(names) != viewed.shape[1]:
+            raise UsageError(f"The matrix has {viewed.shape[1]} columns but {len(names)} page names.")
+        visits = cls(names, viewed.indptr.astype(np.int64), viewed.indices.astype(np.int32), False, **details)
+        return visits._named_by(visits.rule)
+
+    @classmethod
+    def from_frame(
+        cls, frame: Any, visitor: str = "visitor", page: str = "page", time: str | None = None
+    ) -> Self:
+        """A data frame with a row per view. With times, a 30-minute pause ends a visit."""
+        import pyarrow as pa
+
+        columns = [visitor, page]
+        if time or "time" in frame.columns:
+            columns.append(time or "time")
+        if missing := [name for name in columns if name not in frame.columns]:
+            raise UsageError(f"The data frame has no column {missing[0]!r}. Name it: visitor=, page=, time=.")
+        table = pa.table([pa.array(frame[name], from_pandas=True) for name in columns], columns).drop_null()
+        owners, addresses = (table[name].combine_chunks().dictionary_encode() for name in (visitor, page))
+        who, views = np.asarray(owners.indices), np.asarray(addresses.indices, np.int32)
+        seconds = _seconds(table[columns[2]]) if len(columns) == 3 else np.zeros(len(who))
+        order = np.lexsort((seconds, who))
+        who, seconds = who[order], seconds[order]
+        paused = np.diff(seconds, prepend=0) >= VISIT_PAUSE_SECONDS
+        firsts = np.flatnonzero((np.diff(who, prepend=-1) != 0) | paused)
+        visits = cls(
+            [str(address) for address in addresses.dictionary.to_pylist()],
+            np.append(firsts, len(who)),
+            views[order],
+            starts=seconds[firsts] if len(columns) == 3 else None,
+            visitors=who[firsts],
+        )
+        return visits._named_by(visits.rule)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, visit: int) -> list[str]:
+        visit = range(len(self))[visit]
+        return [self.pages[page] for page in self.views[self.offsets[visit] : self.offsets[visit + 1]]]
+
+    def __repr__(self) -> str:
+        return f"<Visits: {len(self):,} visits, {len(self.pages):,} pages>"
+
+    @cached_property
+    def matrix(self) -> "sparse.csr_array[np.bool_]":
+        """Visits by pages, true where viewed, with sorted indices."""
+        shape = (len(self), len(self.pages))
+        matrix = sparse.csr_array(
+            (np.ones(len(self.views), bool), self.views, self.offsets), shape, copy=True
+        )
+        matrix.sum_duplicates()
+        return matrix
+
+    @cached_property
+    def visits_per_page(self) -> Ints:
+        return np.bincount(self.matrix.indices, minlength=len(self.pages))
+
+    @cached_property
+    def visitors_per_page(self) -> Ints:
+        if self.visitors is None:
+            return self.visits_per_page
+        owners = np.repeat(self.visitors, np.diff(self.matrix.indptr))
+        shape = (len(self.pages), int(self.visitors.max(initial=0)) + 1)
+        return np.diff(sparse.csr_array((self.matrix.data, (self.matrix.indices, owners)), shape).indptr)
+
+    def take(self, rows: Ints) -> Self:
+        """These visits only, over the same pages."""
+        lengths = np.diff(self.offsets)[rows]
+        offsets = np.concatenate(([0], np.cumsum(lengths)))
+        positions = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        return replace(
+            self,
+            offsets=offsets,
+            views=self.views[positions],
+            starts=None if self.starts is None else self.starts[rows],
+            visitors=None if self.visitors is None else self.visitors[rows],
+        )
+
+    def over(self, pages: Sequence[str]) -> Self:
+        """The same visits, numbered by `pages`. Views of other pages are dropped; every visit stays."""
+        return self._renumbered(self.pages, pages)
+
+    def most_viewed(self, limit: int | None = None, min_visitors: int = 1) -> Self:
+        """The same visits over the pages worth modelling, most viewed first and ties by name."""
+        if not len(self.views):
+            raise BayleafError("There are no page views to learn from.")
+        counts = self.visits_per_page.tolist()
+        shared = np.flatnonzero(self.visitors_per_page >= max(min_visitors, 1)).tolist()
+        if not shared:
+            raise BayleafError(
+                f"No page was seen by {min_visitors} or more visitors. Bring more visits, or lower --min-visitors."
+            )
+        shared.sort(key=lambda page: (-counts[page], self.pages[page]))
+        return self.over([self.pages[page] for page in shared[:limit]])
+
+    def keeping(self, kept: Flags) -> Self:
+        """Only the views flagged in `kept`; every visit stays."""
+        return replace(
+            self, offsets=np.concatenate(([0], np.cumsum(kept)))[self.offsets], views=self.views[kept]
+        )
+
+    def _named_by(self, rule: PageRule) -> Self:
+        names = [rule.normalise(address) for address in self.pages]
+        return self._renumbered(names, sorted({name for name in names if name}))
+
+    def _renumbered(self, names: Sequence[str | None], pages: Sequence[str]) -> Self:
+        numbers: dict[str | None, int] = {page: number for number, page in enumerate(pages)}
+        views = np.array([numbers.get(name, -1) for name in names], np.int32)[self.views]
+        return replace(self, pages=pages, views=views).keeping(views >= 0)
+
+
+def _seconds(times: Any) -> Floats:
+    """An Arrow column of times, ISO text or epoch seconds, as epoch seconds."""
+    import pyarrow as pa
+
+    if pa.types.is_integer(times.type) or pa.types.is_floating(times.type):
+        return np.asarray(times, float)
+    for zone in ("UTC", None):
+        try:
+            return np.asarray(times.cast(pa.timestamp("us", zone), safe=False).cast(pa.int64())) / 1e6
+        except pa.ArrowException:
+            continue
+    raise BayleafError("The time column holds neither dates, ISO 8601 text nor epoch seconds.")
