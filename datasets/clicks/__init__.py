@@ -1,0 +1,1 @@
+"""Turns access logs, event tables and lists of visits into `Visits`."""
