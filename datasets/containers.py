@@ -1,0 +1,81 @@
+"""Opens what a table may come in: a compressed file, a zip archive or a workbook."""
+
+import io
+import sys
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from xopen import xopen
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath, file_errors
+
+MAX_BYTES = 1 << 30  # unpacked
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+
+
+def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = False) -> bytes:
+    """A file's content, unpacked; `-` is standard input. Past `limit` it is refused, or cut with `start_only`."""
+    with file_errors(path):
+        source = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
+    with source, _unpacking(path), xopen(source, "rb", threads=0) as file:
+        data = io.BytesIO()  # in pieces, since one read of `limit` would reserve that much
+        while data.tell() <= limit and (piece := file.read(min(limit + 1, 1 << 20))):
+            data.write(piece)
+    if data.tell() > limit and not start_only:
+        raise _too_large(path, limit)
+    content = data.getvalue()
+    return content if start_only or not content.startswith(_ZIP) else _unzipped(content, path, limit)
+
+
+def is_workbook(data: bytes) -> bool:
+    """For data from `read_bytes`, which leaves no other archive packed."""
+    return data.startswith((_ZIP, _OLD_EXCEL))
+
+
+def workbook_sheets(data: bytes, name: object) -> list[list[list[str]]]:
+    """The cells of each visible sheet, as text."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with _unpacking(name), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        return [
+            [list(map(_text, row)) for row in book.get_sheet_by_name(sheet.name).to_python(False)]
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+
+
+def _text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _unzipped(data: bytes, name: object, limit: int) -> bytes:
+    """A workbook as it is, or else the archive's one file."""
+    with _unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        files = [f for f in archive.infolist() if not f.is_dir() and not f.filename.startswith("__MACOSX/")]
+        if sum(file.file_size for file in files) > limit:
+            raise _too_large(name, limit)
+        if _WORKBOOK_PARTS & set(archive.namelist()):
+            return data
+        if len(files) != 1:
+            raise BayleafError(f"{name} is an archive of {len(files)} files, not a table.")
+        with archive.open(files[0]) as file:
+            return file.read(files[0].file_size)
+
+
+def _too_large(name: object, limit: int) -> BayleafError:
+    return BayleafError(f"{name} is past the limit of {limit >> 20:,} MB, unpacked.")
+
+
+@contextmanager
+def _unpacking(name: object) -> Iterator[None]:
+    try:
+        yield
+    except (BayleafError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # each codec has errors of its own, and a Rust panic is no Exception
+        raise BayleafError(f"{name} is damaged or cut short: {error}") from error

@@ -1,0 +1,222 @@
+"""Reads tables that fit in memory, as people save them: separated text, workbooks and JSON."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+from bayleaf.datasets.containers import is_workbook, read_bytes, workbook_sheets
+from bayleaf.datasets.text import decode
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath
+
+MAX_COLUMNS = 5_000
+MAX_ROWS = 5_000_000
+MAX_CELL_CHARACTERS = 10_000_000
+_HEADER_SEARCH_ROWS = 40
+_SAMPLE_CHARACTERS = 200_000
+_SEPARATORS = "\t,;|"  # in a tie the first wins, so commas in a one-column table stay text
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+
+Known = Callable[[str], object]  # true for a column name that the caller understands
+_Numbered = tuple[int, list[str]]  # a line number, from 1, and the cells that start there
+
+
+class Row(NamedTuple):
+    line: int
+    cells: dict[str, str]  # by column name, stripped; empty cells are left out
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]  # a repeated name is numbered: "Status", "Status (2)"
+    rows: list[Row]
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    skip: int  # lines above the header
+    columns: list[str]
+
+
+def fold(name: str) -> str:
+    """A column name without case, width, spaces or punctuation: 'Final URL' and 'final_url' are one."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def read_table(path: StrPath, known: Known | None = None, encoding: str | None = None) -> Table:
+    """The table in a file. Its header is the early row with the most `known` names."""
+    return parse_table(read_bytes(path), path, known, encoding)
+
+
+def parse_table(data: bytes, name: object, known: Known | None = None, encoding: str | None = None) -> Table:
+    if is_workbook(data):
+        sheets = [list(_filled(enumerate(sheet, 1))) for sheet in workbook_sheets(data, name)]
+        if not any(sheets):
+            raise BayleafError(f"{name} is empty.")
+        rows = max(filter(None, sheets), key=lambda rows: (_header(rows, known)[0][0], len(rows)))
+        return _table(iter(rows[_header(rows, known)[1] :]), name)
+    text, encoding = decode(data, encoding, name)
+    if not text.strip():
+        raise BayleafError(f"{name} is empty.")
+    if "\0" in text[:_SAMPLE_CHARACTERS]:
+        raise BayleafError(f"{name} holds binary data, not a table.")
+    if _JSON_START.match(text):
+        return table_of_records(_json_records(text, name), name, encoding)
+    layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
+    return _table(_filled(_split(text, layout.separator, name, layout.skip)), name, encoding)
+
+
+def find_layout(sample: str, known: Known | None = None) -> Layout:
+    """The separator and the header, from the start of a text. Without a header, that is the first full row."""
+    best, layout = (-1, 0.0), Layout(",", 0, [])
+    for separator in _SEPARATORS:
+        rows: list[_Numbered] = []
+        with suppress(BayleafError):  # the sample may end inside a quoted cell
+            rows.extend(islice(_filled(_split(sample, separator, "")), _HEADER_SEARCH_ROWS))
+        if rows:
+            merit, position = _header(rows, known)
+            if merit > best:
+                line, columns = rows[position]
+                best, layout = merit, Layout(separator, line - 1, columns)
+    return layout
+
+
+def table_of_records(
+    records: Iterable[tuple[int, dict[str, Any]]], name: object, encoding: str | None = None
+) -> Table:
+    """A table of numbered objects. Nested keys are joined with dots; a list stays JSON."""
+    rows, columns = [], {}
+    for line, record in records:
+        cells = dict(_flattened(record))
+        columns.update(cells)
+        if cells:
+            rows.append(Row(line, cells))
+        _check_size(len(columns), len(rows), name)
+    return Table(list(columns), rows, encoding)
+
+
+def _header(rows: Sequence[_Numbered], known: Known | None) -> tuple[tuple[int, float], int]:
+    """How well these rows make a table, and which of them is the header."""
+    early = [cells for _, cells in rows[:_HEADER_SEARCH_ROWS]]
+    names = [{cell for cell in cells[:MAX_COLUMNS] if cell} for cells in early]
+    full = sorted(map(len, names))[len(names) // 2]  # title rows are narrower than the usual row
+    understood = [sum(1 for name in row if len(name) < 200 and known and known(name)) for row in names]
+    position = max(range(len(early)), key=lambda row: (understood[row], len(names[row]) >= full))
+    width = len(early[position])
+    regular = sum(len(cells) == width for cells in early[position:]) / len(early)
+    return (understood[position], regular * (1 - 1 / width)), position
+
+
+def _split(text: str, separator: str, name: object, skip: int = 0) -> Iterator[_Numbered]:
+    """The records of separated text. A stray quote must not swallow the lines after it in silence."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in islice(io.StringIO(text, newline=""), skip, None):
+            taken.append(line)
+            yield line
+
+    number = skip + 1
+    try:
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            if len(taken) == 1 or _well_quoted(taken, separator):
+                yield number, cells
+            elif separator == "\t":  # feeds with tabs do not quote: there a quote is text
+                yield from enumerate((line.split("\t") for line in taken), number)
+            else:
+                raise BayleafError(
+                    f"{name}, line {number}: a quotation mark opens a cell and none closes it."
+                )
+            number += len(taken)
+            taken.clear()
+    except csv.Error:
+        raise BayleafError(
+            f"{name}, line {number}: a cell is over {MAX_CELL_CHARACTERS:,} characters."
+        ) from None
+
+
+def _well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        return bool(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
+
+
+def _filled(rows: Iterable[_Numbered]) -> Iterator[_Numbered]:
+    for line, cells in rows:
+        if any(stripped := [cell.strip() for cell in cells]):
+            yield line, stripped
+
+
+def _table(rows: Iterator[_Numbered], name: object, encoding: str | None = None) -> Table:
+    _, header = next(rows, (0, []))
+    _check_size(len(header), 0, name)
+    seen: Counter[str] = Counter()
+    columns = []
+    for column in header:
+        seen[column] += 1
+        columns.append(column if seen[column] == 1 else f"{column} ({seen[column]})")
+    body = []
+    for line, cells in rows:
+        if any(cells[len(header) :]):
+            raise BayleafError(
+                f"{name}, line {line}: there are {len(cells)} cells under {len(header)} column names. "
+                "Put quotation marks around text that holds the separator."
+            )
+        if cells != header:  # files joined end to end repeat it
+            body.append(
+                Row(line, {column: cell for column, cell in zip(columns, cells, strict=False) if cell})
+            )
+            _check_size(0, len(body), name)
+    return Table(columns, body, encoding)
+
+
+def _check_size(columns: int, rows: int, name: object) -> None:
+    if columns > MAX_COLUMNS or rows > MAX_ROWS:
+        raise BayleafError(f"{name} is past the limit of {MAX_COLUMNS:,} columns and {MAX_ROWS:,} rows.")
+
+
+def _json_records(text: str, name: object) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Objects one after another, in an array, or in the one array of a wrapping object."""
+    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
+    position, line = 0, 1
+    while (start := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", position, start)
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
+            raise BayleafError(
+                f"{name}, line {getattr(error, 'lineno', line)}: broken JSON ({cause})."
+            ) from None
+        if isinstance(value, dict) and not position and not text[end:].strip():
+            lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+            value = lists[0] if len(lists) == 1 else value
+        for record in value if isinstance(value, list) else [value]:
+            if not isinstance(record, dict):
+                raise BayleafError(f"{name}, line {line}: each JSON record must be an object.")
+            yield line, record
+        line += text.count("\n", start, end)
+        position = end
+
+
+def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 8) -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            if depth:
+                yield from _flattened(value, f"{prefix}{key}.", depth - 1)
+        elif value is not None and value != []:
+            cell = value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            if cell:
+                yield prefix + key, cell
