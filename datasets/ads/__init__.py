@@ -1,0 +1,1 @@
+"""Reads ad exports, and finds the text of their landing pages."""

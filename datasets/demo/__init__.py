@@ -1,0 +1,1 @@
+"""An invented shop, with its visits and ads, from a seeded generator."""
