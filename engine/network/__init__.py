@@ -1,0 +1,1 @@
+"""Bayesian networks of pages: counts, the learners, parameters and inference."""
