@@ -1,0 +1,141 @@
+"""What people do to a tree. `Taxonomy` runs these, records them for undo, and rolls back one that fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.cleaning import xml_text
+from bayleaf.engine.taxonomy.names import MAX_LABEL
+from bayleaf.engine.text import counted, printable
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.tree import Taxonomy
+
+Item = Ad | Category | str
+
+
+def rename(taxonomy: Taxonomy, category: Category, label: str) -> str:
+    siblings = [other for other in _parent(taxonomy, category, "renamed").children if other is not category]
+    before, category.label = _name(category), _checked_label(label, siblings)
+    return f"Renamed {before} to '{category.label}'."
+
+
+def move(taxonomy: Taxonomy, items: Iterable[Item], target: Category) -> str:
+    found = list(dict.fromkeys(_find(taxonomy, item) for item in items))
+    if not found:
+        raise BayleafError("Name the ads or categories to move.")
+    _take_ads(taxonomy, [item for item in found if isinstance(item, Ad)], target)
+    for category in found:
+        if isinstance(category, Category):
+            _detach(taxonomy, category, target, "moved")
+            target.children.append(category)
+    first = f"ad {found[0].id}" if isinstance(found[0], Ad) else _name(found[0])
+    others = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
+    return f"Moved {first}{others} to {_name(target)}."
+
+
+def merge(taxonomy: Taxonomy, sources: list[Category], target: Category) -> str:
+    if not sources:
+        raise BayleafError("Name the categories to merge.")
+    for source in dict.fromkeys(sources):
+        _detach(taxonomy, source, target, "merged")
+    for source in dict.fromkeys(sources):
+        target.children += source.children
+        target.ads += source.ads
+        taxonomy.placed.update(ad.id for ad in source.ads)
+    return f"Merged {', '.join(map(_name, sources))} into {_name(target)}."
+
+
+def split(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str | None) -> str:
+    if ad_ids:
+        return _split_off(taxonomy, category, ad_ids, label)
+    if label is not None:
+        raise BayleafError("A label is for ads that are split off: name them too.")
+    if category.children and not category.ads:
+        parent = _parent(taxonomy, category, "split")
+        parent.children.remove(category)
+        parent.children += category.children
+        return f"Split {_name(category)}: its subcategories took its place."
+
+    from bayleaf.engine.taxonomy.building import divide
+
+    parts = divide(taxonomy, category)
+    if len(parts) < 2:
+        raise BayleafError(
+            f"The ads of {_name(category)} are too alike to divide. Name the ads to split off."
+        )
+    category.children += parts
+    category.ads = []
+    return f"Split {_name(category)} into {counted(len(parts), 'subcategory', 'subcategories')}."
+
+
+def _split_off(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str | None) -> str:
+    from bayleaf.engine.taxonomy.building import name_categories
+
+    parent = taxonomy.parent(category) or category
+    for id in ad_ids:
+        if category not in (taxonomy.root, *taxonomy.lineage(taxonomy.category_of(id))):
+            raise BayleafError(f"Ad {id} is not in {_name(category)}.")
+    part = Category(taxonomy.new_id(), "" if label is None else _checked_label(label, parent.children))
+    _take_ads(taxonomy, [taxonomy.ads[id] for id in dict.fromkeys(ad_ids)], part)
+    parent.children.append(part)
+    name_categories(taxonomy, parent)
+    return f"Split {counted(len(part.ads), 'ad')} off {_name(category)} as {_name(part)}."
+
+
+def _take_ads(taxonomy: Taxonomy, ads: list[Ad], target: Category) -> None:
+    ids = {ad.id for ad in ads}
+    for home in {taxonomy.category_of(id) for id in ids}:
+        home.ads = [ad for ad in home.ads if ad.id not in ids]
+    target.ads += ads
+    taxonomy.placed |= ids
+
+
+def _detach(taxonomy: Taxonomy, category: Category, target: Category, verb: str) -> None:
+    parent = _parent(taxonomy, category, verb)
+    if category in taxonomy.lineage(target):
+        raise BayleafError(f"{_name(category)} cannot be {verb} into itself or its own subcategory.")
+    parent.children.remove(category)
+
+
+def _parent(taxonomy: Taxonomy, category: Category, verb: str) -> Category:
+    parent = taxonomy.parent(category)
+    if parent is None:
+        raise BayleafError(f"The root cannot be {verb}.")
+    return parent
+
+
+def _find(taxonomy: Taxonomy, item: Item) -> Ad | Category:
+    if isinstance(item, Category):
+        return taxonomy.category(item)
+    kind, _, name = f"ad:{item.id}".partition(":") if isinstance(item, Ad) else item.partition(":")
+    if kind == "ad" and name in taxonomy.ads:
+        return taxonomy.ads[name]
+    if kind == "category" and name in taxonomy.categories:
+        return taxonomy.categories[name]
+    name = item.id if isinstance(item, Ad) else item
+    if name in taxonomy.ads and name in taxonomy.categories:
+        raise BayleafError(
+            f"Both an ad and a category have the id {name}. Write ad:{name} or category:{name}."
+        )
+    return taxonomy.ads.get(name) or taxonomy.category(name, "ad or category")
+
+
+def _checked_label(label: str, siblings: list[Category]) -> str:
+    label = xml_text(printable(" ".join(label.split())))
+    if not 0 < len(label) <= MAX_LABEL:
+        raise BayleafError(f"A label has 1 to {MAX_LABEL} characters.")
+    for sibling in siblings:
+        if sibling.label.casefold() == label.casefold():
+            raise BayleafError(
+                f"{_name(sibling)} beside it has that label. Choose another, or merge the two."
+            )
+    return label
+
+
+def _name(category: Category) -> str:
+    return f"{category.id} '{category.label}'"

@@ -1,0 +1,177 @@
+"""The taxonomy: a tree of categories in which every ad stands once, and what people can do with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath
+from bayleaf.engine.taxonomy import edits
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.history import Edit, Layout
+from bayleaf.engine.taxonomy.names import MAX_DEPTH
+from bayleaf.engine.taxonomy.summary import PageSummary
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.matching import Match, Matcher
+
+ROOT_ID, ROOT_LABEL = "root", "all ads"
+PATH_SEPARATOR = " > "
+
+
+@dataclass(eq=False, repr=False)
+class Taxonomy:
+    """Categories are named by id, by label or by path. An edit makes new `Category` objects, so keep ids."""
+
+    root: Category
+    languages: tuple[str, ...] = ("en",)  # ISO 639-1, the main one first
+    method: str = "graph"
+    semantic: str | None = None  # the embedding model that built it
+    synthetic: bool = False
+    landing_keywords: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    placed: set[str] = field(default_factory=set)  # the ads that a person placed
+    history: list[Edit] = field(default_factory=list)
+    last_number: int = 0  # of the newest category id; ids are never used again
+
+    def __post_init__(self) -> None:
+        self.root.id, self.root.label = ROOT_ID, ROOT_LABEL
+        self._index()
+
+    def _index(self) -> None:
+        """Number new categories, put the largest first, and refresh the look-up tables."""
+        self._parents: dict[Category, Category] = {}
+        level = [self.root]
+        for _ in range(MAX_DEPTH + 1):
+            for parent in level:
+                parent.children.sort(key=lambda child: (child.label[:1] == "(", -child.size, child.label))
+                parent.ads.sort(key=lambda ad: (ad.title, ad.text, ad.id))
+                self._parents |= dict.fromkeys(parent.children, parent)
+            level = [child for parent in level for child in parent.children]
+        if level:
+            raise BayleafError(f"Categories cannot nest more than {MAX_DEPTH} deep.")
+        for category in self._parents:
+            category.id = category.id or self.new_id()
+        self.categories = {category.id: category for category in self.root.walk()}
+        self.ads = {ad.id: ad for ad in self.root.all_ads()}
+        self._homes = {ad.id: category for category in self.categories.values() for ad in category.ads}
+        vars(self).pop("matcher", None)
+
+    def new_id(self) -> str:
+        self.last_number += 1
+        return f"c{self.last_number}"
+
+    @property
+    def edited(self) -> bool:
+        return bool(self.history or self.placed)
+
+    def category(self, name: Category | str, sought: str = "category") -> Category:
+        """The category with this id or, if there is only one, with this label or end of a path."""
+        name = name.id if isinstance(name, Category) else name
+        if name in self.categories:
+            return self.categories[name]
+        ending = PATH_SEPARATOR + name.strip().casefold()
+        paths = {category: self.path_text(category) or category.label for category in self.root.walk()}
+        found = [c for c, path in paths.items() if (PATH_SEPARATOR + path.casefold()).endswith(ending)]
+        if len(found) > 1:
+            choices = ", ".join(f"{category.id} ({paths[category]})" for category in found[:5])
+            raise BayleafError(f"Several categories are called {name!r}. Give an id: {choices}.")
+        if not found:
+            raise BayleafError(f"There is no {sought} {name!r}.")
+        return found[0]
+
+    def category_of(self, ad_id: str) -> Category:
+        if ad_id not in self._homes:
+            raise BayleafError(f"There is no ad {ad_id!r}.")
+        return self._homes[ad_id]
+
+    def parent(self, category: Category | str) -> Category | None:
+        return self._parents.get(self.category(category))
+
+    def lineage(self, category: Category | str) -> list[Category]:
+        """The categories from the top level down to this one. The root's lineage is empty."""
+        parent = self.parent(category)
+        return [*self.lineage(parent), self.category(category)] if parent else []
+
+    def path(self, category: Category | str) -> tuple[str, ...]:
+        """The labels of the lineage."""
+        return tuple(step.label for step in self.lineage(category))
+
+    def path_text(self, category: Category | str) -> str:
+        return PATH_SEPARATOR.join(self.path(category))
+
+    def keywords(self, ad_id: str) -> tuple[str, ...]:
+        """The words that the ad's landing page added to it, the most telling first."""
+        return self.landing_keywords.get(ad_id, ())
+
+    def save(self, path: StrPath) -> None:
+        from bayleaf.engine.taxonomy.storage import save_taxonomy
+
+        save_taxonomy(self, path)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """The index behind `match`. A server reads this once before it takes requests."""
+        from bayleaf.engine.taxonomy.matching import Matcher
+
+        return Matcher(self)
+
+    def match(self, page: PageSummary | str, n: int = 5) -> Match:
+        """The categories that a page belongs to and the best active ads for it; none for an unrelated page."""
+        return self.matcher.match(page, n)
+
+    # Each edit returns a sentence that says what it did. One that fails changes nothing.
+
+    def rename(self, category: Category | str, label: str) -> str:
+        return self._edit(lambda: edits.rename(self, self.category(category), label))
+
+    def move(self, what: edits.Item | Iterable[edits.Item], to: Category | str) -> str:
+        """Move ads and categories. Where an ad and a category share a name, write `ad:ID` or `category:ID`."""
+        items = [what] if isinstance(what, edits.Item) else what
+        return self._edit(lambda: edits.move(self, items, self.category(to)))
+
+    def merge(self, sources: Category | str | Iterable[Category | str], into: Category | str) -> str:
+        """Pour categories into another, which keeps its id and label."""
+        names = [sources] if isinstance(sources, Category | str) else sources
+        return self._edit(lambda: edits.merge(self, list(map(self.category, names)), self.category(into)))
+
+    def split(self, category: Category | str, ads: Iterable[str] = (), label: str | None = None) -> str:
+        """Divide a category's ads among new subcategories or, if it has some, put those in its place.
+
+        With `ads`, move only those, to a new category beside it.
+        """
+        return self._edit(lambda: edits.split(self, self.category(category), list(ads), label))
+
+    def undo(self) -> str:
+        if not self.history:
+            raise BayleafError("There is no edit to undo.")
+        layout = Layout.of(self.root, self.placed).reverted(self.history[-1])
+        if layout.tree(self.root, self.ads).size != len(self.ads):
+            raise BayleafError("The last edit cannot be undone: its record does not fit the tree.")
+        self._change(lambda: self._adopt(layout))
+        return f"Undid: {self.history.pop().description}"
+
+    def _edit(self, change: Callable[[], str]) -> str:
+        before = Layout.of(self.root, self.placed)
+        description = self._change(change) or ""
+        self.history.append(before.edit_to(Layout.of(self.root, self.placed), description))
+        return description
+
+    def _change(self, change: Callable[[], str | None]) -> str | None:
+        before, ads = Layout.of(self.root, self.placed), self.ads
+        try:
+            outcome = change()
+            self._index()
+        except BaseException:
+            self.ads = ads
+            self._adopt(before)
+            self._index()
+            raise
+        return outcome
+
+    def _adopt(self, layout: Layout) -> None:
+        self.root = layout.tree(self.root, self.ads)
+        self.placed = {id for id, state in layout.ads.items() if state.placed}

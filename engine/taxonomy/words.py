@@ -1,0 +1,97 @@
+"""From text to terms: the content words of spaced languages, stemmed, and the nouns of Japanese."""
+
+import re
+import threading
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from Stemmer import Stemmer
+
+from bayleaf.engine.taxonomy.japanese import JAPANESE, japanese_words
+
+# Published English lists drop words that ads live on: ring, mug, TV, home, computer.
+_ENGLISH_STOP_WORDS = """
+a about above across after again against all almost along already also although always am among an and another
+any anyone anything are aren't around as at be because been before being below between both but by can can't
+cannot could did didn't do does doesn't doing don't during each either else etc even ever every everyone
+everything few for from get gets getting got had has have having he her here hers him his how however i i'm if in
+including into is isn't it its itself just let like ll many may me might more most much must my neither never no
+nor not now of off often on once one only onto or other others our ours out over own per quite rather re really
+same shall she should since so some something still such than that the their theirs them then there these they
+they're this those though through throughout thus to too toward towards under until up upon us ve very via was we
+we'll we're we've well were what whatever when where whether which while who whom whose why will with within
+without won't would yet you you'd you'll you're you've your yours yourself
+"""
+_STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no pl pt ro ru sv tr"
+# \w leaves out combining marks, such as the vowels of Indic scripts.
+_LETTER = "(?:[^\\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
+_WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
+_ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
+_ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
+_LONGEST_WORD = 40
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.replace("™", " ")).replace("İ", "i").lower().replace("’", "'")
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    if language == "en":
+        return frozenset(_ENGLISH_STOP_WORDS.split())
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
+    """The languages whose stop words explain a sample of the texts, the main one first."""
+    import stopwordsiso
+
+    sample = [fold(text[:1000]) for text in texts[:: len(texts) // 1000 + 1]]
+    japanese = sum(bool(JAPANESE.search(text)) for text in sample)
+    counts = Counter(
+        word for text in sample for word in set(_WORD.findall(text)) if word.isalpha() and word[1:]
+    )
+    least = max(2, len(sample) / 8)
+    found = ["ja"] if japanese > len(sample) / 2 else []
+    candidates = ["en", *sorted(stopwordsiso.langs() - {"en", "ja", "zh"})]
+    for _ in range(3):
+        hits = {name: sorted(counts[w] for w in stop_words(name) & counts.keys()) for name in candidates}
+        # Leaving out the two commonest keeps a brand such as "LG" from passing for a language.
+        best = max(candidates, key=lambda name: sum(hits[name][:-2]))
+        if sum(hits[best][:-2]) < least:
+            break
+        found.append(best)
+        counts = Counter({word: count for word, count in counts.items() if word not in stop_words(best)})
+    return tuple(found) or ("en",)
+
+
+class Analyser:
+    """Turns a chunk of text between spaces into (term, spelling) pairs."""
+
+    def __init__(self, languages: Sequence[str]) -> None:
+        self._stop_words = stop_words("en").union(*map(stop_words, languages))
+        main = "en" if languages[0] == "ja" else languages[0]
+        self._stemmer = Stemmer(main, 0) if main in _STEMMED.split() else None
+        self._lock = threading.Lock()  # a stemmer has state
+
+    def __call__(self, chunk: str) -> list[tuple[str, str]]:
+        chunk = _ADDRESS.sub(" ", fold(chunk))
+        if JAPANESE.search(chunk):
+            found = japanese_words(chunk)
+            words = [word for word in found if JAPANESE.search(word[1]) and word[1] not in self._stop_words]
+            return words + self._spaced(" ".join(word for _, word in found if not JAPANESE.search(word)))
+        return self._spaced(chunk)
+
+    def _spaced(self, text: str) -> list[tuple[str, str]]:
+        words = [_ELISION.sub("", word) if "'" in word else word for word in _WORD.findall(text)]
+        usable = [
+            w for w in words if 1 < len(w) <= _LONGEST_WORD and not w.isdigit() and w not in self._stop_words
+        ]
+        with self._lock:
+            return list(
+                zip(self._stemmer.stemWords(usable) if self._stemmer else usable, usable, strict=True)
+            )
