@@ -1,6 +1,7 @@
 """How slow work reports itself and learns that it should stop."""
 
 from collections.abc import Callable
+from threading import Event
 
 from bayleaf.engine.errors import Cancelled
 
@@ -12,10 +13,20 @@ class Progress:
 
     def __init__(self, listener: Listener | None = None) -> None:
         self._listener = listener
-        self.cancelled = False
+        self._stop = Event()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._stop.is_set()
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self._stop.set()
+
+    def named(self, name: str) -> "Progress":
+        """The same progress, with `name` before each stage."""
+        part = Progress(lambda stage, done, total: self.report(f"{name}: {stage}", done, total))
+        part._stop = self._stop
+        return part
 
     def report(self, stage: str, done: float = 0, total: float | None = None) -> None:
         """Report without stopping, for work that keeps a partial result when it is cancelled."""

@@ -21,3 +21,11 @@ def spreadsheet_safe(cell: str) -> str:
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     """'1 page', '1,200 pages'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    """'27 us', '3.4 ms', '15 s'."""
+    value, unit = (
+        (seconds * 1e6, "us") if seconds < 1e-3 else (seconds * 1e3, "ms") if seconds < 1 else (seconds, "s")
+    )
+    return f"{value:.{1 if value < 10 else 0}f} {unit}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -102,7 +102,7 @@ class Visits:
             (np.ones(len(self.views), bool), self.views, self.offsets), shape, copy=True
         )
         matrix.sum_duplicates()
-        return matrix
+        return cast("sparse.csr_array[np.bool_]", matrix)
 
     @cached_property
     def visits_per_page(self) -> Ints:
@@ -129,22 +129,41 @@ class Visits:
             visitors=None if self.visitors is None else self.visitors[rows],
         )
 
+    def shuffled(self) -> Self:
+        """The visits in a random order that depends on what they hold, not on how they came."""
+        visits = (
+            self if self.ordered else replace(self, offsets=self.matrix.indptr, views=self.matrix.indices)
+        )
+        random = np.random.default_rng(0)
+        lengths = np.diff(visits.offsets)
+        places = np.arange(len(visits.views)) - np.repeat(visits.offsets[:-1], lengths)
+        keys = random.integers(2**63, size=(2, max(len(self.pages), lengths.max(initial=0))), dtype=np.uint64)
+        sums = np.cumsum(np.append(np.uint64(0), keys[0, visits.views] * keys[1, places]))
+        by_content = np.argsort(np.diff(sums[visits.offsets]), kind="stable")
+        return visits.take(random.permutation(by_content))
+
     def over(self, pages: Sequence[str]) -> Self:
         """The same visits, numbered by `pages`. Views of other pages are dropped; every visit stays."""
         return self._renumbered(self.pages, pages)
 
     def most_viewed(self, limit: int | None = None, min_visitors: int = 1) -> Self:
-        """The same visits over the pages worth modelling, most viewed first and ties by name."""
+        """The same visits over the pages worth modelling, numbered by popularity."""
+        if limit is not None and limit < 1:
+            raise UsageError("Keep at least one page.")
         if not len(self.views):
             raise BayleafError("There are no page views to learn from.")
-        counts = self.visits_per_page.tolist()
         shared = np.flatnonzero(self.visitors_per_page >= max(min_visitors, 1)).tolist()
         if not shared:
             raise BayleafError(
                 f"No page was seen by {min_visitors} or more visitors. Bring more visits, or lower --min-visitors."
             )
-        shared.sort(key=lambda page: (-counts[page], self.pages[page]))
-        return self.over([self.pages[page] for page in shared[:limit]])
+        return self.by_popularity(shared, limit)
+
+    def by_popularity(self, among: Iterable[int] | None = None, limit: int | None = None) -> Self:
+        """The same visits with their pages renumbered: most viewed first, and ties by name."""
+        counts = self.visits_per_page.tolist()
+        ranked = sorted(among or range(len(counts)), key=lambda page: (-counts[page], self.pages[page]))
+        return self.over([self.pages[page] for page in ranked[:limit]])
 
     def keeping(self, kept: Flags) -> Self:
         """Only the views flagged in `kept`; every visit stays."""
@@ -170,7 +189,8 @@ def _seconds(times: Any) -> Floats:
         return np.asarray(times, float)
     for zone in ("UTC", None):
         try:
-            return np.asarray(times.cast(pa.timestamp("us", zone), safe=False).cast(pa.int64())) / 1e6
+            moments = times.cast(pa.timestamp("us", zone), safe=False)
+            return np.asarray(moments.cast(pa.int64()), np.float64) / 1e6
         except pa.ArrowException:
             continue
     raise BayleafError("The time column holds neither dates, ISO 8601 text nor epoch seconds.")

@@ -1,13 +1,16 @@
 """What every command prints through: results to standard output, all else to standard error."""
 
+import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bayleaf.engine.files import file_errors
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import printable
 
@@ -23,8 +26,39 @@ def show(*results: "RenderableType") -> None:
 
     width = None if sys.stdout.isatty() else 200  # a pipe should get names whole
     console = Console(markup=False, emoji=False, highlight=False, width=width)
-    for result in results:
-        console.print(result, soft_wrap=isinstance(result, str))
+    with console.capture() as captured:  # Rich would take a closed pipe for an error
+        for result in results:
+            console.print(result, soft_wrap=isinstance(result, str))
+    sys.stdout.write(captured.get())
+
+
+def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Print aligned columns, nothing cut off. A heading that starts with > aligns right; empty columns go."""
+    from rich.cells import cell_len
+
+    columns = []
+    for heading, *cells in zip(headings, *rows, strict=True):
+        if any(cells):
+            texts = [heading.removeprefix(">"), *map(printable, cells)]
+            width = max(map(cell_len, texts))
+            gaps = [(text, " " * (width - cell_len(text))) for text in texts]
+            columns.append([gap + text if heading.startswith(">") else text + gap for text, gap in gaps])
+    for number, line in enumerate(zip(*columns, strict=True)):
+        typer.secho("  ".join(line).rstrip(), bold=number == 0 or None)
+
+
+def batch_lines(path: Path) -> Iterator[str]:
+    """The queries of a --batch file. Those on standard input, named -, are answered as they come."""
+    if str(path) == "-":
+        for line in sys.stdin.buffer:
+            yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
+            sys.stdout.flush()
+        return
+    from bayleaf.datasets.text import decode
+
+    with file_errors(path):
+        text, _ = decode(path.read_bytes(), name=path)
+    yield from (line.rstrip("\n") for line in io.StringIO(text, newline=None))
 
 
 def show_json(result: object) -> None:

@@ -1,0 +1,18 @@
+"""The choices and defaults that interfaces offer. Imports nothing, so that help and menus are instant."""
+
+from typing import Literal, get_args
+
+Learner = Literal["mwst", "polytree", "aic", "mdl", "blend"]
+Protocol = Literal["paper", "next-page", "all-but-one"]
+ExportFormat = Literal["bif", "dot", "json", "csv"]
+
+LEARNERS: tuple[str, ...] = get_args(Learner)
+PROTOCOLS: tuple[str, ...] = get_args(Protocol)
+
+DEFAULT_LEARNER: Learner = "blend"
+LIST_LENGTH = 8
+MIN_VISITORS = 3
+MAX_PARENTS = 4
+SEARCH_SECONDS = 60.0
+COMPARED_PAGES = 100
+TEST_USERS = 1000

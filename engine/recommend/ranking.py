@@ -1,0 +1,85 @@
+"""What every way of recommending has in common, and the paper's way: the highest posteriors."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints, kernel
+from bayleaf.engine.network.network import Network
+
+NO_PAGE = -1
+NO_PAGES = np.empty(0, np.int32)
+
+
+class Query(NamedTuple):
+    evidence: Ints  # int32 page numbers, at least one: distinct, or for `next` the clicks in order
+    n: int
+    next: bool
+    barred: Flags  # per page: never to be recommended
+    pinned: Ints = NO_PAGES  # to lead the list; they are also barred, and not evidence
+
+
+class Ranking(NamedTuple):
+    pages: Ints
+    probabilities: Floats
+    because: Ints  # the evidence page whose removal lowers the score most, or NO_PAGE if none does
+    support: Ints | None = None  # visits that back the pair (because, page)
+
+
+class Ranker(Protocol):
+    def top(self, query: Query) -> Ints:
+        """The best pages, best first."""
+
+    def explained(self, query: Query) -> Ranking:
+        """The same pages, with probabilities and reasons."""
+
+
+class PosteriorRanker:
+    def __init__(self, network: Network) -> None:
+        self._posteriors = network.posteriors
+
+    def top(self, query: Query) -> Ints:
+        return best_pages(self._posteriors(np.unique(query.evidence)), query)
+
+    def explained(self, query: Query) -> Ranking:
+        evidence = np.array(sorted(set(query.evidence.tolist())), np.int32)
+        posteriors = self._posteriors(evidence)
+        pages = best_pages(posteriors, query)
+        probabilities = posteriors[pages]
+        because = _drivers(evidence, probabilities, lambda rest: self._posteriors(rest)[pages])
+        return Ranking(pages, probabilities, because)
+
+
+def _drivers(evidence: Ints, scores: Floats, rescore: Callable[[Ints], Floats]) -> Ints:
+    without = np.array([rescore(evidence[evidence != page]) for page in evidence])
+    raised = without.min(axis=0) < scores * (1 - 1e-9)
+    return np.where(raised, evidence[without.argmin(axis=0)], NO_PAGE)
+
+
+def best_pages(scores: Floats, query: Query) -> Ints:
+    """The pinned pages, then the highest scores among pages that are neither evidence nor barred."""
+    count = min(query.n, len(scores)) - len(query.pinned)
+    best = highest(scores, query.evidence, query.barred, max(count, 0))
+    return np.concatenate((query.pinned[: query.n], best)) if len(query.pinned) else best
+
+
+@kernel
+def highest(scores: Floats, evidence: Ints, barred: Flags, count: int) -> Ints:
+    """Up to `count` pages by falling score. Ties go to the lower number, which is the more viewed page."""
+    skipped = barred.copy()
+    for page in evidence:
+        skipped[page] = True
+    best = np.empty(count + 1, np.int32)
+    found, bar = 0, -np.inf
+    for page in range(len(scores) if count else 0):
+        if scores[page] > bar and not skipped[page]:
+            place = found
+            while place and scores[best[place - 1]] < scores[page]:
+                best[place] = best[place - 1]
+                place -= 1
+            best[place] = page
+            found = min(found + 1, count)
+            if found == count:
+                bar = scores[best[count - 1]]
+    return best[:found]

@@ -1,0 +1,54 @@
+"""Which pages a site's owner wants recommended always, or never."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import translate
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags
+
+_LOG_IN = r"(?:wp[-_])?(?:log|sign)[-_]?(?:in|out|on|off)|ログイン|ログアウト"
+_BUYING = r"(?:shopping[-_]?|view[-_]?|my[-_]?)?(?:cart|basket)|check[-_]?outs?|カート"
+_ADMIN = r"(?:wp-)?admin|administrator"
+_ERROR = r"errors?(?:[-_]?[45]\d\d)?|(?:page[-_]?)?not[-_]?found"
+_SECTION = (
+    r"[a-z]{2}(?:[-_][a-z]{2,4})?|shop|store|app|auth|secure|orders?|index\.php"
+    r"|(?:my[-_]?)?accounts?|users?|customers?|members?|mypage"
+)
+# The words count only where sites put such pages, so that /blog/error-handling and /garden/cart stay.
+_UTILITY_PAGE = re.compile(
+    rf"""[^/]*(?:
+        (?:/(?:{_SECTION}))*/(?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:\.\w+)?(?:[/?]|$)
+      | (?:/[a-z][a-z])?/(?:40[0134]|410|50[0x23])(?:\.\w+)?/?$
+      | /[^?]*/(?:(?:{_LOG_IN}|{_BUYING})\.(?:php|aspx?|jsp|cgi)|wp-admin)(?:[/?]|$)
+      | /.*[?&](?:action|do|route|page|main_page|controller|view|mode)=(?:\w+/)?
+        (?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:[/&]|$)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Patterns match whole page names, with `*` for any text. A blocked page still counts as evidence."""
+
+    block: Sequence[str] = ()
+    allow: Sequence[str] = ()  # exceptions to every block
+    pin: Sequence[str] = ()  # pages that lead every list
+    block_defaults: bool = True  # log-in, log-out, cart, checkout, admin and error pages
+
+    def blocked(self, pages: Sequence[str]) -> Flags:
+        flags = _matching(self.block, pages)
+        if self.block_defaults:
+            flags |= np.array([bool(_UTILITY_PAGE.match(page)) for page in pages], bool)
+        return flags & ~_matching(self.allow, pages)
+
+
+def _matching(patterns: Sequence[str], pages: Sequence[str]) -> Flags:
+    if not patterns:
+        return np.zeros(len(pages), bool)
+    literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern) for pattern in patterns)  # addresses hold ? and [
+    any_pattern = re.compile("|".join(map(translate, literal)))
+    return np.array([bool(any_pattern.match(page)) for page in pages], bool)

@@ -1,0 +1,130 @@
+"""The model file: a zip of `model.json` and NumPy arrays. See docs/files.md."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath, file_errors, replacing
+from bayleaf.engine.network.network import Network
+from bayleaf.engine.pages import PageRule
+from bayleaf.engine.recommend.model import Model
+
+FORMAT = "bayleaf model"
+VERSION = 1
+HEADER = "model.json"
+MAX_UNPACKED_BYTES = 4 << 30
+MAX_PACKING_RATIO = 200
+
+Arrays = Mapping[str, NDArray[Any]]
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    RuntimeError,
+    OSError,
+)
+
+
+def save_model(model: Model, path: StrPath) -> None:
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "learner": model.learner,
+        "visits": model.visit_count,
+        "ordered": model.ordered,
+        "synthetic": model.synthetic,
+        "pages": model.pages,
+        "titles": dict(model.titles),
+        "gone": sorted(model.gone),
+        "page_rule": model.page_rule.to_json(),
+        "network": model.network.facts,
+    }
+    arrays = {"visits_per_page": model.visits_per_page} | _into("network", model.network.to_arrays())
+    # A bare ZipInfo carries no date, so the same model is the same bytes.
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def load_model(path: StrPath) -> Model:
+    with file_errors(path), open(path, "rb") as file:  # noqa: PTH123
+        opening = file.read(2)
+        if opening != b"PK":
+            what = "is not a bayleaf model" if opening else "is empty"
+            raise BayleafError(f"{path} {what}. Make a model with `bayleaf train`.")
+        try:
+            with zipfile.ZipFile(file) as archive:
+                header = _header(archive, path)
+                return _assembled(header, _arrays(archive))
+        except _DAMAGE as error:
+            raise BayleafError(f"{path} is damaged or cut short ({error}). Train the model again.") from error
+
+
+def _header(archive: zipfile.ZipFile, path: StrPath) -> dict[str, Any]:
+    members = archive.infolist()
+    allowed = min(MAX_UNPACKED_BYTES, MAX_PACKING_RATIO * sum(member.compress_size for member in members))
+    if sum(member.file_size for member in members) > allowed:
+        raise BayleafError(f"{path} unpacks to more than a model can hold.")
+    header = json.loads(archive.read(HEADER)) if HEADER in archive.namelist() else None
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise BayleafError(
+            f"{path} is a zip file, but not a bayleaf model. Make a model with `bayleaf train`."
+        )
+    if header["version"] > VERSION:
+        raise BayleafError(
+            f"{path} has format version {header['version']}, newer than this bayleaf reads ({VERSION}). Upgrade bayleaf."
+        )
+    return header
+
+
+def _arrays(archive: zipfile.ZipFile) -> Arrays:
+    # Each member is read whole first, so that its checksum is tested before its header is believed.
+    return {
+        name.removesuffix(".npy"): np.lib.format.read_array(
+            io.BytesIO(archive.read(name)), allow_pickle=False
+        )
+        for name in archive.namelist()
+        if name.endswith(".npy")
+    }
+
+
+def _assembled(header: dict[str, Any], arrays: Arrays) -> Model:
+    network = Network.from_arrays(_out_of("network", arrays), header["network"])
+    pages, titles = list(header["pages"]), dict(header["titles"])
+    if not len(pages) == len(set(pages)) == network.size == len(arrays["visits_per_page"]):
+        raise ValueError("its pages and its network differ in number")
+    if not all(isinstance(text, str) for text in (*pages, *titles.values(), header["learner"])):
+        raise ValueError("a name is not text")
+    return Model(
+        learner=header["learner"],
+        pages=pages,
+        network=network,
+        visit_count=int(header["visits"]),
+        visits_per_page=arrays["visits_per_page"],
+        titles=titles,
+        gone=frozenset(header["gone"]),
+        page_rule=PageRule.from_json(header["page_rule"]),
+        ordered=bool(header["ordered"]),
+        synthetic=bool(header["synthetic"]),
+    )
+
+
+def _into(folder: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    return {f"{folder}/{name}": array for name, array in arrays.items()}
+
+
+def _out_of(folder: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
+    prefix = f"{folder}/"
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}

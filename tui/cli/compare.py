@@ -1,0 +1,108 @@
+"""bayleaf compare"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bayleaf.engine.recommend.names import (
+    COMPARED_PAGES,
+    LEARNERS,
+    MAX_PARENTS,
+    MIN_VISITORS,
+    SEARCH_SECONDS,
+    TEST_USERS,
+    Protocol,
+)
+from bayleaf.engine.text import counted, duration
+from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
+from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
+from bayleaf.tui.cli.reading import Clicks, reads_clicks
+
+if TYPE_CHECKING:
+    from bayleaf.engine.recommend.comparison import Comparison
+
+commands = typer.Typer()
+
+
+@commands.command()
+@reads_clicks
+def compare(
+    clicks: Clicks,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="Test on these visits, not on held-out ones."),
+    ] = None,
+    learners: Annotated[str, typer.Option(metavar="A,B", help="The learners to compare.")] = ",".join(
+        LEARNERS
+    ),
+    pages: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Use the N most viewed pages.")
+    ] = COMPARED_PAGES,
+    users: Annotated[
+        int, typer.Option(metavar="N", help="Test on up to N visits; the paper has 20.")
+    ] = TEST_USERS,
+    protocol: Annotated[Protocol, typer.Option(case_sensitive=False, help="What to ask.")] = "paper",
+    min_visitors: MinVisitors = MIN_VISITORS,
+    epsilon: Epsilon = 0.0,
+    max_parents: MaxParents = MAX_PARENTS,
+    seconds: Seconds = SEARCH_SECONDS,
+    as_json: JsonOption = False,
+) -> None:
+    """Find out which learner suits a site, on visits kept out of training.
+
+    \b
+    Example:
+      bayleaf compare /var/log/nginx --learners mwst,blend --protocol next-page
+    """
+    from bayleaf.engine.recommend import comparison
+
+    with progress_bar() as progress:
+        visits = clicks.read(progress).visits
+        outcome = comparison.compare(
+            visits,
+            test=clicks.read(progress, [test], like=visits).visits if test else None,
+            learners=learners.lower().replace(",", " ").split(),
+            protocol=protocol,
+            pages=pages,
+            users=users,
+            epsilon=epsilon,
+            min_visitors=min_visitors,
+            max_parents=max_parents,
+            seconds=seconds,
+            progress=progress,
+        )
+    if as_json:
+        show_json(outcome.to_json())
+    else:
+        _show_comparison(outcome)
+
+
+def _show_comparison(outcome: "Comparison") -> None:
+    from bayleaf.tui.chart import accuracy_chart
+
+    sizes = counted(outcome.pages, "page"), counted(outcome.training_visits, "training visit")
+    show(
+        f"{', '.join(sizes)}, {counted(outcome.users, 'test visit')}.", f"Accuracy is {outcome.measure}.", ""
+    )
+    rows = [
+        (
+            result.model,
+            f"{result.mean:.3f}",
+            "{:.3f} to {:.3f}".format(*result.mean_interval),
+            "" if result.baseline else f"{result.arcs:,}",
+            duration(result.learn_seconds),
+            duration(result.query_seconds),
+            f"{result.coverage:.0%}",
+        )
+        for result in outcome.results
+    ]
+    show_table(("Model", ">Accuracy", "95% interval", ">Arcs", ">Learning", ">Query", ">Pages shown"), rows)
+    counts = list(outcome.results[0].accuracy)
+    rows_by_count = [
+        [result.model, *(f"{result.accuracy[c]:.3f}" for c in counts)] for result in outcome.results
+    ]
+    show("")
+    show_table(["Evidence pages", *(f">{count}" for count in counts)], rows_by_count)
+    show("", accuracy_chart(outcome.results, 72, 18), "")
+    show(*(f"{result.model}: {note}" for result in outcome.results for note in result.notes), outcome.verdict)

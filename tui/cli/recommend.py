@@ -1,0 +1,82 @@
+"""bayleaf recommend"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bayleaf.engine.errors import UsageError
+from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.text import counted, printable
+from bayleaf.tui.cli.console import JsonOption, batch_lines, show_json, show_table, tell
+from bayleaf.tui.cli.options import Count, ModelFile, Next, SettingsFile, open_model
+
+if TYPE_CHECKING:
+    from bayleaf.engine.recommend.model import Answer, Recommendation
+
+commands = typer.Typer()
+
+
+@commands.command()
+def recommend(
+    model_file: ModelFile,
+    pages: Annotated[list[str] | None, typer.Argument(metavar="[PAGE...]", help="The pages viewed.")] = None,
+    n: Count = LIST_LENGTH,
+    next: Next = False,
+    batch: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", readable=False, help="One visitor's pages per line; - for standard input."
+        ),
+    ] = None,
+    settings: SettingsFile = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Recommend pages for what a visitor has viewed.
+
+    \b
+    Example:
+      bayleaf recommend site.bayleaf /teas /shipping
+    """
+    if batch and pages:
+        raise UsageError("Give pages or --batch, not both.")
+    model = open_model(model_file, settings)
+    if model.synthetic and not as_json:
+        tell("This model was learned from synthetic visits.")
+    for evidence in (line.split() for line in batch_lines(batch)) if batch else [pages or []]:
+        answer = model.answer(evidence, n, next)
+        if as_json:
+            show_json(answer.to_json())
+            continue
+        if batch:
+            print(printable(f"Viewed: {' '.join(evidence) or 'nothing'}"))
+        _show_answer(answer)
+        if batch:
+            print()
+
+
+def _show_answer(answer: "Answer") -> None:
+    if answer.unknown:
+        tell(f"Not in the model, so ignored: {', '.join(answer.unknown)}")
+    for note in answer.notes:
+        tell(note)
+    if answer.popular:
+        print("No known page was viewed, so these are the most popular pages.")
+    rows = [
+        (
+            str(rank),
+            each.page,
+            each.title or "",
+            f"{each.probability:.1%}",
+            f"{each.lift:,.1f}x",
+            _reason(each),
+        )
+        for rank, each in enumerate(answer.recommendations, 1)
+    ]
+    show_table((">#", "Page", "Title", ">Probability", ">Lift", "Because"), rows)
+
+
+def _reason(result: "Recommendation") -> str:
+    if result.pinned or not result.because:
+        return "pinned" if result.pinned else "popular"
+    return f"{result.because} ({counted(result.support, 'visit')})" if result.support else result.because
