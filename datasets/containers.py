@@ -19,7 +19,7 @@ _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
 def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = False) -> bytes:
-    """A file's content, unpacked; `-` is standard input. Past `limit` it is refused, or cut with `start_only`."""
+    """A file's content, unpacked; `-` is standard input. Past `limit` it is refused, or else cut."""
     with file_errors(path):
         source = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
     with source, _unpacking(path), xopen(source, "rb", threads=0) as file:

@@ -9,6 +9,7 @@ from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 from resiliparse.parse.html import HTMLTree
 
+from bayleaf.datasets.containers import read_bytes
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.progress import Progress
@@ -19,12 +20,17 @@ MAX_TEXT_CHARACTERS = 10_000
 _FURNITURE = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo], dialog"
 _PAGE_FILE = re.compile(r"(\.(x?html?|php|aspx?|jsp)|(^|/)[^./]*)(\?.*)?$", re.IGNORECASE)
 _PATH_ENDING = re.compile(r"(/index)?(\.(x?html?|php|aspx?|jsp))*/*$", re.IGNORECASE)
-_TRACKING = re.compile("utm_|gclid|msclkid|fbclid")
+TRACKING_PARAMETER = re.compile("utm_|gclid|gbraid|wbraid|msclkid|yclid|fbclid", re.IGNORECASE)
 
 
 def summarise_html(html: str | bytes, encoding: str | None = None) -> PageSummary:
     """A page's title, headings and main text. `encoding` is the one that its server declared."""
     return _summary(_parse(html, encoding))
+
+
+def all_text(html: str) -> str:
+    """The text of a fragment, such as a product's description."""
+    return extract_plain_text(_parse(html), list_bullets=False, alt_texts=False)
 
 
 def read_page(path: StrPath) -> PageSummary:
@@ -91,13 +97,12 @@ def _place(address: str) -> tuple[str, str]:
         return "", address
     path = _PATH_ENDING.sub("", "/" + unquote(parts.path[:2_000]).lstrip("/"), count=1) or "/"
     fields = sorted(parse_qsl(parts.query.removesuffix(".html")))
-    query = "&".join(f"{key}={value}" for key, value in fields if not _TRACKING.match(key))
+    query = "&".join(f"{key}={value}" for key, value in fields if not TRACKING_PARAMETER.match(key))
     return (parts.hostname or "").removeprefix("www."), f"{path}?{query}" if query else path
 
 
 def _parse_file(path: StrPath) -> HTMLTree:
-    with file_errors(path), Path(path).open("rb") as file:
-        return _parse(file.read(MAX_PAGE_BYTES))
+    return _parse(read_bytes(path, MAX_PAGE_BYTES, start_only=True))
 
 
 def _parse(html: str | bytes, encoding: str | None = None) -> HTMLTree:

@@ -6,11 +6,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from bayleaf.datasets.containers import read_bytes
+from bayleaf.datasets.ads.columns import Columns
+from bayleaf.datasets.containers import is_workbook, read_bytes
+from bayleaf.datasets.tables import fold, parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
 Kind = Literal["clicks", "model", "ads", "taxonomy"]
+
+_SAMPLE_BYTES = 1 << 16
+_XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
+_VISITOR_COLUMN = re.compile("visitor|session|user|client(id|ip)$|remote|cookie|訪問者|ユーザー|セッション")
 
 
 def kind_of(path: StrPath) -> Kind:
@@ -18,16 +24,30 @@ def kind_of(path: StrPath) -> Kind:
     if str(path) == "-":
         return "clicks"
     with file_errors(path):
-        Path(path).stat()
-    if not Path(path).is_file():
-        return "clicks"
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        if "model.json" in archive.namelist():
-            return "model"
-    start = read_bytes(path, 1 << 16, start_only=True)
-    if re.search(rb"<taxonomy[\s>]", start[:2000]):
-        return "taxonomy"
+        if not Path(path).resolve(strict=True).is_file():
+            return "clicks"
+        with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(path) as archive:
+            if "model.json" in archive.namelist():
+                return "model"
+    if Path(path).suffix == ".bayleaf":  # a damaged one
+        return "model"
     with suppress(BayleafError):
-        if re.search(rb"<(rss|feed)\b|(?i:headline|title)", start[:2000]) and b"visitor" not in start[:200]:
+        start = read_bytes(path, _SAMPLE_BYTES, start_only=True)
+        plain = start[:2_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        if plain.startswith(b"<") and (root := _XML_ROOT.search(plain)):
+            return "taxonomy" if root[1] == b"taxonomy" else "ads"
+        if _holds_ads(path, start):
             return "ads"
     return "clicks"
+
+
+def _holds_ads(path: StrPath, start: bytes) -> bool:
+    columns = Columns({})
+    if is_workbook(start):
+        start = read_bytes(path)
+    elif len(start) > _SAMPLE_BYTES:  # end at a whole line, in UTF-16 too
+        start = start[: start.rfind(b"\n") + 1 + start.startswith(b"\xff\xfe")]
+    header = parse_table(start, path, columns.known, most=1).columns
+    fields = columns.assign(header)
+    visitors = any(_VISITOR_COLUMN.match(fold(column)) for column in header)
+    return bool(fields.keys() & {"title", "text"}) and ("group" in fields or not visitors)

@@ -58,26 +58,29 @@ def read_table(path: StrPath, known: Known | None = None, encoding: str | None =
     return parse_table(read_bytes(path), path, known, encoding)
 
 
-def parse_table(data: bytes, name: object, known: Known | None = None, encoding: str | None = None) -> Table:
+def parse_table(
+    data: bytes,
+    name: object,
+    known: Known | None = None,
+    encoding: str | None = None,
+    most: int | None = None,
+) -> Table:
+    """`most` stops after that many records, the header among them."""
     if is_workbook(data):
-        sheets = [list(_filled(enumerate(sheet, 1))) for sheet in workbook_sheets(data, name)]
-        if not any(sheets):
-            raise BayleafError(f"{name} is empty.")
-        rows = max(filter(None, sheets), key=lambda rows: (_header(rows, known)[0][0], len(rows)))
-        return _table(iter(rows[_header(rows, known)[1] :]), name)
+        return _table(islice(_workbook_rows(data, name, known), most), name)
     text, encoding = decode(data, encoding, name)
     if not text.strip():
         raise BayleafError(f"{name} is empty.")
     if "\0" in text[:_SAMPLE_CHARACTERS]:
         raise BayleafError(f"{name} holds binary data, not a table.")
     if _JSON_START.match(text):
-        return table_of_records(_json_records(text, name), name, encoding)
+        return table_of_records(islice(_json_records(text, name), most), name, encoding)
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
-    return _table(_filled(_split(text, layout.separator, name, layout.skip)), name, encoding)
+    return _table(islice(_filled(_split(text, layout.separator, name, layout.skip)), most), name, encoding)
 
 
 def find_layout(sample: str, known: Known | None = None) -> Layout:
-    """The separator and the header, from the start of a text. Without a header, that is the first full row."""
+    """The separator and the header, from the start of a text. With no header, the first full row."""
     best, layout = (-1, 0.0), Layout(",", 0, [])
     for separator in _SEPARATORS:
         rows: list[_Numbered] = []
@@ -103,6 +106,19 @@ def table_of_records(
             rows.append(Row(line, cells))
         _check_size(len(columns), len(rows), name)
     return Table(list(columns), rows, encoding)
+
+
+def _workbook_rows(data: bytes, name: object, known: Known | None) -> Iterator[_Numbered]:
+    """The rows of the sheet with the best header, and of the other sheets that have the same one."""
+    sheets = []
+    for sheet in workbook_sheets(data, name):
+        if rows := list(_filled(enumerate(sheet, 1))):
+            (understood, _), position = _header(rows, known)
+            sheets.append((understood, rows[position:]))
+    if not sheets:
+        raise BayleafError(f"{name} is empty.")
+    header = max(sheets, key=lambda sheet: (sheet[0], len(sheet[1])))[1][0][1]
+    return (row for _, rows in sheets if rows[0][1] == header for row in rows)
 
 
 def _header(rows: Sequence[_Numbered], known: Known | None) -> tuple[tuple[int, float], int]:

@@ -1,0 +1,134 @@
+"""Finds the ads among an export's rows, and what they inherit from their campaigns and ad groups."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bayleaf.datasets.ads import cells
+from bayleaf.datasets.ads.columns import status_of
+from bayleaf.datasets.tables import Table, fold
+
+STRICTNESS = {"active": 0, "paused": 1, "out of stock": 2, "removed": 3}
+_TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)
+_NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
+_RECORD_KINDS = {
+    **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
+    **dict.fromkeys(("adgroup", "広告グループ"), "group"),
+    **dict.fromkeys(("keyword", "キーワード"), "keyword"),
+}
+
+Values = dict[str, list[str]]  # a row's cells by field, the preferred first
+Place = tuple[str, str]  # a campaign and an ad group; the campaign itself has no group
+
+
+@dataclass
+class Account:
+    """One file's ad rows, and what its other rows say about their places."""
+
+    rows: list[tuple[Values, Place]] = field(default_factory=list)
+    statuses: dict[Place, str] = field(default_factory=dict)
+    keywords: defaultdict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
+    odd_statuses: Counter[str] = field(default_factory=Counter)
+
+    def status(self, values: Values, *fields: str) -> str:
+        """The strictest status in these fields of a row."""
+        strictest = "active"
+        for name in fields:
+            for value in values.get(name, ()):
+                status = status_of(value)
+                if status is None:
+                    self.odd_statuses[value] += 1
+                elif status != "active":
+                    status = "out of stock" if name == "availability" else status
+                    strictest = strictest_of((strictest, status))
+        return strictest
+
+
+def strictest_of(statuses: Iterable[str]) -> str:
+    return max(statuses, key=STRICTNESS.__getitem__)
+
+
+def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
+    rows = [values for row in table.rows if not _is_total(values := _values(row.cells, columns))]
+    records = [fold(_first(values, "record")) for values in rows] if "record" in columns else []
+    bulk = columns.keys() & {"parent", "group"} and any(r.endswith(("ad", "広告")) for r in records)
+    kinds = list(map(_recorded_kind, records)) if bulk else [_kind(values, columns) for values in rows]
+    account = Account()
+    for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
+        if kind == "ad":
+            account.rows.append((values, place))
+        elif kind == "keyword":
+            negative = _NEGATIVE.search(_first(values, "match_type") + _first(values, "record"))
+            if not negative and account.status(values, "status") != "removed":
+                account.keywords[place].update(cells.keywords(values.get("keywords", ())))
+        elif kind in ("campaign", "group") and (bulk or f"{kind}_status" not in columns):
+            account.statuses[place] = account.status(values, "status")
+        if "campaign_status" in values and place[0]:
+            account.statuses[place[0], ""] = account.status(values, "campaign_status")
+        if "group_status" in values and place[1]:
+            account.statuses[place] = account.status(values, "group_status")
+    return account
+
+
+def _values(row: dict[str, str], columns: dict[str, list[str]]) -> Values:
+    values: Values = {}
+    for name, group in columns.items():
+        if found := [cell for column in group if (cell := row.get(column)) and cell not in cells.EMPTY]:
+            values[name] = found
+    return values
+
+
+def _first(values: Values, name: str) -> str:
+    return values[name][0] if name in values else ""
+
+
+def _is_total(values: Values) -> bool:
+    """An ad may be called "Total: Football", but then it has an id or other content too."""
+    if _TOTAL.fullmatch(_first(values, "id") or _first(values, "status")):
+        return True
+    if "id" in values:
+        return False
+    content = [cell for name in ("title", "text", "url") for cell in values.get(name, ())]
+    return len(content) == 1 and bool(_TOTAL.fullmatch(content[0]))
+
+
+def _recorded_kind(record: str) -> str:
+    return "ad" if record.endswith(("ad", "広告")) else _RECORD_KINDS.get(record, "other")
+
+
+def _kind(values: Values, columns: dict[str, list[str]]) -> str:
+    """What a row is, in a table that does not say."""
+    placed = "campaign" in values or "group" in values
+    if "extension" in values:
+        return "other"
+    if "title" in values or "ad_type" in values:
+        return "ad"
+    if placed and "keywords" in values and "text" not in values:
+        return "keyword"
+    if values.keys() & {"text", "landing_text", "url"}:
+        return "other" if placed and "ad_type" in columns else "ad"
+    if placed:
+        return "other" if "id" in values else "group" if "group" in values else "campaign"
+    footnote = len(values) == 1 and " " in _first(values, "id")
+    return "ad" if values.keys() & {"id", "keywords"} and not footnote else "other"
+
+
+def _places(rows: list[Values], kinds: list[str]) -> list[Place]:
+    """Each row's place. A bulk file may give it by the parent's id in place of names."""
+    places = [(_first(values, "campaign").casefold(), _first(values, "group").casefold()) for values in rows]
+    by_id: dict[tuple[str, str], Place] = {}
+    linked = [
+        number for number, values in enumerate(rows) if "parent" in values or kinds[number] == "campaign"
+    ]
+    for number in sorted(linked, key=lambda number: {"campaign": 0, "group": 1}.get(kinds[number], 2)):
+        kind, (campaign, group) = kinds[number], places[number]
+        id, parent = _first(rows[number], "id"), _first(rows[number], "parent")
+        if kind == "campaign":
+            places[number] = campaign or id, ""
+        elif kind == "group":
+            places[number] = by_id.get(("campaign", parent), (campaign, ""))[0], group or id
+        else:
+            places[number] = by_id.get(("group", parent), (campaign, group or parent))
+        by_id[kind, id] = places[number]
+    return places

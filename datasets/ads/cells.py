@@ -1,0 +1,81 @@
+"""From what stands in an export's cells to the words that a reader of the ad would see."""
+
+import html
+import json
+import re
+from collections.abc import Iterable
+
+EMPTY = frozenset(("--", "-", "—", "–", "[]", "N/A", "n/a", "#N/A", "null", "NULL", "\\N", "NaN", "nan"))
+_BRACES = re.compile(r"\{([^{}]{1,400})\}")
+_MACRO = re.compile(
+    r"\s*(?:=|(?:keyword|(?:ad)?customizer|location|(?:global_)?countdown|param\d|if)\b)"
+    r"[^(:]*(?:\(.*\))?\s*(?::(.*))?",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"</[a-z][a-z\d]{0,9}>|<(?:br|p|li|div)\s?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uff66-\uff9f]")
+_KEYWORD_BREAK = re.compile(r"[;,|\n、；，]")
+_MATCH_MARKS = re.compile(r'^[\["]|[\]"]$|(?<!\S)\+')
+_NEXT_URL = re.compile(r"(?:[;,]\s?|\s)(?=https?://\S)(?<!=.)")
+
+
+def texts(cells: Iterable[str]) -> list[str]:
+    """The headlines or descriptions in these cells, each once, with macros as their defaults."""
+    return list(dict.fromkeys(text for cell in cells for item in items(cell) if (text := _shown(item))))
+
+
+def joined(parts: list[str]) -> str:
+    """Headlines and descriptions as running text."""
+    if len(parts) < 2:
+        return "".join(parts)
+    stop, gap = ("。", "") if any(map(_JAPANESE.search, parts)) else (".", " ")
+    ended = [part if part.endswith((*".!?…。！？｡,、:;",)) else part + stop for part in parts[:-1]]
+    return gap.join([*ended, parts[-1]])
+
+
+def keywords(cells: Iterable[str]) -> tuple[str, ...]:
+    """Keywords without the marks of their match type. One that starts with a minus is a negative."""
+    found = (part.strip() for cell in cells for item in items(cell) for part in _KEYWORD_BREAK.split(item))
+    plain = (" ".join(_MATCH_MARKS.sub("", word).split()) for word in found if not word.startswith("-"))
+    return tuple(dict.fromkeys(filter(None, plain)))
+
+
+def first_url(cell: str) -> str:
+    return _NEXT_URL.split("".join(items(cell)[:1]), maxsplit=1)[0].strip()
+
+
+def landing_text(cell: str) -> str:
+    if not _TAG.search(cell):
+        return cell
+    from bayleaf.datasets.html import summarise_html
+
+    return summarise_html(cell).text
+
+
+def items(cell: str) -> list[str]:
+    """A cell's values: itself, or those of its JSON list of strings or of assets."""
+    if not cell.startswith("["):
+        return [cell]
+    try:
+        values = [value.get("text", "") if isinstance(value, dict) else value for value in json.loads(cell)]
+    except (ValueError, RecursionError):
+        return [cell]
+    return values if all(isinstance(value, str) for value in values) else [cell]
+
+
+def _shown(text: str) -> str:
+    if "{" in text:
+        text = _BRACES.sub(_default, text)
+    if "<" in text and _TAG.search(text):
+        from bayleaf.datasets.html import all_text
+
+        text = all_text(text)
+    elif "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return " ".join(text.split())
+
+
+def _default(braces: re.Match[str]) -> str:
+    macro = _MACRO.fullmatch(braces[1])
+    return (macro[1] or "").strip() if macro else braces[0]

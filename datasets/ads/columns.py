@@ -1,0 +1,77 @@
+"""Which column of an export holds which field of an ad. The names themselves are in columns.toml."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from bayleaf.datasets.tables import fold
+from bayleaf.engine.errors import UsageError
+
+_DATA = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"))
+_NAMES = {
+    fold(name): (field, rank) for field, names in _DATA["fields"].items() for rank, name in enumerate(names)
+}
+_STATUSES = {status: re.compile(pattern) for status, pattern in _DATA["statuses"].items()}
+_NUMBERED = re.compile(r"(.*?)(\d{0,2})")
+_IN_PARTS = ("title", "text", "keywords")  # made of all their columns, in the order of their numbers
+_MAY_REPEAT = (*_IN_PARTS, "category", "status", "url")
+FIELDS = ("id", "title", "text", "url", "keywords", "landing_text", "status", "category")
+
+
+class Columns:
+    """Knows the usual names, and those that the user has `named`: a field, and its column or columns."""
+
+    def __init__(self, named: Mapping[str, str | Sequence[str]]) -> None:
+        if unknown := named.keys() - set(FIELDS):
+            raise UsageError(f"Ads have no field {min(unknown)!r}. The fields are {', '.join(FIELDS)}.")
+        self.named = {field: [names] if isinstance(names, str) else names for field, names in named.items()}
+        self._taken = {fold(name) for names in self.named.values() for name in names}
+
+    def known(self, column: str) -> bool:
+        return fold(column) in self._taken or _look_up(column) is not None
+
+    def missing(self, header: Iterable[str]) -> list[str]:
+        """The columns that the user named and this header lacks."""
+        present = set(map(fold, header))
+        return [name for names in self.named.values() for name in names if fold(name) not in present]
+
+    def assign(self, header: Iterable[str]) -> dict[str, list[str]]:
+        """Each field's columns, the preferred first."""
+        found: dict[str, list[tuple[tuple[int, int], str]]] = {}
+        folded = {}
+        for column in header:
+            folded[fold(column)] = column
+            if fold(column) not in self._taken and (entry := _look_up(column)):
+                field, rank, number = entry
+                found.setdefault(field, []).append(
+                    ((number, rank) if field in _IN_PARTS else (rank, number), column)
+                )
+        if truths := found.get("category"):  # numbered columns are levels; other names are other schemes
+            found["category"] = [entry for entry in truths if entry[0][0] == min(truths)[0][0]]
+        fields = {field: [column for _, column in sorted(entries)] for field, entries in found.items()}
+        for field, names in self.named.items():
+            if present := [folded[fold(name)] for name in names if fold(name) in folded]:
+                fields[field] = present
+        if (names := fields.pop("name", [])) and "title" not in fields and "group" not in fields:
+            fields["title"] = names[:1]
+        return fields
+
+
+@lru_cache(maxsize=4096)
+def status_of(value: str) -> str | None:
+    """The status that an export's word for it stands for."""
+    folded = fold(value[:200])
+    return next((status for status, pattern in _STATUSES.items() if pattern.search(folded)), None)
+
+
+def _look_up(column: str) -> tuple[str, int, int] | None:
+    """A column's field, rank and number. A path, as in Google's API, is tried by ever shorter endings."""
+    steps = re.split(r"[.:]", column[:200])
+    ours = len(steps) > 1 and fold(steps[0]) in ("g", "ad", "adgroupad", "attributes", "productattributes")
+    for start in range(len(steps) if ours else 1):
+        name, digits = _NUMBERED.fullmatch(fold("".join(steps[start:]))).groups()  # type: ignore[union-attr]
+        if name in _NAMES and (not digits or _NAMES[name][0] in _MAY_REPEAT):
+            return *_NAMES[name], int(digits or 1)
+    return None

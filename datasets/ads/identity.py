@@ -1,0 +1,69 @@
+"""Gives each ad one id of its own, whatever the order of the rows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+from bayleaf.datasets.ads.accounts import STRICTNESS, Place
+from bayleaf.engine.taxonomy.ad import Ad
+
+
+@dataclass(slots=True)
+class Entry:
+    """An ad as one row gives it. Its id may be empty or shared."""
+
+    ad: Ad
+    place: Place
+    category: tuple[str, ...]
+    repeat: int = 0  # how many rows above it, in its file, are the same ad with no id
+
+
+def identify(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+    """One entry for each ad, and the ids that the export gave to several different ads."""
+    if len({entry.ad.id for entry in entries} - {""}) == len(entries):
+        return entries, []
+    # Rows of one ad in one place may disagree, and then it is not shown. One active place is enough.
+    entries = _merged(entries, lambda e: (e.ad.id, content(e.ad), e.place, e.repeat), max)
+    entries = _merged(entries, lambda e: (e.ad.id, content(e.ad)) if e.ad.id else id(e), min)
+    sharing = _grouped(entries, lambda entry: entry.ad.id)
+    clashes = [str(given) for given, group in sharing.items() if given and len(group) > 1]
+    for given in clashes:
+        for entry in sharing[given]:
+            entry.ad = replace(entry.ad, id=f"{given}~{_digest(entry.ad)}")
+    for digest, twins in _grouped(sharing[""], lambda entry: _digest(entry.ad)).items():
+        twins.sort(key=lambda e: (e.place, e.ad.keywords, e.ad.landing_text, e.ad.status))
+        for number, entry in enumerate(twins, 1):
+            entry.ad = replace(entry.ad, id=f"ad-{digest}" + (f"-{number}" if number > 1 else ""))
+    return entries, clashes
+
+
+def content(ad: Ad) -> tuple[str, str, str]:
+    return ad.title, ad.text, ad.url
+
+
+def _digest(ad: Ad) -> str:
+    """Taxonomies store the ids made from this, so it must never change."""
+    return blake2b("\n".join(content(ad)).encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return groups
+
+
+def _merged(
+    entries: list[Entry], key: Callable[[Entry], Hashable], choose: Callable[..., str]
+) -> list[Entry]:
+    groups = _grouped(entries, key).values()
+    for group in groups:
+        if len(ads := {entry.ad for entry in group}) > 1:
+            group[0].ad = replace(
+                group[0].ad,
+                keywords=tuple(sorted({keyword for ad in ads for keyword in ad.keywords})),
+                landing_text=max(ad.landing_text for ad in ads),
+                status=choose((ad.status for ad in ads), key=STRICTNESS.get),
+            )
+    return [group[0] for group in groups]

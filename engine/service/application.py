@@ -1,0 +1,140 @@
+"""The HTTP application: /recommend, /ads and /health."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath
+from bayleaf.engine.service.live import Live
+from bayleaf.engine.service.queries import MAX_BODY_BYTES, Question, decoded, from_json, from_query
+from bayleaf.engine.service.recommending import Recommender
+from bayleaf.engine.service.suiting import ads_for_visit
+from bayleaf.engine.taxonomy.storage import load_taxonomy
+from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.engine.taxonomy.tree import Taxonomy
+
+POLL_SECONDS = 0.2
+_ADS = 5
+_BODY_SECONDS = 10
+
+
+def live_taxonomy(path: StrPath) -> Live[Taxonomy]:
+    def load() -> Taxonomy:
+        taxonomy = load_taxonomy(path)
+        taxonomy.match("warm")  # builds the index now, and not during a request
+        return taxonomy
+
+    return Live(load, [path])
+
+
+@dataclass(frozen=True)
+class Service:
+    """Answers take well under a thread's hand-over, so they are made in the event loop. Loads are not."""
+
+    recommender: Live[Recommender]
+    taxonomy: Live[Taxonomy] | None = None
+    saved_pages: Mapping[str, PageSummary] | None = None
+
+    def application(self, origins: Sequence[str] = ()) -> Starlette:
+        """Pages from `origins` may call it from a browser."""
+        cors = Middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
+        return Starlette(
+            routes=[
+                Route("/recommend", self.recommend),
+                Route("/ads", self.ads, methods=["GET", "POST"]),
+                Route("/health", self.health),
+            ],
+            middleware=[cors] if origins else [],
+            exception_handlers=dict.fromkeys((HTTPException, BayleafError, ClientDisconnect), _refusal),
+            lifespan=self._watching,
+        )
+
+    async def recommend(self, request: Request) -> Response:
+        return json_response(self.recommender.current.answer(request.scope["query_string"]))
+
+    async def ads(self, request: Request) -> Response:
+        if self.taxonomy is None:
+            raise HTTPException(404, "This server has no ads. Start it with --ads XML.")
+        pages, n, _, text = await _ads_question(request)
+        if bool(pages) == (text is not None):
+            raise HTTPException(400, "Give either the viewed pages or a page's text.")
+        taxonomy, model = self.taxonomy.current, self.recommender.current.model
+        if text is None:
+            match = ads_for_visit(taxonomy, model, pages, n, self.saved_pages)
+        else:
+            match = taxonomy.match(text, n)
+        return json_response(orjson.dumps(match.to_json()))
+
+    async def health(self, request: Request) -> Response:
+        model = self.recommender.current.model
+        facts = {"learner": model.learner, "pages": len(model.pages), "visits": model.visit_count}
+        report: dict[str, Any] = {"status": "ok", "model": facts | _age(self.recommender), "taxonomy": None}
+        if self.taxonomy:
+            report["taxonomy"] = {"ads": len(self.taxonomy.current.ads)} | _age(self.taxonomy)
+        return json_response(orjson.dumps(report))
+
+    @asynccontextmanager
+    async def _watching(self, _: Starlette) -> AsyncIterator[None]:
+        watchers = [asyncio.create_task(_watch(live)) for live in (self.recommender, self.taxonomy) if live]
+        yield
+        for watcher in watchers:
+            watcher.cancel()
+
+
+def json_response(body: bytes, status: int = 200) -> Response:
+    response = Response(body, status, media_type="application/json")
+    response.raw_headers.append((b"x-content-type-options", b"nosniff"))
+    return response
+
+
+async def _watch(live: Live[Any]) -> None:
+    while True:
+        await asyncio.sleep(POLL_SECONDS)
+        await asyncio.to_thread(live.refresh)
+
+
+def _age(live: Live[Any]) -> dict[str, object]:
+    return {"loaded_at": live.loaded_at, "stale": live.stale}
+
+
+async def _ads_question(request: Request) -> Question:
+    question = from_query(request.scope["query_string"], _ADS, "text")
+    if request.method != "POST":
+        return question
+    kind = request.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
+    if kind not in ("application/json", "text/plain"):
+        raise HTTPException(415, "Send application/json, or a page's text as text/plain.")
+    body = await _body(request)
+    return question._replace(text=decoded(body)) if kind == "text/plain" else from_json(body, question.n)
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            async for piece in request.stream():
+                body += piece
+                if len(body) > MAX_BODY_BYTES:
+                    raise HTTPException(413, f"A body has at most {MAX_BODY_BYTES:,} bytes.")
+    except TimeoutError:
+        raise HTTPException(408, "The body took too long to arrive.") from None
+    return bytes(body)
+
+
+async def _refusal(_: Request, error: Exception) -> Response:
+    refusal = error if isinstance(error, HTTPException) else HTTPException(400, str(error))
+    response = json_response(orjson.dumps({"error": refusal.detail}), refusal.status_code)
+    response.headers.update(refusal.headers or {})
+    return response

@@ -1,0 +1,66 @@
+"""The ads that suit a visit: the pages viewed so far, and those that the model expects."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bayleaf.engine.recommend.model import Model
+from bayleaf.engine.taxonomy.matching import AdMatch, CategoryMatch, Match
+from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.engine.taxonomy.tree import Taxonomy
+
+_VIEWED_PAGES = 4
+_FADING = 0.7  # a viewed page's weight against that of the one after it
+_PREDICTED_PAGES = 3
+_PREDICTED_WEIGHT = 0.5  # of all the predicted pages together
+_NOT_WORDS = re.compile(r"^(https?:)?//[^/]*|\.[a-z]{3,4}$|[\W_]+")
+
+_Scored = TypeVar("_Scored", AdMatch, CategoryMatch)
+
+
+def ads_for_visit(
+    taxonomy: Taxonomy,
+    model: Model,
+    viewed: Sequence[str],
+    n: int = 5,
+    saved_pages: Mapping[str, PageSummary] | None = None,
+) -> Match:
+    """`viewed` is in click order. A page that is not saved is known by its title and its path."""
+    matches = []
+    for page, weight in _weighted_pages(model, viewed).items():
+        summary = (saved_pages or {}).get(page) or _guessed_summary(page, model.titles.get(page))
+        if (match := taxonomy.match(summary, 2 * n)).ads:
+            matches.append((match, weight))
+    total = sum(weight for _, weight in matches)
+    ads = _pooled((each.ad.id, each, weight / total) for match, weight in matches for each in match.ads)
+    categories = _pooled((each.id, each, w / total) for match, w in matches for each in match.categories)
+    return Match(categories[:3], ads[:n])
+
+
+def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
+    """Pages that the rules block, such as the cart, say nothing of a visitor's interests."""
+    numbers = [(address, model.number(address)) for address in reversed(viewed)]
+    names = [model.page_rule.normalise(address) if at is None else model.pages[at] for address, at in numbers]
+    latest = [name for name in dict.fromkeys(names) if name]
+    telling = [page for page, blocked in zip(latest, model.rules.blocked(latest), strict=True) if not blocked]
+    weights = {page: _FADING**age for age, page in enumerate(telling[:_VIEWED_PAGES])}
+    expected = (
+        [each for each in model.recommend(viewed) if each.because and not each.pinned] if weights else []
+    )
+    mass = sum(each.probability for each in expected[:_PREDICTED_PAGES])
+    return weights | {e.page: _PREDICTED_WEIGHT * e.probability / mass for e in expected[:_PREDICTED_PAGES]}
+
+
+def _guessed_summary(page: str, title: str | None) -> PageSummary:
+    return PageSummary(f"{title or ''} {_NOT_WORDS.sub(' ', page)}".strip())
+
+
+def _pooled(found: Iterable[tuple[str, _Scored, float]]) -> list[_Scored]:
+    """Each id once, with the weighted sum of its scores, the best first."""
+    firsts: dict[str, _Scored] = {}
+    scores: dict[str, float] = {}
+    for id, each, weight in found:
+        firsts.setdefault(id, each)
+        scores[id] = scores.get(id, 0) + weight * each.score
+    return [replace(firsts[id], score=scores[id]) for id in sorted(scores, key=lambda id: -scores[id])]

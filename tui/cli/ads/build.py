@@ -1,0 +1,135 @@
+"""bayleaf ads build"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.files import check_output
+from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL
+from bayleaf.engine.text import counted, printable
+from bayleaf.tui.cli.ads.options import AllowPrivate, Encoding, NamedColumns, named_columns, open_taxonomy
+from bayleaf.tui.cli.ads.saving import taking_turns
+from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
+
+if TYPE_CHECKING:
+    from bayleaf.datasets.ads.reading import AdReading
+    from bayleaf.engine.taxonomy.tree import Taxonomy
+    from bayleaf.engine.taxonomy.updating import Changes
+
+_NOTES_SHOWN = 20
+
+
+def build(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Exports of ads.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="XML", readable=False, help="The taxonomy.")
+    ],
+    method: Annotated[Literal["graph", "greedy"], typer.Option(help="greedy is the paper's rule.")] = "graph",
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, metavar="T", help="Where greedy starts.  [default: 0.5]")
+    ] = None,
+    semantic: Annotated[bool, typer.Option("--semantic", help="Add sentence embeddings (an extra).")] = False,
+    semantic_model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The embedding model: a Hugging Face name or a folder.")
+    ] = None,
+    pages: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", readable=False, help="Saved landing pages.")
+    ] = None,
+    fetch: Annotated[bool, typer.Option("--fetch", help="Download the landing pages.")] = False,
+    allow_private: AllowPrivate = False,
+    update: Annotated[bool, typer.Option("--update", help="Keep the ids and edits of the output.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Start afresh even if the output holds edits.")
+    ] = False,
+    columns: NamedColumns = None,
+    encoding: Encoding = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Build a category tree from ad exports.
+
+    Reads tables (CSV, xlsx, JSON Lines), Google Ads reports and Editor exports, Microsoft bulk files and
+    Merchant feeds.
+
+    \b
+    Example:
+      bayleaf ads build ads.csv -o ads.xml
+      bayleaf ads build this-week.csv -o ads.xml --update
+    """
+    if threshold is not None and method != "greedy":
+        raise UsageError("--threshold is for --method greedy. The default method needs none.")
+    if update and force:
+        raise UsageError("--update keeps edits and --force discards them. Give one.")
+    check_output(output, files)
+
+    from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
+    from bayleaf.engine.service.live import stamp
+
+    options = AdOptions(named_columns(columns), encoding, pages, fetch, allow_private)
+    before = stamp(output)
+    old = open_taxonomy(output) if update and output.exists() else None
+    if not (update or force):
+        _protect_edits(output)
+    with progress_bar() as progress:
+        reading = read_ad_files(files, options, progress)
+        if old:
+            from bayleaf.engine.taxonomy.updating import update_taxonomy
+
+            taxonomy, changes = update_taxonomy(old, reading.ads, progress)
+        else:
+            from bayleaf.engine.taxonomy.building import build_taxonomy
+
+            model = semantic_model or (DEFAULT_SEMANTIC_MODEL if semantic else None)
+            start = 0.5 if threshold is None else threshold
+            taxonomy = build_taxonomy(reading.ads, method, threshold=start, semantic=model, progress=progress)
+            changes = None
+    with taking_turns(output):
+        if old and stamp(output) != before:
+            raise BayleafError(f"{output} was changed during this update, so it is left alone. Run it again.")
+        if not force and stamp(output) != before:
+            _protect_edits(output)
+        taxonomy.save(output)
+    _report(output, taxonomy, reading, changes, as_json)
+
+
+def _protect_edits(output: Path) -> None:
+    from bayleaf.datasets.kinds import kind_of
+
+    if not output.is_file() or kind_of(output) != "taxonomy":
+        return
+    try:
+        edited = open_taxonomy(output).edited
+    except BayleafError as error:
+        raise BayleafError(f"{error}\nIt may hold edits. Add --force to replace it.") from error
+    if edited:
+        raise BayleafError(f"{output} holds edits. Add --update to keep them, or --force to discard them.")
+
+
+def _report(
+    output: Path, taxonomy: "Taxonomy", reading: "AdReading", changes: "Changes | None", as_json: bool
+) -> None:
+    for note in reading.notes[:_NOTES_SHOWN]:
+        tell(note)
+    if len(reading.notes) > _NOTES_SHOWN:
+        tell(f"... and {len(reading.notes) - _NOTES_SHOWN:,} more, which --json lists.")
+    categories, inactive = len(taxonomy.categories) - 1, sum(not ad.active for ad in reading.ads)
+    if as_json:
+        show_json(
+            {
+                "ads": len(taxonomy.ads),
+                "inactive": inactive,
+                "with_landing_text": sum(bool(ad.landing_text) for ad in reading.ads),
+                "categories": categories,
+                "files": [vars(source) for source in reading.sources],
+                "notes": reading.notes,
+                "changes": changes and changes.to_json(),
+            }
+        )
+        return
+    for line in changes.lines() if changes else ():
+        print(printable(line))
+    for source in reading.sources:
+        chat(f"Read {source.path}" + (f" as {source.encoding}." if source.encoding else "."))
+    ads = counted(len(taxonomy.ads), "ad") + (f" ({inactive:,} not active)" if inactive else "")
+    chat(f"Saved {ads} in {counted(categories, 'category', 'categories')} to {output}.")

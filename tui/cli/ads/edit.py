@@ -1,0 +1,112 @@
+"""bayleaf ads edit"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bayleaf.engine.text import printable
+from bayleaf.tui.cli.ads.options import TaxonomyFile, open_taxonomy
+from bayleaf.tui.cli.ads.saving import taking_turns
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.tree import Taxonomy
+
+CategoryName = Annotated[str, typer.Argument(metavar="CATEGORY", help="An id, a label or a path.")]
+Target = Annotated[str, typer.Argument(metavar="TARGET", help="A category, or root.")]
+
+commands = typer.Typer(no_args_is_help=True)
+
+
+@commands.callback()
+def edit(context: typer.Context, file: TaxonomyFile) -> None:
+    """Change the tree by hand. Edits can be undone, and outlast `ads build --update`.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml rename c7 "Green tea"
+      bayleaf ads edit ads.xml undo
+    """
+    context.obj = file
+
+
+@commands.command()
+def rename(
+    context: typer.Context, category: CategoryName, label: Annotated[str, typer.Argument(metavar="LABEL")]
+) -> None:
+    """Give a category a new label.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml rename c7 "Green tea"
+    """
+    _apply(context, lambda taxonomy: taxonomy.rename(category, label))
+
+
+@commands.command()
+def move(
+    context: typer.Context,
+    items: Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ad ids and categories.")],
+    target: Target,
+) -> None:
+    """Move ads or categories into a category.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml move ad012 ad031 c7
+    """
+    _apply(context, lambda taxonomy: taxonomy.move(items, target))
+
+
+@commands.command()
+def merge(
+    context: typer.Context,
+    categories: Annotated[list[str], typer.Argument(metavar="CATEGORY...", help="Ids, labels or paths.")],
+    target: Target,
+) -> None:
+    """Pour categories into another, which keeps its id and label.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml merge c8 c9 c7
+    """
+    _apply(context, lambda taxonomy: taxonomy.merge(categories, target))
+
+
+@commands.command()
+def split(
+    context: typer.Context,
+    category: CategoryName,
+    ads: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[AD...]", help="Move only these, to a new category beside it."),
+    ] = None,
+    label: Annotated[str | None, typer.Option(metavar="TEXT", help="The label of that new category.")] = None,
+) -> None:
+    """Divide a category's ads among new subcategories or, if it has some, put those in its place.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml split c7
+      bayleaf ads edit ads.xml split c7 ad012 ad031 --label Matcha
+    """
+    _apply(context, lambda taxonomy: taxonomy.split(category, ads or (), label))
+
+
+@commands.command()
+def undo(context: typer.Context) -> None:
+    """Take back the latest edit.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml undo
+    """
+    _apply(context, lambda taxonomy: taxonomy.undo())
+
+
+def _apply(context: typer.Context, change: Callable[["Taxonomy"], str]) -> None:
+    with taking_turns(context.obj):
+        taxonomy = open_taxonomy(context.obj)
+        done = change(taxonomy)
+        taxonomy.save(context.obj)
+    print(printable(done))

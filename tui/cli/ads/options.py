@@ -1,0 +1,44 @@
+"""Arguments and options that several commands on ads share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bayleaf.engine.errors import UsageError
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.tree import Taxonomy
+
+TaxonomyFile = Annotated[
+    Path, typer.Argument(metavar="XML", readable=False, help="A file from `bayleaf ads build`.")
+]
+NamedColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="FIELD=NAME",
+        help="The column that holds id, title, text, url, keywords, landing_text, status or category. "
+        "Repeatable.",
+    ),
+]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1250, if the guess is wrong.")]
+AllowPrivate = Annotated[
+    bool, typer.Option("--allow-private", help="Let --fetch reach private and loopback addresses.")
+]
+
+
+def named_columns(options: list[str] | None) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for option in options or ():
+        field, _, name = option.partition("=")
+        if not name.strip():
+            raise UsageError(f"--column takes FIELD=NAME, such as title=Kop, not {option!r}.")
+        columns.setdefault(field.strip().lower().replace("-", "_"), []).append(name)
+    return columns
+
+
+def open_taxonomy(path: Path) -> "Taxonomy":
+    from bayleaf.engine.taxonomy.storage import load_taxonomy
+
+    return load_taxonomy(path)

@@ -1,0 +1,134 @@
+"""bayleaf ads show, score and export"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bayleaf.engine.files import check_output, replacing
+from bayleaf.engine.text import counted, printable
+from bayleaf.tui.cli.ads.options import Encoding, NamedColumns, TaxonomyFile, named_columns, open_taxonomy
+from bayleaf.tui.cli.console import JsonOption, show_json, show_table, tell
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.category import Category
+
+
+def show(
+    file: TaxonomyFile,
+    category: Annotated[
+        str | None, typer.Argument(metavar="[CATEGORY]", help="An id or label: show that part, with its ads.")
+    ] = None,
+    ads: Annotated[bool, typer.Option("--ads", help="List the ads too.")] = False,
+    depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only this many levels.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Print the tree.
+
+    \b
+    Example:
+      bayleaf ads show ads.xml --depth 2
+      bayleaf ads show ads.xml c7
+    """
+    taxonomy = open_taxonomy(file)
+    top, levels = taxonomy.category(category or taxonomy.root), depth or sys.maxsize
+    if as_json:
+        show_json(_as_json(top, levels) | {"synthetic": taxonomy.synthetic, "edited": taxonomy.edited})
+        return
+    if taxonomy.synthetic:
+        tell("These ads are synthetic.")
+    print(printable(_heading(top, taxonomy.path_text(top))))
+    for line in _branches(top, levels, ads or category is not None):
+        print(printable(line))
+
+
+def _heading(category: "Category", path: str = "") -> str:
+    inactive = sum(not ad.active for ad in category.all_ads())
+    size = counted(category.size, "ad") + (f", {inactive:,} not active" if inactive else "")
+    return f"{path or category.label}  [{category.id}]  {size}"
+
+
+def _branches(category: "Category", levels: int, with_ads: bool, indent: str = "") -> Iterator[str]:
+    if not levels:
+        return
+    members: list[tuple[str, Category | None]] = [(_heading(child), child) for child in category.children]
+    for ad in category.ads if with_ads else ():
+        members.append((f"{ad.id}: {ad.title}" + ("" if ad.active else f"  ({ad.status})"), None))
+    for number, (text, child) in enumerate(members, 1):
+        branch, trunk = ("└── ", "    ") if number == len(members) else ("├── ", "│   ")
+        yield indent + branch + text
+        if child:
+            yield from _branches(child, levels - 1, with_ads, indent + trunk)
+
+
+def _as_json(category: "Category", levels: int) -> dict[str, Any]:
+    return {
+        "id": category.id,
+        "label": category.label,
+        "words": category.words,
+        "size": category.size,
+        "ads": [{"id": ad.id, "title": ad.title, "url": ad.url, "status": ad.status} for ad in category.ads],
+        "children": [_as_json(child, levels - 1) for child in category.children if levels],
+    }
+
+
+def score(
+    file: TaxonomyFile,
+    truth: Annotated[
+        Path,
+        typer.Option(metavar="FILE", readable=False, help="A table with a category for each ad's id or URL."),
+    ],
+    columns: NamedColumns = None,
+    encoding: Encoding = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score the tree against true categories, by F-score and NMI.
+
+    Levels of a true category are separated by >.
+
+    \b
+    Example:
+      bayleaf ads score ads.xml --truth ads.csv
+    """
+    from bayleaf.datasets.ads.reading import AdOptions, read_truth
+    from bayleaf.engine.taxonomy.scoring import score_taxonomy
+
+    options, taxonomy = AdOptions(named_columns(columns), encoding), open_taxonomy(file)
+    result = score_taxonomy(taxonomy, read_truth(truth, taxonomy.ads.values(), options))
+    if result.ads < len(taxonomy.ads):
+        tell(f"Only {result.ads:,} of the {len(taxonomy.ads):,} ads have a true category and are scored.")
+    if as_json:
+        show_json(result.to_json())
+        return
+    rows = [
+        (str(number), f"{level.categories:,}", f"{level.f_score:.3f}", f"{level.nmi:.3f}")
+        for number, level in enumerate(result.levels, 1)
+    ]
+    mean = [("mean", "", f"{result.f_score:.3f}", f"{result.nmi:.3f}")] if len(rows) > 1 else []
+    show_table(("Level", ">True categories", ">F-score", ">NMI"), rows + mean)
+
+
+def export(
+    file: TaxonomyFile,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="CSV", readable=False, help="In place of standard output."),
+    ] = None,
+) -> None:
+    """Write each ad and its category path as CSV that is safe to open in a spreadsheet.
+
+    \b
+    Example:
+      bayleaf ads export ads.xml -o categories.csv
+    """
+    from bayleaf.engine.taxonomy.exporting import to_csv
+
+    if output is None:
+        sys.stdout.write(to_csv(open_taxonomy(file)))
+        return
+    check_output(output, [file])
+    table = to_csv(open_taxonomy(file))
+    with replacing(output) as written:  # without the mark, Excel misreads all but ASCII
+        written.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))

@@ -1,0 +1,62 @@
+"""bayleaf serve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayleaf.engine.errors import UsageError
+from bayleaf.tui.cli.options import ModelFile, SettingsFile, open_model
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    model_file: ModelFile,
+    ads: Annotated[
+        Path | None, typer.Option(metavar="XML", readable=False, help="A taxonomy, to answer /ads.")
+    ] = None,
+    pages: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", readable=False, help="Your site's saved pages, for better ads."),
+    ] = None,
+    settings: SettingsFile = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any free port.")] = 8000,
+    cors: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Let pages from this origin, or * for any, call it. Repeatable."),
+    ] = None,
+) -> None:
+    """Answer /recommend, /ads and /health over HTTP.
+
+    A model, taxonomy or settings file that is replaced is picked up without a restart.
+
+    \b
+    Example:
+      bayleaf serve site.bayleaf --ads ads.xml
+      curl 'http://127.0.0.1:8000/recommend?page=/teas&page=/shipping'
+    """
+    origins = [origin.rstrip("/").lower() for origin in cors or ()]
+    if any(origin != "*" and ("://" not in origin or origin.count("/") > 2) for origin in origins):
+        raise UsageError("--cors takes an origin with no path, such as https://www.example.com.")
+    if not host:
+        raise UsageError("--host is empty. To listen on every address, give 0.0.0.0.")
+    import logging
+
+    from bayleaf.datasets.html import read_saved_pages
+    from bayleaf.engine.service.application import Service, live_taxonomy
+    from bayleaf.engine.service.live import Live, log
+    from bayleaf.engine.service.recommending import Recommender
+    from bayleaf.engine.service.server import listen, run
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO)
+    service = Service(
+        Live(lambda: Recommender(open_model(model_file, settings)), [model_file, settings]),
+        live_taxonomy(ads) if ads else None,
+        read_saved_pages(pages) if pages else None,
+    )
+    with listen(host, port) as listener:
+        run(service.application(origins), listener)
