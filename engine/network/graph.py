@@ -1,13 +1,16 @@
 """The arcs of a network, without its probabilities."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Self
 
 import numpy as np
 
 from bayleaf.engine.kernels import Ints
 
 MAX_PARENTS = 10
+NEAREST = 1e-15  # how near to 0 or 1 the posterior of an unobserved page may come
 
 
 def offsets(lengths: Ints) -> Ints:
@@ -28,6 +31,11 @@ class Graph:
         self.arc_children = np.repeat(np.arange(self.size), self.parent_counts)
         self.arc_starts = offsets(self.parent_counts)
         self.table_starts = offsets(1 << self.parent_counts)
+
+    @classmethod
+    def of(cls, parents: Sequence[Sequence[int]]) -> Self:
+        """From each page's parents."""
+        return cls(np.array([len(each) for each in parents]), np.array([*chain.from_iterable(parents)]))
 
     @cached_property
     def parents(self) -> list[list[int]]:

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from bayleaf.engine.errors import UsageError
+from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.network.counts import Counts
 from bayleaf.engine.network.graph import MAX_PARENTS
 from bayleaf.engine.network.mwst import Tree, spanning_tree
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.network.parameters import fit
+from bayleaf.engine.network.polytree import orient
+from bayleaf.engine.network.scores import PENALTIES, Scorer
+from bayleaf.engine.network.search import search
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted
 
 LONG_VISIT = 1_000  # pages
 PAIRS_IN_LONG_VISITS = 500_000_000
+SEARCHED_PAGES = 25_000  # the search holds a bit for each pair of pages
 
 
 @dataclass
@@ -97,4 +102,31 @@ def _mwst(job: Job) -> Network:
     return fit(tree.graph, tree.states, job.facts)
 
 
-LEARNERS: dict[str, Callable[[Job], Network]] = {"mwst": _mwst}
+def _polytree(job: Job) -> Network:
+    graph = orient(job.counts, _skeleton(job).graph, job.max_parents, job.progress)
+    return fit(graph, job.counts.states, job.facts)
+
+
+def _searched(score: str, job: Job) -> Network:
+    if job.counts.size > SEARCHED_PAGES:
+        raise BayleafError(
+            f"The {score} learner takes at most {SEARCHED_PAGES:,} pages, and there are {job.counts.size:,}. "
+            "Keep the most viewed ones with --pages, or use another learner."
+        )
+    if job.epsilon:
+        job.tell(f"Epsilon is for the tree learners; {score} does not use it.")
+    penalty = PENALTIES[score](job.counts.visits)
+    graph, finished = search(Scorer(job.counts, penalty, job.max_parents), job.seconds, job.progress)
+    if not finished:
+        cause = "was cancelled" if job.progress.cancelled else f"used up its {job.seconds:g} s"
+        job.tell(f"The search {cause}, so it was cut short. This is the best network that it had found.")
+    network = fit(graph, job.counts.states, {**job.facts, "cut_short": not finished})
+    network.facts["score"] = network.facts["log_likelihood"] - penalty * network.facts["parameters"]
+    return network
+
+
+LEARNERS: dict[str, Callable[[Job], Network]] = {
+    "mwst": _mwst,
+    "polytree": _polytree,
+    **{score: partial(_searched, score) for score in PENALTIES},
+}

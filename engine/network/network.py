@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.network.graph import MAX_PARENTS, Graph
-from bayleaf.engine.network.polytree_inference import PolytreeInference
+from bayleaf.engine.network.inference import Inference, inference_for
 
 if TYPE_CHECKING:
     from scipy import sparse
@@ -20,12 +20,6 @@ SUREST = 1e-12  # how near to 0 or 1 a table's probability may come
 class Arc(NamedTuple):
     strength: float  # the two pages' mutual information, in nats
     attracts: bool  # whether they are viewed together more often than by chance
-
-
-class Inference(Protocol):
-    exact: bool
-
-    def posteriors(self, evidence: Ints) -> Floats: ...
 
 
 class Network:
@@ -89,9 +83,7 @@ class Network:
 
     @cached_property
     def _inference(self) -> Inference:
-        inference = PolytreeInference.of(self._graph, self._tables)
-        assert inference
-        return inference
+        return inference_for(self._graph, self._tables)
 
     def log_likelihood(self, matrix: "sparse.csr_array[Any]") -> float:
         """The mean over the visits in `matrix`, in nats. Here a page that was not viewed counts as unviewed."""

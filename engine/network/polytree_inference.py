@@ -11,9 +11,7 @@ from typing import Self
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints, kernel
-from bayleaf.engine.network.graph import Graph, offsets
-
-NEAREST = 1e-15  # how near to 0 or 1 the posterior of an unobserved page may come
+from bayleaf.engine.network.graph import NEAREST, Graph, offsets
 
 # The columns of a layout, which has a row per page.
 UPPER = 0  # the family that the page hangs in
