@@ -67,12 +67,10 @@ def spanning_tree(counts: Counts, epsilon: float, progress: Progress) -> Tree:
     table = counts.x_ln_x
     entropies = table[counts.visits] - table[views] - table[counts.visits - views]
     state = np.array([0, 0 if epsilon else size, 0, 0])
-    rows = (starts, starts[1:].copy(), pages)
+    rows, columns = (starts, starts[1:].copy(), pages), (counts.page_starts, counts.page_visits, views)
     while state[0] < size:
         progress.step("Spanning the pages", state[0], size)
-        _grow(
-            *rows, counts.page_starts, counts.page_visits, views, entropies, table, fewest, work, links, state
-        )
+        _grow(*rows, *columns, entropies, table, fewest, work, links, state, WORK_BETWEEN_REPORTS)
     pairs = int(state[3]) if epsilon else size * (size - 1) // 2
     return Tree(counts, work[PARENT].astype(np.int64), work[SHARED].astype(np.int64), pairs)
 
@@ -91,17 +89,18 @@ def _grow(
     work: Ints,
     links: Floats,
     state: Ints,
+    effort: int,
 ) -> None:
     """Join pages to the tree for a while. A page that joins is struck from its visits, which halves the reading."""
     joined, looking, rank, pairs = state[0], state[1], state[2], state[3]
-    visits, leaves, effort = len(visit_ends), len(links) // 2, 0
+    visits, leaves = len(visit_ends), len(links) // 2
 
     def information(one: int, other: int, both: int) -> float:
         """The joint entropy of two pages with these counts, negated, times the number of visits."""
         cells = x_ln_x[both] + x_ln_x[one - both] + x_ln_x[other - both] + x_ln_x[visits - one - other + both]
         return cells - x_ln_x[visits]  # type: ignore[no-any-return]
 
-    while joined < len(views) and effort < WORK_BETWEEN_REPORTS:
+    while joined < len(views) and effort > 0:
         cell = 1
         while cell < leaves:
             cell = 2 * cell + (links[2 * cell + 1] > links[2 * cell])
@@ -119,7 +118,7 @@ def _grow(
             visit = page_visits[view]
             start, end = visit_starts[visit], visit_ends[visit] - 1
             visit_ends[visit] = end
-            effort += end - start + 1
+            effort -= end - start + 1
             for place in range(start, end):
                 if visit_pages[place] == page:
                     visit_pages[place] = visit_pages[end]
@@ -129,7 +128,7 @@ def _grow(
                 work[TOGETHER, other] += 1
 
         still = 0
-        effort += looking
+        effort -= looking
         for place in range(looking):
             other = work[LOOKING, place]
             if links[leaves + other] == JOINED:

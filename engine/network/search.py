@@ -4,8 +4,8 @@ A climb starts from a network in which each page has taken its best parents amon
 peak it walks on for a while, never undoing a recent move, and it keeps the best network that it saw.
 """
 
-import time
 from collections.abc import Iterator
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +34,12 @@ def search(scorer: Scorer, seconds: float, progress: Progress) -> Outcome:
     scorer.changes(0, ())
     trial.best_move()
 
-    start = reported = time.monotonic()
+    start = reported = monotonic()
     climbs = []
     for ranks in _rankings(scorer.counts.views):
         climbs.append(climb := _Climb(scorer))
         for _ in climb.steps(ranks):
-            now = time.monotonic()
+            now = monotonic()
             if now - start >= seconds or progress.cancelled:
                 return Outcome(_best(climbs), False)
             if now - reported > 0.1:
