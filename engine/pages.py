@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from fnmatch import translate
 from functools import cached_property
@@ -17,13 +18,14 @@ _NOISE = re.compile(
     | (api|access|auth|reset)[_-]?key | auth | jwt | otp | sig | csrf | xsrf | pass | pwd | mail | phone | ip
     | redirect(_?(to|ur[il]))? | return(_?(to|ur[il]))? | next | continue | replytocom | share
     | sort(_?(by|order))? | order_?by | per_?page | nocache | cache_?buster | cb | rand | timestamp | ts
+    | [\d.]{9,} | (?=.*\d)[\w-]{20,}
     | s | query | search | keywords?""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A mail address or a JSON web token, under whatever name.
 _PERSONAL = re.compile(r"[\w+-]@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b|eyJ[\w-]{8,}\.eyJ")
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
-_ORIGIN = re.compile(r"(?:https?:)?//([^/?#]*)", re.IGNORECASE)
+_ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\udc80-\udcff]")
@@ -35,8 +37,9 @@ class PageRule:
     """Addresses become decoded paths. Any other name stays as it is given."""
 
     host: str = ""  # the site's own; pages of other hosts are named //host/path. Empty: hosts are ignored
-    include: tuple[str, ...] = ()  # glob patterns, as are the next three
+    include: tuple[str, ...] = ()  # glob patterns, as are the next four
     exclude: tuple[str, ...] = ()
+    always: tuple[str, ...] = ()  # pages in a log, though they look like assets, feeds or API calls
     keep_parameters: tuple[str, ...] = ()
     drop_parameters: tuple[str, ...] = ()
     rewrite: tuple[tuple[str, str], ...] = ()  # regular expression and replacement
@@ -52,13 +55,14 @@ class PageRule:
             name = re.sub("//+", "/", path) if "//" in path else path
             if query and (query := self._page_parameters(query)):
                 name = f"{name}?{query}"
-            if host and self.host and host != self.host:
-                name = f"//{host}{name}"
         for pattern, replacement in self.rewrite:
             name = re.sub(pattern, replacement, name)
         if (self.include and not self._included.match(name)) or self._excluded.match(name):
             return None
-        return name or None
+        return f"//{host}{name}" if self.host and host not in ("", self.host) else name or None
+
+    def keeps(self, parameter: str) -> bool:
+        return bool(self._kept.match(parameter))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -72,7 +76,7 @@ class PageRule:
                 re.sub(pattern, replacement, "")
             except (re.error, IndexError) as error:
                 raise ValueError(f"cannot rewrite {pattern!r} to {replacement!r}: {error}") from error
-        globs = ("include", "exclude", "keep_parameters", "drop_parameters")
+        globs = ("include", "exclude", "always", "keep_parameters", "drop_parameters")
         patterns = {key: tuple(map(str, stored.get(key, ()))) for key in globs}
         return cls(host=str(stored.get("host", "")), rewrite=rewrite, **patterns)
 
@@ -82,25 +86,25 @@ class PageRule:
             parameter = _decoded(parameter, "&#+")
             key = parameter.partition("=")[0]
             noise = _NOISE.fullmatch(key) or self._dropped.match(key) or _PERSONAL.search(parameter)
-            if key and (not noise or self._kept.match(key)):
+            if key and (not noise or self.keeps(key)):
                 kept.add(parameter)
         return "&".join(sorted(kept))
 
     @cached_property
     def _included(self) -> re.Pattern[str]:
-        return _any_of(self.include)
+        return any_of(self.include)
 
     @cached_property
     def _excluded(self) -> re.Pattern[str]:
-        return _any_of(self.exclude)
+        return any_of(self.exclude)
 
     @cached_property
     def _kept(self) -> re.Pattern[str]:
-        return _any_of(self.keep_parameters)
+        return any_of(self.keep_parameters)
 
     @cached_property
     def _dropped(self) -> re.Pattern[str]:
-        return _any_of(self.drop_parameters)
+        return any_of(self.drop_parameters)
 
 
 def split_host(address: str) -> tuple[str, str]:
@@ -127,8 +131,10 @@ def spellings(page: str) -> list[str]:
     return [path + mark + query for path in paths if path]
 
 
-def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, globs)) or "(?!)")
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """Matches whole names. `*` stands for any text, and is the only wildcard: addresses hold ? and [."""
+    literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern) for pattern in patterns)
+    return re.compile("|".join(map(translate, literal)) or "(?!)")
 
 
 def _decoded(text: str, reserved: str) -> str:

@@ -1,11 +1,14 @@
 """What a user can say about how clicks are read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
+from bayleaf.datasets.clicks.times import Bound, read_bound
+from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath
-from bayleaf.engine.pages import PageRule
+from bayleaf.engine.pages import PageRule, site_of
 
 Row = Literal["visit", "visitor"]
 DateOrder = Literal["dmy", "mdy"]
@@ -17,6 +20,7 @@ class ReadOptions:
     since: str | datetime | None = None
     until: str | datetime | None = None
     site: str | None = None  # the only host to read
+    keep_bots: bool = False
     rule: PageRule = field(default_factory=PageRule)
     titles: StrPath | None = None  # a table of page and title, or a folder of saved pages
     log_format: str | None = None  # an nginx log_format or Apache LogFormat line
@@ -26,3 +30,18 @@ class ReadOptions:
     date_order: DateOrder | None = None
     encoding: str | None = None
     cluster: str | None = None  # the address of a Dask scheduler
+    period: tuple[Bound | None, Bound | None] = field(init=False)  # `since` and `until`, read once
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "period", (read_bound(self.since, "--since"), read_bound(self.until, "--until"))
+        )
+        if self.by not in ("visit", "visitor") or self.date_order not in (None, "dmy", "mdy"):
+            raise UsageError("--by is visit or visitor, and --date-order is dmy or mdy.")
+        if self.site and not site_of(self.site):
+            raise UsageError("--site takes a host name, such as shop.example.com.")
+
+    @cached_property
+    def page_rule(self) -> PageRule:
+        """The rule for single lines, which leaves hosts to be settled once all are known."""
+        return replace(self.rule, host="")

@@ -1,14 +1,21 @@
 """Reads click files of any kind."""
 
-import csv
 import os
 from collections.abc import Iterable
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
+from bayleaf.datasets.clicks import reasons
+from bayleaf.datasets.clicks.lists import read_lists
+from bayleaf.datasets.clicks.logs import read_logs
+from bayleaf.datasets.clicks.naming import settle_names
 from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.planning import plan
 from bayleaf.datasets.clicks.report import Reading, Report
-from bayleaf.engine.files import StrPath, file_errors
+from bayleaf.datasets.clicks.sources import find_sources
+from bayleaf.datasets.clicks.titles import with_titles
+from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.files import StrPath
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.visits import Visits
 
@@ -21,27 +28,44 @@ def read_visits(
 
 
 def read_clicks(
-    paths: StrPath | Iterable[StrPath], options: ReadOptions | None = None, progress: Progress | None = None
+    paths: StrPath | Iterable[StrPath],
+    options: ReadOptions | None = None,
+    progress: Progress | None = None,
+    like: Visits | None = None,
 ) -> Reading:
-    """The visits, with an account of every line."""
-    options = options or ReadOptions()
-    rows: list[list[str]] = []
-    titles: dict[str, str] = {}
-    ordered = True
-    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
-        with file_errors(path):
-            lines = Path(path).read_text().splitlines()
-        if lines and lines[0].startswith("I,4,"):
-            ordered, pages = False, {}
-            for record in csv.reader(lines):
-                if record[0] == "A":
-                    pages[record[1]], titles[record[4]] = record[4], record[3]
-                elif record[0] == "C":
-                    rows.append([])
-                elif record[0] == "V":
-                    rows[-1].append(pages[record[1]])
-        else:
-            rows += [[page for page in line.split() if page not in ("-1", "-2")] for line in lines]
-            ordered = not lines[0].endswith("-2") and not all(row == sorted(row) for row in rows)
-    visits = Visits.from_lists(rows, ordered=ordered, titles=titles, rule=options.rule)
-    return Reading(visits, Report(lines=len(rows)))
+    """The visits, with an account of every line. With `like`, pages are named as they are in those visits."""
+    options, progress, report = options or ReadOptions(), progress or Progress(), Report()
+    if like:
+        options = replace(options, rule=like.rule)
+    sources = find_sources([paths] if isinstance(paths, str | os.PathLike) else paths)
+    if not sources:
+        raise UsageError("Name at least one file of clicks.")
+    logs, lists = plan(sources, options, report, progress)
+    if report.skipped:
+        skipped = [f"{name} ({cause})" for name, cause in report.skipped.items()]
+        report.warnings.append(f"Skipped {', '.join(skipped[:20])}{', ...' * (len(skipped) > 20)}.")
+    if logs:
+        visits = read_logs(logs, options, report, progress)
+    elif any(options.period):
+        raise BayleafError(
+            f"--since and --until need times, and {report.subject} is a list of visits without them."
+        )
+    else:
+        visits = read_lists(lists, options.page_rule, options.site, report, progress)
+    if not len(visits):
+        raise BayleafError(_no_views(report))
+    progress.step("Naming pages")
+    visits, warnings = settle_names(visits, options.rule, like)
+    report.warnings += warnings
+    return Reading(with_titles(visits, options.titles, progress) if options.titles else visits, report)
+
+
+def _no_views(report: Report) -> str:
+    dropped = [(reason, count) for reason, count in report.dropped.most_common() if reason != reasons.BLANK]
+    account = ", ".join(f"{reason} {count:,}" for reason, count in dropped)
+    advice = {
+        reasons.OUTSIDE_PERIOD: "Choose another --since or --until.",
+        reasons.OTHER_HOST: "Choose another --site.",
+        reasons.EXCLUDED: "Check include and exclude in the settings.",
+    }.get(dropped[0][0] if dropped else "", "Bring a log that holds people's visits to pages.")
+    return f"There are no page views by people in {report.subject}{f' (lines dropped: {account})' if account else ''}. {advice}"

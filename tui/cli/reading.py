@@ -15,6 +15,7 @@ from bayleaf.tui.cli.console import tell
 if TYPE_CHECKING:
     from bayleaf.datasets.clicks.report import Reading
     from bayleaf.datasets.settings import Settings
+    from bayleaf.engine.visits import Visits
 
 
 def _option(help: str, metavar: str | None = None) -> Any:
@@ -41,13 +42,15 @@ class Clicks:
         named = [path for path in (*self.paths, self.options["titles"], self.settings_file) if path]
         return [file for path in named for file in (path.rglob("*") if path.is_dir() else [path])]
 
-    def read(self, progress: Progress, paths: Sequence[Path] | None = None) -> "Reading":
+    def read(
+        self, progress: Progress, paths: Sequence[Path] | None = None, like: "Visits | None" = None
+    ) -> "Reading":
         """Read the files, or `paths` in the same way, and print any warnings."""
         from bayleaf.datasets.clicks.options import ReadOptions
         from bayleaf.datasets.clicks.reading import read_clicks
 
         options = ReadOptions(rule=self.settings.page_rule, **self.options)
-        reading = read_clicks(paths or self.paths, options, progress)
+        reading = read_clicks(paths or self.paths, options, progress, like)
         for warning in reading.report.warnings:
             tell(warning)
         return reading
@@ -75,6 +78,9 @@ def _clicks(
     ] = None,
     until: Annotated[str | None, _option("End with this date, or before this time.", "WHEN")] = None,
     site: Annotated[str | None, _option("Read only this host's pages.", "HOST")] = None,
+    keep_bots: Annotated[
+        bool, typer.Option("--keep-bots", help="Count bots and crawlers as visitors.")
+    ] = False,
     log_format: Annotated[
         str | None, _option("An nginx log_format or Apache LogFormat line.", "LINE")
     ] = None,

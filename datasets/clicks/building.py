@@ -1,0 +1,86 @@
+"""Turns one share of the hits into visits. A share holds all that its visitors did, so shares are independent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.datasets.clicks.columns import Hashes, numbered
+from bayleaf.datasets.clicks.crawlers import crawlers
+from bayleaf.datasets.clicks.crowding import Crowding
+from bayleaf.datasets.clicks.gone import Answers
+from bayleaf.datasets.clicks.hits import VIEW, Hits
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.visits import VISIT_PAUSE_SECONDS, Visits
+
+
+@dataclass(frozen=True)
+class Method:
+    by_visitor: bool
+    find_crawlers: bool
+    referrers: bool  # whether browsers show themselves in these logs
+
+
+class Share(NamedTuple):
+    visitors: Hashes  # per visit, as are the next two
+    starts: Floats
+    lengths: Ints
+    pages: Hashes
+    views: Ints  # numbers into `pages`
+    end: float
+    crawled: int  # views by crawlers
+    answers: Answers
+    crowding: Crowding
+
+
+def build_share(method: Method, *parts: Hits) -> Share:
+    """`parts` are in the order of their lines, which settles ties in time."""
+    hits, owners = _by_visitor(Hits.joined(parts))
+    is_view = hits.having(VIEW)
+    crowding = Crowding.of(hits.visitors[is_view])
+    is_crawler = (
+        crawlers(hits, owners, method.referrers) if method.find_crawlers else np.zeros(len(owners), bool)
+    )
+    views = hits.where(is_view & ~is_crawler)
+    begins = np.ones(len(views.times), bool)
+    begins[1:] = views.visitors[1:] != views.visitors[:-1]
+    if not method.by_visitor:
+        begins[1:] |= np.diff(views.times) >= VISIT_PAUSE_SECONDS
+    firsts = np.flatnonzero(begins)
+    return Share(
+        views.visitors[firsts],
+        views.times[firsts],
+        np.diff(firsts, append=len(begins)),
+        *numbered(views.pages),
+        end=float(views.times.max(initial=0)),
+        crawled=int(np.count_nonzero(is_view & is_crawler)),
+        answers=Answers.of(hits, is_crawler),
+        crowding=crowding,
+    )
+
+
+def join_shares(shares: Sequence[Share], names: dict[int, str], timed: bool) -> tuple[Visits, Hashes]:
+    """The visits by their start, and the number behind each page. How the hits were shared out does not show."""
+    pages, places = numbered(np.concatenate([share.pages for share in shares]))
+    renumberings = np.split(places, np.cumsum([len(share.pages) for share in shares])[:-1])
+    views = np.concatenate([places[share.views] for places, share in zip(renumberings, shares, strict=True)])
+    visitors, starts, lengths = map(np.concatenate, zip(*(share[:3] for share in shares), strict=True))
+    _, owners = np.unique(visitors, return_inverse=True)
+    visits = Visits(
+        [names[page] for page in pages.tolist()],
+        np.concatenate(([0], np.cumsum(lengths))),
+        views,
+        starts=starts if timed else None,
+        visitors=owners.astype(np.int32),
+    )
+    return visits.take(np.lexsort((owners, starts))), pages
+
+
+def _by_visitor(hits: Hits) -> tuple[Hits, Ints]:
+    """The hits by visitor and then by time, and the visitors numbered from 0."""
+    by_time = np.argsort(hits.times, kind="stable")
+    _, owners = numbered(hits.visitors)
+    keys = owners[by_time].astype(np.int64) << 32 | np.arange(len(by_time))
+    keys.sort()  # much faster than a stable sort of the visitors
+    return hits.where(by_time[keys & 0xFFFFFFFF]), keys >> 32

@@ -1,0 +1,43 @@
+"""What every format of requests or events can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from bayleaf.datasets.clicks.columns import Rows
+from bayleaf.datasets.clicks.sources import HEAD_BYTES, Source
+
+Block = Callable[[], Rows]  # parsed when it is called, on any thread
+
+
+class Format(ABC):
+    name: str
+    divisible = False  # whether any range of lines can be read without those before it
+
+    @abstractmethod
+    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]: ...
+
+    @abstractmethod
+    def sample(self, head: bytes) -> Rows:
+        """The first records."""
+
+
+class LineFormat(Format):
+    """A record to a line, each like the others."""
+
+    divisible = True
+
+    @abstractmethod
+    def parse(self, data: bytes) -> Rows: ...
+
+    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
+        return (partial(self.parse, data) for data in source.blocks(start, stop))
+
+    def sample(self, head: bytes) -> Rows:
+        return self.parse(head)
+
+
+def whole_lines(head: bytes) -> bytes:
+    """The start of a file without the line that its end cuts, and with a line feed at the end."""
+    end = head.rfind(b"\n") + 1
+    return head[:end] if end and (len(head) > HEAD_BYTES // 4 or end == len(head)) else head + b"\n"

@@ -1,0 +1,99 @@
+"""What a file's first lines tell about how all its lines are to be taken."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from bayleaf.datasets.clicks.columns import Column, Rows, cut, distinct
+from bayleaf.datasets.clicks.formats.base import Format
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.clicks.times import Convention, is_ambiguous, read_times
+from bayleaf.datasets.clicks.visitors import Proxies, identify
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.pages import split_host
+from bayleaf.engine.progress import Progress
+
+VIEW_EVENT = re.compile(
+    rb"\$?(page|screen)?[ _-]?(view(ed)?|visit|load)|page|(viewed|loaded)( a)? page", re.IGNORECASE
+)
+_SPREADSHEET_DAYS = re.compile(rb"(3[6-9]|4\d|5\d)\d{3}([.,]\d+)?")  # the years 1998 to 2064
+
+
+@dataclass(frozen=True)
+class Habits:
+    requests: bool  # a server's log, not a table of page views
+    timed: bool
+    proxies: Proxies
+    agents: bool  # browsers' agents are logged, so a request without one is a program's
+    referrers: bool  # most visitors show one
+    events: bool  # the event column tells page views from other events
+    first_time: float
+    referring_host: str  # of most requests, which is the site's own
+    convention: Convention = "dmy"
+    host: str = ""  # where the lines name none, and other files are of other sites
+
+
+def observe(source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress) -> Habits:
+    everyone = np.arange(len(sample))
+    proxies = Proxies.seen_in(sample)
+    visitors = identify(sample, everyone, sample.column("agent"), proxies)
+
+    def usual(role: str) -> bool:
+        return len(np.unique(visitors[sample.filled(role)])) * 3 > len(np.unique(visitors))
+
+    referrers = sample.column("referrer")
+    hosts = referrers.map(lambda referrer: split_host(referrer.decode(errors="replace"))[0])
+    named = Counter(filter(None, map(hosts.values.__getitem__, hosts.codes)))
+    convention = _convention(source, format, sample, options, progress)
+    times = read_times(time_column(sample), convention).utc
+    habits = Habits(
+        requests=bool(sample.cells.keys() & {"status", "request"}) and _addresses(sample),
+        timed=bool(sample.cells.keys() & {"time", "date"}),
+        proxies=proxies,
+        agents=usual("agent"),
+        referrers=usual("referrer"),
+        events=any(map(VIEW_EVENT.fullmatch, sample.column("event").values)),
+        first_time=float(next(iter(times[~np.isnan(times)]), 0)),
+        referring_host=next((host for host, count in named.items() if count * 2 > named.total()), ""),
+    )
+    return replace(habits, convention=convention)
+
+
+def time_column(rows: Rows) -> Column[bytes]:
+    """The time, with its date where that has a column of its own."""
+    if "date" not in rows.cells or "time" not in rows.cells:
+        return rows.column("time" if "time" in rows.cells else "date")
+    space = cut(b" ", np.array([[0, 1]], np.int32))[0]
+    return distinct(pc.binary_join_element_wise(rows.cells["date"], rows.cells["time"], space))
+
+
+def _addresses(sample: Rows) -> bool:
+    return "request" in sample.cells or any(b"/" in target for target in sample.column("target").values)
+
+
+def _convention(
+    source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress
+) -> Convention:
+    """Reads on until a day above 12 settles the order of day and month."""
+    values = [value for value in time_column(sample).values if value]
+    if values and all(map(_SPREADSHEET_DAYS.fullmatch, values)) and not all(map(bytes.isdigit, values)):
+        return "days"
+    if options.date_order or not (example := next(filter(is_ambiguous, values[:50]), None)):
+        return options.date_order or "dmy"
+    days: set[float] = set()
+    for rows in [sample] if source.size is None else (block() for block in format.blocks(source)):
+        progress.step(f"Checking the dates in {source.name}")
+        day_first, month_first = (read_times(time_column(rows), order) for order in ("dmy", "mdy"))
+        if lead := np.isnan(month_first.utc).sum() - np.isnan(day_first.utc).sum():
+            return "dmy" if lead > 0 else "mdy"
+        days.update(np.unique((day_first.utc + day_first.offset)[~np.isnan(day_first.utc)] // 86400))
+    if len(days) == 1 and source.size is not None and not (options.since or options.until):
+        return "dmy"  # the visits of one day are the same either way
+    raise BayleafError(
+        f"{source.name}: the time {example.decode(errors='replace')} may have the day or the month first. "
+        "Say which with --date-order dmy or --date-order mdy."
+    )

@@ -1,0 +1,73 @@
+"""What is kept of a log: a few numbers for each request that matters, and an account of the others."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from bayleaf.datasets.clicks.columns import Hashes
+from bayleaf.datasets.clicks.visitors import ADDRESS_BITS
+from bayleaf.engine.kernels import Flags, Floats, Ints
+
+# What a hit shows, as bits.
+VIEW, SERVED, MISSING, MOVED = 1, 2, 4, 8  # of its page
+BOT, READS_ROBOTS, BROWSES = 16, 32, 64  # of its visitor; to browse is to follow links or load assets
+
+EXAMPLES = 3
+
+
+class Hits(NamedTuple):
+    visitors: Hashes
+    times: Floats
+    pages: Hashes
+    kinds: Ints
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        empty = np.zeros(0, np.uint64), np.zeros(0), np.zeros(0, np.uint64), np.zeros(0, np.uint8)
+        return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
+
+    def where(self, rows: Flags | Ints | slice) -> Self:
+        return type(self)(*(column[rows] for column in self))  # type: ignore[index]
+
+    def having(self, kinds: int) -> Flags:
+        return np.not_equal(self.kinds & kinds, 0)
+
+    def split(self, shares: int) -> list[Self]:
+        """Shares that each hold all the hits of their addresses, in the order that they had."""
+        share = ((self.visitors >> ADDRESS_BITS) % np.uint64(shares)).astype(np.uint16)
+        order, ends = np.argsort(share, kind="stable"), np.cumsum(np.bincount(share, minlength=shares))
+        return [self.where(rows) for rows in np.split(order, ends[:-1])]
+
+
+@dataclass
+class Tally:
+    """The account of consecutive lines."""
+
+    lines: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    broken: list[int] = field(default_factory=list)  # the first such lines, from 1
+    untimed: int = 0  # broken lines whose only fault is the time
+
+    def add(self, later: "Tally") -> None:
+        self.broken = [*self.broken, *(self.lines + line for line in later.broken)][:EXAMPLES]
+        self.lines += later.lines
+        self.untimed += later.untimed
+        self.dropped += later.dropped
+        for reason, examples in later.examples.items():
+            self.examples[reason] = list(dict.fromkeys(self.examples.get(reason, []) + examples))[:EXAMPLES]
+
+
+@dataclass
+class Labels:
+    """The words behind the numbers of viewed pages."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    titles: Counter[tuple[str, bytes]] = field(default_factory=Counter)  # page and title: views
+
+    def add(self, other: "Labels") -> None:
+        self.names.update(other.names)
+        self.titles.update(other.titles)

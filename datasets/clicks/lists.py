@@ -1,0 +1,162 @@
+"""Files that hold ready visits: one to a line, SPMF, and the msweb format."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.datasets.clicks import reasons
+from bayleaf.datasets.clicks.columns import Column, cut, distinct
+from bayleaf.datasets.clicks.report import Report
+from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.clicks.targets import target_reader
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.kernels import Ints
+from bayleaf.engine.pages import PageRule, site_of
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.visits import Visits
+
+PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
+_COMMENT = re.compile(rb"^(#|%[^0-9A-Fa-f]|@(ITEM|CONVERTED)).*", re.MULTILINE)
+_SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=(.*?)\r?$", re.MULTILINE)
+_SPMF_MARK = re.compile(rb"-[12]|<\d+>")
+
+
+@dataclass(frozen=True)
+class VisitList:
+    name: str
+    separator: bytes = b" \t"
+
+
+class _Block(NamedTuple):
+    pages: Column[bytes]  # empty for what is no page
+    rows: Ints  # each page's visit in the block
+    lines: int
+    blank: int
+    ordered: bool = True
+
+
+def read_lists(
+    files: Sequence[tuple[Source, VisitList]],
+    rule: PageRule,
+    site: str | None,
+    report: Report,
+    progress: Progress,
+) -> Visits:
+    read = target_reader(rule, False, False)
+    ours = ("", site_of(site or ""))
+    numbers: dict[str, int] = {}
+
+    def number(address: bytes) -> int:
+        target = read((address, b""))
+        wanted = address and not target.reason and (not site or target.host in ours)
+        return numbers.setdefault(target.page, len(numbers)) if wanted else -1
+
+    views, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+    titles: dict[bytes, str] = {}
+    ordered = True
+    total = sum(source.size or 0 for source, _ in files) or None
+    for source, format in files:
+        for block in [_msweb(source, titles)] if format.name == MSWEB else _lines(source, format):
+            pages = block.pages.array(number, np.int32)
+            counts = np.bincount(block.rows[pages >= 0])
+            views.append(pages[pages >= 0])
+            lengths.append(counts[counts > 0])
+            ordered &= block.ordered
+            report.lines += block.lines
+            report.dropped += Counter({reasons.BLANK: block.blank})
+            progress.step("Reading", sum(source.done for source, _ in files), total)
+    visits = Visits(
+        list(numbers),
+        np.cumsum(np.concatenate(lengths)),
+        np.concatenate(views),
+        titles={read((address, b"")).page: title for address, title in titles.items()},
+    )
+    return replace(visits, ordered=ordered and not in_one_order(visits))
+
+
+def in_one_order(visits: Visits) -> bool:
+    """Whether the pages were sorted, by name or by anything else. People go both ways, and go back."""
+    views = visits.views[:200_000].astype(np.int64)
+    within = ~np.isin(np.arange(1, len(views)), visits.offsets)
+    before, after = views[:-1][within], views[1:][within]
+    steps = np.unique(before << 32 | after)
+    pages = np.unique(views)
+    if all(visits.pages[page].isdecimal() and len(visits.pages[page]) < 15 for page in pages):
+        values = np.zeros(len(visits.pages), np.int64)
+        values[pages] = [int(visits.pages[page]) for page in pages]
+        if len(steps) >= max(10, len(pages)) and (values[before] < values[after]).all():
+            return True
+    # Without many ways onward from each page, it may be a funnel that people do walk in one order.
+    varied = len(steps) >= max(100, 2 * len(pages))
+    both_ways = np.isin(after << 32 | before, steps)
+    return varied and bool(both_ways.mean() < 0.001)
+
+
+def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
+    in_page = np.ones(256, bool)
+    in_page[list(format.separator + b"\r\n")] = False
+    names: dict[bytes, bytes] = {}
+    for data in source.blocks():
+        if b"@ITEM=" in data:
+            names.update(_SPMF_NAME.findall(data))
+        if data.startswith((b"#", b"%", b"@")) or re.search(rb"\n[#%@]", data):
+            data = _COMMENT.sub(b"", data)
+        text = np.frombuffer(data, np.uint8)
+        spans = np.flatnonzero(np.diff(in_page[text], prepend=False)).astype(np.int32).reshape(-1, 2)
+        ends = np.searchsorted(spans[:, 0], np.flatnonzero(text == ord("\n")))
+        counts = np.diff(ends, prepend=0)
+        words = distinct(cut(data, spans)).map(lambda word: word.strip().strip(b'"'))
+        ordered = True
+        if format.name == SPMF:
+            is_mark = words.array(_SPMF_MARK.fullmatch)
+            ordered = np.count_nonzero(~is_mark[1:] & ~is_mark[:-1]) * 2 <= np.count_nonzero(
+                is_mark[1:] & is_mark[:-1]
+            )
+            words = words.map(lambda word: b"" if _SPMF_MARK.fullmatch(word) else word)
+        pages = words.map(lambda word: names.get(word, word))
+        yield _Block(
+            pages, np.repeat(np.arange(len(counts)), counts), len(counts), int((counts == 0).sum()), ordered
+        )
+
+
+def _msweb(source: Source, titles: dict[bytes, str]) -> _Block:
+    """`A` declares a page, `C` starts a visitor, and `V` is a view. The views are sorted, not in click order."""
+    lines = source.whole().decode(errors="replace").splitlines()
+    places: dict[str, int] = {}
+    addresses, views, rows = [], [], []
+    visitor, blank = -1, 0
+    records = csv.reader(lines, delimiter=";" if re.match(r'"?\w"?;', lines[0]) else ",")
+    try:
+        for record in records:
+            match record:
+                case ["V", page, *_] if visitor >= 0:
+                    views.append(places[page])
+                    rows.append(visitor)
+                case ["C", _, *_]:
+                    visitor += 1
+                case ["A", page, _, title, address, *_]:
+                    places[page] = len(addresses)
+                    addresses.append(address.encode())
+                    titles[addresses[-1]] = title
+                case _ if not any(record) or record[0] in ("I", "T", "N", "D"):
+                    blank += 1
+                case _:
+                    raise ValueError
+    except (KeyError, ValueError, csv.Error):
+        raise BayleafError(
+            f"{source.name}, line {records.line_num}: this is no msweb record, or it views a page that no A record declares."
+        ) from None
+    viewed, codes = np.unique(np.array(views, np.int32), return_inverse=True)
+    source.done = source.size or 0
+    return _Block(
+        Column([addresses[page] for page in viewed], codes),
+        np.array(rows, np.int64),
+        len(lines),
+        blank,
+        False,
+    )

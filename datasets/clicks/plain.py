@@ -1,0 +1,90 @@
+"""Tells tables from lists of visits, and both from text that is neither."""
+
+import csv
+import re
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from bayleaf.datasets.clicks.formats.separated import Separated
+from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
+from bayleaf.datasets.clicks.lists import MSWEB, PER_LINE, SPMF, VisitList
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.reasons import BRING, Unusable
+from bayleaf.datasets.tables import find_layout
+
+_MSWEB_RECORD = re.compile(r'"?[ITNACV]"?[,;]"?\d')
+_SPMF_LINE = re.compile(r"[\d\s<>-]*\s-[12]\b|.*\s-1\s+-2$")
+_PATH = re.compile(r"/|https?://")
+_DATA = re.compile(r"/|.*(://|\d\d)|\d")
+# A clock time, an IP address, a protocol, or a time since 1970 beside a path.
+_LOG_WORD = re.compile(
+    r'(^|[\s\[T,;"])\d?\d:\d\d:\d\d|(^|[\s",;|])\d{1,3}(\.\d{1,3}){3}\b|\bHTTP/\d|(^|\s)1\d{9,12}\b(?=.*\s/)'
+)
+_PROSE_WORD = re.compile(
+    r"(?i:[^\W\d]+[.,:;!?]|the|this|that|and|of|not|is|are|was|for|with)|[={}]|.*[。、].*"
+)
+
+
+def table_or_list(head: bytes, options: ReadOptions) -> Separated | VisitList:
+    text = head.decode(errors="replace")
+    lines = [
+        line
+        for line in map(str.strip, text.split("\n")[:1000])
+        if line and not line.startswith(("#", "@", "% "))
+    ]
+    if _most(lines, _MSWEB_RECORD.match) and re.search(r'^"?A"?[,;]', text, re.MULTILINE):
+        return VisitList(MSWEB)
+    if _most(lines, _SPMF_LINE.match) or text.startswith("@CONVERTED"):
+        return VisitList(SPMF if " -2" in text or not lines else PER_LINE)
+    if text.lstrip().startswith("<"):
+        raise Unusable("it is XML or HTML", BRING)
+    return _table(head, text, options) or _list([line[:10_000] for line in lines])
+
+
+def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
+    """Text is a table if it has a known header, or if its rows are of one width and hold more than pages."""
+    known = is_header(options)
+    layout = find_layout(text, known)
+    lines = [line.replace("\r", "")[:100_000] for line in text.split("\n")[layout.skip :][:1000]]
+    records = (
+        next(csv.reader([line], delimiter=layout.separator, skipinitialspace=True), []) for line in lines
+    )
+    rows = [cells for record in records if any(cells := [cell.strip() for cell in record])]
+    width, understood = len(layout.columns), len(set(filter(known, layout.columns)))
+    regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
+    only_pages = _most([cell for row in rows for cell in row if cell], _PATH.match)
+    is_log = not understood and any(" HTTP/" in cell or cell.count(" ") > 5 for cell in layout.columns)
+    if sum(map(bool, layout.columns)) < 2 or is_log or (understood < 2 and (only_pages or not regular)):
+        return None
+    has_header = understood >= 2 or not any(map(_DATA.match, layout.columns))
+    names = layout.columns if has_header else [""] * width
+    columns = list(zip_longest(*rows[has_header:], fillvalue=""))[:width]
+    roles = choose_columns(
+        [(name, columns[at] if at < len(columns) else ()) for at, name in enumerate(names)], options
+    )
+    return Separated(layout.separator, layout.skip + has_header, width, roles, head)
+
+
+def _list(lines: Sequence[str]) -> VisitList:
+    if sum(bool(_LOG_WORD.search(line)) for line in lines) * 4 > len(lines):
+        raise Unusable(
+            "its lines are in no known log format", "If it is an access log, give its --log-format."
+        )
+    text = "\n".join(lines)
+    spaces = len(re.findall(r"[^\s,;|] +/" if text.startswith("/") else r"[^\s,;|] +[^\s,;|]", text))
+    marks = {mark: text.count(mark) for mark in "\t,;|"}
+    if text.startswith(("/", "http")):  # the same marks stand inside addresses
+        marks = {
+            mark: len(re.findall(rf'[{mark}] ?"?(?:/|http)|[{mark}]$', text, re.MULTILINE)) for mark in marks
+        }
+    mark = max(marks, key=marks.__getitem__)
+    if marks[mark] > spaces:
+        return VisitList(PER_LINE, mark.encode())
+    words = text.split()
+    if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) * 8 > len(words):
+        raise Unusable("it holds text, but no visits", BRING)
+    return VisitList(PER_LINE)
+
+
+def _most(texts: Sequence[str], fits: Callable[[str], object]) -> bool:
+    return sum(bool(fits(text)) for text in texts) > 0.8 * len(texts)

@@ -1,0 +1,28 @@
+"""Why a line is not a page view, in the words that `inspect` prints. The first that applies counts."""
+
+BLANK = "headers and blank lines"
+BROKEN = "broken lines"
+OTHER_EVENT = "other events"
+OUTSIDE_PERIOD = "outside the period"
+OTHER_HOST = "other hosts"
+BOT = "bots"
+ASSET = "assets"
+FEED = "feeds"
+API = "API calls"
+OTHER_METHOD = "other methods"
+REDIRECT = "redirects"
+ERROR = "errors"
+OTHER_STATUS = "other statuses"
+PREFETCH = "prefetches"
+EXCLUDED = "excluded pages"
+NO_VISITOR = "no visitor"
+CRAWLER = "crawlers"
+
+BRING = "Bring an access log, a table with a row per page view, or a list with one visit per line."
+
+
+class Unusable(Exception):
+    """Why a whole file is not read, as a clause about "it", and what to do instead, as a sentence."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        self.cause, self.advice = cause, advice

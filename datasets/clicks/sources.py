@@ -1,0 +1,161 @@
+"""Finds click files, and hands out their bytes in blocks of whole lines."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from xopen import xopen
+
+from bayleaf.datasets.containers import MAX_BYTES
+from bayleaf.datasets.containers import _unpacking as unpacking
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath, file_errors
+from bayleaf.engine.progress import Progress
+
+BLOCK_BYTES = 8 << 20
+HEAD_BYTES = 128 << 10
+MAX_LINE_BYTES = 16 << 20
+MAX_HOLE_BYTES = 1 << 30
+
+
+@dataclass(eq=False)
+class Source:
+    """A file or a pipe, unpacked as it is read."""
+
+    name: str
+    path: Path | None  # None for standard input
+    size: int | None  # on disk; None for a pipe, which can be read only once
+    named: bool = True  # False if it was found in a folder
+    packed: bool = False
+    encoding: str | None = None  # set where the text is not UTF-8 with line feeds
+    done: int = 0  # bytes read, for progress
+    _pipe: tuple[IO[bytes], bytes] | None = field(default=None, repr=False)  # with what was taken from it
+
+    def head(self) -> bytes:
+        """The first bytes, from which the format is told."""
+        with self._opened() as (file, taken):
+            start = taken or self._start(file)
+            if self.size is None:
+                self._pipe = file, start
+        return b"".join(self._recoded([start]))
+
+    def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
+        """The lines that begin from byte `start` to before `stop`. Each block ends with a line feed."""
+        rest = b""
+        for chunk in self._recoded(self._chunks(start, stop)):
+            cut = chunk.rfind(b"\n") + 1
+            if len(rest) + (chunk.find(b"\n") if cut else len(chunk)) > MAX_LINE_BYTES:
+                raise BayleafError(f"{self.name} has a line past the limit of {MAX_LINE_BYTES >> 20} MB.")
+            if cut:
+                yield b"".join((rest, memoryview(chunk)[:cut]))
+            rest = chunk[cut:] if cut else rest + chunk
+        if rest:
+            yield rest + b"\n"
+
+    def whole(self) -> bytes:
+        """All of it, for formats that cannot be read line by line."""
+        content = io.BytesIO()
+        for chunk in self._recoded(self._chunks()):
+            if content.write(chunk) and content.tell() > MAX_BYTES:
+                raise BayleafError(f"{self.name} is past the limit of {MAX_BYTES >> 20:,} MB, unpacked.")
+        return content.getvalue()
+
+    def starts(self, other: "Source", progress: Progress) -> bool:
+        """Whether `other` holds all of this file at its start, as a copy or a later state of it does."""
+        theirs, held = other.blocks(), b""
+        for block in self.blocks():
+            progress.step(f"Comparing {self.name} with {other.name}", self.done, self.size)
+            while len(held) < len(block) and (more := next(theirs, b"")):
+                held += more
+            if not held.startswith(block[:-1]):  # the last line may have been half written
+                return False
+            held = held[len(block) :]
+        return True
+
+    def _chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
+        with self._opened() as (file, taken):
+            if start:
+                file.seek(start - 1)
+                file.readline(MAX_LINE_BYTES)
+            chunk = b"\n" if start else taken or self._start(file)
+            first = b"" if start else chunk
+            while more := file.read(
+                BLOCK_BYTES if stop is None else min(BLOCK_BYTES, max(stop - file.tell(), 0))
+            ):
+                chunk, first = first + more, b""
+                self.done = os.lseek(file.fileno(), 0, os.SEEK_CUR) if self.size else self.done + len(chunk)
+                yield chunk
+            yield first
+            if stop is not None and not chunk.endswith(b"\n"):
+                yield file.readline(MAX_LINE_BYTES + 1)
+
+    def _start(self, file: IO[bytes]) -> bytes:
+        """The first bytes, past the hole that is left when a log is cut to nothing under its writer."""
+        start = file.read(HEAD_BYTES)
+        if not start.startswith(bytes(4)):
+            return start.removeprefix(codecs.BOM_UTF8) + file.read(4)
+        for _ in range(MAX_HOLE_BYTES // HEAD_BYTES):
+            if start != bytes(HEAD_BYTES):
+                return start.lstrip(b"\0") + file.read(HEAD_BYTES)
+            start = file.read(HEAD_BYTES)
+        raise BayleafError(f"{self.name} holds nothing but zero bytes.")
+
+    def _recoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        if not self.encoding:
+            yield from chunks
+            return
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)("replace"), True)
+        for chunk in chunks:
+            yield decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[IO[bytes], bytes]]:
+        with ExitStack() as stack:
+            if not self._pipe:
+                with file_errors(self.name):
+                    # Opened by number, so that the content and not the name tells how it is packed.
+                    raw = open(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer  # noqa: SIM115
+            stack.enter_context(unpacking(self.name))
+            if self._pipe:
+                yield self._pipe
+                return
+            file = xopen(raw, "rb", threads=0)
+            self.packed = file is not raw
+            if self.size is not None:
+                stack.enter_context(raw)
+                stack.enter_context(file)
+            yield file, b""
+
+
+def find_sources(paths: Iterable[StrPath]) -> list[Source]:
+    """The named files, and all but the hidden ones in the named folders."""
+    sources: list[Source] = []
+    for path in map(Path, paths):
+        with file_errors(path):
+            if str(path) == "-":
+                if all(source.path for source in sources):
+                    sources.append(Source("standard input", None, None))
+            elif path.is_dir():
+                if not (files := sorted(_files_in(path))):
+                    raise BayleafError(f"There are no files in the folder {path}.")
+                sources += [Source(str(file), file.resolve(), file.stat().st_size, False) for file in files]
+            else:
+                size = path.stat().st_size
+                sources.append(Source(str(path), path.absolute(), size if path.is_file() else None))
+    return sources
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    with file_errors(folder):
+        entries = [entry for entry in folder.iterdir() if not entry.name.startswith(".")]
+    for entry in entries:
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and not entry.is_symlink():
+            yield from _files_in(entry)

@@ -1,0 +1,63 @@
+"""Gives pages the titles in a table or in a folder of saved pages."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from bayleaf.datasets.clicks.formats.roles import role_of
+from bayleaf.datasets.tables import read_table
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.files import StrPath
+from bayleaf.engine.pages import spellings
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.visits import Visits
+
+
+def with_titles(visits: Visits, path: StrPath, progress: Progress | None = None) -> Visits:
+    found = _in_folder(visits, path, progress) if Path(path).is_dir() else _in_table(visits, path)
+    if not found:
+        raise BayleafError(f"{path} has no title for any page that was viewed.")
+    return replace(visits, titles={**visits.titles, **found})
+
+
+def _in_folder(visits: Visits, folder: StrPath, progress: Progress | None) -> dict[str, str]:
+    from bayleaf.datasets.html import read_saved_pages
+
+    saved = read_saved_pages(folder, progress)
+    titles = {}
+    for page in visits.pages:
+        summary = saved.get(page)
+        borrowed = "?" in page and summary is saved.get(
+            page.partition("?")[0]
+        )  # /?p=123 is not the home page
+        if summary and summary.title and not borrowed:
+            titles[page] = summary.title
+    return titles
+
+
+def _in_table(visits: Visits, path: StrPath) -> dict[str, str]:
+    table = read_table(path, lambda name: not name.startswith("/") and _role(name))
+    rows = [
+        {name: name for name in table.columns},
+        *(row.cells for row in table.rows),
+    ]  # there may be no header
+    by_role = {_role(name): name for name in reversed(table.columns)}
+    others = [name for name in table.columns if name not in (by_role.get("target"), by_role.get("title"))]
+    if len(table.columns) < 2:
+        raise BayleafError(f"{path} needs two columns: the page and its title.")
+    address_column = by_role.get("target") or others.pop(0)
+    title_column = by_role.get("title") or others.pop(0)
+    pages, titles = set(visits.pages), {}
+    for cells in rows:
+        address, title = cells.get(address_column, ""), cells.get(title_column)
+        name = visits.rule.normalise(address) or ""
+        page = next((page for page in (address, name, *spellings(name)) if page in pages), None)
+        if page and title:
+            titles.setdefault(page, " ".join(title.split()))
+    return titles
+
+
+def _role(name: str) -> str | None:
+    found = (
+        ("target", 0) if name.lower() == "address" else role_of(name.removesuffix(" 1"))
+    )  # as site crawlers export
+    return found[0] if found and found[0] in ("target", "title") else None

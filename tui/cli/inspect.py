@@ -1,0 +1,122 @@
+"""`bayleaf inspect`: what is read, kept and dropped, and why."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from bayleaf.engine.text import counted, printable
+from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
+from bayleaf.tui.cli.reading import Clicks, reads_clicks
+
+if TYPE_CHECKING:
+    from bayleaf.datasets.clicks.report import Reading
+    from bayleaf.engine.recommend.rules import Rules
+
+commands = typer.Typer()
+_LISTED = 10
+_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # pages in a visit: the least
+
+
+@commands.command()
+@reads_clicks
+def inspect(clicks: Clicks, json: JsonOption = False) -> None:
+    """Show what is read, kept and dropped, and why.
+
+    \b
+    Examples:
+      bayleaf inspect /var/log/nginx --since 30d
+      bayleaf inspect events.csv --visitor-column customer --json
+    """
+    with progress_bar() as progress:
+        reading = clicks.read(progress)
+    facts = _facts(reading, clicks.settings.rules)
+    if json:
+        show_json(facts)
+    else:
+        _show(facts, reading)
+
+
+def _facts(reading: "Reading", rules: "Rules") -> dict[str, Any]:
+    import numpy as np
+
+    visits, report = reading.visits, reading.report
+    order = np.argsort(-visits.visitors_per_page, kind="stable")
+    pages = [visits.pages[page] for page in order.tolist()]
+    lengths = np.histogram(np.diff(visits.matrix.indptr), [*_LENGTHS.values(), np.inf])[0]
+    return {
+        "formats": report.formats,
+        "skipped": report.skipped,
+        "period": report.period
+        and [datetime.fromtimestamp(int(time), UTC).isoformat() for time in report.period],
+        "lines": report.lines,
+        "page_views": len(visits.views),
+        "visitors": len(visits) if visits.visitors is None else int(visits.visitors.max()) + 1,
+        "visits": len(visits),
+        "ordered": visits.ordered,
+        "dropped": dict(sorted(report.dropped.items(), key=lambda item: (-item[1], item[0]))),
+        "examples": report.examples,
+        "visit_lengths": dict(zip(_LENGTHS, lengths.tolist(), strict=True)),
+        "host": visits.rule.host or None,
+        "dropped_parameters": visits.rule.drop_parameters,
+        "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages))],
+        "gone": [page for page in pages if page in visits.gone],
+        "warnings": report.warnings,
+        "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),
+    }
+
+
+def _show(facts: dict[str, Any], reading: "Reading") -> None:
+    for format in dict.fromkeys(facts["formats"].values()):
+        show(
+            printable(
+                f"{_some([name for name, its in facts['formats'].items() if its == format], 3)}: {format}"
+            )
+        )
+    if facts["period"]:
+        show("From {} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])))
+    show(
+        f"{counted(facts['lines'], 'line')}: {counted(facts['page_views'], 'view')} of "
+        f"{counted(len(facts['pages']), 'page')}, in {counted(facts['visits'], 'visit')} by "
+        f"{counted(facts['visitors'], 'visitor')}{'' if facts['ordered'] else ', without click order'}"
+    )
+    if facts["dropped"]:
+        show("")
+        rows = [
+            [
+                reason,
+                f"{count:,}",
+                f"{count / facts['lines']:.0%}",
+                _some(facts["examples"].get(reason, []), 3, 50),
+            ]
+            for reason, count in facts["dropped"].items()
+        ]
+        show_table(["Dropped", ">Lines", ">Share", "Examples"], rows)
+    show("")
+    top = zip(range(_LISTED), facts["pages"].items(), strict=False)
+    rows = [[page, f"{count:,}", reading.visits.titles.get(page, "")] for _, (page, count) in top]
+    show_table(["Top pages", ">Visitors", "Title"], rows)
+    show("")
+    rows = [
+        [pages, f"{count:,}", f"{count / facts['visits']:.0%}"]
+        for pages, count in facts["visit_lengths"].items()
+        if count
+    ]
+    show_table(["Pages in a visit", ">Visits", ">Share"], rows)
+    for key, heading in {
+        "blocked": "Never recommended, by the rules (see --settings)",
+        "gone": "Never recommended, since the site no longer serves them",
+        "dropped_parameters": "Parameters left out of page names",
+    }.items():
+        if facts[key]:
+            show("", printable(f"{heading}: {_some(facts[key], 2 * _LISTED)}"))
+
+
+def _some(names: list[str], most: int, width: int | None = None) -> str:
+    """The first few. With a width, as many as fit in it, and at least one."""
+    if width:
+        return next(
+            (text for count in range(most, 0, -1) if len(text := ", ".join(names[:count])) <= width),
+            names[0][:width] if names else "",
+        )
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
