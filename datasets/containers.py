@@ -13,6 +13,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
 MAX_BYTES = 1 << 30  # unpacked
+MAX_CELLS = 30_000_000
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -42,11 +43,15 @@ def workbook_sheets(data: bytes, name: object) -> list[list[list[str]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _unpacking(name), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-        return [
-            [list(map(_text, row)) for row in book.get_sheet_by_name(sheet.name).to_python(False)]
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
+        sheets, cells = [], 0
+        for entry in book.sheets_metadata:
+            if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
+                sheet = book.get_sheet_by_name(entry.name, load_merged_cells=False)
+                cells += (sheet.total_height + 1) * (sheet.total_width + 1)
+                if cells > MAX_CELLS:
+                    raise BayleafError(f"{name} spans more than {MAX_CELLS:,} cells. Save it as CSV.")
+                sheets.append([list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)])
+        return sheets
 
 
 def _text(cell: object) -> str:
@@ -78,4 +83,4 @@ def _unpacking(name: object) -> Iterator[None]:
     except (BayleafError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # each codec has errors of its own, and a Rust panic is no Exception
-        raise BayleafError(f"{name} is damaged or cut short: {error}") from error
+        raise BayleafError(f"{name} is damaged, cut short or too large: {error}") from error

@@ -1,132 +1,99 @@
-"""What a web page says, without its menus, and folders of saved pages."""
+"""What a web page says, without its menus."""
 
 import re
-from collections.abc import Iterator, Mapping
-from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
+from collections import Counter
 
+from lxml import etree
+from lxml.etree import _Element as Element
 from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
-from resiliparse.parse.html import HTMLTree
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
 from bayleaf.datasets.containers import read_bytes
-from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath, file_errors
-from bayleaf.engine.progress import Progress
+from bayleaf.engine.files import StrPath
 from bayleaf.engine.taxonomy.summary import PageSummary
 
 MAX_PAGE_BYTES = 2_000_000  # the rest of a longer page is ignored
 MAX_TEXT_CHARACTERS = 10_000
-_FURNITURE = "nav, aside, footer, body > header, [role=navigation], [role=banner], [role=contentinfo], dialog"
-_PAGE_FILE = re.compile(r"(\.(x?html?|php|aspx?|jsp)|(^|/)[^./]*)(\?.*)?$", re.IGNORECASE)
-_PATH_ENDING = re.compile(r"(/index)?(\.(x?html?|php|aspx?|jsp))*/*$", re.IGNORECASE)
-TRACKING_PARAMETER = re.compile("utm_|gclid|gbraid|wbraid|msclkid|yclid|fbclid", re.IGNORECASE)
+_MAX_ELEMENTS = 20_000
+_MAX_HEADINGS = 100
+_HUGE_TAG = re.compile(r"<(\w++)\s[^<>]{5000,}+>")  # the parser is quadratic in a tag's attributes
+_FURNITURE = etree.XPath(
+    "//*[self::nav or self::aside or self::footer or self::dialog or self::header[parent::body]"
+    " or @role='navigation' or @role='banner' or @role='contentinfo'][not(.//main)]"
+)
 
 
 def summarise_html(html: str | bytes, encoding: str | None = None) -> PageSummary:
     """A page's title, headings and main text. `encoding` is the one that its server declared."""
-    return _summary(_parse(html, encoding))
+    return summarise(_parse(html, encoding))
+
+
+def read_page(path: StrPath) -> PageSummary:
+    return summarise(parse_file(path))
 
 
 def all_text(html: str) -> str:
     """The text of a fragment, such as a product's description."""
-    return extract_plain_text(_parse(html), list_bullets=False, alt_texts=False)
+    return _text(_parse(html), main_content=False)
 
 
-def read_page(path: StrPath) -> PageSummary:
-    return _summary(_parse_file(path))
-
-
-class SavedPages(Mapping[str, PageSummary]):
-    """Summaries by address. A URL or a path finds its page with or without `.html`, `/index` or a query."""
-
-    def __init__(self) -> None:
-        self.files: list[Path] = []
-        self._pages: dict[str, dict[str, PageSummary]] = {}  # by path, then by host if that is known
-
-    def add(self, address: str, summary: PageSummary) -> None:
-        host, path = _place(address)
-        self._pages.setdefault(path, {}).setdefault(host, summary)
-
-    def __getitem__(self, address: str) -> PageSummary:
-        host, path = _place(address)
-        hosts = self._pages.get(path) or self._pages.get(path.partition("?")[0], {})
-        if hosts and not host:
-            return next(iter(hosts.values()))
-        return hosts[host if host in hosts else ""]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._pages)
-
-    def __len__(self) -> int:
-        return len(self._pages)
-
-
-def read_saved_pages(folder: StrPath, progress: Progress | None = None) -> SavedPages:
-    """The pages in a site's folder or a mirror of it, each under its place there and its canonical URL."""
-    root, pages = Path(folder), SavedPages()
-    if not root.is_dir():
-        raise BayleafError(f"Cannot read saved pages from {folder}: it is not a folder.")
-    with file_errors(folder):
-        names = sorted(file.relative_to(root).as_posix() for file in root.rglob("*") if file.is_file())
-    names = [name for name in names if _PAGE_FILE.search(name) and "/." not in f"/{name}"]
-    if not names:
-        raise BayleafError(f"{folder} holds no HTML pages.")
-    canonicals = []
-    for done, name in enumerate(names):
-        (progress or Progress()).step("Reading saved pages", done, len(names))
-        pages.files.append(root / name)
-        tree = _parse_file(root / name)
-        link = tree.document.query_selector("link[rel=canonical]")
-        canonical = link.getattr("href") or "" if link else ""
-        summary = _summary(tree)
-        mirrored = "/" in name and "." in name.partition("/")[0]  # wget names the top folder after the host
-        pages.add(f"//{name}" if mirrored else f"/{name}", summary)
-        canonicals.append((canonical, summary))
-    for canonical, summary in canonicals:  # a page's own file comes before another that points to it
-        if canonical and canonical not in pages:
-            pages.add(canonical, summary)
-    return pages
-
-
-def _place(address: str) -> tuple[str, str]:
-    """An address's host, and its path and query in one spelling."""
-    try:
-        parts = urlsplit(address)
-    except ValueError:
-        return "", address
-    path = _PATH_ENDING.sub("", "/" + unquote(parts.path[:2_000]).lstrip("/"), count=1) or "/"
-    fields = sorted(parse_qsl(parts.query.removesuffix(".html")))
-    query = "&".join(f"{key}={value}" for key, value in fields if not TRACKING_PARAMETER.match(key))
-    return (parts.hostname or "").removeprefix("www."), f"{path}?{query}" if query else path
-
-
-def _parse_file(path: StrPath) -> HTMLTree:
+def parse_file(path: StrPath) -> Element:
     return _parse(read_bytes(path, MAX_PAGE_BYTES, start_only=True))
 
 
-def _parse(html: str | bytes, encoding: str | None = None) -> HTMLTree:
+def canonical_url(document: Element) -> str:
+    return str(document.xpath("string(//link[@rel='canonical']/@href | //meta[@property='og:url']/@content)"))
+
+
+def summarise(document: Element) -> PageSummary:
+    """This takes the menus out of `document`."""
+    title = _line(document.xpath("string(//title)")) or _line(document.xpath("string(//h1)"))
+    for element in [*_FURNITURE(document), *_link_bars(document)]:
+        element.clear(keep_tail=True)
+    text = _line(_text(document, main_content=True), MAX_TEXT_CHARACTERS)
+    found = list(document.iter("h1", "h2", "h3"))[:_MAX_HEADINGS]
+    headings = (_line(heading.xpath("string()")) for heading in found)
+    # A page that scripts fill in has only its description.
+    text = text or _line(document.xpath("string(//meta[@name='description']/@content)"), MAX_TEXT_CHARACTERS)
+    return PageSummary(title, tuple(heading for heading in headings if heading and heading in text), text)
+
+
+def _parse(html: str | bytes, encoding: str | None = None) -> Element:
+    """lxml bounds the depth. On deeper nesting, the text extractor's own parser takes quadratic time."""
     html = html[:MAX_PAGE_BYTES]
     if isinstance(html, bytes):
-        html = bytes_to_str(html, encoding or detect_encoding(html, from_html_meta=True) or "utf-8")
-    return HTMLTree.parse(html)
+        declared = encoding and map_encoding_to_html5(encoding, fallback_utf8=False)
+        other = declared or detect_encoding(html, from_html_meta=True) or "cp1252"
+        html = bytes_to_str(html, "utf-8", fallback_encodings=[other])
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
+    document: Element | None = etree.fromstring(_HUGE_TAG.sub(r"<\1>", html).encode(errors="replace"), parser)
+    if document is None:
+        return etree.Element("html")
+    etree.strip_elements(document, "script", "style", "svg", with_tail=False)
+    for surplus in list(document.iter())[_MAX_ELEMENTS:]:
+        if (parent := surplus.getparent()) is not None:
+            parent.remove(surplus)
+    return document
 
 
-def _summary(tree: HTMLTree) -> PageSummary:
-    def words(text: str | None, limit: int = 300) -> str:
-        return " ".join((text or "").split())[:limit]
+def _link_bars(document: Element) -> list[Element]:
+    """Menus that are not marked as such: three links or more, with no words between them."""
+    parents = Counter(link.getparent() for link in document.iter("a"))
+    return [
+        parent
+        for parent, links in parents.items()
+        if parent is not None
+        and 3 <= links == sum(child.tag != "br" for child in parent)
+        and not any(map(str.isalpha, "".join(parent.xpath("text()"))))
+    ]
 
-    text = extract_plain_text(
-        tree,
-        main_content=True,
-        list_bullets=False,
-        alt_texts=False,
-        comments=False,
-        skip_elements=[_FURNITURE],
+
+def _text(document: Element, main_content: bool) -> str:
+    html = etree.tostring(document, method="html", encoding="unicode")
+    return extract_plain_text(
+        html, main_content=main_content, list_bullets=False, alt_texts=False, comments=False
     )
-    text = words(text, MAX_TEXT_CHARACTERS)
-    headings = (words(heading.text) for heading in tree.document.query_selector_all("h1, h2, h3")[:100])
-    description = tree.document.query_selector("meta[name=description i], meta[property='og:description']")
-    if description and not text:  # a page that scripts fill in
-        text = words(description.getattr("content"), MAX_TEXT_CHARACTERS)
-    return PageSummary(words(tree.title), tuple(h for h in headings if h and h in text), text)
+
+
+def _line(text: str, limit: int = 300) -> str:
+    return " ".join(text[: 20 * limit].split())[:limit]

@@ -3,7 +3,9 @@
 import re
 import zipfile
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from stat import S_ISREG
 from typing import Literal
 
 from bayleaf.datasets.ads.columns import Columns
@@ -12,9 +14,12 @@ from bayleaf.datasets.tables import fold, parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
-Kind = Literal["clicks", "model", "ads", "taxonomy"]
+Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "settings"]
 
 _SAMPLE_BYTES = 1 << 16
+_BY_SUFFIX: dict[str, Kind] = {".bayleaf": "model", ".toml": "settings", ".html": "pages", ".htm": "pages"}
+_PAGE_COLUMN = re.compile("(page)?(path|url)?|address|ページ|パス")
+_TITLE_COLUMN = re.compile("title|タイトル")
 _XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
 _VISITOR_COLUMN = re.compile("visitor|session|user|client(id|ip)$|remote|cookie|訪問者|ユーザー|セッション")
 
@@ -24,24 +29,26 @@ def kind_of(path: StrPath) -> Kind:
     if str(path) == "-":
         return "clicks"
     with file_errors(path):
-        if not Path(path).resolve(strict=True).is_file():
+        if Path(path).is_dir():
+            suffixes = {file.suffix.lower() for file in islice(Path(path).rglob("*"), 2_000)}
+            return "pages" if suffixes & {".html", ".htm"} and not suffixes & {".log", ".gz"} else "clicks"
+        if not S_ISREG(Path(path).stat().st_mode):  # a pipe can be read only once
             return "clicks"
         with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(path) as archive:
             if "model.json" in archive.namelist():
                 return "model"
-    if Path(path).suffix == ".bayleaf":  # a damaged one
-        return "model"
+    if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
+        return kind
     with suppress(BayleafError):
         start = read_bytes(path, _SAMPLE_BYTES, start_only=True)
         plain = start[:2_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if plain.startswith(b"<") and (root := _XML_ROOT.search(plain)):
             return "taxonomy" if root[1] == b"taxonomy" else "ads"
-        if _holds_ads(path, start):
-            return "ads"
+        return _kind_of_table(path, start)
     return "clicks"
 
 
-def _holds_ads(path: StrPath, start: bytes) -> bool:
+def _kind_of_table(path: StrPath, start: bytes) -> Kind:
     columns = Columns({})
     if is_workbook(start):
         start = read_bytes(path)
@@ -49,5 +56,7 @@ def _holds_ads(path: StrPath, start: bytes) -> bool:
         start = start[: start.rfind(b"\n") + 1 + start.startswith(b"\xff\xfe")]
     header = parse_table(start, path, columns.known, most=1).columns
     fields = columns.assign(header)
-    visitors = any(_VISITOR_COLUMN.match(fold(column)) for column in header)
-    return bool(fields.keys() & {"title", "text"}) and ("group" in fields or not visitors)
+    if len(header) == 2 and _PAGE_COLUMN.fullmatch(fold(header[0])) and _TITLE_COLUMN.search(fold(header[1])):
+        return "titles"
+    visitors = "group" not in fields and any(_VISITOR_COLUMN.match(fold(column)) for column in header)
+    return "ads" if fields.keys() & {"title", "text"} and not visitors else "clicks"

@@ -23,7 +23,8 @@ MAX_CELL_CHARACTERS = 10_000_000
 _HEADER_SEARCH_ROWS = 40
 _SAMPLE_CHARACTERS = 200_000
 _SEPARATORS = "\t,;|"  # in a tie the first wins, so commas in a one-column table stay text
-_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_JSON_GAP = re.compile(r"(?:[\s,\ufeff]|(?:#|//|```).*)*+")  # comments and code fences too
+_JSON_START = re.compile(_JSON_GAP.pattern + r'(\[\s*)?\{\s*["}]')
 
 Known = Callable[[str], object]  # true for a column name that the caller understands
 _Numbered = tuple[int, list[str]]  # a line number, from 1, and the cells that start there
@@ -71,8 +72,9 @@ def parse_table(
     text, encoding = decode(data, encoding, name)
     if not text.strip():
         raise BayleafError(f"{name} is empty.")
-    if "\0" in text[:_SAMPLE_CHARACTERS]:
+    if text.count("\0", 0, 1_000) > 10:
         raise BayleafError(f"{name} holds binary data, not a table.")
+    text = text.replace("\0", "").rstrip("\x1a")  # the second ends files from DOS
     if _JSON_START.match(text):
         return table_of_records(islice(_json_records(text, name), most), name, encoding)
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
@@ -205,9 +207,9 @@ def _check_size(columns: int, rows: int, name: object) -> None:
 
 def _json_records(text: str, name: object) -> Iterator[tuple[int, dict[str, Any]]]:
     """Objects one after another, in an array, or in the one array of a wrapping object."""
-    decoder, gap = json.JSONDecoder(strict=False), re.compile(r"[\s,\ufeff]*")
+    decoder = json.JSONDecoder(strict=False)
     position, line = 0, 1
-    while (start := gap.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+    while (start := _JSON_GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
             value, end = decoder.raw_decode(text, start)

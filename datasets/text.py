@@ -17,7 +17,9 @@ def decode(data: bytes, encoding: str | None = None, name: object = "The file") 
             raise UsageError(f"There is no encoding named {encoding!r}.") from None
         except UnicodeError as error:
             raise BayleafError(f"{name} is not {encoding} text: {error}.") from None
-    best = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=0.5).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1)
+    # Few other texts are valid UTF-8 by chance, yet one full of symbols can score better as Japanese.
+    best = min(matches, key=lambda match: (not (match.bom or match.encoding == "utf_8"), match), default=None)
     if best is None:
         raise BayleafError(f"{name} is not text in a usual encoding. If it is text, name its --encoding.")
     return str(best), best.encoding.replace("_", "-")

@@ -11,6 +11,7 @@ from bayleaf.datasets.tables import Table, fold
 
 STRICTNESS = {"active": 0, "paused": 1, "out of stock": 2, "removed": 3}
 _TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)
+_ID = re.compile(r"\w[\w.:-]*")
 _NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
 _RECORD_KINDS = {
     **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
@@ -110,7 +111,7 @@ def _kind(values: Values, columns: dict[str, list[str]]) -> str:
         return "other" if placed and "ad_type" in columns else "ad"
     if placed:
         return "other" if "id" in values else "group" if "group" in values else "campaign"
-    footnote = len(values) == 1 and " " in _first(values, "id")
+    footnote = len(values) == 1 and not _ID.fullmatch(_first(values, "id") or "0")
     return "ad" if values.keys() & {"id", "keywords"} and not footnote else "other"
 
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from httpx import URL, InvalidURL
 
-from bayleaf.datasets.html import TRACKING_PARAMETER
+from bayleaf.datasets.saved_pages import TRACKING_PARAMETER
 
 _CLICK_HOSTS = re.compile(
     r"(^|\.)(doubleclick\.net|googleadservices\.com|dartsearch\.net|xg4ken\.com|everesttech\.net|marinsm\.com"

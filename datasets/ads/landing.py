@@ -16,7 +16,7 @@ def add_landing_text(
     """All the ads, and a note for each page that could not be had. The export's own text comes first."""
     notes = []
     if folder is not None:
-        from bayleaf.datasets.html import read_saved_pages
+        from bayleaf.datasets.saved_pages import read_saved_pages
 
         saved = read_saved_pages(folder, progress)
         ads = [_with_page(ad, saved, ad.url, f"/{ad.id}") for ad in ads]

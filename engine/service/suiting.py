@@ -26,16 +26,22 @@ def ads_for_visit(
     n: int = 5,
     saved_pages: Mapping[str, PageSummary] | None = None,
 ) -> Match:
-    """`viewed` is in click order. A page that is not saved is known by its title and its path."""
+    """`viewed` is in click order."""
     matches = []
     for page, weight in _weighted_pages(model, viewed).items():
-        summary = (saved_pages or {}).get(page) or _guessed_summary(page, model.titles.get(page))
-        if (match := taxonomy.match(summary, 2 * n)).ads:
+        if (match := taxonomy.match(summary_of(page, model, saved_pages), 2 * n)).ads:
             matches.append((match, weight))
     total = sum(weight for _, weight in matches)
     ads = _pooled((each.ad.id, each, weight / total) for match, weight in matches for each in match.ads)
     categories = _pooled((each.id, each, w / total) for match, w in matches for each in match.categories)
     return Match(categories[:3], ads[:n])
+
+
+def summary_of(page: str, model: Model, saved_pages: Mapping[str, PageSummary] | None = None) -> PageSummary:
+    """The saved page, or else its title and the words of its path."""
+    if saved_pages and page in saved_pages:
+        return saved_pages[page]
+    return PageSummary(f"{model.titles.get(page, '')} {_NOT_WORDS.sub(' ', page)}".strip())
 
 
 def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
@@ -50,10 +56,6 @@ def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
     )
     mass = sum(each.probability for each in expected[:_PREDICTED_PAGES])
     return weights | {e.page: _PREDICTED_WEIGHT * e.probability / mass for e in expected[:_PREDICTED_PAGES]}
-
-
-def _guessed_summary(page: str, title: str | None) -> PageSummary:
-    return PageSummary(f"{title or ''} {_NOT_WORDS.sub(' ', page)}".strip())
 
 
 def _pooled(found: Iterable[tuple[str, _Scored, float]]) -> list[_Scored]:

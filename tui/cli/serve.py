@@ -45,7 +45,7 @@ def serve(
         raise UsageError("--host is empty. To listen on every address, give 0.0.0.0.")
     import logging
 
-    from bayleaf.datasets.html import read_saved_pages
+    from bayleaf.datasets.saved_pages import read_saved_pages
     from bayleaf.engine.service.application import Service, live_taxonomy
     from bayleaf.engine.service.live import Live, log
     from bayleaf.engine.service.recommending import Recommender
