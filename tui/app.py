@@ -1,0 +1,207 @@
+"""The shell: tabs, panes, the workspace that they share, and the keys that work everywhere."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import ComposeResult, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.screen import Screen
+
+from bayleaf.engine.text import counted, printable
+from bayleaf.tui.dialogs.asking import Confirm
+from bayleaf.tui.dialogs.telling import Commands, Help, Message
+from bayleaf.tui.files import Files
+from bayleaf.tui.jobs import Jobs
+from bayleaf.tui.keys import MOVING, explained, first_key
+from bayleaf.tui.memory import Memory
+from bayleaf.tui.opening import Options
+from bayleaf.tui.panes import PANES, make_pane
+from bayleaf.tui.panes.base import Pane
+from bayleaf.tui.themes import DARK, LIGHT
+from bayleaf.tui.typeahead import TypeAheadApp
+from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
+from bayleaf.tui.widgets.text import MARKED, MUTED, line, lines
+from bayleaf.tui.workspace import Workspace
+
+Answer = TypeVar("Answer")
+
+
+class BayleafApp(TypeAheadApp):
+    """Opens `paths`, or else shows `workspace`, or else the demo."""
+
+    TITLE = "bayleaf"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(str(number), f"pane({name!r})", name, show=False, tooltip=f"Go to the {name} pane")
+            for number, name in enumerate(PANES, 1)
+        ),
+        Binding("o", "open", "Open", tooltip="Open logs, a model, ads, a taxonomy, saved pages or settings"),
+        Binding("d", "demo", "Demo", show=False, tooltip="Open the synthetic demo site"),
+        Binding("c", "commands", "Command", tooltip="Show and copy the command for what is on screen"),
+        Binding("x", "stop", "Stop", show=False, tooltip="Stop the work shown in the status line"),
+        Binding("t", "switch_theme", "Theme", show=False, tooltip="Switch between dark and light"),
+        Binding("question_mark,f1", "help", "Help", tooltip="Explain this pane and its keys"),
+        Binding("q,ctrl+c", "quit", "Quit", tooltip="Quit, asking first if anything is unsaved"),
+    ]
+
+    def __init__(
+        self, paths: Sequence[Path] = (), options: Options | None = None, workspace: Workspace | None = None
+    ) -> None:
+        super().__init__()
+        self.workspace = workspace or Workspace()
+        self.memory = Memory.load()
+        self.jobs = Jobs(self, self._jobs_changed)
+        self.files = Files(self, options or Options())
+        self.pane_name = "Recommend"
+        self._panes = {self.pane_name: make_pane(self.pane_name)}
+        self._begin = (
+            partial(self.files.open, paths) if paths else None if workspace else self.files.open_demo
+        )
+        self._tabs = TabBar(PANES, self.pane_name)
+        self._stage = Container(self.pane)
+        self._status = StatusBar(self._summary, lambda: list(self.jobs.visible.values()))
+        self.animation_level = "none"  # each frame is a repaint over the wire
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = LIGHT.name if self.memory.theme == LIGHT.name else DARK.name
+
+    @property
+    def pane(self) -> Pane:
+        return self._panes[self.pane_name]
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self._stage, self._status, KeyBar())
+
+    def on_mount(self) -> None:
+        if self._begin:
+            self.call_after_refresh(self._begin)  # the engine's imports would hold up the first screen
+        else:
+            self.call_later(self.change)
+
+    def change(self, **changes: Any) -> None:
+        self.workspace = replace(self.workspace, **changes)
+        self.pane.catch_up()
+        self._status.refresh()
+
+    def ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
+        """Open a dialog, and go on unless it is closed unanswered."""
+        self.push_screen(dialog, lambda answer: None if answer is None else then(answer))
+
+    def unless_lost(self, lost: Sequence[str], then: Callable[[], object]) -> None:
+        if lost:
+            question = f"You have not saved {' or '.join(lost)}. Go back and press s in its pane to save."
+            self.ask(Confirm("Lose unsaved work?", question, "Go on without saving"), lambda _: then())
+        else:
+            then()
+
+    def busy_with(self, *names: str) -> bool:
+        """Whether one of these jobs would overwrite a change made now. If so, the user is told."""
+        for name in names:
+            if job := self.jobs.running.get(name):
+                self.notify(f"{job.label}: wait for it to end, or press x to stop it.", severity="warning")
+                return True
+        return False
+
+    def show_error(self, title: str, message: str) -> None:
+        self.push_screen(Message(title, lines(*message.split("\n")), "-error"))
+
+    def notify(self, message: str, **details: Any) -> None:  # type: ignore[override]
+        super().notify(printable(message), **details | {"markup": False})
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for node in (self.pane, self):
+            for binding in explained(node):
+                if node is self or node.check_action(binding.action.partition("(")[0], ()):
+                    key = self.get_key_display(first_key(binding))
+                    run = partial(self.run_action, binding.action, node)
+                    yield SystemCommand(binding.tooltip, f"Key: {key}", run)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "command_palette" or not self.screen.is_modal
+
+    async def action_pane(self, name: str) -> None:
+        self.pane.leave()
+        self.pane_name = self._tabs.active = name
+        with self.batch_update():
+            if name not in self._panes:
+                self._panes[name] = make_pane(name)
+                await self._stage.mount(self.pane)
+            self.pane.enter()
+            self._tabs.refresh()
+
+    def action_open(self) -> None:
+        from bayleaf.tui.dialogs.browsing import Browse
+
+        self.ask(Browse(), self.files.open)
+
+    def action_demo(self) -> None:
+        self.files.open_demo()
+
+    def action_commands(self) -> None:
+        if commands := [] if self.pane.empty else self.pane.commands():
+            self.push_screen(Commands(commands))
+        else:
+            self.notify("There is nothing here yet to give a command for.")
+
+    def action_stop(self) -> None:
+        if self.jobs.visible:
+            name, job = self.jobs.visible.popitem()
+            self.jobs.cancel(name)
+            self.notify(f"Stopped: {job.label}")
+
+    def action_switch_theme(self) -> None:
+        self.theme = self.memory.theme = (LIGHT if self.current_theme.dark else DARK).name
+        self.memory.save()
+
+    def action_help(self) -> None:
+        def keys(node: Pane | BayleafApp) -> list[tuple[str, str]]:
+            return [(self.get_key_display(first_key(each)), each.tooltip) for each in explained(node)]
+
+        everywhere = [
+            (f"1 to {len(PANES)}", "Switch panes"),
+            *keys(self)[len(PANES) :],
+            ("^p", "Search all actions"),
+        ]
+        sections = {"In this pane": keys(self.pane), "Everywhere": everywhere, "Getting about": MOVING}
+        self.push_screen(Help(self.pane_name, self.pane.HELP, sections))
+
+    async def action_quit(self) -> None:
+        self.unless_lost(self.workspace.unsaved(), self._leave)
+
+    def _leave(self) -> None:
+        self.workspace = Workspace()  # what is left in it at the exit is rescued
+        self.exit()
+
+    def _jobs_changed(self) -> None:
+        self._status.refresh()
+        if self.pane.is_mounted:
+            self.pane.catch_up()
+
+    def _summary(self) -> Content:
+        site, catalogue, settings = (
+            self.workspace.site,
+            self.workspace.catalogue,
+            self.workspace.settings_file,
+        )
+        parts = []
+        if site:
+            facts = f" · {site.model.learner}, {counted(len(site.model.pages), 'page')}"
+            name = site.file.name if site.file else site.source.name
+            synthetic = " (synthetic)" if site.model.synthetic and site.file else ""
+            parts.append(line(name + synthetic, (facts, MUTED), (" unsaved" * site.unsaved, MARKED)))
+        if catalogue:
+            name = catalogue.file.name if catalogue.file else catalogue.source.name
+            shared = site and site.source.demo and catalogue.source.demo and not catalogue.file
+            synthetic = " (synthetic)" if catalogue.taxonomy.synthetic and catalogue.file else ""
+            facts = counted(len(catalogue.taxonomy.ads), "ad")
+            mark = (" unsaved" * catalogue.unsaved, MARKED)
+            parts.append(line("" if shared else f"{name}{synthetic} ", (facts, MUTED), mark))
+        if settings:
+            parts.append(line(("rules from ", MUTED), settings.name))
+        return line((" · ", MUTED)).join(parts) if parts else line(("Nothing is open.", MUTED))

@@ -1,0 +1,69 @@
+"""bayleaf, and bayleaf open"""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bayleaf.engine.errors import UsageError
+from bayleaf.engine.files import file_errors
+from bayleaf.engine.recommend.names import MIN_VISITORS, Learner
+from bayleaf.tui.cli.options import MinVisitors
+from bayleaf.tui.cli.reading import Clicks, reads_clicks
+
+commands = typer.Typer()
+
+
+@commands.command("open")
+@reads_clicks
+def open_files(
+    clicks: Clicks,
+    learner: Annotated[
+        Learner | None,
+        typer.Option(case_sensitive=False, help="What to learn from clicks; the blend by default."),
+    ] = None,
+    min_visitors: MinVisitors = MIN_VISITORS,
+) -> None:
+    """Open the app on logs, a model, ads or a taxonomy.
+
+    Each file's kind is recognised, and kinds may be mixed. Two models are set side by side.
+
+    \b
+    Example:
+      bayleaf open /var/log/nginx ads.csv --settings bayleaf.toml
+    """
+    if Path("-") in clicks.paths:
+        raise UsageError(
+            "The app needs standard input for the keyboard. Name a file, or use `bayleaf train -`."
+        )
+    paths = [*clicks.paths, *([clicks.settings_file] if clicks.settings_file else [])]
+    reading = {
+        name: value for name, value in clicks.options.items() if value and (name, value) != ("by", "visit")
+    }
+    learning = {"learner": learner, "min_visitors": None if min_visitors == MIN_VISITORS else min_visitors}
+    run_app(paths, reading, {name: value for name, value in learning.items() if value})
+
+
+def run_app(
+    paths: Sequence[Path], reading: Mapping[str, Any] | None = None, learning: Mapping[str, Any] | None = None
+) -> None:
+    """With no paths, the app opens the demo."""
+    for path in paths:
+        with file_errors(path):
+            path.stat()
+    if (
+        not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty())
+        or os.getenv("TERM") == "dumb"
+    ):
+        raise UsageError(
+            "The app needs a terminal; over SSH, use `ssh -t`.\n"
+            "Without one, use the commands, such as `bayleaf train` and `bayleaf recommend`. See `bayleaf --help`."
+        )
+    from bayleaf.tui.app import BayleafApp
+    from bayleaf.tui.opening import Options
+    from bayleaf.tui.running import run
+
+    raise typer.Exit(run(BayleafApp(paths, Options(reading or {}, learning or {}))))

@@ -1,0 +1,1 @@
+"""Screens that open over a pane to ask or tell one thing."""

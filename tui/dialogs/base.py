@@ -1,0 +1,33 @@
+"""What all dialogs share: a titled box with its own line of keys, which Esc closes."""
+
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+
+from bayleaf.tui.widgets.bars import KeyBar
+from bayleaf.tui.widgets.panel import Panel
+
+Result = TypeVar("Result")
+
+
+class Dialog(ModalScreen[Result]):
+    """Subclasses supply `body`. A dialog that is closed unanswered gives None."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close")]
+
+    def __init__(self, title: str, classes: str | None = None) -> None:
+        super().__init__(classes=classes)
+        self.box = Panel(title)
+
+    def compose(self) -> ComposeResult:
+        with self.box:
+            yield from self.body()
+            yield KeyBar()
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def action_close(self) -> None:
+        self.dismiss(None)

@@ -1,0 +1,96 @@
+"""The app's dealings with files: opening them, and saving what was made."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from bayleaf.engine.progress import Progress
+from bayleaf.tui import opening
+from bayleaf.tui.dialogs.saving import save_as
+from bayleaf.tui.widgets.text import short_path
+from bayleaf.tui.workspace import MODEL_FILE, TAXONOMY_FILE, Source
+
+if TYPE_CHECKING:
+    from bayleaf.tui.app import BayleafApp
+
+
+Result = TypeVar("Result")
+
+
+class Files:
+    """Jobs that make a part of the workspace are named after it, so that opening a file can stop them."""
+
+    def __init__(self, app: "BayleafApp", options: opening.Options) -> None:
+        self._app = app
+        self.options = options
+
+    def open_demo(self) -> None:
+        now = self._app.workspace
+        self._app.unless_lost(now.unsaved(), lambda: self._load("the demo", partial(opening.open_demo, now)))
+
+    def open(self, paths: Sequence[Path]) -> None:
+        app, name = self._app, Source(paths).name
+
+        def recognised(kinds: opening.Kinds) -> None:
+            parts = opening.replaced_by(kinds)
+            demo = app.workspace.traffic and app.workspace.traffic.source.demo
+            lost = app.workspace.unsaved() if demo and parts else app.workspace.unsaved(parts)
+            app.unless_lost(lost, lambda: read(kinds, parts))
+
+        def read(kinds: opening.Kinds, parts: set[str]) -> None:
+            steps = partial(opening.open_files, kinds, self.options, app.workspace)
+            self._load(name, steps, lambda: app.memory.remember(paths))
+            if parts == {"catalogue"} and app.pane_name not in ("Data", "Ads"):
+                app.call_later(app.action_pane, "Ads")
+            elif parts == {"site"} and app.pane_name == "Ads":
+                app.call_later(app.action_pane, "Recommend")
+
+        self._start(name, lambda _: opening.sort_by_kind(paths), recognised)
+
+    def save_model(self) -> None:
+        if site := self._app.workspace.site:
+
+            def saved(path: Path) -> None:
+                if self._app.workspace.site is site:
+                    self._app.change(site=replace(site, file=path, unsaved=False))
+
+            save_as(self._app, "the model", short_path(site.file or MODEL_FILE), site.model.save, saved)
+
+    def save_taxonomy(self) -> None:
+        if catalogue := self._app.workspace.catalogue:
+
+            def saved(path: Path) -> None:
+                if self._app.workspace.catalogue is catalogue:
+                    self._app.change(catalogue=replace(catalogue, file=path, unsaved=False))
+
+            suggestion = short_path(catalogue.file or TAXONOMY_FILE)
+            save_as(self._app, "the taxonomy", suggestion, catalogue.taxonomy.save, saved)
+
+    def _load(
+        self,
+        name: str,
+        steps: Callable[[Progress], Iterator[opening.Changes]],
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
+        def work(progress: Progress) -> None:
+            for changes in steps(progress):
+                self._app.jobs.relay(progress, partial(self._take, changes))
+
+        self._start(name, work, lambda _: then())
+
+    def _start(self, name: str, work: Callable[[Progress], Result], then: Callable[[Result], None]) -> None:
+        failed = partial(self._app.show_error, f"Cannot open {name}")
+        self._app.jobs.start("open", work, then, label=f"Opening {name}", failed=failed)
+
+    def _take(self, changes: opening.Changes) -> None:
+        """Work on what is being replaced is now stale."""
+        self._app.jobs.cancel(*changes)
+        self._app.change(**changes)
+        traffic, catalogue = changes.get("traffic"), changes.get("catalogue")
+        for warning in (
+            *(traffic.facts["warnings"] if traffic else ()),
+            *(catalogue.notes if catalogue else ()),
+        ):
+            self._app.notify(warning, severity="warning")

@@ -1,0 +1,114 @@
+"""Slow work, off the interface thread.
+
+Jobs run on daemon threads. Textual's thread workers would hold up the exit until a kernel returns.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+
+from textual.app import App
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.progress import Progress
+
+Result = TypeVar("Result")
+
+
+@dataclass(eq=False)
+class Job:
+    label: str  # for the status line; a job without one is too brief to show or to stop
+    vital: bool  # finished even when the user quits
+    stage: str = ""
+    fraction: float | None = None
+    thread: threading.Thread = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.progress = Progress(self._note)
+
+    def _note(self, stage: str, done: float, total: float | None) -> None:
+        self.stage, self.fraction = stage, min(done / total, 1) if total else None
+
+
+class Jobs:
+    """Runs one job per name. A new job cancels the last of its name, whose result is then dropped."""
+
+    def __init__(self, app: App[None], on_change: Callable[[], None]) -> None:
+        self._app = app
+        self._on_change = on_change
+        self._alive: list[Job] = []  # cancelled ones too, until their threads notice
+        self.running: dict[str, Job] = {}
+
+    @property
+    def visible(self) -> dict[str, Job]:
+        return {name: job for name, job in self.running.items() if job.label}
+
+    def start(
+        self,
+        name: str,
+        work: Callable[[Progress], Result],
+        then: Callable[[Result], object],
+        *,
+        label: str = "",
+        failed: Callable[[str], object] | None = None,
+        vital: bool = False,
+    ) -> None:
+        """Run `work` on a thread; hand its result to `then`, or its error to `failed`, on the interface's."""
+        self.cancel(name)
+        job = self.running[name] = Job(label, vital)
+
+        def run() -> None:
+            outcome: Callable[[], object]
+            try:
+                outcome = partial(then, work(job.progress))
+            except Exception as error:
+                outcome = partial(failed or self._complain, _explain(error))
+            self._app.call_later(self._finish, name, job, outcome)
+
+        job.thread = threading.Thread(target=run, name=name, daemon=True)
+        self._alive = [*(other for other in self._alive if other.thread.is_alive()), job]
+        job.thread.start()
+        if label:
+            self._on_change()
+
+    def relay(self, progress: Progress, news: Callable[[], object]) -> None:
+        """From a job's thread, have the interface take in a part of the result, unless it is stale by then."""
+        self._app.call_later(lambda: None if progress.cancelled else news())
+
+    def cancel(self, *names: str) -> None:
+        for name in names:
+            if job := self.running.pop(name, None):
+                job.progress.cancel()
+                if job.label:
+                    self._on_change()
+
+    def wind_up(self, patience: float) -> bool:
+        """Stop all but vital work, and say whether every thread ended within `patience` seconds."""
+        for job in self._alive:
+            if not job.vital:
+                job.progress.cancel()
+        deadline = time.monotonic() + patience
+        for job in self._alive:
+            job.thread.join(None if job.vital else max(deadline - time.monotonic(), 0))
+        return not any(job.thread.is_alive() for job in self._alive)
+
+    def _finish(self, name: str, job: Job, outcome: Callable[[], object]) -> None:
+        if self.running.get(name) is job:
+            del self.running[name]
+            outcome()
+            if job.label:
+                self._on_change()
+
+    def _complain(self, message: str) -> None:
+        self._app.notify(message, severity="error")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, BayleafError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for that."
+    return f"A fault in bayleaf stopped that: {type(error).__name__}: {error}"

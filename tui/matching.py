@@ -1,0 +1,54 @@
+"""Asks the user what to match ads to: pasted text, or a page."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.tui.dialogs.asking import Pick, Prompt, some_text
+from bayleaf.tui.search import Index
+from bayleaf.tui.widgets.rows import Column
+from bayleaf.tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bayleaf.tui.app import BayleafApp
+
+
+class Question(NamedTuple):
+    name: str
+    summary: PageSummary | str
+
+    @property
+    def text(self) -> str:
+        page = self.summary
+        return (
+            page if isinstance(page, str) else " ".join(filter(None, (page.title, *page.headings, page.text)))
+        )
+
+
+def ask_for_text(app: "BayleafApp", then: Callable[[Question], None]) -> None:
+    prompt = Prompt("Ads for a text", "Paste or type a page's text, or a few words:", some_text)
+    app.ask(prompt, lambda text: then(Question(f"'{text}'", text)))
+
+
+def ask_for_page(app: "BayleafApp", then: Callable[[Question], None]) -> None:
+    """The model's pages or, without one, the saved ones."""
+    now = app.workspace
+    saved = now.saved_pages or {}
+    pages = now.site.model.pages if now.site else list(saved)
+
+    def describe(page: str) -> tuple[str, str]:
+        return page, now.site.model.titles.get(page, "") if now.site else saved[page].title
+
+    def chosen(page: str) -> None:
+        app.jobs.start("match", lambda _: Question(page, _summary(page, now)), then)
+
+    index = now.site.index if now.site else Index(pages)
+    app.ask(Pick("Ads for a page", pages, describe, index=index, columns=(Column(), Column())), chosen)
+
+
+def _summary(page: str, now: Workspace) -> PageSummary:
+    if not now.site:
+        return (now.saved_pages or {})[page]
+    from bayleaf.engine.service.suiting import summary_of
+
+    return summary_of(page, now.site.model, now.saved_pages)

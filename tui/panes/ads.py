@@ -1,0 +1,295 @@
+"""Ads: browse, search, rebuild and edit the taxonomy, and match pages to it."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import Input
+
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.text import counted
+from bayleaf.tui.curating import Curator
+from bayleaf.tui.dialogs.asking import Pick
+from bayleaf.tui.matching import Question, ask_for_page, ask_for_text
+from bayleaf.tui.panes.base import Pane
+from bayleaf.tui.search import tally
+from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label
+from bayleaf.tui.widgets.fields import SearchField
+from bayleaf.tui.widgets.outline import Outline
+from bayleaf.tui.widgets.panel import Panel, Prose
+from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
+from bayleaf.tui.workspace import Catalogue, Workspace
+
+if TYPE_CHECKING:
+    from bayleaf.engine import Taxonomy
+    from bayleaf.engine.taxonomy.matching import AdMatch, Match
+
+MATCHED_ADS = 20
+EDITS = [
+    Binding("r", "rename", "Rename", show=False, tooltip="Rename the category"),
+    Binding("m", "move", "Move", show=False, tooltip="Move the category, or the marked or chosen ads"),
+    Binding("f", "merge", "Merge", show=False, tooltip="Merge the category into another"),
+    Binding("i", "split", "Split", show=False, tooltip="Split the category, or split the marked ads off"),
+    Binding("u", "undo", "Undo", tooltip="Undo the last edit"),
+]
+
+
+class AdsPane(Pane):
+    HELP = (
+        "The ads, grouped into a tree of categories. Choose a category to see its words and ads, and press Tab "
+        "to go through the ads.\n\nEdits can be undone, and are saved in the XML, where they outlast "
+        "`bayleaf ads build --update`. A rebuild here starts afresh."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "browse", "Back", tooltip="End the search or the match"),
+        Binding("slash", "search", "Search", tooltip="Search ads and category labels"),
+        Binding("p", "match_text", "Paste", tooltip="Paste text, and see the ads that suit it"),
+        Binding("g", "match_page", "Page", tooltip="Pick a page of the site, and see the ads that suit it"),
+        Binding("b", "rebuild", "Rebuild", tooltip="Rebuild the tree, by either method"),
+        Binding("e", "edit", "Edit", tooltip="List the edits"),
+        Binding("s", "save", "Save", tooltip="Save the taxonomy as XML"),
+        *EDITS,
+        Binding(
+            "plus,equals_sign", "nudge(1)", show=False, tooltip="Rebuild greedily with a higher threshold"
+        ),
+        Binding("minus", "nudge(-1)", show=False, tooltip="Rebuild greedily with a lower threshold"),
+        Binding("enter", "go", show=False, tooltip="Open or close a category, or show an ad in its own"),
+        Binding("space", "mark", "Mark", tooltip="Mark or unmark an ad, to move or split off several"),
+    ]
+    DEFAULT_CSS = """
+    AdsPane {
+        & > .body { layout: horizontal; }
+        #tree { width: 45%; }
+        #about { height: 8; }
+        &.-wide #tree { width: 30%; }
+        &.-tall #about { height: 12; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._curator = Curator(self.app)
+        self._question: Question | None = None  # while the list holds a match
+        self._matches: dict[str, AdMatch] = {}
+        self._marked: dict[str, None] = {}
+        self.home = self.outline = Outline((), self._subcategories, self._tree_cells, id="outline")
+        self.outline.add_class("-steered")
+        self._tree_panel = Panel("", self.outline, id="tree")
+        self.found: Rows[Ad | Category] = Rows((Column(),), self._found_cells, id="found")
+        self._search = SearchField(self.found, "/ to search")
+        self._found_panel = Panel("", self._search, self.found)
+        self._about = Prose()
+        self._about_panel = Panel("", self._about, id="about")
+
+    def body(self) -> ComposeResult:
+        yield self._tree_panel
+        yield Vertical(self._found_panel, self._about_panel)
+
+    def lacks(self, workspace: Workspace) -> str | None:
+        if workspace.catalogue:
+            return None
+        return "No ads yet\nOpen an ad export (Google Ads, Microsoft, a feed, a table of titles) or a saved taxonomy."
+
+    def show(self, before: Workspace) -> None:
+        tree, threshold = self.taxonomy, self.catalogue.threshold
+        if before.catalogue and before.catalogue.taxonomy is tree:
+            return
+        old = (
+            before.catalogue.taxonomy
+            if before.catalogue and before.catalogue.ads is self.catalogue.ads
+            else None
+        )
+        if old and abs(len(old.history) - len(tree.history)) == 1:  # an edit keeps the ids, so keep the place
+            kept = (
+                step.id for step in reversed(old.lineage(self._category_id)) if step.id in tree.categories
+            )
+            self._reveal(tree.category(next(kept, tree.root.id)))
+        else:
+            self.outline.plant([tree.root.id], lines=self.app.size.height // 2)
+        self.outline.columns = Column(), Column(width=len(f"{len(tree.ads):,}"), right=True)
+        self._marked.clear()
+        method = tree.method if threshold is None else f"{tree.method} at {threshold:g}"
+        self._tree_panel.label(f"Categories: {method}", f"{len(tree.categories) - 1:,} in all")
+        self.action_browse()
+
+    def commands(self) -> list[str]:
+        if self._question:
+            return self.catalogue.commands("match", self._question.text, n=MATCHED_ADS)
+        return self.catalogue.commands("show")
+
+    def offers(self, action: str) -> bool:
+        return {
+            "browse": self._seeking,
+            "mark": self.found.has_focus,
+            "undo": bool(self.taxonomy.history),
+            "match_page": bool(self.workspace.site or self.workspace.saved_pages),
+        }.get(action, True)
+
+    @property
+    def catalogue(self) -> Catalogue:
+        assert self.workspace.catalogue
+        return self.workspace.catalogue
+
+    @property
+    def taxonomy(self) -> "Taxonomy":
+        return self.catalogue.taxonomy
+
+    @property
+    def _category_id(self) -> str:
+        return self.outline.key or self.taxonomy.root.id
+
+    @property
+    def _seeking(self) -> bool:
+        """Whether the list holds hits, which the tree follows, and not the tree's category."""
+        return bool(self._question or self._search.value.strip())
+
+    def action_search(self) -> None:
+        self.screen.set_focus(self._search)
+
+    def action_browse(self) -> None:
+        self.app.jobs.cancel("match")
+        self._question, self._matches = None, {}
+        with self._search.prevent(Input.Changed):
+            self._search.value = ""
+        category = self.taxonomy.category(self._category_id)
+        self._list(category.all_ads(), category.label, counted(category.size, "ad"), "No ads here.")
+
+    def action_go(self) -> None:
+        if self.outline.has_focus:
+            self.outline.toggle()
+        elif chosen := self.found.current:
+            self._reveal(chosen)
+            self.action_browse()
+            if isinstance(chosen, Ad):
+                self.found.move_to(self.found.items.index(chosen))
+            self.screen.set_focus(self.found if isinstance(chosen, Ad) else self.outline)
+
+    def action_mark(self) -> None:
+        if isinstance(ad := self.found.current, Ad):
+            if self._marked.pop(ad.id, True):
+                self._marked[ad.id] = None
+            self.found.action_move(1)
+
+    def action_match_text(self) -> None:
+        ask_for_text(self.app, self._match)
+
+    def action_match_page(self) -> None:
+        ask_for_page(self.app, self._match)
+
+    def action_rebuild(self) -> None:
+        self._curator.choose_method()
+
+    def action_nudge(self, steps: int) -> None:
+        self._curator.nudge_threshold(steps)
+
+    def action_edit(self) -> None:
+        pick = Pick("Edit", EDITS, lambda edit: (f"{edit.key}  {edit.description}", edit.tooltip))
+        self.app.ask(pick, lambda edit: getattr(self, f"action_{edit.action}")())
+
+    def action_rename(self) -> None:
+        self._curator.rename(self._category_id)
+
+    def action_move(self) -> None:
+        chosen = self.found.current if self.found.has_focus else None
+        self._curator.move(
+            self._category_id, [*self._marked] or ([chosen.id] if isinstance(chosen, Ad) else [])
+        )
+
+    def action_merge(self) -> None:
+        self._curator.merge(self._category_id)
+
+    def action_split(self) -> None:
+        self._curator.split(self._category_id, [*self._marked])
+
+    def action_undo(self) -> None:
+        self._curator.undo()
+
+    def action_save(self) -> None:
+        self.app.files.save_taxonomy()
+
+    @on(Input.Changed)
+    def _find(self) -> None:
+        self.app.jobs.cancel("match")
+        self._question, self._matches = None, {}
+        catalogue, query = self.catalogue, self._search.value
+        if not query.strip():
+            return self.action_browse()
+        categories = [
+            self.taxonomy.category(catalogue.categories[hit]) for hit in catalogue.category_index.find(query)
+        ]
+        ads = [catalogue.ads[hit] for hit in catalogue.index.find(query)]
+        return self._list(
+            [*categories, *ads], "Found", f"{tally(ads, len(catalogue.ads))} ads", "Nothing matches."
+        )
+
+    @on(Input.Submitted)
+    def _leave_search(self) -> None:
+        self._search.action_leave()
+
+    @on(Rows.Highlighted, "#outline")
+    def _follow_tree(self) -> None:
+        if self.outline.has_focus:
+            self.action_browse()
+
+    @on(Rows.Highlighted, "#found")
+    def _follow_list(self) -> None:
+        if self._seeking and self.found.current and not self.outline.has_focus:
+            self._reveal(self.found.current)
+        self._describe()
+
+    def on_descendant_focus(self) -> None:
+        if not self.empty and not self._about.has_focus:
+            self._describe()
+
+    def _describe(self) -> None:
+        chosen = None if self.outline.has_focus else self.found.current
+        chosen = chosen or self.taxonomy.category(self._category_id)
+        if isinstance(chosen, Ad):
+            match = self._matches.get(chosen.id)
+            self._about.update(about_ad(self.taxonomy, chosen, match.words if match else ()))
+        else:
+            self._about.update(about_category(self.taxonomy, chosen))
+        kind = "Ad" if isinstance(chosen, Ad) else "Category"
+        self._about_panel.label(f"{kind} {chosen.id}", f"{len(self._marked)} marked" if self._marked else "")
+
+    def _match(self, question: Question) -> None:
+        taxonomy = self.taxonomy
+
+        def show(match: "Match") -> None:
+            self.action_browse()
+            self._question, self._matches = question, {each.ad.id: each for each in match.ads}
+            self.screen.set_focus(self.found)
+            best = " › ".join(match.categories[0].path) if match.categories else ""
+            self._list([each.ad for each in match.ads], f"Ads for {question.name}", best, "No ad suits this.")
+
+        self.app.jobs.start(
+            "match", lambda _: taxonomy.match(question.summary, MATCHED_ADS), show, label="Matching"
+        )
+
+    def _list(self, items: Sequence[Ad | Category], title: str, note: str, empty: str) -> None:
+        self._found_panel.label(title, note)
+        self.found.empty = empty
+        self.found.show(items)
+        self.refresh_bindings()
+
+    def _reveal(self, item: Ad | Category) -> None:
+        lineage = self.taxonomy.lineage(self.taxonomy.category_of(item.id) if isinstance(item, Ad) else item)
+        self.outline.reveal([self.taxonomy.root.id, *(step.id for step in lineage)])
+
+    def _subcategories(self, id: str, _: str | None) -> list[str]:
+        return [child.id for child in self.taxonomy.categories[id].children]
+
+    def _tree_cells(self, id: str, _: str | None) -> list[Cell]:
+        category = self.taxonomy.categories[id]
+        return [category.label, (f"{category.size:,}", MUTED)]
+
+    def _found_cells(self, item: Ad | Category) -> list[Cell]:
+        if isinstance(item, Category):
+            return [line((f"▸ {item.label}", GOOD), (f"  {counted(item.size, 'ad')}", MUTED))]
+        score = f"{self._matches[item.id].score:.2f} " if item.id in self._matches else ""
+        return [line(("✓ " if item.id in self._marked else "", MARKED), (score, GOOD), ad_label(item))]

@@ -1,0 +1,234 @@
+"""Recommend: mark pages as viewed, and see the top 8 and the ads that suit the visit."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+from bayleaf.engine.recommend.names import LEARNERS, LIST_LENGTH
+from bayleaf.tui import preparing
+from bayleaf.tui.dialogs.asking import Pick
+from bayleaf.tui.panes.base import Pane
+from bayleaf.tui.search import tally
+from bayleaf.tui.widgets.fields import SearchField
+from bayleaf.tui.widgets.pages import page_label
+from bayleaf.tui.widgets.panel import Panel
+from bayleaf.tui.widgets.ranking import Ranking
+from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.text import MARKED, MUTED, line
+from bayleaf.tui.widgets.trail import Trail
+from bayleaf.tui.wording import ABOUT
+from bayleaf.tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bayleaf.engine.recommend.model import Answer
+    from bayleaf.engine.taxonomy.matching import AdMatch, Match
+
+
+class RecommendPane(Pane):
+    HELP = (
+        "Play a visitor. Mark the pages viewed so far, and the top 8 follows at once.\n\n"
+        "Chance is the probability that this visitor views the page, and lift is that chance over the page's "
+        "usual one. ▲, ▼ and 'new' show how the last change moved each page; in a second model's list they "
+        "show how it differs from the first."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space,enter", "toggle_page", "Toggle", tooltip="Mark or unmark the page as viewed"),
+        Binding("enter,space", "follow", "Follow", tooltip="In the top 8: view that page next"),
+        Binding("slash", "search", "Search", tooltip="Search paths and titles; Enter marks the page found"),
+        Binding("escape", "all_pages", "All pages", tooltip="End the search"),
+        Binding("backspace", "back", "Back", tooltip="Take back the last page viewed"),
+        Binding("n", "switch_question", "Next/also", tooltip="Switch between 'also viewed' and 'next page'"),
+        Binding("v", "versus", "Versus", tooltip="Set a second model beside this one, or put it away"),
+        Binding("r", "restart", "Restart", tooltip="Start a new visit, with no page viewed"),
+        Binding("s", "save", "Save", tooltip="Save the model"),
+    ]
+    DEFAULT_CSS = """
+    RecommendPane {
+        & > .body { layout: horizontal; }
+        #answers { dock: bottom; height: 12; }
+        #pages { width: 3fr; }
+        #ads { width: 2fr; }
+        &.-tall #answers { height: 20; }
+        &.-wide > .body { layout: vertical; }
+        &.-wide #pages { dock: left; width: 30%; }
+        &.-wide #answers { dock: none; }
+        &.-wide #ads { width: 1fr; }
+    }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.next = False
+        columns = Column(width=1), Column(), Column(width=9, right=True, needs=50)
+        self.home = self.pages = Rows(columns, self._page_cells, empty="No page matches.", click_picks=True)
+        self._search = SearchField(self.pages, "/ to search")
+        self._page_panel = Panel("Pages", self._search, self.pages, id="pages")
+        self._trail = Trail("the top 8 follows")
+        self.top, self.rival_top = Ranking("top"), Ranking("rival")
+        columns = Column(), Column(needs=70)
+        self.ads = Rows(columns, _ad_cells, detail=_ad_detail)
+        self._ad_panel = Panel("Ads for this visit", self.ads, id="ads")
+
+    def body(self) -> ComposeResult:
+        yield self._page_panel
+        yield Vertical(self._trail, Horizontal(self.top, self.rival_top), id="answers")
+        yield self._ad_panel
+
+    def lacks(self, workspace: Workspace) -> str | None:
+        if workspace.site:
+            return None
+        return (
+            "No model yet\nOpen access logs, a table of page views or a saved model to get recommendations."
+        )
+
+    def show(self, before: Workspace) -> None:
+        now = self.workspace
+        other_model = not before.site or before.site.model is not self.site.model
+        if other_model:
+            self.next = self.next and self.site.model.ordered
+            self._list_pages()
+        if now is not before:
+            self.rival_top.display = now.rival is not None
+            self._trail.show(now.viewed)
+            self.pages.refresh()
+            self._match_ads()
+        if other_model or (now.viewed, now.rival) != (before.viewed, before.rival):
+            self._ask(afresh=other_model)
+
+    def commands(self) -> list[str]:
+        now = self.workspace
+        return self.site.commands("recommend", *now.viewed, next=self.next, settings=now.settings_file)
+
+    def offers(self, action: str) -> bool:
+        following = self.top.has_focus_within or self.rival_top.has_focus_within
+        return {
+            "follow": following,
+            "toggle_page": not following and not self.ads.has_focus,
+            "all_pages": bool(self._search.value),
+            "back": bool(self.workspace.viewed),
+            "restart": bool(self.workspace.viewed),
+        }.get(action, True)
+
+    @on(Input.Changed)
+    def _list_pages(self) -> None:
+        self.pages.show(self.site.find(self._search.value))
+        self._page_panel.label(note=tally(self.pages.items, len(self.site.model.pages)))
+        self.refresh_bindings()
+
+    @on(Input.Submitted)
+    def _take_found_page(self) -> None:
+        self.action_toggle_page()
+        self._search.action_leave()
+
+    def action_search(self) -> None:
+        self.screen.set_focus(self._search)
+
+    def action_all_pages(self) -> None:
+        self._search.value = ""
+
+    def action_toggle_page(self) -> None:
+        if self.pages.current is not None:
+            self.app.change(viewed=self.workspace.toggled(self.site.model.pages[self.pages.current]))
+
+    def action_follow(self) -> None:
+        chosen = (self.rival_top if self.rival_top.has_focus_within else self.top).rows.current
+        if chosen and chosen.page not in self.workspace.viewed:
+            self.app.change(viewed=(*self.workspace.viewed, chosen.page))
+
+    def action_back(self) -> None:
+        self.app.change(viewed=self.workspace.viewed[:-1])
+
+    def action_restart(self) -> None:
+        self.app.change(viewed=())
+
+    def action_switch_question(self) -> None:
+        if self.site.model.ordered:
+            self.next = not self.next
+            self._ask()
+        else:
+            self.app.notify("These visits have no click order, so the next page cannot be told.")
+
+    def action_save(self) -> None:
+        self.app.files.save_model()
+
+    def action_versus(self) -> None:
+        now = self.workspace
+        if now.rival:
+            self.app.change(rival=None)
+        elif traffic := now.traffic:
+
+            def learn(learner: str) -> None:
+                options = {**self.site.options, "learner": learner}
+                self.app.jobs.start(
+                    "rival",
+                    lambda progress: preparing.learned_site(traffic, options, now.settings, progress),
+                    lambda rival: self.app.change(rival=rival),
+                    label=f"Learning {learner}",
+                )
+
+            self.app.ask(
+                Pick("Set which model beside this one?", LEARNERS, lambda name: (name, ABOUT[name])), learn
+            )
+        else:
+            self.app.notify("Open visits to learn a second model from, or open two models together.")
+
+    def _ask(self, afresh: bool = False) -> None:
+        now, asks_next = self.workspace, self.next
+        models = [site.model for site in (now.site, now.rival) if site]
+
+        def ask(_: object) -> list["Answer"]:
+            return [model.answer(now.viewed, next=asks_next and model.ordered) for model in models]
+
+        def show(answers: list["Answer"]) -> None:
+            earlier = [None if afresh else self.top.answer, answers[0]]
+            for top, model, answer, against in zip(
+                (self.top, self.rival_top), models, answers, earlier, strict=False
+            ):
+                top.show("next page" if asks_next and model.ordered else "also viewed", answer, against)
+                unknown = [f"Unknown: {' '.join(answer.unknown)}"] if answer.unknown else []
+                top.label(note=" · ".join([model.learner, *unknown, *answer.notes]))
+
+        self.app.jobs.start("answer", ask, show)
+
+    def _match_ads(self) -> None:
+        now, model = self.workspace, self.site.model
+        if not now.catalogue or not now.viewed:
+            self.app.jobs.cancel("suit")
+            missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
+            self.ads.empty = "Mark a page to see the ads that suit it." if now.catalogue else missing
+            self._ad_panel.label(note="")
+            self.ads.show([])
+            return
+        taxonomy = now.catalogue.taxonomy
+
+        def match(_: object) -> "Match":
+            from bayleaf.engine.service.suiting import ads_for_visit
+
+            return ads_for_visit(taxonomy, model, now.viewed, LIST_LENGTH, now.saved_pages)
+
+        def show(match: "Match") -> None:
+            self.ads.empty = "No ad suits these pages."
+            self.ads.show(match.ads)
+            self._ad_panel.label(note=match.categories[0].path[-1] if match.categories else "")
+
+        self.app.jobs.start("suit", match, show)
+
+    def _page_cells(self, number: int) -> list[Cell]:
+        model = self.site.model
+        page = model.pages[number]
+        viewed = page in self.workspace.viewed
+        mark = ("●", MARKED) if viewed else ("○", MUTED)
+        label = page_label(page, model.titles, f"bold {MARKED}" if viewed else "")
+        return [mark, label, (f"{model.visits_per_page[number]:,}", MUTED)]
+
+
+def _ad_cells(match: "AdMatch") -> list[Cell]:
+    return [match.ad.title or match.ad.text, (" › ".join(match.path), MUTED)]
+
+
+def _ad_detail(match: "AdMatch") -> list[Cell]:
+    return [(match.ad.text, MUTED), line(("matches ", MUTED), (", ".join(match.words), MUTED))]

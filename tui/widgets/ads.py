@@ -1,0 +1,46 @@
+"""How ads, categories and matches are written, in a row and in full."""
+
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from bayleaf.engine.text import counted
+from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, Part, line, lines
+
+if TYPE_CHECKING:
+    from bayleaf.engine import Ad, Taxonomy
+    from bayleaf.engine.taxonomy.category import Category
+
+
+def ad_label(ad: "Ad") -> Content:
+    status = "" if ad.active else f"({ad.status}) "
+    return line((status, MARKED), ad.title, (f"  {ad.text}" if ad.title else ad.text, MUTED))
+
+
+def trail_of(taxonomy: "Taxonomy", category: "Category") -> str:
+    return " › ".join(taxonomy.path(category)) or category.label
+
+
+def about_ad(taxonomy: "Taxonomy", ad: "Ad", matched: tuple[str, ...] = ()) -> Content:
+    placed = " (placed by hand)" if ad.id in taxonomy.placed else ""
+    facts = {
+        "Matches": ", ".join(matched),
+        "Keywords": ", ".join(ad.keywords),
+        "From its landing page": ", ".join(taxonomy.keywords(ad.id)),
+        "In": trail_of(taxonomy, taxonomy.category_of(ad.id)) + placed,
+        "Status": "" if ad.active else ad.status,
+    }
+    copy: list[Part] = [(ad.title, "bold"), (ad.text, ""), (ad.url, GOOD)]
+    return lines(*(part for part in copy if part[0]), *_facts(facts))
+
+
+def about_category(taxonomy: "Taxonomy", category: "Category") -> Content:
+    below = (
+        f" in {counted(len(category.children), 'subcategory', 'subcategories')}" if category.children else ""
+    )
+    heading = (trail_of(taxonomy, category), "bold")
+    return lines(heading, counted(category.size, "ad") + below, *_facts({"Words": ", ".join(category.words)}))
+
+
+def _facts(facts: dict[str, str]) -> list[Content]:
+    return [line((f"{name}: ", MUTED), value) for name, value in facts.items() if value]

@@ -1,0 +1,36 @@
+"""A titled box, lit while the focus is inside it."""
+
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from bayleaf.tui.widgets.text import Part, line
+
+
+class Panel(Vertical):
+    def __init__(self, title: str, *children: Widget, id: str | None = None) -> None:
+        super().__init__(*children, id=id)
+        self.label(title)
+
+    def label(self, title: Part | None = None, note: Part | None = None) -> None:
+        """Set the title at the top, the note at the bottom, or both."""
+        if title is not None:
+            self.border_title = line(title)
+        if note is not None:
+            self.border_subtitle = line(note)
+
+
+class Prose(VerticalScroll):
+    """Wrapped text, which takes the focus only when there is more of it to scroll to."""
+
+    def __init__(self, content: Part = "") -> None:
+        self._text = Static(line(content))
+        super().__init__(self._text)
+
+    def update(self, content: Content) -> None:
+        self._text.update(content)
+        self.scroll_home(animate=False)
+
+    def allow_focus(self) -> bool:
+        return self.max_scroll_y > 0

@@ -1,0 +1,67 @@
+"""A model's top 8, with how each page's rank has changed."""
+
+from typing import TYPE_CHECKING
+
+from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.text import counted
+from bayleaf.tui.widgets.pages import keeping_end, page_label
+from bayleaf.tui.widgets.panel import Panel
+from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.text import BAD, GOOD, MARKED, MUTED, bar, line, percent
+
+if TYPE_CHECKING:
+    from bayleaf.engine.recommend.model import Answer, Recommendation
+
+COLUMNS = (
+    Column("", 1),
+    Column("", 3),
+    Column("Page", share=5),
+    Column("", share=1, needs=30),
+    Column("Chance", 6, right=True),
+    Column("Lift", 6, right=True, needs=70),
+    Column(" Because of", share=3, needs=64),
+)
+
+
+class Ranking(Panel):
+    def __init__(self, id: str) -> None:
+        self.rows: Rows[Recommendation] = Rows(COLUMNS, self._cells, detail=self._detail)
+        super().__init__("", self.rows, id=id)
+        self.answer: Answer | None = None
+        self._ranks: dict[str, int] = {}
+        self._earlier: dict[str, int] = {}
+
+    def show(self, title: str, answer: "Answer", against: "Answer | None") -> None:
+        """Rank changes are counted from `against`."""
+        self.answer = answer
+        self._ranks, self._earlier = _ranks(answer), _ranks(against or answer)
+        self.label(f"Top {LIST_LENGTH}: {'most viewed' if answer.popular else title}")
+        self.rows.empty = "No page is left to recommend."
+        self.rows.show(answer.recommendations)
+
+    def _cells(self, each: "Recommendation") -> list[Cell]:
+        longest = max(other.probability for other in self.rows.items) or 1
+        titles = {each.page: each.title} if each.title and not self.rows.shows_detail else {}
+        return [
+            (str(self._ranks[each.page]), MUTED),
+            self._change(each.page),
+            page_label(each.page, titles),
+            lambda width: bar(each.probability / longest, width),
+            percent(each.probability),
+            (f"{each.lift:.{1 if each.lift < 100 else 0}f}×" if each.lift < 1e4 else ">9999×", MUTED),
+            lambda width: line(" ", keeping_end(each.because or each.reason, width - 1, MUTED)),
+        ]
+
+    def _detail(self, each: "Recommendation") -> list[Cell]:
+        support = f" seen in {counted(each.support, 'visit')}" if each.support else ""
+        return ["", "", (each.title or "", MUTED), "", "", "", (support, MUTED)]
+
+    def _change(self, page: str) -> tuple[str, str]:
+        if page not in self._earlier:
+            return "new", MARKED
+        rise = self._earlier[page] - self._ranks[page]
+        return (f"▲{rise}", GOOD) if rise > 0 else (f"▼{-rise}", BAD) if rise else ("", "")
+
+
+def _ranks(answer: "Answer") -> dict[str, int]:
+    return {each.page: rank for rank, each in enumerate(answer.recommendations, 1)}

@@ -1,0 +1,145 @@
+"""All that the app has open. It is replaced whole on each change, so threads never see half of one."""
+
+import shlex
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bayleaf.engine.text import printable
+from bayleaf.tui.search import MAX_HITS, Index
+
+if TYPE_CHECKING:
+    from bayleaf.datasets.settings import Settings
+    from bayleaf.engine import Ad, Model, Taxonomy, Visits
+    from bayleaf.engine.taxonomy.summary import PageSummary
+
+MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
+
+
+def command(*words: object, **options: object) -> str:
+    """A bayleaf command line, quoted for a shell. Options that are None or False are left out."""
+    flags = []
+    for name, value in options.items():
+        flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+        if value is not None and value is not False:
+            flags += [flag] if value is True else [flag, str(value)]
+    plain = list(map(str, words))
+    dashed = next((place for place, word in enumerate(plain) if word.startswith("-")), None)
+    parts = [*plain, *flags] if dashed is None else [*plain[:dashed], *flags, "--", *plain[dashed:]]
+    return " ".join(["bayleaf", *map(_quoted, parts)])
+
+
+def _quoted(word: str) -> str:
+    """Control characters are spelled out, so that the command can be shown and pasted safely."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in word.encode(errors="surrogateescape")) + "'"
+
+
+@dataclass(frozen=True)
+class Source:
+    """The files that something was read from, and the options that they were read with."""
+
+    paths: Sequence[Path]
+    options: Mapping[str, object] = field(default_factory=dict)
+    demo: bool = False  # the paths are where `bayleaf demo` would write it
+
+    @property
+    def name(self) -> str:
+        if self.demo:
+            return "Demo site (synthetic)"
+        first = self.paths[0].absolute().name
+        return f"{first} and {len(self.paths) - 1:,} more" if self.paths[1:] else first
+
+    def commands(self, *verb: str, **options: object) -> list[str]:
+        line = command(*verb, *self.paths, **self.options, **options)
+        return [command("demo", DEMO_FOLDER), line] if self.demo else [line]
+
+
+@dataclass(frozen=True, eq=False)
+class Traffic:
+    source: Source
+    visits: "Visits"
+    facts: Mapping[str, Any]  # as `inspect --json` gives them
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A model, ready to search and to ask."""
+
+    source: Source
+    model: "Model"
+    index: Index  # of `model.pages`
+    children: Sequence[Sequence[int]]  # of each page, the strongest arc first
+    homes: Mapping[int, int]  # each page's strongest parent
+    options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
+    file: Path | None = None
+    unsaved: bool = False  # the user chose it; what opening a file gives, opening it again gives too
+
+    def find(self, query: str) -> Sequence[int]:
+        """The numbers of the matching pages. A page named in full, or by its URL, comes first."""
+        hits, exact = self.index.find(query), self.model.number(query.strip()) if query.strip() else None
+        return hits if exact is None else [exact, *(hit for hit in hits if hit != exact)][:MAX_HITS]
+
+    def commands(self, verb: str, *words: object, **options: object) -> list[str]:
+        training = [] if self.file else self.source.commands("train", **self.options, o=MODEL_FILE)
+        return [*training, command(verb, self.file or MODEL_FILE, *words, **options)]
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """A taxonomy, ready to search and to rebuild."""
+
+    source: Source
+    taxonomy: "Taxonomy"
+    ads: Sequence["Ad"]  # as read, with their landing text
+    index: Index  # of `ads`
+    categories: Sequence[str]  # ids
+    category_index: Index
+    notes: Sequence[str] = ()  # the reader's warnings
+    threshold: float | None = None  # of the greedy method
+    file: Path | None = None
+    unsaved: bool = False
+
+    def commands(self, verb: str, *words: object, **more: object) -> list[str]:
+        method = "greedy" if self.threshold is not None else None
+        options = {"method": method, "threshold": self.threshold, "o": TAXONOMY_FILE}
+        building = [] if self.file else self.source.commands("ads", "build", **options)
+        return [*building, command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)]
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    traffic: Traffic | None = None
+    site: Site | None = None
+    rival: Site | None = None  # a second model, to set beside the first
+    catalogue: Catalogue | None = None
+    saved_pages: Mapping[str, "PageSummary"] | None = None
+    pages_folder: Path | None = None
+    settings: "Settings | None" = None
+    settings_file: Path | None = None
+    viewed: tuple[str, ...] = ()  # the evidence, in click order
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The user's own files, which no save may replace."""
+        files = [self.settings_file] if self.settings_file else []
+        if self.traffic and not self.traffic.source.demo:
+            titles = self.traffic.source.options.get("titles")
+            files += map(Path, (*self.traffic.facts["formats"], *([str(titles)] if titles else [])))
+        if self.catalogue and not self.catalogue.source.demo:
+            files += (path for path in self.catalogue.source.paths if path.suffix != ".xml")
+        return files
+
+    def unsaved(self, parts: Container[str] = ("site", "catalogue")) -> list[str]:
+        """What would be lost with these parts."""
+        work = {
+            "site": (self.site, "the model that you chose"),
+            "catalogue": (self.catalogue, "your edits to the taxonomy"),
+        }
+        return [words for name, (part, words) in work.items() if part and part.unsaved and name in parts]
+
+    def toggled(self, page: str) -> tuple[str, ...]:
+        others = tuple(other for other in self.viewed if other != page)
+        return others if page in self.viewed else (*others, page)
