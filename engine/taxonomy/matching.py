@@ -10,6 +10,7 @@ import numpy as np
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.taxonomy.vectors import Vectors
+from bayleaf.engine.taxonomy.words import Analyser
 
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.tree import Taxonomy
@@ -51,13 +52,16 @@ class Matcher:
     def __init__(self, taxonomy: Taxonomy) -> None:
         self.taxonomy = taxonomy
         self.ads = [ad for ad in taxonomy.ads.values() if ad.active]
-        self.vectors = Vectors(self.ads, taxonomy.landing_keywords, taxonomy.languages)
+        self.vectors = Vectors(self.ads, taxonomy.landing_keywords, Analyser(taxonomy.languages))
+        self.vectors.analyse = Analyser(taxonomy.languages)
+        self.vectors.terms = self.vectors.lexicon.terms
+        self.vectors.matrix = self.vectors.weighted(self.vectors.idf)
 
     def match(self, page: PageSummary | str, n: int) -> Match:
         text = page if isinstance(page, str) else " ".join((page.title, *page.headings, page.text[:1000]))
         v = self.vectors
         query = np.zeros(len(v.names))
-        query[[v.terms[t] for chunk in text.split() for t, _ in v.analyse(chunk) if t in v.terms]] = 1
+        query[[v.terms[t] for chunk in text.split() for t, _ in v.analyse(chunk) if t and t in v.terms]] = 1
         scores = v.matrix @ (query / max(1, np.linalg.norm(query)))
         ads = []
         for row in np.argsort(-scores)[:n]:

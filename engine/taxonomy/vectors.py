@@ -1,36 +1,86 @@
-"""Ads as tf-idf vectors."""
+"""Ads as rows of counted and weighted terms."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, count
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.lexicon import Lexicon, Tokens
+from bayleaf.engine.taxonomy.sparse import Rows, row_counts, scale_columns, tally, unit_rows, with_values
 from bayleaf.engine.taxonomy.words import Analyser
 
-
-def unit_rows(matrix):
-    lengths = np.sqrt((matrix * matrix).sum(axis=1))
-    return csr_array(matrix * (1 / np.maximum(lengths, 1e-12))[:, None], dtype=np.float32)
+PAIR_WEIGHT = 0.3
+TEXT_WEIGHT = 1.0
+LANDING_WEIGHT = 1.5
+HEAD = 1.0
 
 
 class Vectors:
-    def __init__(self, ads: Sequence[Ad], keywords: Mapping[str, Sequence[str]], languages: Sequence[str]):
-        self.analyse = Analyser(languages)
-        self.terms = defaultdict(count().__next__)
-        self.spellings = {}
-        rows = []
-        for ad in ads:
-            text = " ".join((ad.title, ad.title, ad.text, *ad.keywords, *keywords.get(ad.id, ())))
-            words = [word for chunk in text.split() for word in self.analyse(chunk)]
-            self.spellings |= words
-            rows.append([self.terms[term] for term, _ in words])
-        columns = np.fromiter(chain.from_iterable(rows), np.int32)
-        starts = np.cumsum([0, *map(len, rows)])
-        counts = csr_array((np.ones(len(columns)), columns, starts), (len(ads), len(self.terms) + 1))
-        counts.sum_duplicates()
-        self.idf = 1 + np.log((1 + len(ads)) / (1 + (counts > 0).sum(axis=0)))
-        self.matrix = unit_rows(counts * self.idf)
-        self.names = [self.spellings[term] for term in self.terms] + [""]
+    """A column for each term, and then one for each pair of words that several headings share.
+
+    An ad's heading is its title and the advertiser's keywords.
+    """
+
+    def __init__(
+        self,
+        ads: Sequence[Ad],
+        landing_keywords: Mapping[str, Sequence[str]],
+        analyse: Analyser,
+        progress: Progress | None = None,
+    ) -> None:
+        self.ads = ads
+        fields = [
+            [" . ".join((ad.title, *ad.keywords)) for ad in ads],
+            [ad.text for ad in ads],
+            [" ".join(landing_keywords.get(ad.id, ())) for ad in ads],
+        ]
+        self.lexicon = lexicon = Lexicon(fields, analyse, progress or Progress())
+        rows, first, second = lexicon.tokens[0].pairs()
+        codes = self.pair_codes(lexicon.term_of[first], lexicon.term_of[second])
+        distinct, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
+        self.pairs = distinct[counts > 1]
+        self.shape = (len(ads), len(lexicon.terms) + len(self.pairs))
+        shared = counts[which] > 1
+        columns = len(lexicon.terms) + np.cumsum(counts > 1)[which[shared]] - 1
+        self._pair_words = np.column_stack([columns, first[shared], second[shared]])
+        headings, self.text, self.landing = map(self._count, lexicon.tokens)
+        self.headings = headings + tally(rows[shared], columns, self.shape)
+        self.counts = self.headings + self.text + self.landing
+        self.frequencies = row_counts(self.counts)
+        self.idf = 1 + np.log((len(ads) + 1) / (self.frequencies + 1))
+        self.is_pair = np.arange(self.shape[1]) >= len(lexicon.terms)
+
+    def pair_codes(self, first: Ints, second: Ints) -> Ints:
+        return first.astype(np.int64) * len(self.lexicon.terms) + second
+
+    def _count(self, tokens: Tokens) -> Rows:
+        rows, words = tokens.usable()
+        return tally(rows, self.lexicon.term_of[words], self.shape)
+
+    @cached_property
+    def headship(self) -> Floats:
+        """How often a term ends a title's first phrase, from 0 to 1. Such words say what is on offer."""
+        heads = np.bincount(self.lexicon.term_of[self.lexicon.tokens[0].heads()], minlength=self.shape[1])
+        return heads / (row_counts(self.headings) + 3)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The commonest spelling of each column."""
+        spellings = self.lexicon.spellings
+        uses, counts = np.unique(self._pair_words, axis=0, return_counts=True)
+        pairs = {column: (first, second) for column, first, second in uses[np.argsort(counts, kind="stable")].tolist()}
+        terms = self.lexicon.usual_spellings(np.concatenate([tokens.words for tokens in self.lexicon.tokens]))
+        return terms + [f"{spellings[first]} {spellings[second]}" for _, (first, second) in sorted(pairs.items())]
+
+    def weighted(self, weights: Floats, text_weight: float | None = None) -> Rows:
+        """Unit rows, in which an ad's heading, text and landing page each have a fixed say."""
+        weights = weights * np.where(self.is_pair, PAIR_WEIGHT, 1)
+        headings, text, landing = (
+            unit_rows(scale_columns(with_values(counts, 1 + np.log(counts.data)), weights))
+            for counts in (self.headings, self.text, self.landing)
+        )
+        text_weight = TEXT_WEIGHT if text_weight is None else text_weight
+        return unit_rows(scale_columns(headings + text_weight * text + LANDING_WEIGHT * landing, 1 + HEAD * self.headship))

@@ -28,9 +28,14 @@ _STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no
 # \w leaves out combining marks, such as the vowels of Indic scripts.
 _LETTER = "(?:[^\\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
 _WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
+_TOKEN = re.compile(f"{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
 _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _LONGEST_WORD = 40
+
+Word = tuple[str, str]  # its term, which its inflections share, and its spelling
+GAP: Word = ("", "")  # a number or a single letter
+STOP: Word = ("", ".")  # a stop word or punctuation
 
 
 def fold(text: str) -> str:
@@ -70,7 +75,7 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 class Analyser:
-    """Turns a chunk of text between spaces into (term, spelling) pairs."""
+    """Turns a chunk of text between spaces into words, with a GAP or a STOP wherever a phrase cannot go on."""
 
     def __init__(self, languages: Sequence[str]) -> None:
         self._stop_words = stop_words("en").union(*map(stop_words, languages))
@@ -78,20 +83,25 @@ class Analyser:
         self._stemmer = Stemmer(main, 0) if main in _STEMMED.split() else None
         self._lock = threading.Lock()  # a stemmer has state
 
-    def __call__(self, chunk: str) -> list[tuple[str, str]]:
+    def __call__(self, chunk: str) -> list[Word]:
+        if chunk.isascii() and chunk.isalnum():
+            return [self._word(chunk.lower())]
         chunk = _ADDRESS.sub(" ", fold(chunk))
-        if JAPANESE.search(chunk):
-            found = japanese_words(chunk)
-            words = [word for word in found if JAPANESE.search(word[1]) and word[1] not in self._stop_words]
-            return words + self._spaced(" ".join(word for _, word in found if not JAPANESE.search(word)))
-        return self._spaced(chunk)
+        if not JAPANESE.search(chunk):
+            return [self._word(token) for token in _TOKEN.findall(chunk)]
+        words = []
+        for term, spelling in japanese_words(chunk):
+            if not JAPANESE.search(spelling):
+                words += [word for word in map(self._word, _WORD.findall(spelling)) if word != STOP]
+            elif spelling not in self._stop_words:
+                words.append((term, spelling))
+        return [each for word in words for each in (word, GAP)]  # compounds are Japanese's phrases
 
-    def _spaced(self, text: str) -> list[tuple[str, str]]:
-        words = [_ELISION.sub("", word) if "'" in word else word for word in _WORD.findall(text)]
-        usable = [
-            w for w in words if 1 < len(w) <= _LONGEST_WORD and not w.isdigit() and w not in self._stop_words
-        ]
+    def _word(self, token: str) -> Word:
+        token = _ELISION.sub("", token) if "'" in token else token
+        if token in self._stop_words or not token[:1].isalnum():
+            return STOP
+        if not 1 < len(token) <= _LONGEST_WORD or token.isdigit():
+            return GAP
         with self._lock:
-            return list(
-                zip(self._stemmer.stemWords(usable) if self._stemmer else usable, usable, strict=True)
-            )
+            return self._stemmer.stemWord(token) if self._stemmer else token, token
