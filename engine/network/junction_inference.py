@@ -68,7 +68,7 @@ def _eliminate(graph: Graph, cells: float) -> list[list[int]]:
     for page, parents in enumerate(graph.parents):
         for member in (family := {*parents, page}):
             near[member] |= family - {member}
-    widest = math.log2(cells)
+    widest = math.log2(min(cells, 1 << 32))
 
     def cost(page: int) -> tuple[float, int, int]:
         own = near[page]

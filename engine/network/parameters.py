@@ -10,7 +10,7 @@ from bayleaf.engine.network.counts import families_of, log_likelihoods
 from bayleaf.engine.network.graph import Graph
 from bayleaf.engine.network.network import SUREST, Network
 
-PRIOR_VISITS = 1.0
+PRIOR_VISITS = 3.0
 
 
 def fit(graph: Graph, count_states: Callable[[Ints], Ints], facts: Mapping[str, Any]) -> Network:
@@ -47,6 +47,9 @@ def _smoothed(states: Ints) -> Floats:
         fewer = [state ^ 1 << bit for bit in range(state.bit_length()) if state >> bit & 1]
         guess = tables[:, fewer].mean(axis=1) if len(fewer) > 1 else overall
         tables[:, state] = (viewed[:, state] + PRIOR_VISITS * guess) / (visits[:, state] + PRIOR_VISITS)
+    # Restore the page's overall rate, or the shortfall would compound down every chain of rare pages.
+    wanted, got = overall[:, None], np.average(tables, axis=1, weights=visits + 1e-9, keepdims=True)
+    tables = np.where(got > wanted, tables * wanted / got, 1 - (1 - tables) * (1 - wanted) / (1 - got))
     return tables.clip(SUREST, 1 - SUREST)
 
 

@@ -63,6 +63,17 @@ def _spread(chances: Floats, states: int, chance: float) -> None:
 
 
 @kernel
+def _independently(table: Floats, parents: Ints, chances: Floats, joint: Floats) -> float:
+    """A page's chance if its parents had these chances, each regardless of the others."""
+    joint[0], total = 1.0, 0.0
+    for slot in range(len(parents)):
+        _spread(joint, 1 << slot, chances[parents[slot]])
+    for state in range(len(table)):
+        total += joint[state] * table[state]
+    return total
+
+
+@kernel
 def _logistic(odds: float) -> float:
     return NEAREST + (1 - 2 * NEAREST) / (1 + math.exp(-odds))
 
@@ -224,14 +235,10 @@ def _estimate(
             for sample in range(SAMPLES):
                 total += np.int64(weights[sample]) * np.uint32(chances[sample])
             # Where the parents were drawn too often or too seldom, take out the effect that this has.
-            chance = total / whole / CERTAIN
-            for sign in range(-1, 2, 2):
-                joint[0] = 1.0
-                for slot in range(arc_starts[page + 1] - arc_starts[page]):
-                    parent = parents[arc_starts[page] + slot]
-                    _spread(joint, 1 << slot, found[parent] if sign > 0 else drawn[parent])
-                for state in range(len(table)):
-                    chance += sign * joint[state] * table[state]
+            chance, above = total / whole / CERTAIN, parents[arc_starts[page] : arc_starts[page + 1]]
+            due = _independently(table, above, found, joint)
+            got = _independently(table, above, drawn, joint)
+            chance = chance * due / got if due < got else 1 - (1 - chance) * (1 - due) / (1 - got)
             found[page] = lowest if chance < lowest else highest if chance > highest else chance
         if rows[page]:
             own, total = viewed[rows[page]], 0
