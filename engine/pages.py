@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from fnmatch import translate
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, Self
 
 # Parameters that say how a visitor came, who they are or how a page is shown, but not which page it is.
@@ -27,6 +27,7 @@ _PERSONAL = re.compile(r"[\w+-]@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")
+_PLAIN_PATH = re.compile(r"(/[\w.,~+=:-]+)*/?", re.ASCII)
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\udc80-\udcff]")
 _INDEX_FILES = ("index.html", "index.htm", "index.php")
@@ -47,7 +48,7 @@ class PageRule:
     def normalise(self, address: str) -> str | None:
         """The page's name, or None if the rule excludes it."""
         host, name = split_host(address)
-        if name.startswith("/"):
+        if name.startswith("/") and not _PLAIN_PATH.fullmatch(name):
             path, _, query = name.partition("#")[0].partition("?")
             path = _decoded(_PATH_SESSION.sub("", path), "/?#;")
             if "@" in path and "/@" not in path and _PERSONAL.search(path):
@@ -57,12 +58,15 @@ class PageRule:
                 name = f"{name}?{query}"
         for pattern, replacement in self.rewrite:
             name = re.sub(pattern, replacement, name)
-        if (self.include and not self._included.match(name)) or self._excluded.match(name):
+        if (self.include and not _matches(self.include, name)) or _matches(self.exclude, name):
             return None
         return f"//{host}{name}" if self.host and host not in ("", self.host) else name or None
 
+    def is_always_page(self, path: str) -> bool:
+        return _matches(self.always, path)
+
     def keeps(self, parameter: str) -> bool:
-        return bool(self._kept.match(parameter))
+        return _matches(self.keep_parameters, parameter)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -85,26 +89,12 @@ class PageRule:
         for parameter in query.replace("&amp;", "&").replace("+", " ").split("&"):
             parameter = _decoded(parameter, "&#+")
             key = parameter.partition("=")[0]
-            noise = _NOISE.fullmatch(key) or self._dropped.match(key) or _PERSONAL.search(parameter)
+            noise = (
+                _NOISE.fullmatch(key) or _matches(self.drop_parameters, key) or _PERSONAL.search(parameter)
+            )
             if key and (not noise or self.keeps(key)):
                 kept.add(parameter)
         return "&".join(sorted(kept))
-
-    @cached_property
-    def _included(self) -> re.Pattern[str]:
-        return any_of(self.include)
-
-    @cached_property
-    def _excluded(self) -> re.Pattern[str]:
-        return any_of(self.exclude)
-
-    @cached_property
-    def _kept(self) -> re.Pattern[str]:
-        return any_of(self.keep_parameters)
-
-    @cached_property
-    def _dropped(self) -> re.Pattern[str]:
-        return any_of(self.drop_parameters)
 
 
 def split_host(address: str) -> tuple[str, str]:
@@ -135,6 +125,13 @@ def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     """Matches whole names. `*` stands for any text, and is the only wildcard: addresses hold ? and [."""
     literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern) for pattern in patterns)
     return re.compile("|".join(map(translate, literal)) or "(?!)")
+
+
+_compiled = lru_cache(64)(any_of)
+
+
+def _matches(patterns: tuple[str, ...], name: str) -> bool:
+    return bool(patterns and _compiled(patterns).match(name))
 
 
 def _decoded(text: str, reserved: str) -> str:

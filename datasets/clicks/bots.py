@@ -1,11 +1,11 @@
-"""Knows programs by their user agent: those on the crawler-user-agents list, and those that say what they are."""
+"""Knows programs by their agent: those on the crawler-user-agents list, and those that say what they are."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from crawleruseragents import CRAWLER_USER_AGENTS_DATA
 
-NO_AGENT = "(no user agent)"
+from bayleaf.datasets.clicks.columns import Memo
 
 _KEY = 4  # characters
 _LITERAL_START = re.compile(r"\^?((?:[\w /;:,!@='-]|\\\W)+)(?![*?{])[^|]*")
@@ -19,8 +19,7 @@ _LIBRARY = re.compile(
 )
 
 
-@lru_cache(1 << 15)
-def bot_name(agent: bytes) -> str:
+def _bot_name(agent: bytes) -> str:
     """The telling part of a program's agent. Empty for a browser."""
     text = agent[:500].decode("latin-1").replace("%20", " ")
     if " " not in text:  # IIS writes + for a space
@@ -44,3 +43,6 @@ def _listed() -> tuple[dict[str, list[str]], str]:
         start = re.sub(r"\\(.)", r"\1", literal[1])[:_KEY] if literal else ""
         (by_start.setdefault(start, []) if len(start) == _KEY else others).append(crawler["pattern"])
     return by_start, "|".join(others) or "(?!)"
+
+
+bot_names = Memo(_bot_name, 1 << 16)

@@ -1,4 +1,4 @@
-"""Turns one share of the hits into visits. A share holds all that its visitors did, so shares are independent."""
+"""Turns a share of the hits into visits. It holds all that its visitors did, so shares are independent."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.crawlers import crawlers
+from bayleaf.datasets.clicks.crawlers import SIGNS, crawler_signs
 from bayleaf.datasets.clicks.crowding import Crowding
 from bayleaf.datasets.clicks.gone import Answers
-from bayleaf.datasets.clicks.hits import VIEW, Hits
+from bayleaf.datasets.clicks.hits import VIEW, Hits, visit_starts
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS, Visits
 
@@ -29,7 +29,7 @@ class Share(NamedTuple):
     pages: Hashes
     views: Ints  # numbers into `pages`
     end: float
-    crawled: int  # views by crawlers
+    crawled: Ints  # views, by the sign that gave their crawler away
     answers: Answers
     crowding: Crowding
 
@@ -39,29 +39,25 @@ def build_share(method: Method, *parts: Hits) -> Share:
     hits, owners = _by_visitor(Hits.joined(parts))
     is_view = hits.having(VIEW)
     crowding = Crowding.of(hits.visitors[is_view])
-    is_crawler = (
-        crawlers(hits, owners, method.referrers) if method.find_crawlers else np.zeros(len(owners), bool)
+    signs = (
+        crawler_signs(hits, owners, method.referrers) if method.find_crawlers else np.zeros_like(hits.kinds)
     )
-    views = hits.where(is_view & ~is_crawler)
-    begins = np.ones(len(views.times), bool)
-    begins[1:] = views.visitors[1:] != views.visitors[:-1]
-    if not method.by_visitor:
-        begins[1:] |= np.diff(views.times) >= VISIT_PAUSE_SECONDS
-    firsts = np.flatnonzero(begins)
+    views = hits.where(np.flatnonzero(is_view & (signs == 0)))
+    firsts = visit_starts(views.visitors, views.times, np.inf if method.by_visitor else VISIT_PAUSE_SECONDS)
     return Share(
         views.visitors[firsts],
         views.times[firsts],
-        np.diff(firsts, append=len(begins)),
+        np.diff(firsts, append=len(views.times)),
         *numbered(views.pages),
         end=float(views.times.max(initial=0)),
-        crawled=int(np.count_nonzero(is_view & is_crawler)),
-        answers=Answers.of(hits, is_crawler),
+        crawled=np.bincount(signs[is_view], minlength=len(SIGNS)),
+        answers=Answers.of(hits, signs > 0),
         crowding=crowding,
     )
 
 
 def join_shares(shares: Sequence[Share], names: dict[int, str], timed: bool) -> tuple[Visits, Hashes]:
-    """The visits by their start, and the number behind each page. How the hits were shared out does not show."""
+    """The visits by their start, whatever the shares were, and the number behind each page."""
     pages, places = numbered(np.concatenate([share.pages for share in shares]))
     renumberings = np.split(places, np.cumsum([len(share.pages) for share in shares])[:-1])
     views = np.concatenate([places[share.views] for places, share in zip(renumberings, shares, strict=True)])

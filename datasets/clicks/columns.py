@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
 from bayleaf.engine.kernels import Flags, Ints
@@ -15,6 +16,7 @@ Value = TypeVar("Value")
 Result = TypeVar("Result")
 Hashes = NDArray[np.uint64]
 BLANKS = (b"", b"-")
+JOINT = b"\n"  # between the cells of a row that are read together
 
 
 @dataclass(frozen=True)
@@ -29,82 +31,110 @@ class Column(Generic[Value]):
 
     def array(self, measure: Callable[[Value], object], dtype: DTypeLike = bool) -> NDArray[Any]:
         """`measure` of each row."""
-        return np.fromiter(map(measure, self.values), dtype, len(self.values))[self.codes]
-
-    def beside(self, other: "Column[Result]") -> "Column[tuple[Value, Result]]":
-        """Both columns' values, as pairs."""
-        if len(other.values) == 1:
-            return Column([(value, other.values[0]) for value in self.values], self.codes)
-        pairs, codes = numbered(self.codes.astype(np.int64) * len(other.values) + other.codes)
-        ours, theirs = np.divmod(pairs, max(len(other.values), 1))
-        values = zip(ours.tolist(), theirs.tolist(), strict=True)
-        return Column([(self.values[one], other.values[two]) for one, two in values], codes)
+        return np.fromiter(map(measure, self.values), dtype, len(self.values)).take(self.codes)
 
     def __getitem__(self, row: int) -> Value:
-        return self.values[self.codes[row]]
+        return self.values[int(self.codes[row])]
+
+
+class Cells(NamedTuple):
+    """Row `i` holds `data[spans[i, 0]:spans[i, 1]]`. Rows come in the order of their text."""
+
+    data: Any
+    spans: Ints
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> Self:
+        """From Arrow's binary type, with nulls as empty."""
+        _, offsets, data = cells.buffers()
+        edges = np.frombuffer(offsets or bytes(4), np.int32, len(cells) + 1, 4 * cells.offset)
+        return cls.between(data or b"", edges)
+
+    @classmethod
+    def between(cls, data: Any, edges: Ints) -> Self:
+        return cls(data, np.stack([edges[:-1], edges[1:]], 1).astype(np.int32, copy=False))
+
+    def arrow(self) -> pa.Array:
+        """The cells in place, with a null for the text between each two."""
+        offsets = np.maximum.accumulate(np.append(self.spans, np.int32(0)))  # a missing cell is (0, 0)
+        valid = bytes([0b01010101]) * (len(offsets) // 8 + 1)
+        buffers = [pa.py_buffer(each) for each in (valid, offsets, self.data)]
+        return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
 @dataclass
 class Rows:
-    """The records in a block of lines, by role. A role that the format lacks reads as blank."""
+    """The records in a block of lines, by role."""
 
-    cells: dict[str, pa.Array]
+    cells: dict[str, Cells]
     lines: Ints  # each record's line in the block, from 0
     left_out: dict[str, Ints] = field(default_factory=dict)  # reason: lines that hold no record
-    unescape: tuple[bytes, Callable[[bytes], bytes]] | None = (
-        None  # what begins an escape, and what undoes it
-    )
+    unescape: tuple[bytes, Callable[[bytes], bytes]] | None = None  # what begins an escape, what undoes it
+    blank: bytes = b""  # stands for a header that was not sent
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    def column(self, role: str, rows: Ints | None = None) -> Column[bytes]:
-        if role not in self.cells:
-            return Column([b""], np.zeros(len(self if rows is None else rows), np.int32))
-        column = distinct(self.cells[role] if rows is None else self.cells[role].take(_arrow(rows)))
+    def among(self, *roles: str) -> tuple[str, ...]:
+        return tuple(role for role in roles if role in self.cells)
+
+    def column(self, *roles: str, rows: Ints | slice = slice(None)) -> Column[bytes]:
+        """The cells of those roles that the format has, joined; blank if it has none."""
+        cells = [self.cells[role] for role in self.among(*roles)]
+        if not cells:
+            return Column([b""], np.zeros(len(self.lines[rows]), np.int32))
+        column = distinct(*(Cells(data, spans[rows]) for data, spans in cells))
         if self.unescape and self.unescape[0] in b"".join(column.values):
             mark, undo = self.unescape
             return column.map(lambda value: undo(value) if mark in value else value)
         return column
 
+    def fill(self, role: str, value: bytes) -> None:
+        edges = np.arange(len(self) + 1, dtype=np.int32) * len(value)
+        self.cells[role] = Cells.between(value * len(self), edges)
+
     def filled(self, role: str) -> Flags:
         """Which rows hold more than a dash."""
-        if role not in self.cells:
-            return np.zeros(len(self), bool)
-        return np.diff(np.frombuffer(self.cells[role].buffers()[1], np.int32, len(self) + 1)) > 1
+        spans = self.cells[role].spans if role in self.cells else np.zeros((len(self), 2), np.int32)
+        return spans[:, 1] - spans[:, 0] > 1
 
 
-# Arrays cross between Arrow and NumPy as buffers: Arrow's own conversions import pandas where it is installed.
+class Memo(dict[bytes, Result]):
+    """Remembers a function's answers, and forgets them all when full. A hit runs no Python code."""
+
+    def __init__(self, function: Callable[[bytes], Result], size: int) -> None:
+        self._function, self._size = function, size
+
+    def __missing__(self, key: bytes) -> Result:
+        if len(self) >= self._size:
+            self.clear()
+        result = self[key] = self._function(key)
+        return result
 
 
-def cut(data: bytes, spans: Ints) -> pa.Array:
-    """The text between each row's two offsets."""
-    offsets = spans.ravel() if len(spans) else np.zeros(1, np.int32)
-    with_gaps = pa.Array.from_buffers(
-        pa.binary(), len(offsets) - 1, [None, *map(pa.py_buffer, (offsets, data))]
-    )
-    return with_gaps.take(_arrow(np.arange(0, len(offsets) - 1, 2)))
+# Arrays cross between Arrow and NumPy as buffers: Arrow's own conversions import pandas if it is installed.
 
 
-def distinct(cells: pa.Array) -> Column[bytes]:
-    encoded = cells.dictionary_encode()
-    return Column(encoded.dictionary.to_pylist(), _numpy(encoded.indices, np.int32))
+def distinct(*cells: Cells) -> Column[bytes]:
+    """Each row's cells, joined."""
+    arrays = [each.arrow() for each in cells]
+    joint = Cells(JOINT, np.array([[0, 1]], np.int32)).arrow()[0]
+    encoded = (pc.binary_join_element_wise(*arrays, joint) if arrays[1:] else arrays[0]).dictionary_encode()
+    return Column(encoded.dictionary.to_pylist(), _numpy(encoded.indices, np.int32)[::2].astype(np.intp))
 
 
 def numbered(numbers: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The distinct numbers in order of appearance, and the place of each number among them."""
-    encoded = _arrow(numbers).dictionary_encode()
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    encoded = pa.Array.from_buffers(
+        pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers
+    ).dictionary_encode()
     return _numpy(encoded.dictionary, numbers.dtype), _numpy(encoded.indices, np.int32)
 
 
 def fingerprint(text: bytes) -> int:
     """64 bits that are the same in every process."""
     return int.from_bytes(blake2b(text, digest_size=8).digest())
-
-
-def _arrow(numbers: NDArray[Any]) -> pa.Array:
-    buffer = pa.py_buffer(np.ascontiguousarray(numbers))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, buffer])
 
 
 def _numpy(numbers: pa.Array, dtype: DTypeLike) -> NDArray[Any]:

@@ -15,10 +15,8 @@ from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
 from bayleaf.datasets.clicks.formats.templates import (
     KNOWN_TEMPLATES,
     Template,
-    check_template,
     pasted_template,
 )
-from bayleaf.datasets.clicks.habits import time_column
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.plain import table_or_list
@@ -121,22 +119,23 @@ def _line_log(head: bytes, options: ReadOptions) -> LineFormat | None:
         if not options.log_format or "{" in options.log_format:
             return _records(values, options)
     if options.log_format:
-        templates = [
-            check_template(Template("log in the given format", pasted_template(options.log_format), options))
-        ]
+        templates = {"log in the given format": pasted_template(options.log_format)}
     elif any(" /" in line or "://" in line for line in lines):
-        guess = guess_template(lines)
-        named = [*KNOWN_TEMPLATES.items(), *([guess] if guess else [])]
-        templates = [Template(name, template, ReadOptions()) for name, template in named]
+        templates = KNOWN_TEMPLATES | guess_template(lines)
     else:
         return None
     sample = "".join(f"{line}\n" for line in lines).encode()
-    fits = [_requests(template.parse(sample)) for template in templates]
-    return templates[fits.index(max(fits))] if any(fits) else None
+    trials = options if options.log_format else ReadOptions()
+    fits = {
+        name: _requests(Template(name, template, trials).parse(sample))
+        for name, template in templates.items()
+    }
+    best = max(fits, key=fits.__getitem__)
+    return Template(best, templates[best], options) if fits[best] else None
 
 
 def _requests(rows: Rows) -> int:
-    timed = ~np.isnan(read_times(time_column(rows)).utc)
+    timed = ~np.isnan(read_times(rows.column("date", "time")).utc)
     return int(np.count_nonzero(timed & rows.column("status").array(re.compile(rb"\d{3}|").fullmatch)))
 
 

@@ -2,12 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
-from bayleaf.datasets.clicks.columns import Column, Rows, cut, distinct
+from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.sources import Source
@@ -32,7 +31,7 @@ class Habits:
     referrers: bool  # most visitors show one
     events: bool  # the event column tells page views from other events
     first_time: float
-    referring_host: str  # of most requests, which is the site's own
+    referring_host: str  # the site's own, if its referrers show it
     convention: Convention = "dmy"
     host: str = ""  # where the lines name none, and other files are of other sites
 
@@ -45,12 +44,9 @@ def observe(source: Source, format: Format, sample: Rows, options: ReadOptions, 
     def usual(role: str) -> bool:
         return len(np.unique(visitors[sample.filled(role)])) * 3 > len(np.unique(visitors))
 
-    referrers = sample.column("referrer")
-    hosts = referrers.map(lambda referrer: split_host(referrer.decode(errors="replace"))[0])
-    named = Counter(filter(None, map(hosts.values.__getitem__, hosts.codes)))
     convention = _convention(source, format, sample, options, progress)
-    times = read_times(time_column(sample), convention).utc
-    habits = Habits(
+    times = read_times(sample.column("date", "time"), convention).utc
+    return Habits(
         requests=bool(sample.cells.keys() & {"status", "request"}) and _addresses(sample),
         timed=bool(sample.cells.keys() & {"time", "date"}),
         proxies=proxies,
@@ -58,17 +54,17 @@ def observe(source: Source, format: Format, sample: Rows, options: ReadOptions, 
         referrers=usual("referrer"),
         events=any(map(VIEW_EVENT.fullmatch, sample.column("event").values)),
         first_time=float(next(iter(times[~np.isnan(times)]), 0)),
-        referring_host=next((host for host, count in named.items() if count * 2 > named.total()), ""),
+        referring_host=_referring_host(sample),
+        convention=convention,
     )
-    return replace(habits, convention=convention)
 
 
-def time_column(rows: Rows) -> Column[bytes]:
-    """The time, with its date where that has a column of its own."""
-    if "date" not in rows.cells or "time" not in rows.cells:
-        return rows.column("time" if "time" in rows.cells else "date")
-    space = cut(b" ", np.array([[0, 1]], np.int32))[0]
-    return distinct(pc.binary_join_element_wise(rows.cells["date"], rows.cells["time"], space))
+def _referring_host(sample: Rows) -> str:
+    """The host of the referrers that name the site's own pages."""
+    asked = {word for request in sample.column("request", "target").values for word in request.split()}
+    referrers = (split_host(referrer.decode("latin-1")) for referrer in sample.column("referrer").values)
+    hosts = Counter(host for host, path in referrers if path != "/" and path.encode("latin-1") in asked)
+    return max(hosts, key=hosts.__getitem__, default="")
 
 
 def _addresses(sample: Rows) -> bool:
@@ -79,7 +75,7 @@ def _convention(
     source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress
 ) -> Convention:
     """Reads on until a day above 12 settles the order of day and month."""
-    values = [value for value in time_column(sample).values if value]
+    values = [value for value in sample.column("date", "time").values if value]
     if values and all(map(_SPREADSHEET_DAYS.fullmatch, values)) and not all(map(bytes.isdigit, values)):
         return "days"
     if options.date_order or not (example := next(filter(is_ambiguous, values[:50]), None)):
@@ -87,13 +83,13 @@ def _convention(
     days: set[float] = set()
     for rows in [sample] if source.size is None else (block() for block in format.blocks(source)):
         progress.step(f"Checking the dates in {source.name}")
-        day_first, month_first = (read_times(time_column(rows), order) for order in ("dmy", "mdy"))
+        day_first, month_first = (read_times(rows.column("date", "time"), order) for order in ("dmy", "mdy"))
         if lead := np.isnan(month_first.utc).sum() - np.isnan(day_first.utc).sum():
             return "dmy" if lead > 0 else "mdy"
         days.update(np.unique((day_first.utc + day_first.offset)[~np.isnan(day_first.utc)] // 86400))
     if len(days) == 1 and source.size is not None and not (options.since or options.until):
         return "dmy"  # the visits of one day are the same either way
     raise BayleafError(
-        f"{source.name}: the time {example.decode(errors='replace')} may have the day or the month first. "
+        f"{source.name}: the time {' '.join(example.decode(errors='replace').split())} may have the day or the month first. "
         "Say which with --date-order dmy or --date-order mdy."
     )

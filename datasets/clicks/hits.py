@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Hashes
+from bayleaf.datasets.clicks.columns import Hashes, numbered
 from bayleaf.datasets.clicks.visitors import ADDRESS_BITS
 from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 
 # What a hit shows, as bits.
 VIEW, SERVED, MISSING, MOVED = 1, 2, 4, 8  # of its page
@@ -35,11 +36,30 @@ class Hits(NamedTuple):
     def having(self, kinds: int) -> Flags:
         return np.not_equal(self.kinds & kinds, 0)
 
+    def thinned(self) -> Self:
+        """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
+        needed = self.having(VIEW | MISSING | MOVED | READS_ROBOTS)
+        for kind, keys in ((SERVED, self.pages), (BROWSES, self.visitors)):
+            rows = np.flatnonzero(self.having(kind) & ~needed)
+            rows = rows[np.argsort(self.times[rows], kind="stable")]
+            distinct, codes = numbered(keys[rows])
+            last = np.zeros(len(distinct), np.intp)
+            np.maximum.at(last, codes, np.arange(len(rows)))
+            needed[rows[last]] = True
+        return self.where(np.flatnonzero(needed))
+
     def split(self, shares: int) -> list[Self]:
         """Shares that each hold all the hits of their addresses, in the order that they had."""
         share = ((self.visitors >> ADDRESS_BITS) % np.uint64(shares)).astype(np.uint16)
         order, ends = np.argsort(share, kind="stable"), np.cumsum(np.bincount(share, minlength=shares))
         return [self.where(rows) for rows in np.split(order, ends[:-1])]
+
+
+def visit_starts(visitors: Ints, times: Floats, pause: float = VISIT_PAUSE_SECONDS) -> Ints:
+    """Where each visit begins, among views that come by visitor and then by time."""
+    begins = np.ones(len(times), bool)
+    begins[1:] = (visitors[1:] != visitors[:-1]) | (np.diff(times) >= pause)
+    return np.flatnonzero(begins)
 
 
 @dataclass

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks import reasons
-from bayleaf.datasets.clicks.columns import Column, cut, distinct
+from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.clicks.targets import target_reader
+from bayleaf.datasets.clicks.targets import PAGE, target_reader
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages import PageRule, site_of
@@ -47,13 +47,13 @@ def read_lists(
     report: Report,
     progress: Progress,
 ) -> Visits:
-    read = target_reader(rule, False, False)
+    read = target_reader(rule, False, ("target",))
     ours = ("", site_of(site or ""))
     numbers: dict[str, int] = {}
 
     def number(address: bytes) -> int:
-        target = read((address, b""))
-        wanted = address and not target.reason and (not site or target.host in ours)
+        target = read[address]
+        wanted = target.kind == PAGE and (not site or target.host in ours)
         return numbers.setdefault(target.page, len(numbers)) if wanted else -1
 
     views, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
@@ -74,7 +74,7 @@ def read_lists(
         list(numbers),
         np.cumsum(np.concatenate(lengths)),
         np.concatenate(views),
-        titles={read((address, b"")).page: title for address, title in titles.items()},
+        titles={read[address].page: title for address, title in titles.items()},
     )
     return replace(visits, ordered=ordered and not in_one_order(visits))
 
@@ -110,7 +110,7 @@ def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
         spans = np.flatnonzero(np.diff(in_page[text], prepend=False)).astype(np.int32).reshape(-1, 2)
         ends = np.searchsorted(spans[:, 0], np.flatnonzero(text == ord("\n")))
         counts = np.diff(ends, prepend=0)
-        words = distinct(cut(data, spans)).map(lambda word: word.strip().strip(b'"'))
+        words = distinct(Cells(data, spans)).map(lambda word: word.strip().strip(b'"'))
         ordered = True
         if format.name == SPMF:
             is_mark = words.array(_SPMF_MARK.fullmatch)

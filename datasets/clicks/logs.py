@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from pathlib import Path
+
+import numpy as np
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.building import Method, join_shares
+from bayleaf.datasets.clicks.crawlers import SIGNS
 from bayleaf.datasets.clicks.crowding import check_crowding
 from bayleaf.datasets.clicks.gone import gone
 from bayleaf.datasets.clicks.hits import EXAMPLES, Tally
@@ -41,7 +45,10 @@ def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progres
 
     _account(logs, tallies, report)
     report.warnings += check_crowding([share.crowding for share in shares], report.subject)
-    report.dropped += Counter({reasons.CRAWLER: sum(share.crawled for share in shares)})
+    crawled = np.sum([share.crawled for share in shares], 0)[1:].tolist()
+    if any(crawled):
+        report.dropped[reasons.CRAWLER] = sum(crawled)
+        report.examples[reasons.CRAWLER] = list(compress(SIGNS[1:], crawled))
     visits, numbers = join_shares(shares, labels.names, timed)
     if visits.starts is not None and len(visits):
         report.period = float(visits.starts[0]), max(share.end for share in shares)
@@ -60,7 +67,7 @@ def _account(logs: Sequence[Log], tallies: Sequence[Tally], report: Report) -> N
         if not (broken := tally.dropped[reasons.BROKEN]):
             continue
         name, lines = log.source.name, tally.lines - tally.dropped[reasons.BLANK]
-        places += [f"{name}, line {line}" for line in tally.broken]
+        places += [f"line {line} of {Path(name).name}" for line in tally.broken]
         fault = "have a time that cannot be read" if tally.untimed * 2 > broken else "are broken"
         sentence = (
             f"{broken:,} of the {counted(lines, 'line')} in {name} {fault}, first line {tally.broken[0]}."

@@ -2,9 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
 
+import numpy as np
+
+from bayleaf.engine.recommend.rules import Rules
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
+
+_VISIT_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # the least pages of each
 
 
 @dataclass
@@ -30,3 +37,30 @@ class Report:
 class Reading:
     visits: Visits
     report: Report
+
+    def facts(self, rules: Rules) -> dict[str, Any]:
+        """All that `inspect` reports, as JSON. Pages come by their visitors, most first."""
+        visits, report = self.visits, self.report
+        order = np.argsort(-visits.visitors_per_page, kind="stable")
+        pages = [visits.pages[page] for page in order.tolist()]
+        lengths = np.histogram(np.diff(visits.matrix.indptr), [*_VISIT_LENGTHS.values(), np.inf])[0]
+        return {
+            "formats": report.formats,
+            "skipped": report.skipped,
+            "period": report.period
+            and [datetime.fromtimestamp(int(time), UTC).isoformat() for time in report.period],
+            "lines": report.lines,
+            "page_views": len(visits.views),
+            "visitors": len(visits) if visits.visitors is None else int(visits.visitors.max()) + 1,
+            "visits": len(visits),
+            "ordered": visits.ordered,
+            "dropped": dict(sorted(report.dropped.items(), key=lambda item: (-item[1], item[0]))),
+            "examples": report.examples,
+            "visit_lengths": dict(zip(_VISIT_LENGTHS, lengths.tolist(), strict=True)),
+            "host": visits.rule.host or None,
+            "dropped_parameters": visits.rule.drop_parameters,
+            "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages))],
+            "gone": [page for page in pages if page in visits.gone],
+            "warnings": report.warnings,
+            "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),
+        }

@@ -12,7 +12,7 @@ from bayleaf.datasets.clicks.formats.base import Block
 from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
-from bayleaf.datasets.clicks.sifting import sift
+from bayleaf.datasets.clicks.sifting import Sieve
 from bayleaf.engine.progress import Progress
 
 Result = TypeVar("Result")
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 def sift_block(block: Block, log: Log, options: ReadOptions, shares: int) -> Sifted:
-    hits, tally, labels = sift(block(), log.habits, options)
+    hits, tally, labels = Sieve(block(), log.habits, options).sift()
     return Sifted(hits.split(shares), tally, labels)
 
 

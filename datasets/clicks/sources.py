@@ -12,8 +12,7 @@ from typing import IO
 
 from xopen import xopen
 
-from bayleaf.datasets.containers import MAX_BYTES
-from bayleaf.datasets.containers import _unpacking as unpacking
+from bayleaf.datasets.containers import MAX_BYTES, unpacking
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.progress import Progress
@@ -120,7 +119,7 @@ class Source:
             if not self._pipe:
                 with file_errors(self.name):
                     # Opened by number, so that the content and not the name tells how it is packed.
-                    raw = open(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer  # noqa: SIM115
+                    raw = open(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer  # noqa: PTH123, SIM115
             stack.enter_context(unpacking(self.name))
             if self._pipe:
                 yield self._pipe

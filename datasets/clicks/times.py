@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Column, cut, distinct
+from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.kernels import Floats
 
@@ -58,11 +58,11 @@ class _Shape(NamedTuple):
 
 
 def read_times(column: Column[bytes], convention: Convention = "dmy") -> Times:
-    values = [value[:_LONGEST] for value in column.values] if _too_long(column.values) else column.values
-    text = np.array(values or [b""], bytes)
+    text = np.array(column.values or [b""], f"S{min(max(map(len, column.values), default=1), _LONGEST) or 1}")
     digits = text.view(np.uint8).reshape(len(text), -1)
-    starts = np.arange(len(text), dtype=np.int32) * text.itemsize
-    shapes = distinct(cut(text.tobytes().translate(_ZEROED), np.stack([starts, starts + text.itemsize], 1)))
+    shapes = distinct(
+        Cells.between(text.tobytes().translate(_ZEROED), np.arange(len(text) + 1) * text.itemsize)
+    )
     utc, offset = np.full(len(text), np.nan), np.zeros(len(text))
     groups = np.split(np.argsort(shapes.codes, kind="stable"), np.cumsum(np.bincount(shapes.codes))[:-1])
     for spelled, rows in zip(shapes.values, groups, strict=True):
@@ -107,10 +107,6 @@ def read_bound(given: str | datetime | None, option: str) -> Bound | None:
     except (ValueError, OverflowError):
         raise UsageError(f"{option} takes 2025-03-18, 2025-03-18T14:00, or 30d for 30 days ago.") from None
     return Bound(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), moment.tzinfo is not None)
-
-
-def _too_long(values: list[bytes]) -> bool:
-    return max(map(len, values), default=0) > _LONGEST
 
 
 @lru_cache(4096)

@@ -20,7 +20,7 @@ def with_titles(visits: Visits, path: StrPath, progress: Progress | None = None)
 
 
 def _in_folder(visits: Visits, folder: StrPath, progress: Progress | None) -> dict[str, str]:
-    from bayleaf.datasets.html import read_saved_pages
+    from bayleaf.datasets.saved_pages import read_saved_pages
 
     saved = read_saved_pages(folder, progress)
     titles = {}

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from statistics import median_low
 from typing import Self
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import BLANKS, Column, Hashes, Rows, fingerprint
+from bayleaf.datasets.clicks.columns import BLANKS, JOINT, Column, Hashes, Memo, Rows, fingerprint
+from bayleaf.datasets.clicks.formats.roles import CLIENTS
 from bayleaf.engine.kernels import Ints
 
 ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
@@ -37,7 +38,9 @@ class Proxies:
 
     @classmethod
     def seen_in(cls, sample: Rows) -> Self:
-        pairs = [(_peer(peer), _chain(header)) for peer, header in _peers_and_headers(sample, None).values]
+        roles = sample.among(*CLIENTS)
+        cells = map(partial(_peer_and_header, roles), sample.column(*roles).values)
+        pairs = [(peer, _chain(header)) for peer, header in cells]
         shortest: dict[bytes, int] = {}
         for _, chain in filter(lambda pair: pair[1], pairs):
             shortest[chain[-1]] = min(len(chain), shortest.get(chain[-1], len(chain)))
@@ -46,44 +49,40 @@ class Proxies:
             return cls(hops=0)  # the field holds some server's address
         return cls(len(relaying) * 2 > len({peer for peer, _ in pairs}), median_low(shortest.values() or [1]))
 
-    def client(self, peer_and_header: tuple[bytes, bytes]) -> bytes:
-        peer, header = peer_and_header
-        peer = _peer(peer)
-        if header not in BLANKS and self.hops and (self.in_front or _INTERNAL.match(peer)):
-            return (_chain(header)[-self.hops :] or [peer])[0]
-        return peer
+    def client_number(self, roles: tuple[str, ...], joined: bytes) -> int:
+        client, header = _peer_and_header(roles, joined)
+        if header not in BLANKS and self.hops and (self.in_front or _INTERNAL.match(client)):
+            client = (_chain(header)[-self.hops :] or [client])[0]
+        return 0 if client in BLANKS else fingerprint(client)
 
 
 def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) -> Hashes:
     """A number for the visitor of each chosen row; 0 where nothing tells."""
     visitors = np.zeros(len(chosen), np.uint64)
-    if rows.cells.keys() & {"address", "endpoint", "forwarded"}:
-        clients = _peers_and_headers(rows, chosen).array(partial(_client_number, proxies), np.uint64)
-        browsers = agents.array(_agent_number, np.uint64)[chosen]
+    if roles := rows.among(*CLIENTS):
+        clients = rows.column(*roles, rows=chosen).array(partial(proxies.client_number, roles), np.uint64)
+        browsers = agents.array(_agent_numbers.__getitem__, np.uint64)[chosen]
         visitors = np.where(clients, clients ^ (browsers >> ADDRESS_BITS), clients)
     for role in ("cookies", "new_session", "session", "user", "visitor"):  # the last that is filled holds
         if role in rows.cells:
-            ids = rows.column(role, chosen).array(_ID_READERS.get(role, _id_number), np.uint64)
+            ids = rows.column(role, rows=chosen).array(_ID_READERS.get(role, _id_number), np.uint64)
             visitors = np.where(ids, ids, visitors)
     return visitors
 
 
-def _peers_and_headers(rows: Rows, chosen: Ints | None) -> Column[tuple[bytes, bytes]]:
-    if "endpoint" in rows.cells:
-        peers = rows.column("endpoint", chosen).map(lambda endpoint: endpoint.rpartition(b":")[0])
-    else:
-        peers = rows.column("address", chosen)
-    return peers.beside(rows.column("forwarded", chosen))
-
-
-@lru_cache(1 << 16)
-def _client_number(proxies: Proxies, peer_and_header: tuple[bytes, bytes]) -> int:
-    client = proxies.client(peer_and_header)
-    return 0 if client in BLANKS else fingerprint(client)
+def _peer_and_header(roles: tuple[str, ...], joined: bytes) -> tuple[bytes, bytes]:
+    if roles == ("forwarded",):
+        return b"", joined
+    peer, _, header = joined.partition(JOINT)
+    if "endpoint" in roles:  # always with a port, which an IPv6 address alone would not show
+        peer = peer.rpartition(b":")[0]
+    return _peer(peer), header
 
 
 def _peer(field: bytes) -> bytes:
     """The address in a field that may hold a port, a list of hops, or a prefix that was not expected."""
+    if not field.strip(b"0123456789."):
+        return field
     if b"," in field:
         return (_chain(field) or [field])[-1]
     field = field.rpartition(b" ")[2]
@@ -100,11 +99,6 @@ def _chain(header: bytes) -> list[bytes]:
     return chain
 
 
-@lru_cache(1 << 14)
-def _agent_number(agent: bytes) -> int:
-    return fingerprint(re.sub(rb"%20|\+", b" ", agent))  # as every format spells it
-
-
 def _id_number(value: bytes) -> int:
     return 0 if value in _NO_ID else fingerprint(b"=" + value)
 
@@ -119,4 +113,5 @@ def _cookie_number(header: bytes) -> int:
     return _id_number(header) if len(header) >= 6 and b"=" not in header else 0
 
 
+_agent_numbers = Memo(lambda agent: fingerprint(re.sub(rb"%20|\+", b" ", agent)), 1 << 16)  # in any spelling
 _ID_READERS = {"cookies": _cookie_number, "user": lambda name: 0 if name in _NO_USER else _id_number(name)}

@@ -1,6 +1,5 @@
 """`bayleaf inspect`: what is read, kept and dropped, and why."""
 
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -11,11 +10,9 @@ from bayleaf.tui.cli.reading import Clicks, reads_clicks
 
 if TYPE_CHECKING:
     from bayleaf.datasets.clicks.report import Reading
-    from bayleaf.engine.recommend.rules import Rules
 
 commands = typer.Typer()
 _LISTED = 10
-_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # pages in a visit: the least
 
 
 @commands.command()
@@ -30,40 +27,11 @@ def inspect(clicks: Clicks, json: JsonOption = False) -> None:
     """
     with progress_bar() as progress:
         reading = clicks.read(progress)
-    facts = _facts(reading, clicks.settings.rules)
+    facts = reading.facts(clicks.settings.rules)
     if json:
         show_json(facts)
     else:
         _show(facts, reading)
-
-
-def _facts(reading: "Reading", rules: "Rules") -> dict[str, Any]:
-    import numpy as np
-
-    visits, report = reading.visits, reading.report
-    order = np.argsort(-visits.visitors_per_page, kind="stable")
-    pages = [visits.pages[page] for page in order.tolist()]
-    lengths = np.histogram(np.diff(visits.matrix.indptr), [*_LENGTHS.values(), np.inf])[0]
-    return {
-        "formats": report.formats,
-        "skipped": report.skipped,
-        "period": report.period
-        and [datetime.fromtimestamp(int(time), UTC).isoformat() for time in report.period],
-        "lines": report.lines,
-        "page_views": len(visits.views),
-        "visitors": len(visits) if visits.visitors is None else int(visits.visitors.max()) + 1,
-        "visits": len(visits),
-        "ordered": visits.ordered,
-        "dropped": dict(sorted(report.dropped.items(), key=lambda item: (-item[1], item[0]))),
-        "examples": report.examples,
-        "visit_lengths": dict(zip(_LENGTHS, lengths.tolist(), strict=True)),
-        "host": visits.rule.host or None,
-        "dropped_parameters": visits.rule.drop_parameters,
-        "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages))],
-        "gone": [page for page in pages if page in visits.gone],
-        "warnings": report.warnings,
-        "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),
-    }
 
 
 def _show(facts: dict[str, Any], reading: "Reading") -> None:

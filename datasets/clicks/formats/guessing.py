@@ -25,8 +25,8 @@ class _Token(NamedTuple):
     gap: str
 
 
-def guess_template(lines: Sequence[str]) -> tuple[str, str] | None:
-    """A name and a template, if the lines hold a time, a quoted request and a status after it."""
+def guess_template(lines: Sequence[str]) -> dict[str, str]:
+    """A template by its name, if the lines hold a time, a quoted request and a status after it."""
     shapes: dict[object, list[list[_Token]]] = {}
     for tokens in map(_tokens, lines):
         quoted = (
@@ -35,7 +35,7 @@ def guess_template(lines: Sequence[str]) -> tuple[str, str] | None:
         if request := next(quoted, 0):
             shapes.setdefault((request, *(token[:2] for token in tokens)), []).append(tokens)
     if not shapes:
-        return None
+        return {}
     # The commonest start, with its longest usual ending: shorter lines still fit that.
     starts = Counter[int]()
     for shape, rows in shapes.items():
@@ -44,7 +44,7 @@ def guess_template(lines: Sequence[str]) -> tuple[str, str] | None:
     alike = [rows for shape, rows in shapes.items() if shape[0] == request]  # type: ignore[index]
     rows = max(alike, key=lambda rows: (len(rows) * 10 >= count and len(rows[0]), len(rows)))
     if not (names := _names(list(zip(*rows, strict=True)), request)):
-        return None
+        return {}
     fields = []
     for at, (label, opening, _, gap) in enumerate(rows[0]):
         dashes = at and names.get(at + 1) == "remote_user" and all(row[at].value == "-" for row in rows)
@@ -59,7 +59,7 @@ def guess_template(lines: Sequence[str]) -> tuple[str, str] | None:
         text for name, text in (("host", "hosts"), ("x_forwarded_for", "forwarded clients")) if name in found
     ]
     name = "combined log" if "user_agent" in found else "common log"
-    return name + (f" with {' and '.join(extras)}" if extras else ""), "".join(fields) + "${_}"
+    return {f"{name} with {' and '.join(extras)}" if extras else name: "".join(fields) + "${_}"}
 
 
 def _tokens(line: str) -> list[_Token]:

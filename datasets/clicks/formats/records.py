@@ -9,7 +9,15 @@ import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import LineFormat
-from bayleaf.datasets.clicks.formats.scanning import MAX_DEPTH, NAMES_ITS_OBJECT, path_hash, scan, scan_json
+from bayleaf.datasets.clicks.formats.scanning import (
+    MAX_DEPTH,
+    NAMES_ITS_OBJECT,
+    copy_lines,
+    path_hash,
+    run,
+    scan,
+    scan_json,
+)
 from bayleaf.datasets.clicks.reasons import BLANK, BROKEN, OTHER_EVENT
 
 Keys = tuple[str, ...]
@@ -33,12 +41,13 @@ class Records(LineFormat):
             for header, role in _RARE_HEADERS.items():
                 header = agent[: -len("user-agent")] + (header.lower() if agent.islower() else header)
                 wanted.append((role, (*parents, header)))
-        self._roles = list(dict(wanted))
+        slot_of = {path: slot for slot, path in enumerate(dict.fromkeys(keys.values()), 1)}
+        self._roles = {role: slot_of[path] for role, path in keys.items()}
         slots = {}
         for role, path in wanted:
             for ascii in (False, True):
                 spelled = [json.dumps(key, ensure_ascii=ascii)[1:-1].encode(errors="replace") for key in path]
-                slots[path_hash(spelled)] = self._roles.index(role) + 1
+                slots[path_hash(spelled)] = self._roles.setdefault(role, max(self._roles.values()) + 1)
                 if "key" in path[:-2]:
                     slots[path_hash(spelled[: path.index("key") + 1])] = NAMES_ITS_OBJECT
         self._layout = np.array(list(slots), np.int64), np.array(list(slots.values()), np.int64)
@@ -70,11 +79,8 @@ class Wrapped(LineFormat):
 def unwrap(data: bytes, key: Keys) -> tuple[Rows, bytes]:
     """The objects, and the line that each holds under `key`."""
     outer = Records({"line": key}).parse(data)
-    lines = outer.cells["line"].to_pylist()
-    text = _unescaped(b"\n".join([line.removesuffix(b"\\n") for line in lines] + [b""]))
-    if text.count(b"\n") != len(lines) or (lines and b'\\"' in lines[0] and b'\\"' in text[: len(lines[0])]):
-        text = b"".join(_unescaped(line).replace(b"\n", b" ").rstrip() + b"\n" for line in lines)
-    return outer, text
+    lines = np.empty(len(data), np.uint8)
+    return outer, lines[: run(copy_lines, data, outer.cells["line"].spans, lines)].tobytes()
 
 
 def sample_values(lines: Sequence[str]) -> dict[Keys, list[str]] | None:

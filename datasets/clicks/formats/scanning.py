@@ -4,19 +4,19 @@ Each takes a block that ends with a line feed, fills `spans[slot, record]` with 
 and notes in `states` what each line was. Slot 0 takes the fields that nobody needs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Rows, cut
+from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.engine.kernels import Ints, kernel
 
 IS_BLANK, IS_RECORD, IS_BROKEN = range(3)
 FEED, RETURN, SPACE, QUOTE, HASH, COMMA, COLON, BACKSLASH = b'\n\r "#,:\\'
-OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST, NULL = b"{}[]n"
+OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST, NULL, UNICODE, LETTER_T, TAB = b"{}[]nut\t"
 MAX_DEPTH = 32
 MAX_CELL_LINES = 20
 HASH_FACTOR, HASH_MASK = 1_000_003, (1 << 42) - 1
@@ -28,18 +28,31 @@ _scanned = 0
 _compiled = cache(kernel)
 
 
-def scan(loop: Callable[..., int], data: bytes, roles: Sequence[str], *layout: Any) -> Rows:
-    """Run one of the loops. Slot `i + 1` holds `roles[i]`."""
+def run(loop: Callable[..., int], data: bytes, *arguments: Any) -> int:
     global _scanned
     _scanned += len(data)
+    return (loop if _scanned <= INTERPRETED_BYTES else _compiled(loop))(data, *arguments)
+
+
+def scan(loop: Callable[..., int], data: bytes, slots: Mapping[str, int], *layout: Any) -> Rows:
+    """Run one of the scanning loops. `slots` gives each role's."""
     lines = np.count_nonzero(np.frombuffer(data, np.uint8) == FEED)
-    spans, states = np.zeros((len(roles) + 1, lines, 2), np.int32), np.zeros(lines, np.uint8)
-    records = (loop if _scanned <= INTERPRETED_BYTES else _compiled(loop))(data, spans, states, *layout)
+    spans = np.zeros((max(slots.values(), default=0) + 1, lines, 2), np.int32)
+    states = np.zeros(lines, np.uint8)
+    records = run(loop, data, spans, states, *layout)
     return Rows(
-        {role: cut(data, spans[slot, :records]) for slot, role in enumerate(roles, 1)},
+        {role: Cells(data, spans[slot, :records]) for role, slot in slots.items()},
         np.flatnonzero(states == IS_RECORD),
         {BLANK: np.flatnonzero(states == IS_BLANK), BROKEN: np.flatnonzero(states == IS_BROKEN)},
     )
+
+
+def slots_for(roles: Mapping[str, int], fields: int) -> tuple[dict[str, int], Ints]:
+    """The slot of each role and of each field, from each role's field."""
+    needed = sorted(set(roles.values()))
+    slots = np.zeros(fields, np.int64)
+    slots[needed] = range(1, len(needed) + 1)
+    return {role: int(slots[field]) for role, field in roles.items()}, slots
 
 
 def scan_template(
@@ -197,6 +210,37 @@ def scan_json(data: bytes, spans: Ints, states: Ints, paths: Ints, slots: Ints) 
                 spans[slot, record, 0] = spans[slot, record, 1] = 0
         at += 1
     return record
+
+
+def copy_lines(data: bytes, spans: Ints, out: Ints) -> int:
+    """Write the JSON strings at `spans` to `out`, unescaped, one to a line. Returns the length written."""
+    written = 0
+    for row in range(len(spans)):
+        at, end = int(spans[row, 0]), int(spans[row, 1])
+        while at < end:
+            code = int(data[at])
+            at += 1
+            if code == BACKSLASH and at < end:
+                code = int(data[at])
+                at += 1
+                if code == UNICODE and at + 4 <= end:
+                    code = 0
+                    for place in range(at, at + 4):
+                        code = code * 16 + ((data[place] & 15) + 9 * (data[place] >> 6) & 15)
+                    at += 4
+                    for shift, lead in ((12, 0xE0), (6, 0x80 if code >= 0x800 else 0xC0)):
+                        if code >= (0x800 if shift == 12 else 0x80):
+                            out[written] = lead | (code >> shift & 0x3F)
+                            written += 1
+                    code = code if code < 0x80 else 0x80 | code & 0x3F
+                elif code > BACKSLASH:  # a control character, such as the line's own ending
+                    code = TAB if code == LETTER_T else FEED
+            if code != FEED:
+                out[written] = code
+                written += 1
+        out[written] = FEED
+        written += 1
+    return written
 
 
 def path_hash(keys: Sequence[bytes]) -> int:

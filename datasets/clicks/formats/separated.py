@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Block, Format
 from bayleaf.datasets.clicks.formats.roles import assign_roles
-from bayleaf.datasets.clicks.formats.scanning import MAX_CELL_LINES, scan, scan_separated
+from bayleaf.datasets.clicks.formats.scanning import MAX_CELL_LINES, scan, scan_separated, slots_for
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.sources import Source
 
@@ -80,11 +78,8 @@ class W3C(Format):
 
 
 def _cells(data: bytes, separator: int, width: int, roles: dict[str, int]) -> Rows:
-    places = list(dict.fromkeys(roles.values()))
-    slots = np.zeros(width, np.int64)
-    slots[places] = range(1, len(places) + 1)
-    rows = scan(scan_separated, data, list(map(str, places)), separator, slots)
-    rows.cells = {role: rows.cells[str(place)] for role, place in roles.items()}
+    by_role, slots = slots_for(roles, width)
+    rows = scan(scan_separated, data, by_role, separator, slots)
     rows.unescape = b'""', lambda value: value.replace(b'""', b'"')
     return rows
 

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayleaf.datasets.clicks.columns import Rows
+from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.formats.base import Block, Format
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.containers import _unpacking as unpacking
+from bayleaf.datasets.containers import unpacking
 
 _BATCH_ROWS = 200_000
 _SAMPLE_ROWS = 1_000
@@ -28,7 +28,9 @@ class Sheet(Format):
             role: pa.array([cell.encode(errors="replace") for cell in column], pa.binary())
             for role, column in columns.items()
         }
-        self._rows = Rows(cells, np.array(lines, np.int64) - 1)
+        self._rows = Rows(
+            {role: Cells.of(each) for role, each in cells.items()}, np.array(lines, np.int64) - 1
+        )
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         yield lambda: self._rows
@@ -76,7 +78,9 @@ class Parquet(Format):
     def _rows(self, batch: pa.RecordBatch) -> Rows:
         with unpacking(self._source.name):
             columns = dict(_flattened(batch.schema.names, batch.columns))
-            cells = {role: _text(columns[name]) for role, name in self.roles.items() if name in columns}
+            cells = {
+                role: Cells.of(_text(columns[name])) for role, name in self.roles.items() if name in columns
+            }
         return Rows(cells, np.arange(batch.num_rows))
 
     def _first(self) -> Iterator[tuple[str, pa.Array]]:

@@ -7,7 +7,7 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import LineFormat
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, assign_roles
-from bayleaf.datasets.clicks.formats.scanning import scan, scan_template
+from bayleaf.datasets.clicks.formats.scanning import scan, scan_template, slots_for
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.errors import UsageError
 
@@ -50,16 +50,16 @@ class Template(LineFormat):
         self.name = name
         names, marks = _fields(template)
         roles = assign_roles(names, options)
-        self.roles = list(roles)
-        slots = np.zeros(len(names), np.int64)
-        slots[list(roles.values())] = range(1, len(roles) + 1)
+        _check(set(roles))
+        self._roles, slots = slots_for(roles, len(names))
         needed = ("time", "request", "target", "status", "address", "endpoint")
         required = 1 + max((roles[role] for role in needed if role in roles), default=0)
         self._layout = b"".join(marks), np.cumsum([0, *map(len, marks)]), slots, required
 
     def parse(self, data: bytes) -> Rows:
-        rows = scan(scan_template, data, self.roles, *self._layout)
+        rows = scan(scan_template, data, self._roles, *self._layout)
         rows.unescape = b"\\", _unescaped
+        rows.blank = b"-"  # an empty field is one that a shorter line lacks
         return rows
 
 
@@ -75,8 +75,7 @@ def pasted_template(pasted: str) -> str:
     return text if _VARIABLE.search(text) else _APACHE_FIELD.sub(_apache_variable, text.replace("%U%q", "%U"))
 
 
-def check_template(template: Template) -> Template:
-    roles = set(template.roles)
+def _check(roles: set[str]) -> None:
     for part, needed in {
         "the request": {"request", "target"},
         "the time": {"time"},
@@ -87,7 +86,6 @@ def check_template(template: Template) -> Template:
                 f"--log-format has no field for {part}. Paste the whole log_format or LogFormat line, "
                 "quoted so that the shell leaves each $ alone."
             )
-    return template
 
 
 def _apache_variable(field: re.Match[str]) -> str:

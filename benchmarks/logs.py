@@ -1,0 +1,227 @@
+"""Reading logs: against GoAccess, format against format, ten times the size, and on two workers.
+
+python -m benchmarks.logs [peer] [formats] [scale] [cluster] [--lines 2000000]
+"""
+
+import argparse
+import json
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.harness import BAYLEAF, goal, whole_process
+
+PAGES = 20_000
+START = 1_742_256_000
+CHUNK_LINES = 500_000
+ASSETS = ["/assets/site.css?v=7", "/assets/app.js", "/favicon.ico", "/fonts/text.woff2", "/images/logo.png"]
+GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
+BROWSER = "Mozilla/5.0 ({}) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{}.0.0.0 Safari/537.36"
+SYSTEMS = ["Windows NT 10.0; Win64; x64", "Macintosh; Intel Mac OS X 10_15_7", "Linux; Android 14; SM-{}"]
+
+
+class Request(NamedTuple):
+    address: str
+    time: int
+    target: str
+    status: int
+    referrer: str
+    agent: str
+
+
+def traffic(count: int, chunk: int = 0) -> list[Request]:
+    """A day of a synthetic site: 20,000 pages by Zipf's law, their assets, bots, errors and click ids."""
+    random = np.random.default_rng(chunk)
+    requests: list[Request] = []
+    while len(requests) < count:
+        who, kind, start, first = random.integers([400_000, 100, 86_400, 2**31]).tolist()
+        address = f"198.{18 + chunk % 100}.{who % 256}.{who // 256 % 256}"
+        agent = GOOGLEBOT if kind < 15 else BROWSER.format(SYSTEMS[who % 3].format(who % 500), 120 + who % 14)
+        page, now, referrer = (
+            int(PAGES ** (first / 2**31)),
+            START + chunk * 86_400 + start,
+            "https://search.example/",
+        )
+        for step in range(random.geometric(0.25)):
+            target = f"/shop/section-{page % 40}/product-{page}"
+            click = f"?gclid={first:x}{who:x}" if kind > 85 and not step else ""
+            requests.append(
+                Request(address, now, target + click, 404 if page % 97 == 0 else 200, referrer, agent)
+            )
+            referrer = f"https://www.example.com{target}"
+            assets = [] if kind < 15 else [f"/images/{page}.jpg", *(() if step else ASSETS)]
+            requests += [Request(address, now + 1, asset, 200, referrer, agent) for asset in assets]
+            page, now = (page + (first >> step % 20) % 7 - 2) % PAGES, now + 5 + (first >> step % 16) % 120
+    return sorted(requests[:count], key=lambda request: request.time)
+
+
+@cache
+def stamp(seconds: int, layout: str = "%d/%b/%Y:%H:%M:%S +0000") -> str:
+    return time.strftime(layout, time.gmtime(seconds))
+
+
+def combined(r: Request) -> str:
+    return f'{r.address} - - [{stamp(r.time)}] "GET {r.target} HTTP/1.1" {r.status} 5120 "{r.referrer}" "{r.agent}"'
+
+
+def nginx_json(r: Request) -> str:
+    return json.dumps(
+        {
+            "time_local": stamp(r.time),
+            "remote_addr": r.address,
+            "request": f"GET {r.target} HTTP/1.1",
+            "status": r.status,
+            "body_bytes_sent": 5120,
+            "http_referer": r.referrer,
+            "http_user_agent": r.agent,
+        }
+    )
+
+
+def caddy(r: Request) -> str:
+    headers = {"User-Agent": [r.agent], "Referer": [r.referrer], "Accept-Encoding": ["gzip, br"]}
+    request = {
+        "client_ip": r.address,
+        "method": "GET",
+        "host": "example.com",
+        "uri": r.target,
+        "headers": headers,
+    }
+    record = {"level": "info", "ts": r.time + len(r.target) / 977, "request": request, "status": r.status}
+    return json.dumps(record, separators=(",", ":"))
+
+
+def docker(r: Request) -> str:
+    record = {"log": combined(r) + "\n", "stream": "stdout", "time": stamp(r.time, "%FT%T.000000000Z")}
+    return json.dumps(record, separators=(",", ":"))
+
+
+def load_balancer(r: Request) -> str:
+    return (
+        f"h2 {stamp(r.time, '%FT%T')}.{len(r.target) * 7919:06}Z app/shop/00aa {r.address}:{1024 + r.time % 60_000} "
+        f'10.0.1.20:80 0.000 0.064 0.000 {r.status} {r.status} 358 5120 "GET https://example.com:443{r.target} '
+        f'HTTP/2.0" "{r.agent}" TLS_AES_128_GCM_SHA256 TLSv1.3 arn:aws:elasticloadbalancing:eu-central-1:0:shop'
+    )
+
+
+def w3c(r: Request) -> str:
+    path, _, query = r.target.partition("?")
+    agent = r.agent.replace(" ", "+")
+    return f"{stamp(r.time, '%F %T')} GET {path} {query or '-'} {r.address} {agent} {r.referrer} {r.status}"
+
+
+def event(r: Request) -> str:
+    is_view = r.target.startswith("/shop") and r.agent != GOOGLEBOT
+    return f"{r.address},https://www.example.com{r.target},{stamp(r.time, '%FT%TZ')}" if is_view else ""
+
+
+FORMATS: dict[str, tuple[str, Callable[[Request], str]]] = {
+    "combined": ("", combined),
+    "common": ("", lambda request: combined(request).partition(' "http')[0]),
+    "nginx JSON": ("", nginx_json),
+    "Caddy": ("", caddy),
+    "Docker": ("", docker),
+    "load balancer": ("", load_balancer),
+    "W3C": (
+        "#Fields: date time cs-method cs-uri-stem cs-uri-query c-ip cs(User-Agent) cs(Referer) sc-status\n",
+        w3c,
+    ),
+    "event CSV": ("visitor,page,time\n", event),
+}
+
+
+@cache
+def first_days(count: int) -> list[Request]:
+    return traffic(count)
+
+
+def write(path: Path, lines: int, format: str = "combined", size: int | None = None) -> Path:
+    """`lines` lines, or `size` bytes. One day is made, and repeated on later dates with other addresses."""
+    header, spell = FORMATS[format]
+    day = "".join(f"{line}\n" for line in map(spell, first_days(min(lines, CHUNK_LINES))) if line)
+    with path.open("w") as file:
+        file.write(header)
+        for number in range(-(-size // len(day)) if size else max(lines // CHUNK_LINES, 1)):
+            year = str(2025 + number)
+            text = (
+                day.replace("/2025:", f"/{year}:")
+                .replace("2025-", f"{year}-")
+                .replace('"ts":17', f'"ts":{17 + number}')
+            )
+            file.write(text.replace("198.18.", f"198.{18 + number}."))
+    return path
+
+
+def train(log: Path, *options: str) -> tuple[float, float]:
+    return whole_process(
+        BAYLEAF, "train", log, "-o", log.with_suffix(".bayleaf"), "--learner", "mwst", *options
+    )
+
+
+@contextmanager
+def cluster(workers: int, folder: Path) -> Iterator[str]:
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=workers, threads_per_worker=1, dashboard_address=None, local_directory=folder
+    ) as local:
+        yield local.scheduler_address
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["peer", "formats", "scale", "cluster"])
+    parser.add_argument("--lines", type=int, default=2_000_000)
+    arguments = parser.parse_args()
+    parts, lines = arguments.parts, arguments.lines
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        log = write(folder / "access.log", lines)
+        size = log.stat().st_size
+        base, memory = min(train(log) for _ in range(3))
+        print(
+            f"{lines:,} combined lines, {size / 1e6:.0f} MB, {os.cpu_count()} cores: {base:.2f} s, {memory:.0f} MB"
+        )
+        if "peer" in parts and shutil.which("goaccess"):
+            peer, _ = whole_process(
+                "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", folder / "report.json"
+            )
+            goal("6x as fast as GoAccess", f"{peer:.1f} s, {peer / base:.1f}x", peer / base >= 6)
+        for format in list(FORMATS)[1:] if "formats" in parts else ():
+            other = write(folder / "other.log", lines, format, size)
+            ratio = train(other)[0] / other.stat().st_size / (base / size)
+            goal(f"{format} at most 2x as slow per byte", f"{ratio:.2f}x", ratio <= 2)
+        if "scale" in parts or "cluster" in parts:
+            write(log, lines * 10)
+            os.sync()
+        if "scale" in parts:
+            wall, memory = train(log)
+            goal(
+                "ten times the lines in at most 11x the time",
+                f"{wall:.1f} s, {wall / base:.1f}x",
+                wall <= 11 * base,
+            )
+            goal("ten times the lines in under 1.5 GB", f"{memory:.0f} MB", memory < 1500)
+        if "cluster" in parts:
+            walls = []
+            for workers in (1, 2):
+                with cluster(workers, folder) as address:
+                    walls.append(train(log, "--cluster", address)[0])
+            one, two = walls
+            goal(
+                "two workers 1.6x as fast as one",
+                f"{one:.1f} s, {two:.1f} s, {one / two:.2f}x",
+                one / two >= 1.6,
+            )
+
+
+if __name__ == "__main__":
+    main()
