@@ -23,7 +23,7 @@ def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = Fals
     """A file's content, unpacked; `-` is standard input. Past `limit` it is refused, or else cut."""
     with file_errors(path):
         source = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
-    with source, _unpacking(path), xopen(source, "rb", threads=0) as file:
+    with source, unpacking(path), xopen(source, "rb", threads=0) as file:
         data = io.BytesIO()  # in pieces, since one read of `limit` would reserve that much
         while data.tell() <= limit and (piece := file.read(min(limit + 1, 1 << 20))):
             data.write(piece)
@@ -42,7 +42,7 @@ def workbook_sheets(data: bytes, name: object) -> list[list[list[str]]]:
     """The cells of each visible sheet, as text."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    with _unpacking(name), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+    with unpacking(name), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         sheets, cells = [], 0
         for entry in book.sheets_metadata:
             if entry.typ == SheetTypeEnum.WorkSheet and entry.visible == SheetVisibleEnum.Visible:
@@ -60,7 +60,7 @@ def _text(cell: object) -> str:
 
 def _unzipped(data: bytes, name: object, limit: int) -> bytes:
     """A workbook as it is, or else the archive's one file."""
-    with _unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
         files = [f for f in archive.infolist() if not f.is_dir() and not f.filename.startswith("__MACOSX/")]
         if sum(file.file_size for file in files) > limit:
             raise _too_large(name, limit)
@@ -77,7 +77,8 @@ def _too_large(name: object, limit: int) -> BayleafError:
 
 
 @contextmanager
-def _unpacking(name: object) -> Iterator[None]:
+def unpacking(name: object) -> Iterator[None]:
+    """Turn whatever a codec raises into a message that names the file."""
     try:
         yield
     except (BayleafError, KeyboardInterrupt, SystemExit, GeneratorExit):

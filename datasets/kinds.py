@@ -9,8 +9,9 @@ from stat import S_ISREG
 from typing import Literal
 
 from bayleaf.datasets.ads.columns import Columns
+from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, role_of
 from bayleaf.datasets.containers import is_workbook, read_bytes
-from bayleaf.datasets.tables import fold, parse_table
+from bayleaf.datasets.tables import parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
@@ -18,10 +19,8 @@ Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "setting
 
 _SAMPLE_BYTES = 1 << 16
 _BY_SUFFIX: dict[str, Kind] = {".bayleaf": "model", ".toml": "settings", ".html": "pages", ".htm": "pages"}
-_PAGE_COLUMN = re.compile("(page)?(path|url)?|address|ページ|パス")
-_TITLE_COLUMN = re.compile("title|タイトル")
+_BY_ROOT: dict[bytes, Kind] = {b"taxonomy": "taxonomy", b"html": "pages"}
 _XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
-_VISITOR_COLUMN = re.compile("visitor|session|user|client(id|ip)$|remote|cookie|訪問者|ユーザー|セッション")
 
 
 def kind_of(path: StrPath) -> Kind:
@@ -43,7 +42,7 @@ def kind_of(path: StrPath) -> Kind:
         start = read_bytes(path, _SAMPLE_BYTES, start_only=True)
         plain = start[:2_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if plain.startswith(b"<") and (root := _XML_ROOT.search(plain)):
-            return "taxonomy" if root[1] == b"taxonomy" else "ads"
+            return _BY_ROOT.get(root[1].lower(), "ads")
         return _kind_of_table(path, start)
     return "clicks"
 
@@ -56,7 +55,10 @@ def _kind_of_table(path: StrPath, start: bytes) -> Kind:
         start = start[: start.rfind(b"\n") + 1 + start.startswith(b"\xff\xfe")]
     header = parse_table(start, path, columns.known, most=1).columns
     fields = columns.assign(header)
-    if len(header) == 2 and _PAGE_COLUMN.fullmatch(fold(header[0])) and _TITLE_COLUMN.search(fold(header[1])):
+    roles = [found[0] for column in header if (found := role_of(column))]
+    if len(header) == 2 and roles == ["target", "title"]:
         return "titles"
-    visitors = "group" not in fields and any(_VISITOR_COLUMN.match(fold(column)) for column in header)
-    return "ads" if fields.keys() & {"title", "text"} and not visitors else "clicks"
+    views = (
+        "target" in roles and set(roles) & {*IDENTITIES, *CLIENTS} and not fields.keys() & {"group", "text"}
+    )
+    return "ads" if fields.keys() & {"title", "text"} and not views else "clicks"

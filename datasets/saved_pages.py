@@ -28,7 +28,8 @@ class SavedPages(Mapping[str, PageSummary]):
 
     def __getitem__(self, address: str) -> PageSummary:
         host, path = _place(address)
-        hosts = self._pages.get(path) or self._pages.get(path.partition("?")[0], {})
+        bare = path.partition("?")[0].rstrip("/")  # but /?p=123 is not the home page
+        hosts = self._pages.get(path) or self._pages.get(bare, {})
         if hosts and not host:
             return next(iter(hosts.values()))
         return hosts[host if host in hosts else ""]
@@ -56,7 +57,7 @@ def read_saved_pages(folder: StrPath, progress: Progress | None = None) -> Saved
         document = parse_file(root / name)
         canonical, summary = canonical_url(document), summarise(document)
         mirrored = "/" in name and "." in name.partition("/")[0]  # wget names the top folder after the host
-        pages.add(f"//{name}" if mirrored else f"/{name}", summary)
+        pages.add(f"//{name}" if mirrored else f"//{_place(canonical)[0]}/{name}", summary)
         canonicals.append((canonical, summary))
     for canonical, summary in canonicals:  # a page's own file comes before another that points to it
         if canonical and canonical not in pages:

@@ -27,7 +27,9 @@ def fetch_pages(
     addresses: Iterable[str], *, allow_private: bool = False, progress: Progress | None = None
 ) -> tuple[dict[str, PageSummary], dict[str, str]]:
     """The pages that could be had and, for each other address, the cause."""
-    progress, pages, failures = progress or Progress(), {}, {}
+    progress = progress or Progress()
+    pages: dict[str, PageSummary] = {}
+    failures: dict[str, str] = {}
     urls: dict[URL, list[str]] = {}
     for address in dict.fromkeys(addresses):
         try:

@@ -98,7 +98,7 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
         notes += _unread_prose(path, table, fields) if accounts[-1].rows and needs == "title" else []
 
     reports = [account for account in accounts if not account.rows]  # of keywords or campaigns: for all files
-    entries = []
+    entries: list[Entry] = []
     for account, source in zip(accounts, sources, strict=True):
         entries += _entries(account, reports, segmented="segment" in source.columns)
         if not (account.rows or account.keywords or account.statuses):
@@ -122,7 +122,15 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
 def _table(path: StrPath, columns: Columns, encoding: str | None) -> Table:
     data = read_bytes(path)
     if not _XML_START.match(data[:1_000]):
-        return parse_table(data, path, columns.known, encoding)
+        try:
+            return parse_table(data, path, columns.known, encoding)
+        except (
+            BayleafError
+        ):  # in a file that is no export at all, such as a log, the line at fault is no help
+            header = parse_table(data, path, columns.known, encoding, most=1).columns
+            if any(map(columns.known, header)):
+                raise
+            return Table(header, [])
     from bayleaf.datasets.ads.feeds import parse_feed
 
     return parse_feed(data, path, encoding)

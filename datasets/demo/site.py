@@ -35,7 +35,7 @@ class Site:
 
 
 # Links among the pages that belong to no shelf. The order's last page has none: visits end there.
-_HELP_LINKS = {
+_HELP_LINKS: dict[str, dict[str, float]] = {
     "/": {"/search": 1.5, "/offers": 2, "/journal": 1.5, "/gifts": 0.7, "/about": 0.5, "/login": 0.4},
     "/offers": {"/newsletter": 1.5, "/gifts": 2},
     "/gifts": {"/shipping": 2, "/teas/teapots": 1, "/coffee/beans": 1, "/cookware/knives": 0.7},

@@ -51,11 +51,10 @@ def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
     latest = [name for name in dict.fromkeys(names) if name]
     telling = [page for page, blocked in zip(latest, model.rules.blocked(latest), strict=True) if not blocked]
     weights = {page: _FADING**age for age, page in enumerate(telling[:_VIEWED_PAGES])}
-    expected = (
-        [each for each in model.recommend(viewed) if each.because and not each.pinned] if weights else []
-    )
-    mass = sum(each.probability for each in expected[:_PREDICTED_PAGES])
-    return weights | {e.page: _PREDICTED_WEIGHT * e.probability / mass for e in expected[:_PREDICTED_PAGES]}
+    expected = [each for each in model.recommend(telling[::-1]) if each.because and not each.pinned]
+    likeliest = {each.page: each.probability for each in expected[:_PREDICTED_PAGES]}
+    mass = sum(likeliest.values())
+    return weights | {page: _PREDICTED_WEIGHT * chance / mass for page, chance in likeliest.items()}
 
 
 def _pooled(found: Iterable[tuple[str, _Scored, float]]) -> list[_Scored]:

@@ -7,7 +7,7 @@ import typer
 
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import check_output
-from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL
+from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, DEFAULT_THRESHOLD
 from bayleaf.engine.text import counted, printable
 from bayleaf.tui.cli.ads.options import AllowPrivate, Encoding, NamedColumns, named_columns, open_taxonomy
 from bayleaf.tui.cli.ads.saving import taking_turns
@@ -26,9 +26,14 @@ def build(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="XML", readable=False, help="The taxonomy.")
     ],
-    method: Annotated[Literal["graph", "greedy"], typer.Option(help="greedy is the paper's rule.")] = "graph",
+    method: Annotated[
+        Literal["graph", "greedy"] | None, typer.Option(help="graph, or the paper's greedy rule.")
+    ] = None,
     threshold: Annotated[
-        float | None, typer.Option(min=0, max=1, metavar="T", help="Where greedy starts.  [default: 0.5]")
+        float | None,
+        typer.Option(
+            min=0, max=1, metavar="T", help=f"Where greedy starts; {DEFAULT_THRESHOLD} if not given."
+        ),
     ] = None,
     semantic: Annotated[bool, typer.Option("--semantic", help="Add sentence embeddings (an extra).")] = False,
     semantic_model: Annotated[
@@ -69,6 +74,10 @@ def build(
     options = AdOptions(named_columns(columns), encoding, pages, fetch, allow_private)
     before = stamp(output)
     old = open_taxonomy(output) if update and output.exists() else None
+    model = semantic_model or (DEFAULT_SEMANTIC_MODEL if semantic else None)
+    if old and (method not in (None, old.method) or (model and not old.semantic)):
+        built = f"--method {old.method}" + (" and" if old.semantic else " and no") + " --semantic"
+        raise UsageError(f"{output} was built with {built}, and --update cannot change that.")
     if not (update or force):
         _protect_edits(output)
     with progress_bar() as progress:
@@ -80,9 +89,10 @@ def build(
         else:
             from bayleaf.engine.taxonomy.building import build_taxonomy
 
-            model = semantic_model or (DEFAULT_SEMANTIC_MODEL if semantic else None)
-            start = 0.5 if threshold is None else threshold
-            taxonomy = build_taxonomy(reading.ads, method, threshold=start, semantic=model, progress=progress)
+            start = DEFAULT_THRESHOLD if threshold is None else threshold
+            taxonomy = build_taxonomy(
+                reading.ads, method or "graph", threshold=start, semantic=model, progress=progress
+            )
             changes = None
     with taking_turns(output):
         if old and stamp(output) != before:

@@ -1,0 +1,133 @@
+import json
+
+import pytest
+from starlette.testclient import TestClient
+
+from bayleaf.datasets import demo_ads, demo_visits
+from bayleaf.datasets.demo.ads import demo_pages
+from bayleaf.engine import build_taxonomy, learn, load_model
+from bayleaf.engine.service import recommending
+from bayleaf.engine.service.application import Service, live_taxonomy
+from bayleaf.engine.service.live import Live
+from bayleaf.engine.service.recommending import Recommender
+from bayleaf.engine.service.suiting import ads_for_visit
+from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.engine.visits import Visits
+
+
+@pytest.fixture(scope="module")
+def model():
+    return learn(demo_visits(), "mwst")
+
+
+@pytest.fixture(scope="module")
+def taxonomy():
+    return build_taxonomy(demo_ads())
+
+
+@pytest.fixture
+def service(model, taxonomy, tmp_path):
+    model.save(path := tmp_path / "site.bayleaf")
+    taxonomy.save(tmp_path / "ads.xml")
+    return Service(Live(lambda: Recommender(load_model(path)), [path]), live_taxonomy(tmp_path / "ads.xml"))
+
+
+@pytest.fixture
+def client(service):
+    return TestClient(service.application())
+
+
+def test_the_json_is_that_of_the_commands(client, bayleaf, tmp_path):
+    printed = bayleaf("recommend", tmp_path / "site.bayleaf", "/ja/ocha", "/お 茶", "-n", 3, "--json").json
+    for _ in range(2):
+        assert client.get("/recommend", params={"page": ["/ja/ocha", "/お 茶"], "n": 3}).json() == printed
+    printed = bayleaf("ads", "match", tmp_path / "ads.xml", "green tea", "--json").json
+    assert printed["ads"]
+    assert client.get("/ads?text=green+tea").json() == printed
+    assert client.post("/ads", json={"text": "green tea"}).json() == printed
+    assert client.post("/ads", content="green tea").json() == printed
+
+
+def test_ads_for_viewed_pages(client):
+    ads = client.get("/ads?page=/coffee/grinders&page=/cart&n=3").json()["ads"]
+    assert ["/coffee/" in ad["url"] for ad in ads] == [True] * 3
+    assert client.post("/ads", json={"pages": ["/coffee/grinders", "/cart"], "n": 3}).json()["ads"] == ads
+    assert client.get("/ads?page=/cart&page=/football").json() == {"categories": [], "ads": []}
+
+
+def test_predicted_and_saved_pages_count(taxonomy):
+    visits = Visits.from_lists([["/p1", "/sourdough-starter"], ["/p2", "/burr-grinder"]] * 20)
+    model = learn(visits, "mwst")
+    assert "sourdough" in ads_for_visit(taxonomy, model, ["/p1"]).ads[0].ad.url
+    saved = {"/p1": demo_pages()["/teas/green"], "/p2": PageSummary()}
+    assert "/teas/" in ads_for_visit(taxonomy, model, ["/p1"], saved_pages=saved).ads[0].ad.url
+
+
+@pytest.mark.parametrize(
+    ("target", "status"),
+    [
+        *((f"/recommend?n={n}", 400) for n in ("0", "-1", "101", "x", "", "1.5", "9" * 5_000)),
+        ("/recommend?next=perhaps", 400),
+        ("/recommend?pages=/teas", 400),
+        ("/recommend?page=%ff", 400),
+        ("/recommend?" + "page=a&" * 501, 400),
+        ("/recommend?page=" + "a" * 20_000, 414),
+        ("/ads", 400),
+        ("/ads?page=/teas&text=tea", 400),
+        ("/ads?url=http://shop.test/", 400),
+        ("/nothing", 404),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_bad_queries(client, target, status):
+    response = client.get(target)
+    assert (response.status_code, list(response.json())) == (status, ["error"])
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "status"),
+    [
+        *((json.dumps(v), "application/json", 400) for v in ([], {"text": 1}, {"pages": [1]}, {"n": True})),
+        ("[" * 100_000, "application/json", 400),
+        (b"\xff", "text/plain", 400),
+        ("tea " * 100_000, "text/plain", 413),
+        ("<p>tea", "text/html", 415),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_bodies(client, body, kind, status):
+    assert client.post("/ads", content=body, headers={"content-type": kind}).status_code == status
+
+
+def test_cors_is_off_unless_asked_for(service, client):
+    def allowed(client, origin):
+        return client.get("/recommend", headers={"origin": origin}).headers.get("access-control-allow-origin")
+
+    open_client = TestClient(service.application(["https://shop.test"]))
+    assert allowed(client, "https://shop.test") is allowed(open_client, "https://other.test") is None
+    assert allowed(open_client, "https://shop.test") == "https://shop.test"
+
+
+@pytest.mark.parametrize(("name", "part"), [("site.bayleaf", "model"), ("ads.xml", "taxonomy")])
+def test_a_damaged_or_missing_file_leaves_the_old_one_serving(service, client, tmp_path, name, part):
+    def state():
+        service.recommender.refresh()
+        service.taxonomy.refresh()
+        return client.get("/ads?page=/teas/green").json(), client.get("/health").json()[part]["stale"]
+
+    path = tmp_path / name
+    whole, (answer, _) = path.read_bytes(), state()
+    path.write_bytes(whole[:2_000])
+    assert state() == (answer, True)
+    path.unlink()
+    assert state() == (answer, True)
+    path.write_bytes(whole)
+    assert state() == (answer, False)
+
+
+def test_remembered_answers_are_bounded(model, monkeypatch):
+    monkeypatch.setattr(recommending, "CACHE_BYTES", 10_000)
+    recommender = Recommender(model)
+    for page in model.pages:
+        assert json.loads(recommender.answer(f"page={page}".encode()))["evidence"] == [page]
+        assert sum(map(len, recommender._answers.values())) < 12_000

@@ -1,0 +1,61 @@
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import httpx
+import pytest
+
+from bayleaf.engine import learn
+from bayleaf.engine.visits import Visits
+
+
+def train(path, companion):
+    learn(Visits.from_lists([["/a", companion], ["/other"]] * 10), "mwst").save(path)
+
+
+def test_a_running_server_follows_its_files(tmp_path):
+    model, settings = tmp_path / "site.bayleaf", tmp_path / "rules.toml"
+    train(model, "/first")
+    settings.touch()
+    command = ["from bayleaf.tui.cli import main; main()", "serve", model, "--settings", settings, "--port=0"]
+    with subprocess.Popen([sys.executable, "-c", *command], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = httpx.URL(server.stderr.readline().split()[-1])
+            assert url.host == "127.0.0.1"
+            with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+
+                def comes_first(page):
+                    for _ in range(3_000):
+                        answer = client.get("/recommend?page=/a").raise_for_status().json()
+                        if answer["recommendations"][0]["page"] == page:
+                            return True
+                        time.sleep(0.01)
+                    return False
+
+                assert comes_first("/first")
+                train(model, "/second")
+                assert comes_first("/second")
+                settings.write_text('[recommend]\nblock = ["/second"]')
+                assert comes_first("/other")
+                assert client.get("/ads?text=tea").status_code == 404
+
+            with socket.create_connection((url.host, url.port)) as caller, pytest.raises(OSError):
+                caller.sendall(b"GET /health HTTP/1.1\r\nEndless: " + b"x" * 50_000_000)
+            server.send_signal(signal.SIGTERM)
+            assert server.wait(30) == 130
+            assert "Traceback" not in server.stderr.read()
+        finally:
+            with suppress(ProcessLookupError):
+                server.kill()
+
+
+def test_what_stops_it_from_starting_is_named(bayleaf, tmp_path):
+    train(model := tmp_path / "site.bayleaf", "/first")
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        outcome = bayleaf("serve", model, "--port", taken.getsockname()[1])
+    assert (outcome.status, "Cannot listen" in outcome.err) == (1, True)
+    assert bayleaf("serve", model, "--ads", model).status == 1
+    assert bayleaf("serve", model, "--cors", "shop.test").status == 2
