@@ -91,7 +91,12 @@ class BayleafApp(TypeAheadApp):
 
     def ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
         """Open a dialog, and go on unless it is closed unanswered."""
-        self.push_screen(dialog, lambda answer: None if answer is None else then(answer))
+
+        def answered(answer: Answer | None) -> None:
+            if answer is not None:
+                then(answer)
+
+        self.push_screen(dialog, answered)
 
     def unless_lost(self, lost: Sequence[str], then: Callable[[], object]) -> None:
         if lost:
@@ -99,6 +104,9 @@ class BayleafApp(TypeAheadApp):
             self.ask(Confirm("Lose unsaved work?", question, "Go on without saving"), lambda _: then())
         else:
             then()
+
+    def holds_keys(self) -> bool:
+        return self.jobs.just_started("answer", "catalogue")
 
     def busy_with(self, *names: str) -> bool:
         """Whether one of these jobs would overwrite a change made now. If so, the user is told."""
@@ -111,8 +119,13 @@ class BayleafApp(TypeAheadApp):
     def show_error(self, title: str, message: str) -> None:
         self.push_screen(Message(title, lines(*message.split("\n")), "-error"))
 
-    def notify(self, message: str, **details: Any) -> None:  # type: ignore[override]
-        super().notify(printable(message), **details | {"markup": False})
+    def notify(self, message: str, **details: Any) -> None:
+        details["markup"] = False
+        super().notify(printable(message), **details)
+
+    def get_key_display(self, binding: Binding) -> str:
+        """Words, since many terminal fonts lack the symbols."""
+        return {"enter": "enter", "backspace": "bksp"}.get(binding.key) or super().get_key_display(binding)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for node in (self.pane, self):
@@ -120,7 +133,7 @@ class BayleafApp(TypeAheadApp):
                 if node is self or node.check_action(binding.action.partition("(")[0], ()):
                     key = self.get_key_display(first_key(binding))
                     run = partial(self.run_action, binding.action, node)
-                    yield SystemCommand(binding.tooltip, f"Key: {key}", run)
+                    yield SystemCommand(f"{binding.tooltip} ({key})", "", run)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_palette" or not self.screen.is_modal

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import plotext
+import plotext  # type: ignore[import-untyped]
 from rich.text import Text
 
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 _COLOURS = ("green", "cyan", "magenta", "blue", "red")
 _QUIET = "gray"
+
+Rgb = tuple[int, int, int]
 
 
 def markers(results: Sequence["Result"]) -> dict[str, str]:
@@ -24,14 +26,16 @@ def markers(results: Sequence["Result"]) -> dict[str, str]:
 
 
 def accuracy_chart(
-    results: Sequence["Result"], width: int, height: int, highlight: str | None = None
+    results: Sequence["Result"], width: int, height: int, highlight: tuple[str, Rgb] | None = None
 ) -> Text:
-    """With `highlight`, that model alone has a line and a colour, and the caller supplies the legend."""
+    """With `highlight`, a model and its colour, the others are quiet and the caller supplies the legend."""
     letters = markers(results)
     learners = [result.model for result in results if not result.baseline]
-    colours = {name: _COLOURS[place % len(_COLOURS)] for place, name in enumerate(learners)}
+    colours: dict[str, str | Rgb] = {
+        name: _COLOURS[place % len(_COLOURS)] for place, name in enumerate(learners)
+    }
     if highlight:
-        colours = {highlight: _COLOURS[0]}
+        colours = dict([highlight])
     legend = [] if highlight else ["  ".join(f"{letter} {name}" for name, letter in letters.items())]
 
     plotext.clear_figure()
@@ -57,11 +61,11 @@ def _set_axes(results: Sequence["Result"], height: int) -> None:
     counts = sorted({count for result in results for count in result.accuracy})
     values = [value for result in results for value in result.accuracy.values()]
     low = math.floor(min(values) * 20) / 20
-    high = max(math.ceil(max(values) * 20) / 20, low + 0.05)
     steps = 4 if height >= 16 else 2
-    ticks = [low + (high - low) * step / steps for step in range(steps + 1)]
+    stride = max(math.ceil((max(values) - low) / steps * 100), 1) / 100
+    ticks = [low + stride * step for step in range(steps + 1)]
     plotext.xlim(counts[0] - 0.1, counts[-1] + 0.1)
-    plotext.ylim(low, high)
+    plotext.ylim(low, ticks[-1])
     plotext.xticks(counts, list(map(str, counts)))
     plotext.yticks(ticks, [f"{tick:.2f}" for tick in ticks])
     if height >= 16:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.screen import Screen
 
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.names import DEFAULT_THRESHOLD, METHODS
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from bayleaf.tui.app import BayleafApp
 
 THRESHOLD_STEP = 0.05
+
+Answer = TypeVar("Answer")
 
 
 class Curator:
@@ -36,12 +40,10 @@ class Curator:
                 return self._rebuild(None)
             question = "Join ads more alike than this, from 0 to 1. Later, + and - change it."
             value = f"{self._catalogue.threshold or DEFAULT_THRESHOLD:g}"
-            return self._app.ask(Prompt("Threshold", question, share, value), self._rebuild)
+            return self._ask(Prompt("Threshold", question, share, value), self._rebuild)
 
         cursor = METHODS.index("greedy") if self._catalogue.threshold is not None else 0
-        self._app.ask(
-            Pick("Rebuild the tree", METHODS, lambda name: (name, ABOUT[name]), cursor=cursor), chosen
-        )
+        self._ask(Pick("Rebuild the tree", METHODS, lambda name: (name, ABOUT[name]), cursor=cursor), chosen)
 
     def nudge_threshold(self, steps: int) -> None:
         current = (
@@ -52,7 +54,7 @@ class Curator:
 
     def rename(self, category: str) -> None:
         prompt = Prompt("Rename", "New label:", some_text, self._catalogue.taxonomy.category(category).label)
-        self._app.ask(prompt, lambda label: self._edit(lambda tree: tree.rename(category, label)))
+        self._ask(prompt, lambda label: self._edit(lambda tree: tree.rename(category, label)))
 
     def move(self, category: str, ads: Sequence[str]) -> None:
         """Move the ads or, without any, the category."""
@@ -68,12 +70,24 @@ class Curator:
         if not ads:
             return self._edit(lambda tree: tree.split(category))
         prompt = Prompt(f"Split off {counted(len(ads), 'ad')}", "Label (empty, to have one chosen):", str)
-        return self._app.ask(
+        return self._ask(
             prompt, lambda label: self._edit(lambda tree: tree.split(category, ads, label or None))
         )
 
     def undo(self) -> None:
         self._edit(lambda tree: tree.undo())
+
+    def _ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
+        """The answer counts only for the tree that the question was about."""
+        asked = self._catalogue
+
+        def answered(answer: Answer) -> None:
+            if (now := self._app.workspace.catalogue) and now.taxonomy is asked.taxonomy:
+                then(answer)
+            else:
+                self._app.notify("The tree was replaced meanwhile, so nothing was done.", severity="warning")
+
+        self._app.ask(dialog, answered)
 
     def _label(self, category: str) -> str:
         return f"'{self._catalogue.taxonomy.category(category).label}'"
@@ -86,7 +100,7 @@ class Curator:
             return label, " › ".join(above)
 
         columns = Column(), Column()
-        self._app.ask(
+        self._ask(
             Pick(title, catalogue.categories, describe, index=catalogue.category_index, columns=columns), then
         )
 

@@ -24,6 +24,7 @@ class Job:
     vital: bool  # finished even when the user quits
     stage: str = ""
     fraction: float | None = None
+    started: float = field(default_factory=time.monotonic)
     thread: threading.Thread = field(init=False)
 
     def __post_init__(self) -> None:
@@ -74,8 +75,12 @@ class Jobs:
         if label:
             self._on_change()
 
+    def just_started(self, *names: str) -> bool:
+        jobs = (self.running[name] for name in names if name in self.running)
+        return any(time.monotonic() - job.started < 0.25 for job in jobs)
+
     def relay(self, progress: Progress, news: Callable[[], object]) -> None:
-        """From a job's thread, have the interface take in a part of the result, unless it is stale by then."""
+        """From a job's thread, hand the interface a part of the result, unless it is stale by then."""
         self._app.call_later(lambda: None if progress.cancelled else news())
 
     def cancel(self, *names: str) -> None:

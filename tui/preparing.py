@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 
 def traffic_of(source: Source, reading: "Reading", settings: "Settings | None") -> Traffic:
     from bayleaf.engine import Rules
-    from bayleaf.tui.cli.inspect import _facts
 
-    return Traffic(source, reading.visits, _facts(reading, settings.rules if settings else Rules()))
+    return Traffic(source, reading.visits, reading.facts(settings.rules if settings else Rules()))
 
 
 def site_of(source: Source, model: "Model", settings: "Settings | None", **details: Any) -> Site:
@@ -80,7 +79,8 @@ def with_taxonomy(catalogue: Catalogue, taxonomy: "Taxonomy", **changes: Any) ->
 
 def saved_pages_in(paths: Sequence[Path], progress: Progress) -> Mapping[str, "PageSummary"]:
     """The pages of a folder, or single saved pages under their file names."""
-    from bayleaf.datasets.html import read_page, read_saved_pages
+    from bayleaf.datasets.html import read_page
+    from bayleaf.datasets.saved_pages import read_saved_pages
 
     if paths[0].is_dir():
         return read_saved_pages(paths[0], progress)

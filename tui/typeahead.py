@@ -1,6 +1,7 @@
 """Keys that arrive together, as they do over a slow link, act as if typed one by one."""
 
 import asyncio
+from collections import deque
 
 from textual import events
 from textual.app import App
@@ -16,36 +17,37 @@ class TypeAheadApp(App[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.typed: asyncio.Queue[events.Event] = asyncio.Queue()
-        self._released: events.Event | None = None
-
-    def on_mount(self) -> None:
-        self._feeder = asyncio.create_task(self._feed())
-
-    def on_unmount(self) -> None:
-        self._feeder.cancel()
+        self.typed: deque[events.Event] = deque()  # the first is the one that is acting
 
     async def on_event(self, event: events.Event) -> None:
-        typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if typed and event is not self._released:
-            self.typed.put_nowait(event)
-        else:
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not is_typed or (self.typed and event is self.typed[0]):
             await super().on_event(event)
+            return
+        self.typed.append(event)
+        if len(self.typed) == 1:
+            self.run_worker(self._feed)
+
+    def holds_keys(self) -> bool:
+        """Whether the last key's effect is still on its way from another thread."""
+        return False
 
     async def _feed(self) -> None:
-        while True:
-            self._released = await self.typed.get()
-            self.post_message(self._released)
+        while self.typed:
+            while self.holds_keys():
+                await asyncio.sleep(0.002)
+            self.post_message(self.typed[0])
             await _drained(self)
-            for _ in ("the key bubbles up to its binding", "the messages of its action follow"):
+            for _ in range(2):  # the key bubbles up to its binding, and then the action's messages do
                 await _drained(self.screen)
                 for node in (self.focused or self.screen).ancestors_with_self:
                     await _drained(node)
-            self.typed.task_done()
+            self.typed.popleft()
 
 
 async def _drained(node: MessagePump) -> None:
     """Wait until a node has handled the messages now in its queue, or has been removed."""
     reached = asyncio.get_running_loop().create_future()
     if node.call_later(reached.set_result, None):
-        await asyncio.wait([reached, node.task], return_when=asyncio.FIRST_COMPLETED)
+        removal = [] if isinstance(node, App) else [node.task]
+        await asyncio.wait([reached, *removal], return_when=asyncio.FIRST_COMPLETED)

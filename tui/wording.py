@@ -7,8 +7,8 @@ ABOUT: dict[str, str] = defaultdict(
     {
         "mwst": "The exact best tree; the fastest",
         "polytree": "That tree, with arcs directed by the data",
-        "aic": "A denser network, by greedy search; slow",
-        "mdl": "A sparser network, by greedy search; slow",
+        "aic": "A dense network, by search; slow on many pages",
+        "mdl": "The same, with a higher price on each arc",
         "blend": "The tree with co-visits and click order",
         "paper": "Some of five pages are known: are the rest in the top 8?",
         "next-page": "A visit so far is known: is its next page in the top 8?",

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -76,6 +77,10 @@ class Site:
     options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
     file: Path | None = None
     unsaved: bool = False  # the user chose it; what opening a file gives, opening it again gives too
+
+    @cached_property
+    def arc_count(self) -> int:
+        return len(self.model.network.arcs)
 
     def find(self, query: str) -> Sequence[int]:
         """The numbers of the matching pages. A page named in full, or by its URL, comes first."""

@@ -60,7 +60,7 @@ def run_app(
     ):
         raise UsageError(
             "The app needs a terminal; over SSH, use `ssh -t`.\n"
-            "Without one, use the commands, such as `bayleaf train` and `bayleaf recommend`. See `bayleaf --help`."
+            "Without one, use commands such as `bayleaf train` and `bayleaf recommend`: see `bayleaf --help`."
         )
     from bayleaf.tui.app import BayleafApp
     from bayleaf.tui.opening import Options

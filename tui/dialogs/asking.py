@@ -21,7 +21,7 @@ Value = TypeVar("Value")
 class Confirm(Dialog[bool]):
     """Only `y` agrees, so that a stray Enter loses nothing."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "close", "No, go back")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("n", "dismiss", "No, go back")]
 
     def __init__(self, title: str, question: str, yes: str) -> None:
         super().__init__(title, classes="-warning")
@@ -71,6 +71,7 @@ class Pick(Dialog[Value], Generic[Value]):
         index: Index | None = None,
         columns: Sequence[Column] = (Column(width=14), Column()),
         cursor: int = 0,
+        keys: Sequence[str] = (),  # one for each value
     ) -> None:
         super().__init__(title, classes="-large" if index else "")
 
@@ -78,6 +79,8 @@ class Pick(Dialog[Value], Generic[Value]):
             name, remark = describe(values[position])
             return name, (remark, MUTED)
 
+        for position, key in enumerate(keys):
+            self._bindings.bind(key, f"take({position})", show=False)
         self._values = values
         self._index = index
         self._cursor = cursor
@@ -100,7 +103,10 @@ class Pick(Dialog[Value], Generic[Value]):
 
     def action_choose(self) -> None:
         if self._rows.current is not None:
-            self.dismiss(self._values[self._rows.current])
+            self.action_take(self._rows.current)
+
+    def action_take(self, position: int) -> None:
+        self.dismiss(self._values[position])
 
 
 def some_text(text: str) -> str:

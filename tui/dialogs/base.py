@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 class Dialog(ModalScreen[Result]):
     """Subclasses supply `body`. A dialog that is closed unanswered gives None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close", key_display="esc")]
 
     def __init__(self, title: str, classes: str | None = None) -> None:
         super().__init__(classes=classes)

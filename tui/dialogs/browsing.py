@@ -106,7 +106,7 @@ class Browse(Dialog[list[Path]]):
         self._type(_spelled(Path(os.path.expanduser(os.path.dirname(self._field.value)), ".."), folder=True))  # noqa: PTH111, PTH120
 
     def action_mark(self) -> None:
-        if (entry := self._rows.current) and _is_listed(entry):
+        if (entry := self._rows.current) and _is_listed(entry) and entry.name != "../":
             if self._marked.pop(entry.paths[0], True):
                 self._marked[entry.paths[0]] = None
             self.box.label(note=f"{len(self._marked)} marked" if self._marked else "")

@@ -1,6 +1,6 @@
 """Dialogs that only tell: help, an error, and the command for what is on screen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -33,7 +33,7 @@ class Message(Dialog[None]):
 
 
 class Help(Message):
-    def __init__(self, name: str, about: str, keys: dict[str, Iterable[tuple[str, str]]]) -> None:
+    def __init__(self, name: str, about: str, keys: Mapping[str, Iterable[tuple[str, str]]]) -> None:
         rows = [line(paragraph) for paragraph in about.split("\n")]
         for heading, meanings in keys.items():
             rows += [line(), line((heading, f"bold {GOOD}"))]

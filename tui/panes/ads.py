@@ -41,8 +41,8 @@ EDITS = [
 
 class AdsPane(Pane):
     HELP = (
-        "The ads, grouped into a tree of categories. Choose a category to see its words and ads, and press Tab "
-        "to go through the ads.\n\nEdits can be undone, and are saved in the XML, where they outlast "
+        "The ads, grouped into a tree of categories. Choose a category to see its words and ads, and press "
+        "Tab to go through the ads.\n\nEdits can be undone, and are saved in the XML, where they outlast "
         "`bayleaf ads build --update`. A rebuild here starts afresh."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -93,7 +93,7 @@ class AdsPane(Pane):
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.catalogue:
             return None
-        return "No ads yet\nOpen an ad export (Google Ads, Microsoft, a feed, a table of titles) or a saved taxonomy."
+        return "No ads yet\nOpen an ad export, a product feed, a table of ads or a saved taxonomy."
 
     def show(self, before: Workspace) -> None:
         tree, threshold = self.taxonomy, self.catalogue.threshold
@@ -188,7 +188,8 @@ class AdsPane(Pane):
         self._curator.nudge_threshold(steps)
 
     def action_edit(self) -> None:
-        pick = Pick("Edit", EDITS, lambda edit: (f"{edit.key}  {edit.description}", edit.tooltip))
+        keys = [edit.key for edit in EDITS]
+        pick = Pick("Edit", EDITS, lambda edit: (f"{edit.key}  {edit.description}", edit.tooltip), keys=keys)
         self.app.ask(pick, lambda edit: getattr(self, f"action_{edit.action}")())
 
     def action_rename(self) -> None:
@@ -263,7 +264,8 @@ class AdsPane(Pane):
         def show(match: "Match") -> None:
             self.action_browse()
             self._question, self._matches = question, {each.ad.id: each for each in match.ads}
-            self.screen.set_focus(self.found)
+            if self.display:
+                self.screen.set_focus(self.found)
             best = " › ".join(match.categories[0].path) if match.categories else ""
             self._list([each.ad for each in match.ads], f"Ads for {question.name}", best, "No ad suits this.")
 

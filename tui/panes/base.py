@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from bayleaf.tui.widgets.fields import Field
 from bayleaf.tui.widgets.rows import TALL_LINES
 from bayleaf.tui.widgets.text import MUTED, key_hint, line, lines
 from bayleaf.tui.workspace import Site, Workspace
@@ -27,6 +29,10 @@ class Pane(Container):
 
     app: "BayleafApp"
     HELP: ClassVar[str]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "next_panel(1)", show=False),
+        Binding("shift+tab", "next_panel(-1)", show=False),
+    ]
     home: Widget  # takes the focus at first; never a text field
 
     def __init__(self) -> None:
@@ -98,7 +104,17 @@ class Pane(Container):
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "search" and isinstance(self.screen.focused, Field):
+            return False
         return not self.empty and self.offers(action)
+
+    def action_next_panel(self, step: int) -> None:
+        """In the order of `body`, whatever the layout, and never into a text field."""
+        focused, reachable = self.screen.focused, self.screen.focus_chain
+        stops = [each for each in self.query("*") if each in reachable and not isinstance(each, Field)]
+        self.screen.set_focus(
+            stops[(stops.index(focused) + step) % len(stops)] if focused in stops else self.home
+        )
 
     def offers(self, action: str) -> bool:
         """Whether one of the pane's actions makes sense just now."""

@@ -209,7 +209,7 @@ class ComparePane(Pane):
 
     @on(Rows.Highlighted)
     def _explain(self) -> None:
-        self._chart.show(list(self.results.values()), self.models.current)
+        self._chart.show(list(self.results.values()), self.models.current or "")
         chosen = self.results.get(self.models.current or "")
         notes = [(note, MUTED) for note in chosen.notes] if chosen else []
         waiting = line(key_hint("r", "runs the ticked learners."), (f" {ABOUT[self.plan.protocol]}", MUTED))

@@ -22,8 +22,8 @@ Choice = str | list[str]  # the key of an action, or files opened before
 
 class DataPane(Pane):
     HELP = (
-        "Open access logs (plain, compressed or a whole folder), tables of page views, lists of visits, a model, "
-        "ads, a taxonomy, page titles, saved pages or a settings file. The kind is recognised.\n\n"
+        "Open access logs (plain, compressed or a whole folder), tables of page views, lists of visits, "
+        "a model, ads, a taxonomy, page titles, saved pages or a settings file. The kind is recognised.\n\n"
         "Visits are learned from at once, and ads are grouped at once, so the other panes are then ready."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -34,8 +34,10 @@ class DataPane(Pane):
     DEFAULT_CSS = """
     DataPane {
         & > .body { layout: grid; grid-size: 2; grid-columns: 29 1fr; grid-rows: 1fr 9; }
-        &.-wide > .body { grid-columns: 30% 1fr; }
-        &.-tall > .body { grid-rows: 1fr 1fr; }
+        &.-tall > .body { grid-rows: 1fr 15; }
+        &.-wide > .body { grid-columns: 1fr 2fr; }
+        &.-wide #lengths { column-span: 2; }
+        &.-wide #top-pages { dock: right; width: 40%; }
     }
     """
 
@@ -48,7 +50,7 @@ class DataPane(Pane):
             Column("Pages", 5),
             Column(),
             Column("Visits", 9, right=True, needs=36),
-            Column("Share", 5, right=True),
+            Column("Share", 6, right=True),
         )
         self._lengths = Rows(
             columns, self._length_cells, detail=lambda _: [""] * 4, empty="Open visits to see this."
@@ -59,8 +61,8 @@ class DataPane(Pane):
     def body(self) -> ComposeResult:
         yield Panel("Open", self.choices)
         yield self._report_panel
-        yield Panel("Visit lengths", self._lengths)
-        yield Panel("Top pages", self._top)
+        yield Panel("Visit lengths", self._lengths, id="lengths")
+        yield Panel("Top pages", self._top, id="top-pages")
 
     def show(self, before: Workspace) -> None:
         now = self.workspace
@@ -92,7 +94,7 @@ class DataPane(Pane):
         return part.commands("show") if part else []
 
     def offers(self, action: str) -> bool:
-        return self.choices.has_focus
+        return action != "choose" or self.choices.has_focus
 
     def action_choose(self) -> None:
         if isinstance(choice := self.choices.current, list):
@@ -149,8 +151,9 @@ def _about_traffic(traffic: Traffic) -> Iterator[Part]:
     )
     if facts["period"]:
         yield ("{} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])), MUTED)
+    sizes = {"visit": facts["visits"], "visitor": facts["visitors"], "page": len(facts["pages"])}
     order = "" if facts["ordered"] else ", no click order"
-    yield f"{counted(facts['visits'], 'visit')}, {counted(facts['visitors'], 'visitor')}, {counted(len(facts['pages']), 'page')}{order}"
+    yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
     yield from _account(facts)
     for file, reason in list(facts["skipped"].items())[:LISTED]:
         yield line(("Skipped ", MARKED), short_path(file), (f": {reason}", MUTED))
@@ -172,8 +175,8 @@ def _account(facts: Mapping[str, Any]) -> Iterator[Part]:
 def _about_site(site: Site) -> Iterator[Part]:
     model = site.model
     yield line((site.file.name if site.file else "Model", "bold"), (f"  {model.learner}", MUTED))
-    arcs = sum(map(len, site.children))
-    yield f"{counted(len(model.pages), 'page')}, {counted(arcs, 'arc')}, from {counted(model.visit_count, 'visit')}"
+    sizes = f"{counted(len(model.pages), 'page')}, {counted(site.arc_count, 'arc')}"
+    yield f"{sizes}, from {counted(model.visit_count, 'synthetic visit' if model.synthetic else 'visit')}"
     yield from ((note, MUTED) for note in model.notes)
 
 
@@ -182,5 +185,6 @@ def _about_ads(catalogue: Catalogue) -> Iterator[Part]:
     yield line(
         ("Ads" if catalogue.source.demo else catalogue.source.name, "bold"), (f"  {taxonomy.method}", MUTED)
     )
-    yield f"{counted(len(taxonomy.ads), 'ad')} in {counted(len(taxonomy.categories) - 1, 'category', 'categories')}"
+    categories = counted(len(taxonomy.categories) - 1, "category", "categories")
+    yield f"{counted(len(taxonomy.ads), 'ad')} in {categories}"
     yield from (line(("Note ", MARKED), note) for note in catalogue.notes)

@@ -30,10 +30,10 @@ ARC = Column("Arc", 7, right=True)
 
 class NetworkPane(Pane):
     HELP = (
-        "Each page stands under the page that tells most about it. + marks an arc that attracts and − one that "
-        "repels; the figure is its strength, as mutual information in nats.\n\n"
-        "◆ marks a page with several parents. It unfolds under the strongest, and is a link (↗) under the rest. "
-        "Chance is the share of visits that view a page or, once pages are marked, its posterior."
+        "Each page stands under the page that tells most about it. + marks an arc that attracts and − one "
+        "that repels; the figure is its strength, as mutual information in nats.\n\n"
+        "◆ marks a page with several parents. It unfolds under the strongest, and is a link (↗) under the "
+        "rest. Chance is the share of visits that view a page or, once pages are marked, its posterior."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "unfold", "Open/close", tooltip="Open or close a branch, or go to a linked page"),
@@ -65,7 +65,7 @@ class NetworkPane(Pane):
         self.home = self.outline = Outline(columns, self._pages_below, self._tree_cells, id="outline")
         self._search = SearchField(self.outline, "/ to find a page", self._step_through_hits)
         self._tree_panel = Panel("Network", self._search, self.outline, id="tree")
-        self.relatives = Rows((Column(width=2), Column("Parents and children"), ARC), self._relative_cells)
+        self.relatives = Rows((Column(width=2), Column("Relatives"), ARC), self._relative_cells)
         self.relatives.empty = "No arcs: this page says nothing about the others."
         self._relative_panel = Panel("", self.relatives)
         self.table = Rows((Column("Parents viewed"), Column("Chance", 6, right=True)), self._table_cells)
@@ -79,7 +79,7 @@ class NetworkPane(Pane):
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.site:
             return None
-        return "No network yet\nOpen access logs, a table of page views or a saved model to see how pages relate."
+        return "No network yet\nOpen access logs, page views or a saved model to see how pages relate."
 
     def show(self, before: Workspace) -> None:
         model, viewed = self.site.model, self.workspace.viewed
@@ -146,7 +146,7 @@ class NetworkPane(Pane):
 
     def _label_tree(self) -> None:
         model = self.site.model
-        note = f"{counted(len(model.pages), 'page')}, {counted(sum(map(len, self.site.children)), 'arc')}"
+        note = f"{counted(len(model.pages), 'page')}, {counted(self.site.arc_count, 'arc')}"
         if self._search.value.strip():
             more = "+" if len(self._hits) == MAX_HITS else ""
             note = f"match {self._hit + 1} of {len(self._hits):,}{more}" if self._hits else "no page matches"
@@ -200,9 +200,17 @@ class NetworkPane(Pane):
 
     def _table_cells(self, row: tuple[int, float]) -> list[Cell]:
         state, chance = row
-        viewed = [f"↑{place + 1}" for place in range(len(self._parents)) if state >> place & 1]
-        words = (" ".join(viewed), MARKED) if viewed else "none" if self._parents else "it has none"
-        return [words, percent(chance)]
+        viewed = [place for place in range(len(self._parents)) if state >> place & 1]
+
+        def parents(width: int) -> Part:
+            if not viewed:
+                return "none" if self._parents else "it has none"
+            names = [self.site.model.pages[parent] for parent in self._parents]
+            if line(" + ".join(names)).cell_length <= width:
+                return " + ".join(names[place] for place in viewed)
+            return " ".join(f"↑{place + 1}" for place in viewed), MARKED
+
+        return [parents, percent(chance)]
 
     def _arc(self, parent: int, child: int) -> Content:
         strength, attracts = self.site.model.network.arc(parent, child)

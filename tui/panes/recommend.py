@@ -18,7 +18,7 @@ from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.ranking import Ranking
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
-from bayleaf.tui.widgets.text import MARKED, MUTED, line
+from bayleaf.tui.widgets.text import MARKED, MUTED
 from bayleaf.tui.widgets.trail import Trail
 from bayleaf.tui.wording import ABOUT
 from bayleaf.tui.workspace import Workspace
@@ -37,7 +37,13 @@ class RecommendPane(Pane):
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "toggle_page", "Toggle", tooltip="Mark or unmark the page as viewed"),
-        Binding("enter,space", "follow", "Follow", tooltip="In the top 8: view that page next"),
+        Binding(
+            "enter,space",
+            "follow",
+            "Follow",
+            key_display="enter",
+            tooltip="In the top 8: view that page next",
+        ),
         Binding("slash", "search", "Search", tooltip="Search paths and titles; Enter marks the page found"),
         Binding("escape", "all_pages", "All pages", tooltip="End the search"),
         Binding("backspace", "back", "Back", tooltip="Take back the last page viewed"),
@@ -52,6 +58,8 @@ class RecommendPane(Pane):
         #answers { dock: bottom; height: 12; }
         #pages { width: 3fr; }
         #ads { width: 2fr; }
+        #ads.-unused { display: none; }
+        &.-wide #ads.-unused { display: block; }
         &.-tall #answers { height: 20; }
         &.-wide > .body { layout: vertical; }
         &.-wide #pages { dock: left; width: 30%; }
@@ -69,8 +77,7 @@ class RecommendPane(Pane):
         self._page_panel = Panel("Pages", self._search, self.pages, id="pages")
         self._trail = Trail("the top 8 follows")
         self.top, self.rival_top = Ranking("top"), Ranking("rival")
-        columns = Column(), Column(needs=70)
-        self.ads = Rows(columns, _ad_cells, detail=_ad_detail)
+        self.ads = Rows((Column(share=2), Column(needs=70)), _ad_cells, detail=_ad_detail)
         self._ad_panel = Panel("Ads for this visit", self.ads, id="ads")
 
     def body(self) -> ComposeResult:
@@ -196,6 +203,7 @@ class RecommendPane(Pane):
 
     def _match_ads(self) -> None:
         now, model = self.workspace, self.site.model
+        self._ad_panel.set_class(not now.catalogue, "-unused")
         if not now.catalogue or not now.viewed:
             self.app.jobs.cancel("suit")
             missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
@@ -227,8 +235,8 @@ class RecommendPane(Pane):
 
 
 def _ad_cells(match: "AdMatch") -> list[Cell]:
-    return [match.ad.title or match.ad.text, (" › ".join(match.path), MUTED)]
+    return [match.ad.title or match.ad.text, (f" in {match.path[-1]}" if match.path else "", MUTED)]
 
 
 def _ad_detail(match: "AdMatch") -> list[Cell]:
-    return [(match.ad.text, MUTED), line(("matches ", MUTED), (", ".join(match.words), MUTED))]
+    return [(match.ad.text, MUTED), (f" matches {', '.join(match.words)}", MUTED)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.app import RenderResult
+from textual.color import Color
 from textual.widget import Widget
 
 from bayleaf.tui.widgets.text import MUTED, line
@@ -19,9 +20,9 @@ class AccuracyChart(Widget):
         super().__init__()
         self.letters: dict[str, str] = {}
         self._results: Sequence[Result] = ()
-        self._highlight: str | None = None
+        self._highlight: str = ""
 
-    def show(self, results: Sequence["Result"], highlight: str | None) -> None:
+    def show(self, results: Sequence["Result"], highlight: str) -> None:
         self._results, self._highlight, self.letters = results, highlight, {}
         if results:
             from bayleaf.tui.chart import markers
@@ -34,4 +35,5 @@ class AccuracyChart(Widget):
             return line(("" if self._results else " The chart is drawn as results come in.", MUTED))
         from bayleaf.tui.chart import accuracy_chart
 
-        return accuracy_chart(self._results, self.size.width - 1, self.size.height, self._highlight)
+        colour = Color.parse(self.app.current_theme.primary).rgb
+        return accuracy_chart(self._results, self.size.width - 1, self.size.height, (self._highlight, colour))

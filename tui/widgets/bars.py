@@ -80,12 +80,12 @@ class StatusBar(Bar):
 
 
 class KeyBar(Bar):
-    """The keys of whatever has the focus: as many as fit, and always Help and Quit.
+    """The keys of whatever has the focus: as many as fit, and always the way out.
 
     Textual's Footer cuts keys off in mid-word at 80 columns, and mounts a widget for each on every change.
     """
 
-    ALWAYS = ("help", "quit")
+    ALWAYS = ("close", "help", "quit")
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())

@@ -70,11 +70,14 @@ class Outline(Rows[Node[Key]]):
     def reveal(self, path: Sequence[Key]) -> None:
         """Read the tree again, open the way from a root to a node, and put the cursor there."""
         self.expanded.update(path[:-1])
+        top = self.scroll_offset.y
         nodes = self._unfolded(Branch(None, None, self._roots, 0))
         goal, parent = path[-1], path[-2] if len(path) > 1 else None
         self.show(
             nodes, next(i for i, node in enumerate(nodes) if node[0] == goal and node[1].parent == parent)
         )
+        if self.scroll_offset.y != top:  # after a jump, show what lies below as well as above
+            self.scroll_to(y=self.cursor - self.size.height // 2, animate=False)
 
     def toggle(self) -> None:
         if not self.current or not (below := self._branch_below(self.current)):
@@ -144,7 +147,7 @@ class Outline(Rows[Node[Key]]):
     def _guides(self, node: Node[Key], width: int) -> Content:
         """Lines that join a node to its ancestors. Levels far above the cursor slide out to the left."""
         key, branch = node
-        slid = max(self.items[self.cursor][1].depth - width // 6, 0)
+        slid = max(self.items[self.cursor][1].depth - width // 4, 0)
         guides = ["└" if key == branch.keys[-1] else "├"] if branch.depth > slid else []
         while branch.above and branch.above.depth > slid and len(guides) < width:
             guides.append(" " if branch.parent == branch.above.keys[-1] else "│")

@@ -1,20 +1,19 @@
 """How a page is written in a row."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
 
 from textual.content import Content
 
 from bayleaf.tui.widgets.text import MUTED, line
 
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
 
-
-def page_label(page: str, titles: "Mapping[str, str]", style: str = "") -> "Callable[[int], Content]":
+def page_label(page: str, titles: Mapping[str, str], style: str = "") -> Callable[[int], Content]:
     """The path and then the title. A path too long for its column keeps its end, which tells most."""
 
     def fitted(width: int) -> Content:
-        return line(keeping_end(page, width, style), (f"  {titles.get(page, '')}".rstrip(), MUTED))
+        path = keeping_end(page, width, style)
+        has_room = page in titles and width - path.cell_length >= 7
+        return line(path, (f"  {titles[page]}", MUTED)) if has_room else path
 
     return fitted
 
