@@ -1,15 +1,18 @@
 """From ads to a taxonomy."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from bayleaf.engine.errors import UsageError
+from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.cleaning import checked_ads
-from bayleaf.engine.taxonomy.graph import graph_groups
+from bayleaf.engine.taxonomy.graph import group_by_graph
 from bayleaf.engine.taxonomy.keywords import landing_keywords
 from bayleaf.engine.taxonomy.labels import Labeller
-from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL as DEFAULT_SEMANTIC_MODEL
+from bayleaf.engine.taxonomy.names import DEFAULT_THRESHOLD, METHODS
+from bayleaf.engine.taxonomy.semantic import embed, model_for
 from bayleaf.engine.taxonomy.tree import Taxonomy
 from bayleaf.engine.taxonomy.vectors import Vectors
 from bayleaf.engine.taxonomy.words import Analyser, find_languages
@@ -19,32 +22,53 @@ def build_taxonomy(
     ads: Iterable[Ad],
     method: str = "graph",
     *,
-    threshold: float = 0.5,
+    threshold: float = DEFAULT_THRESHOLD,
     semantic: str | None = None,
     progress: Progress | None = None,
 ) -> Taxonomy:
+    """`threshold` is where the greedy method starts. `semantic` is an embedding model's name or folder."""
+    if method not in METHODS:
+        raise UsageError(f"There is no method {method!r}. Choose {' or '.join(METHODS)}.")
+    if not 0 < threshold <= 1:
+        raise UsageError("--threshold must be above 0 and at most 1.")
+    if semantic and method != "graph":
+        raise UsageError("--semantic works only with the graph method.")
     progress = progress or Progress()
     stored, pages = checked_ads(ads)
-    languages = find_languages([f"{ad.title} {ad.text} {page[:300]}" for ad, page in zip(stored, pages)])
+    languages = find_languages(_texts(stored, pages, most=1000))
     analyse = Analyser(languages)
-    keywords = {ad.id: words for ad, words in zip(stored, landing_keywords(pages, analyse, progress)) if words}
+    keywords = landing_keywords(stored, pages, analyse, progress)
     vectors = Vectors(stored, keywords, analyse, progress)
-    root = Category(children=[_category(g, stored) for g in graph_groups(vectors, progress)[0]])
-    Labeller(vectors).name_below(root, progress)
-    return Taxonomy(root, languages, method, landing_keywords=keywords)
+    weights: Floats | None = None
+    if method == "greedy":
+        from bayleaf.engine.taxonomy.greedy import group_greedily  # SciPy's graph module is slow to import
+
+        group = group_greedily(vectors, threshold, progress)
+    else:
+        semantic = semantic and model_for(semantic, languages)
+        meanings = embed(_texts(stored, pages, len(stored)), semantic, progress) if semantic else None
+        group, weights = group_by_graph(vectors, meanings, progress)
+    root = group.category(stored)
+    Labeller(vectors, weights).name_below(root, progress)
+    return Taxonomy(root, languages, method, semantic, landing_keywords=keywords)
 
 
-def _category(group, ads):
-    return Category(children=[_category(g, ads) for g in group.children], ads=[ads[m] for m in group.members])
+def _texts(ads: Sequence[Ad], pages: Sequence[str], most: int) -> list[str]:
+    """Running text for at most `most` evenly spaced ads."""
+    step = -(-len(ads) // most)
+    return [
+        ". ".join(filter(None, (ad.title, ad.text, *ad.keywords, page[:1000])))
+        for ad, page in zip(ads[::step], pages[::step], strict=True)
+    ]
 
 
 def divide(taxonomy: Taxonomy, category: Category) -> list[Category]:
+    """One level of named groups of a category's own ads."""
     vectors = Vectors(category.ads, taxonomy.landing_keywords, Analyser(taxonomy.languages))
-    root = Category(children=[_category(g, category.ads) for g in graph_groups(vectors, Progress(), 1)[0]])
-    Labeller(vectors).name_below(root, Progress())
-    return root.children
+    return group_by_graph(vectors, None, Progress(), levels=1)[0].category(category.ads).children
 
 
 def name_categories(taxonomy: Taxonomy, parent: Category) -> None:
+    """Name the new categories below `parent`."""
     vectors = Vectors(parent.all_ads(), taxonomy.landing_keywords, Analyser(taxonomy.languages))
-    Labeller(vectors).name_below(parent, Progress())
+    Labeller(vectors).name_below(parent, Progress(), taxonomy.path(parent))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from bayleaf.engine.taxonomy.ad import Ad
 
 WORDLESS = "(no usable words)"
+UNRELATED = "(other)"  # ads that resemble no others
 
 
 @dataclass(eq=False, slots=True)

@@ -61,7 +61,7 @@ def split(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str 
         parent.children += category.children
         return f"Split {_name(category)}: its subcategories took its place."
 
-    from bayleaf.engine.taxonomy.building import divide
+    from bayleaf.engine.taxonomy.building import divide, name_categories
 
     parts = divide(taxonomy, category)
     if len(parts) < 2:
@@ -70,6 +70,7 @@ def split(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str 
         )
     category.children += parts
     category.ads = []
+    name_categories(taxonomy, category)
     return f"Split {_name(category)} into {counted(len(parts), 'subcategory', 'subcategories')}."
 
 

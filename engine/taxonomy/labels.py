@@ -9,7 +9,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.category import WORDLESS, Category
-from bayleaf.engine.taxonomy.sparse import Rows, entries, with_values
+from bayleaf.engine.taxonomy.sparse import Rows, entries, ones
 from bayleaf.engine.taxonomy.vectors import Vectors
 
 _WORDS = 8  # kept with each category
@@ -34,7 +34,7 @@ class Labeller:
         self._rows = {ad.id: row for row, ad in enumerate(vectors.ads)}
         self._names = vectors.names
         self._is_pair = vectors.is_pair
-        self._uses: Rows = _ones(vectors.headings) * 0.7 + _ones(vectors.counts) * 0.3
+        self._uses: Rows = ones(vectors.headings) * 0.7 + ones(vectors.counts) * 0.3
         self._totals = self._uses.sum(axis=0)
         real = np.array([name.replace(" ", "").isalpha() or not name.isascii() for name in self._names])
         self._appeal = (1 + vectors.headship) * np.where(real, 1, 0.01) * (1 if weights is None else weights)
@@ -62,7 +62,11 @@ class Labeller:
     def _name(self, category: Category, family: Usage, said: set[str], taken: set[str]) -> None:
         usage = self._usage(category)
         among_siblings = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
-        appeal = self._appeal[usage.columns] * among_siblings**0.5 * (usage.totals / self._totals[usage.columns]) ** 0.25
+        appeal = (
+            self._appeal[usage.columns]
+            * among_siblings**0.5
+            * (usage.totals / self._totals[usage.columns]) ** 0.25
+        )
         appeal *= ~self._is_pair[usage.columns]
         best = np.argsort(-appeal * usage.totals, kind="stable")[: 5 * _WORDS]
         names = {int(term): self._names[usage.columns[term]] for term in best if appeal[term]}
@@ -104,7 +108,3 @@ class Labeller:
             if holds and longer != name and longer.replace(" ", "").isalpha():
                 return longer
         return name
-
-
-def _ones(matrix: Rows) -> Rows:
-    return with_values(matrix, np.ones(matrix.nnz))

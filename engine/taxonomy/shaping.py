@@ -1,36 +1,32 @@
 """Chooses the nodes of a dendrogram that make the best tree of a size that people can read."""
 
-from dataclasses import dataclass, field
-
 import numpy as np
 
-from bayleaf.engine.kernels import Floats
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.taxonomy.group import Group
 from bayleaf.engine.taxonomy.linkage import Dendrogram
 
-LEVELS = 6
+LEVELS = 5  # below the root
 BRANCHES = 15
-NOISE = 0.02
-COST = 0.15
-SMALL = 3.0
-FAIR = 0.2
-CAP = 9.0
+
+NOISE = 0.02  # differences between similarities matter less below this
+COST = 0.15  # the distinctness at which a large group pays its way
+OVERHEAD = 1.0  # what any category costs, however distinct
+STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
+LEAF = 1.5
+FEWEST = 3  # distinct ads in a subcategory
+LIFT = 2.0
+LOOSE = 0.03
+LARGE = 0.25
 
 
-@dataclass
-class Group:
-    """A category that has no name yet: either subgroups or the numbers of its members."""
-
-    children: list["Group"] = field(default_factory=list)
-    members: list[int] = field(default_factory=list)
-
-
-def shape(tree: Dendrogram, members: list[list[int]], levels: int, branches: int) -> list[Group]:
-    """The top-level groups. `members` are those of the dendrogram's leaves.
+def shape(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
+    """A tree whose members are the dendrogram's leaves. `vague` nodes do not become categories.
 
     `best[node, levels, slots]` is the most that a subtree can earn as at most `slots` siblings with `levels`
     levels. It either stands as one group, or leaves the slots to its two halves, which earns `opened`.
     """
-    leaves, worth = len(members), _worth(tree)
+    leaves, worth = len(tree.pairs) + 1, np.where(vague, -np.array(tree.sizes), _worth(tree))
     best = np.full((len(worth), levels + 1, BRANCHES + 1), -np.inf)
     opened = best.copy()
     best[:leaves, 1:, 1:] = worth[:leaves, None, None]
@@ -53,9 +49,9 @@ def shape(tree: Dendrogram, members: list[list[int]], levels: int, branches: int
         below = [node]
         for inner in below:
             below += tree.pairs[inner - leaves] if inner >= leaves else ()
-        return [Group(members=[member for leaf in below if leaf < leaves for member in members[leaf]])]
+        return [Group(members=[leaf for leaf in below if leaf < leaves])]
 
-    return halves(len(worth) - 1, levels, branches) if tree.pairs else [Group(members=members[0])]
+    return Group(halves(len(worth) - 1, levels, branches) if tree.pairs else [Group(members=[0])])
 
 
 def _worth(tree: Dendrogram) -> Floats:
@@ -65,9 +61,47 @@ def _worth(tree: Dendrogram) -> Floats:
     distinctness = np.zeros(len(sizes))
     for node, pair in enumerate(tree.pairs, leaves):
         for child, sibling in (pair, pair[::-1]):
-            distinctness[child] += heights[child] - heights[node] if child >= leaves else COST * 1.5
+            distinctness[child] += heights[child] - heights[node] if child >= leaves else COST * LEAF
             # A node that only takes in a few strays is still the same topic, so it inherits the credit.
-            inherited = distinctness[child] * max(0, 1 - sizes[sibling] / sizes[child] / FAIR)
+            inherited = distinctness[child] * max(0, 1 - sizes[sibling] / sizes[child] / STRAYS)
             distinctness[child] -= inherited
             distinctness[node] += inherited
-    return sizes * (np.minimum(distinctness, CAP) - COST) - SMALL * COST
+    return np.asarray(sizes * (distinctness - COST) - OVERHEAD)
+
+
+def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
+    """The large nodes whose ads are hardly more alike than any two. All that they share is being left over."""
+    leaves, sizes = len(similarity), np.array(tree.sizes)
+    between = similarity * sizes[:leaves] * sizes[:leaves, None]  # summed over the pairs of ads
+    towards, inside, members = (
+        dict(enumerate(between)),
+        between.diagonal().tolist(),
+        [[i] for i in range(leaves)],
+    )
+    for node, (left, right) in enumerate(tree.pairs, leaves):
+        inside.append(inside[left] + inside[right] + 2 * towards[left][members[right]].sum())
+        towards[node] = towards.pop(left) + towards.pop(right)
+        members.append(members[left] + members[right])
+    cohesion = np.array(inside) / sizes**2
+    return np.asarray((sizes > LARGE * sizes[-1]) & (cohesion < min(LIFT * cohesion[-1], LOOSE)))
+
+
+def absorb_strays(group: Group, similarity: Floats, sizes: Ints) -> None:
+    """Dissolve subcategories that are too small to be worth a name into the closest leaves beside them."""
+    strays = [
+        child
+        for child in group.children
+        if sum(sizes[leaf.members].sum() for leaf in child.leaves()) < FEWEST
+    ]
+    members = [member for stray in strays for leaf in stray.leaves() for member in leaf.members]
+    group.children = [child for child in group.children if child not in strays]
+    for member in members:
+        closeness = similarity[member] * sizes
+        home = max(
+            group.leaves(), key=lambda leaf: closeness[leaf.members].sum() / max(sizes[leaf.members].sum(), 1)
+        )
+        home.members.append(member)
+    for child in group.children:
+        absorb_strays(child, similarity, sizes)
+    if len(group.children) == 1:
+        group.children, group.members = group.children[0].children, group.children[0].members

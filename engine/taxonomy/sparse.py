@@ -1,5 +1,6 @@
 """Small steps of sparse algebra that the builders and the matcher share."""
 
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -75,3 +76,13 @@ def entries(matrix: Rows, rows: Ints) -> tuple[Ints, Ints, Floats]:
     places = np.repeat(ends - np.cumsum(sizes), sizes)
     places += np.arange(len(places))
     return np.repeat(np.arange(len(rows)), sizes), matrix.indices[places], matrix.data[places]
+
+
+def ones(matrix: Rows) -> Rows:
+    return with_values(matrix, np.ones(matrix.nnz))
+
+
+def split_by(groups: Ints) -> list[list[int]]:
+    """The members of each group."""
+    members = membership(groups)
+    return [members.indices[start:end].tolist() for start, end in pairwise(members.indptr.tolist())]

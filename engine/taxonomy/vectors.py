@@ -13,9 +13,6 @@ from bayleaf.engine.taxonomy.sparse import Rows, row_counts, scale_columns, tall
 from bayleaf.engine.taxonomy.words import Analyser
 
 PAIR_WEIGHT = 0.3
-TEXT_WEIGHT = 1.0
-LANDING_WEIGHT = 1.5
-HEAD = 1.0
 
 
 class Vectors:
@@ -71,16 +68,20 @@ class Vectors:
         """The commonest spelling of each column."""
         spellings = self.lexicon.spellings
         uses, counts = np.unique(self._pair_words, axis=0, return_counts=True)
-        pairs = {column: (first, second) for column, first, second in uses[np.argsort(counts, kind="stable")].tolist()}
+        pairs = {
+            column: (first, second)
+            for column, first, second in uses[np.argsort(counts, kind="stable")].tolist()
+        }
         terms = self.lexicon.usual_spellings(np.concatenate([tokens.words for tokens in self.lexicon.tokens]))
-        return terms + [f"{spellings[first]} {spellings[second]}" for _, (first, second) in sorted(pairs.items())]
+        return terms + [
+            f"{spellings[first]} {spellings[second]}" for _, (first, second) in sorted(pairs.items())
+        ]
 
-    def weighted(self, weights: Floats, text_weight: float | None = None) -> Rows:
-        """Unit rows, in which an ad's heading, text and landing page each have a fixed say."""
+    def weighted(self, weights: Floats) -> Rows:
+        """Unit rows in which an ad's heading, text and landing page have the same say, however long they are."""
         weights = weights * np.where(self.is_pair, PAIR_WEIGHT, 1)
         headings, text, landing = (
             unit_rows(scale_columns(with_values(counts, 1 + np.log(counts.data)), weights))
             for counts in (self.headings, self.text, self.landing)
         )
-        text_weight = TEXT_WEIGHT if text_weight is None else text_weight
-        return unit_rows(scale_columns(headings + text_weight * text + LANDING_WEIGHT * landing, 1 + HEAD * self.headship))
+        return unit_rows(scale_columns(headings + text + landing, 1 + self.headship))

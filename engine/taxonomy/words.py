@@ -2,28 +2,18 @@
 
 import re
 import threading
+import tomllib
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from Stemmer import Stemmer
 
 from bayleaf.engine.taxonomy.japanese import JAPANESE, japanese_words
 
-# Published English lists drop words that ads live on: ring, mug, TV, home, computer.
-_ENGLISH_STOP_WORDS = """
-a about above across after again against all almost along already also although always am among an and another
-any anyone anything are aren't around as at be because been before being below between both but by can can't
-cannot could did didn't do does doesn't doing don't during each either else etc even ever every everyone
-everything few for from get gets getting got had has have having he her here hers him his how however i i'm if in
-including into is isn't it its itself just let like ll many may me might more most much must my neither never no
-nor not now of off often on once one only onto or other others our ours out over own per quite rather re really
-same shall she should since so some something still such than that the their theirs them then there these they
-they're this those though through throughout thus to too toward towards under until up upon us ve very via was we
-we'll we're we've well were what whatever when where whether which while who whom whose why will with within
-without won't would yet you you'd you'll you're you've your yours yourself
-"""
+_LISTS = tomllib.loads(Path(__file__).with_name("stop_words.toml").read_text("utf-8"))
 _STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no pl pt ro ru sv tr"
 # \w leaves out combining marks, such as the vowels of Indic scripts.
 _LETTER = "(?:[^\\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
@@ -34,7 +24,7 @@ _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _LONGEST_WORD = 40
 
 Word = tuple[str, str]  # its term, which its inflections share, and its spelling
-GAP: Word = ("", "")  # a number or a single letter
+GAP: Word = ("", "")  # a number, a single letter or a sales word
 STOP: Word = ("", ".")  # a stop word or punctuation
 
 
@@ -45,23 +35,23 @@ def fold(text: str) -> str:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     if language == "en":
-        return frozenset(_ENGLISH_STOP_WORDS.split())
+        return frozenset(_LISTS["english"].split())
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(language))
 
 
 def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
-    """The languages whose stop words explain a sample of the texts, the main one first."""
+    """The languages whose stop words explain the texts, the main one first."""
     import stopwordsiso
 
-    sample = [fold(text[:1000]) for text in texts[:: len(texts) // 1000 + 1]]
+    sample = [fold(text[:1000]) for text in texts]
     japanese = sum(bool(JAPANESE.search(text)) for text in sample)
     counts = Counter(
         word for text in sample for word in set(_WORD.findall(text)) if word.isalpha() and word[1:]
     )
     least = max(2, len(sample) / 8)
-    found = ["ja"] if japanese > len(sample) / 2 else []
+    found = ["ja"] if japanese > len(sample) / 50 else []
     candidates = ["en", *sorted(stopwordsiso.langs() - {"en", "ja", "zh"})]
     for _ in range(3):
         hits = {name: sorted(counts[w] for w in stop_words(name) & counts.keys()) for name in candidates}
@@ -70,6 +60,7 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
         if sum(hits[best][:-2]) < least:
             break
         found.append(best)
+        least = max(least, sum(hits[best]) / 5)
         counts = Counter({word: count for word, count in counts.items() if word not in stop_words(best)})
     return tuple(found) or ("en",)
 
@@ -79,7 +70,10 @@ class Analyser:
 
     def __init__(self, languages: Sequence[str]) -> None:
         self._stop_words = stop_words("en").union(*map(stop_words, languages))
-        main = "en" if languages[0] == "ja" else languages[0]
+        self._sales_words = {
+            word for name in ("en", *languages) for word in _LISTS["sales"].get(name, "").split()
+        }
+        main = next((name for name in languages if name != "ja"), "en")
         self._stemmer = Stemmer(main, 0) if main in _STEMMED.split() else None
         self._lock = threading.Lock()  # a stemmer has state
 
@@ -93,7 +87,7 @@ class Analyser:
         for term, spelling in japanese_words(chunk):
             if not JAPANESE.search(spelling):
                 words += [word for word in map(self._word, _WORD.findall(spelling)) if word != STOP]
-            elif spelling not in self._stop_words:
+            elif spelling not in self._stop_words and spelling not in self._sales_words:
                 words.append((term, spelling))
         return [each for word in words for each in (word, GAP)]  # compounds are Japanese's phrases
 
@@ -101,7 +95,7 @@ class Analyser:
         token = _ELISION.sub("", token) if "'" in token else token
         if token in self._stop_words or not token[:1].isalnum():
             return STOP
-        if not 1 < len(token) <= _LONGEST_WORD or token.isdigit():
+        if not 1 < len(token) <= _LONGEST_WORD or token.isdigit() or token in self._sales_words:
             return GAP
         with self._lock:
             return self._stemmer.stemWord(token) if self._stemmer else token, token

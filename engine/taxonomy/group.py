@@ -1,0 +1,23 @@
+"""What a builder returns: categories that have no names yet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+
+
+@dataclass(eq=False)
+class Group:
+    children: list[Group] = field(default_factory=list)
+    members: list[int] = field(default_factory=list)
+    label: str = ""
+
+    def leaves(self) -> list[Group]:
+        return [leaf for child in self.children for leaf in child.leaves()] or [self]
+
+    def category(self, ads: Sequence[Ad]) -> Category:
+        children = [child.category(ads) for child in self.children]
+        return Category(label=self.label, children=children, ads=[ads[member] for member in self.members])

@@ -1,0 +1,57 @@
+"""Broad topics, found by letting each ad borrow the words of its neighbours."""
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.taxonomy.sparse import TINY, Rows, mean_rows, ones, row_counts, scale_columns
+
+SCALES = (10, 30, 100)  # numbers of dimensions: the fewer, the broader the topics that they tell apart
+_SPARE_DIMENSIONS = 10
+_USUAL_AGREEMENT = 0.2  # what a term is taken to have before it is seen,
+PRIOR_PAIRS = 15  # with the weight of this many pairs of ads
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), TINY))
+
+
+def centred(vectors: Floats) -> Floats:
+    """Unit vectors whose dot products are zero for a typical pair. Zero rows stay zero."""
+    known = vectors.any(axis=1, keepdims=True)
+    units = unit(vectors)
+    return unit(known * (units - units.sum(axis=0) / max(int(known.sum()), 1)))
+
+
+def topic_vectors(words: Rows, graph: Rows) -> Floats:
+    """Unit vectors: the principal components of the words within two steps of each ad, at several scales.
+
+    It is a randomised SVD that applies the two steps as it goes, since the smoothed matrix would be dense.
+    """
+    step = mean_rows(scale_columns(graph, np.maximum(graph.sum(axis=1), TINY) ** -0.5))  # hubs count less
+    directions = np.random.default_rng(0).standard_normal(
+        (words.shape[1], SCALES[-1] + _SPARE_DIMENSIONS), np.float32
+    )
+    sketch = step @ (step @ (words @ directions))
+    evened = 1 / np.maximum(np.linalg.norm(sketch, axis=1, keepdims=True), 1e-3)  # gives each ad the same say
+    sketch *= evened
+    for _ in range(2):
+        basis = _axes(sketch - sketch.mean(axis=0))
+        directions = _axes(words.T @ (step.T @ (step.T @ (basis * evened))))
+        sketch = step @ (step @ (words @ directions)) * evened
+    sketch -= sketch.mean(axis=0)
+    return unit(np.hstack([centred(sketch[:, :scale]) for scale in SCALES]))
+
+
+def _axes(matrix: Floats) -> Floats:
+    """The left singular vectors, the strongest first, without those that are only rounding error."""
+    values, vectors = np.linalg.eigh((matrix.T @ matrix).astype(float))
+    strong = np.flatnonzero(values > max(values.max(initial=0) * 1e-5, 1e-6))[::-1]
+    return np.asarray(matrix @ (vectors[:, strong] / np.sqrt(values[strong])).astype(np.float32))
+
+
+def topicality(words: Rows, topics: Floats) -> Floats:
+    """How far the ads that use a term agree in topic, from 0 to 1: high for "espresso", low for "black"."""
+    users = row_counts(words)
+    agreement = ((ones(words).T @ topics) ** 2).sum(axis=1) - users  # summed over all pairs of them
+    mean = (agreement + PRIOR_PAIRS * _USUAL_AGREEMENT) / (users * (users - 1) + PRIOR_PAIRS)
+    return np.asarray(np.sqrt(np.maximum(mean, 1e-3)))
