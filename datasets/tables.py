@@ -76,7 +76,7 @@ def parse_table(
         raise BayleafError(f"{name} holds binary data, not a table.")
     text = text.replace("\0", "").rstrip("\x1a")  # the second ends files from DOS
     if _JSON_START.match(text):
-        return table_of_records(islice(_json_records(text, name), most), name, encoding)
+        return table_of_records(islice(_json_records(text, name, known), most), name, encoding)
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
     return _table(islice(_filled(_split(text, layout.separator, name, layout.skip)), most), name, encoding)
 
@@ -141,7 +141,9 @@ def _split(text: str, separator: str, name: object, skip: int = 0) -> Iterator[_
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        for line in islice(io.StringIO(text, newline=""), skip, None):
+        # StringIO would hold four bytes for each character.
+        stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+        for line in islice(stream, skip, None):
             taken.append(line)
             yield line
 
@@ -205,7 +207,7 @@ def _check_size(columns: int, rows: int, name: object) -> None:
         raise BayleafError(f"{name} is past the limit of {MAX_COLUMNS:,} columns and {MAX_ROWS:,} rows.")
 
 
-def _json_records(text: str, name: object) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(text: str, name: object, known: Known | None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Objects one after another, in an array, or in the one array of a wrapping object."""
     decoder = json.JSONDecoder(strict=False)
     position, line = 0, 1
@@ -219,7 +221,8 @@ def _json_records(text: str, name: object) -> Iterator[tuple[int, dict[str, Any]
                 f"{name}, line {getattr(error, 'lineno', line)}: broken JSON ({cause})."
             ) from None
         if isinstance(value, dict) and not position and not text[end:].strip():
-            lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+            others = (item for key, item in value.items() if not (known and known(key)))
+            lists = [item for item in others if isinstance(item, list) and item and isinstance(item[0], dict)]
             value = lists[0] if len(lists) == 1 else value
         for record in value if isinstance(value, list) else [value]:
             if not isinstance(record, dict):
@@ -237,4 +240,4 @@ def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 8) -> Iter
         elif value is not None and value != []:
             cell = value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             if cell:
-                yield prefix + key, cell
+                yield prefix + key, cell.encode(errors="replace").decode()  # JSON can spell half a character

@@ -13,13 +13,14 @@ STRICTNESS = {"active": 0, "paused": 1, "out of stock": 2, "removed": 3}
 _TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)
 _ID = re.compile(r"\w[\w.:-]*")
 _NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
+_AD_RECORD = re.compile(r"((?<![A-Za-z])(?i:ad)|Ad|広告)$")
 _RECORD_KINDS = {
     **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
     **dict.fromkeys(("adgroup", "広告グループ"), "group"),
     **dict.fromkeys(("keyword", "キーワード"), "keyword"),
 }
 
-Values = dict[str, list[str]]  # a row's cells by field, the preferred first
+Values = dict[str, tuple[str, ...]]  # a row's cells by field, the preferred first
 Place = tuple[str, str]  # a campaign and an ad group; the campaign itself has no group
 
 
@@ -52,9 +53,10 @@ def strictest_of(statuses: Iterable[str]) -> str:
 
 def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
     rows = [values for row in table.rows if not _is_total(values := _values(row.cells, columns))]
-    records = [fold(_first(values, "record")) for values in rows] if "record" in columns else []
-    bulk = columns.keys() & {"parent", "group"} and any(r.endswith(("ad", "広告")) for r in records)
-    kinds = list(map(_recorded_kind, records)) if bulk else [_kind(values, columns) for values in rows]
+    kinds = [_recorded_kind(_first(values, "record")) for values in rows] if "record" in columns else []
+    # In other tables, a column "Type" holds match types, ad formats or kinds of product.
+    bulk = "ad" in kinds and ("parent" in columns or not {"campaign", "group", "keyword"}.isdisjoint(kinds))
+    kinds = kinds if bulk else [_kind(values, columns) for values in rows]
     account = Account()
     for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
         if kind == "ad":
@@ -75,8 +77,9 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
 def _values(row: dict[str, str], columns: dict[str, list[str]]) -> Values:
     values: Values = {}
     for name, group in columns.items():
-        if found := [cell for column in group if (cell := row.get(column)) and cell not in cells.EMPTY]:
-            values[name] = found
+        for column in group:
+            if (cell := row.get(column)) and cell not in cells.EMPTY:
+                values[name] = (*values[name], cell) if name in values else (cell,)
     return values
 
 
@@ -95,7 +98,7 @@ def _is_total(values: Values) -> bool:
 
 
 def _recorded_kind(record: str) -> str:
-    return "ad" if record.endswith(("ad", "広告")) else _RECORD_KINDS.get(record, "other")
+    return "ad" if _AD_RECORD.search(record) else _RECORD_KINDS.get(fold(record), "other")
 
 
 def _kind(values: Values, columns: dict[str, list[str]]) -> str:

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 EMPTY = frozenset(("--", "-", "—", "–", "[]", "N/A", "n/a", "#N/A", "null", "NULL", "\\N", "NaN", "nan"))
 _BRACES = re.compile(r"\{([^{}]{1,400})\}")
@@ -30,15 +31,27 @@ def joined(parts: list[str]) -> str:
     if len(parts) < 2:
         return "".join(parts)
     stop, gap = ("。", "") if any(map(_JAPANESE.search, parts)) else (".", " ")
-    ended = [part if part.endswith((*".!?…。！？｡,、:;",)) else part + stop for part in parts[:-1]]
+    ended = [part if part[-1] in ".!?…。！？｡,、:;" else part + stop for part in parts[:-1]]
     return gap.join([*ended, parts[-1]])
 
 
-def keywords(cells: Iterable[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=1_024)  # the ads of a group have the same
+def keywords(cells: tuple[str, ...]) -> tuple[str, ...]:
     """Keywords without the marks of their match type. One that starts with a minus is a negative."""
     found = (part.strip() for cell in cells for item in items(cell) for part in _KEYWORD_BREAK.split(item))
     plain = (" ".join(_MATCH_MARKS.sub("", word).split()) for word in found if not word.startswith("-"))
     return tuple(dict.fromkeys(filter(None, plain)))
+
+
+@lru_cache(maxsize=1_024)
+def levels(cells: tuple[str, ...]) -> tuple[str, ...]:
+    """A true category's path, from one cell or from a cell for each level."""
+    return tuple(filter(None, (level.strip() for cell in cells for level in re.split("[>＞]", cell))))
+
+
+def id_of(cell: str) -> str:
+    """A data frame with gaps writes the id 12 as 12.0."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
 
 
 def first_url(cell: str) -> str:

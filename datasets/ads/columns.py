@@ -56,6 +56,8 @@ class Columns:
                 fields[field] = present
         if (names := fields.pop("name", [])) and "title" not in fields and "group" not in fields:
             fields["title"] = names[:1]
+        if (delivery := fields.pop("delivery", [])) and "group" in fields and "status" not in self.named:
+            fields["status"] = fields.get("status", []) + delivery
         return fields
 
 

@@ -30,7 +30,7 @@ def _records(data: bytes, name: object, encoding: str | None) -> Iterator[tuple[
             raise BayleafError(f"{name} is a taxonomy, not an export of ads.")
         if next(item.iterancestors(*_RECORDS), None) is not None:
             continue
-        record = {etree.QName(key).localname: value for key, value in item.items()}
+        record = {key.rpartition("}")[2]: value for key, value in item.items()}
         # Merchant's own g:title comes last, to overrule the feed's title.
         for child in sorted(item.iterchildren("{*}*"), key=lambda child: "base.google.com" in str(child.tag)):
             content = child.find("{*}content")  # of a structured title or description

@@ -1,12 +1,16 @@
 """Gives each ad one id of its own, whatever the order of the rows."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from hashlib import blake2b
+from typing import TypeVar
 
 from bayleaf.datasets.ads.accounts import STRICTNESS, Place
+from bayleaf.datasets.tables import fold
 from bayleaf.engine.taxonomy.ad import Ad
+
+_Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(slots=True)
@@ -26,15 +30,13 @@ def identify(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
     # Rows of one ad in one place may disagree, and then it is not shown. One active place is enough.
     entries = _merged(entries, lambda e: (e.ad.id, content(e.ad), e.place, e.repeat), max)
     entries = _merged(entries, lambda e: (e.ad.id, content(e.ad)) if e.ad.id else id(e), min)
-    sharing = _grouped(entries, lambda entry: entry.ad.id)
-    clashes = [str(given) for given, group in sharing.items() if given and len(group) > 1]
-    for given in clashes:
-        for entry in sharing[given]:
-            entry.ad = replace(entry.ad, id=f"{given}~{_digest(entry.ad)}")
-    for digest, twins in _grouped(sharing[""], lambda entry: _digest(entry.ad)).items():
-        twins.sort(key=lambda e: (e.place, e.ad.keywords, e.ad.landing_text, e.ad.status))
+    sharing = Counter(entry.ad.id for entry in entries)
+    clashes = [given for given, count in sharing.items() if given and count > 1]
+    nameless = [entry for entry in entries if not entry.ad.id or sharing[entry.ad.id] > 1]
+    for name, twins in _grouped(nameless, lambda entry: _made_id(entry.ad)).items():
+        twins.sort(key=lambda e: (e.place, content(e.ad), e.ad.keywords, e.ad.landing_text, e.ad.status))
         for number, entry in enumerate(twins, 1):
-            entry.ad = replace(entry.ad, id=f"ad-{digest}" + (f"-{number}" if number > 1 else ""))
+            entry.ad = replace(entry.ad, id=f"{name}-{number}" if number > 1 else name)
     return entries, clashes
 
 
@@ -42,12 +44,13 @@ def content(ad: Ad) -> tuple[str, str, str]:
     return ad.title, ad.text, ad.url
 
 
-def _digest(ad: Ad) -> str:
-    """Taxonomies store the ids made from this, so it must never change."""
-    return blake2b("\n".join(content(ad)).encode(errors="replace"), digest_size=6).hexdigest()
+def _made_id(ad: Ad) -> str:
+    """Taxonomies store these, so the recipe must never change. Case and punctuation do not count."""
+    digest = blake2b(f"{fold(ad.title)}\n{fold(ad.text)}\n{ad.url}".encode(errors="replace"), digest_size=6)
+    return f"{ad.id or 'ad'}-{digest.hexdigest()}"
 
 
-def _grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> dict[Hashable, list[Entry]]:
+def _grouped(entries: Iterable[Entry], key: Callable[[Entry], _Key]) -> dict[_Key, list[Entry]]:
     groups = defaultdict(list)
     for entry in entries:
         groups[key(entry)].append(entry)

@@ -23,7 +23,6 @@ from bayleaf.engine.text import counted
 
 MAX_GROUP_KEYWORDS = 50  # the shortest, which are the most general
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<\0?[?!a-z]")
-_LEVELS = re.compile("[>＞]")
 
 
 @dataclass(frozen=True)
@@ -176,18 +175,17 @@ def _entries(account: Account, reports: list[Account], segmented: bool) -> Itera
         said = "campaign_status" in values  # then another account's campaign of that name has no say
         title, *rest = cells.texts([*values.get("title", ()), *values.get("text", ())]) or [""]
         ad = Ad(
-            values["id"][0] if "id" in values else "",
+            cells.id_of(values["id"][0]) if "id" in values else "",
             title,
             cells.joined(rest),
             cells.first_url(values["url"][0]) if "url" in values else "",
-            cells.keywords([*values.get("keywords", ()), *group_keywords]),
+            cells.keywords((*values.get("keywords", ()), *group_keywords)),
             cells.landing_text(" ".join(values.get("landing_text", ()))),
             own
             if said and "group_status" in values
             else strictest_of((own, "active" if said else campaign, group)),
         )
-        levels = (level.strip() for cell in values.get("category", ()) for level in _LEVELS.split(cell))
-        entry = Entry(ad, place, tuple(filter(None, levels)))
+        entry = Entry(ad, place, cells.levels(values.get("category", ())))
         if not ad.id and not (segmented and any(place)):
             entry.repeat = repeats[content(ad), place]
             repeats[content(ad), place] += 1

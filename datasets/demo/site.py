@@ -43,10 +43,10 @@ _HELP_LINKS: dict[str, dict[str, float]] = {
     "/about": {"/contact": 2, "/journal": 1, "/": 2},
     "/contact": {"/faq": 2, "/returns": 1, "/": 1},
     "/faq": {"/shipping": 2, "/returns": 2, "/contact": 2},
-    "/shipping": {"/returns": 2, "/faq": 1.5, "/cart": 3, "/offers": 1},
+    "/shipping": {"/returns": 2, "/faq": 1.5, "/cart": 1.5, "/offers": 1},
     "/returns": {"/contact": 2, "/faq": 1.5, "/cart": 1},
     "/newsletter": {"/offers": 2, "/journal": 1},
-    "/cart": {"/login": 4, "/checkout": 2, "/shipping": 2, "/offers": 1},
+    "/cart": {"/login": 3, "/checkout": 1.5, "/shipping": 2, "/offers": 1, "/": 1.5},
     "/login": {"/checkout": 6, "/": 1},
     "/checkout": {"/checkout/thanks": 6, "/shipping": 1},
 }
@@ -95,7 +95,7 @@ def _link(shelf: Shelf, site: Site) -> None:
     shelf.page.links |= products | articles | {shelf.department.path: 1.5, shelf.companions[0]: 1}
     for rank, page in enumerate(shelf.products):
         page.links |= {path: weight / 3 for path, weight in products.items() if path != page.path}
-        page.links |= {shelf.page.path: 1.5, "/cart": 6, "/shipping": 2, shelf.department.path: 0.7}
+        page.links |= {shelf.page.path: 1.5, "/cart": 1.6, "/shipping": 0.9, shelf.department.path: 0.7}
         page.links[shelf.articles[rank % len(shelf.articles)].path] = 1
         for other in companions:  # "goes well with"
             page.links[other.products[rank % len(other.products)].path] = 2

@@ -49,7 +49,9 @@ def test_a_real_report(public_data):
         "コンポーネントの種類,広告グループ名,広告名,タイトル1,タイトル2,説明文1,最終リンク先URL,広告ID\n"
         "広告グループ,g,,,,,,\n広告,g,n,Tea,Green,Sweet.,U,7",
         "ID\tItem title\tItem description\tFinal URL\tTracking template\n7\tTea\t<p>Green.</p>Sweet.\tU\tT",
-        "SKU,Name,Type,Description,Link\n7,Tea,keyword,Green. Sweet.,U",
+        "SKU,Name,Type,Description,Link,Delivery\n7.0,Tea,keyword,Green. Sweet.,U,no",
+        "Ad Group,Keyword,Type,Headline,Text,URL,Ad ID\nh,pots,Broad,,,,\ng,,,Tea,Green. Sweet.,U,7",
+        '{"id": 7, "headlines": [{"text": "Tea"}, {"text": "Green"}], "text": "Sweet.", "url": "U"}',
         '{"adGroupAd": {"ad": {"id": "7", "finalUrls": ["U", "V"], "responsiveSearchAd": '
         '{"headlines": [{"text": "Tea"}, {"text": "Green"}], "descriptions": [{"text": "Sweet."}]}}}}',
         '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:g="http://base.google.com/ns/1.0"><title>Shop</title>'
@@ -172,7 +174,7 @@ def test_made_ids_last_through_order_status_and_releases(write):
     first = read_ads(write("title,status\nTea,enabled\nPots,enabled\nTea,enabled"))
     second = read_ads(write("title,status\nCups,paused\nTea,paused\nTea,paused\nPots,paused"))
     assert {(ad.id, ad.title) for ad in first} < {(ad.id, ad.title) for ad in second}
-    assert [ad.id for ad in first[::2]] == ["ad-beea32ed7542", "ad-beea32ed7542-2"]
+    assert [ad.id for ad in first[::2]] == ["ad-2237fa406374", "ad-2237fa406374-2"]
 
 
 def test_rows_of_one_ad_become_one_ad(write):
@@ -183,8 +185,8 @@ def test_rows_of_one_ad_become_one_ad(write):
 
 
 def test_different_ads_with_one_id_are_all_kept(write):
-    reading = read_ad_files(write("id,title\n7E+11,Tea\n7E+11,Pots"))
-    assert len({ad.id for ad in reading.ads}) == 2
+    reading = read_ad_files(write("id,title\n7E+11,Tea\n7E+11,Pots\n7E+11,POTS"))
+    assert len({ad.id for ad in reading.ads}) == 3
     assert "'7E+11'" in reading.notes[0]
 
 
@@ -238,6 +240,14 @@ def test_landing_text_comes_from_the_column_or_else_from_saved_pages(write, tmp_
     reading = read_ad_files(export, AdOptions(pages=tmp_path))
     assert [ad.landing_text for ad in reading.ads] == ["Own", "By address", "By id", ""]
     assert "no page for 1 ad, such as /d" in reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"title": "Tea\\ud800"}', '<rss><item a:b="1"><title>Tea</title></item></rss>']
+)
+def test_what_fuzzing_found(write, text):
+    with suppress(BayleafError):
+        assert read_ads(write(text))[0].title.encode().startswith(b"Tea")
 
 
 def test_a_damaged_export_gives_ads_or_a_message(samples, tmp_path):
