@@ -2,31 +2,32 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from textual.app import ComposeResult, SystemCommand
+from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import Screen
 
 from bayleaf.engine.text import counted, printable
-from bayleaf.tui.dialogs.asking import Confirm
-from bayleaf.tui.dialogs.telling import Commands, Help, Message
-from bayleaf.tui.files import Files
+from bayleaf.tui import dialogs
 from bayleaf.tui.jobs import Jobs
 from bayleaf.tui.keys import MOVING, explained, first_key
 from bayleaf.tui.memory import Memory
-from bayleaf.tui.opening import Options
 from bayleaf.tui.panes import PANES, make_pane
-from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.themes import DARK, LIGHT
 from bayleaf.tui.typeahead import TypeAheadApp
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from bayleaf.tui.widgets.text import MARKED, MUTED, line, lines
-from bayleaf.tui.workspace import Workspace
+from bayleaf.tui.workspace import Options, Workspace
+
+if TYPE_CHECKING:
+    from bayleaf.tui.files import Files
+    from bayleaf.tui.panes.base import Pane
 
 Answer = TypeVar("Answer")
 
@@ -57,32 +58,46 @@ class BayleafApp(TypeAheadApp):
         self.workspace = workspace or Workspace()
         self.memory = Memory.load()
         self.jobs = Jobs(self, self._jobs_changed)
-        self.files = Files(self, options or Options())
+        self.options = options or Options()
         self.pane_name = "Recommend"
-        self._panes = {self.pane_name: make_pane(self.pane_name)}
-        self._begin = (
-            partial(self.files.open, paths) if paths else None if workspace else self.files.open_demo
-        )
+        self._panes: dict[str, Pane] = {}
+        self._paths = paths
+        self._demo_wanted = workspace is None
         self._tabs = TabBar(PANES, self.pane_name)
-        self._stage = Container(self.pane)
+        self._stage = Container()
         self._status = StatusBar(self._summary, lambda: list(self.jobs.visible.values()))
         self.animation_level = "none"  # each frame is a repaint over the wire
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = LIGHT.name if self.memory.theme == LIGHT.name else DARK.name
+        self.set_reactive(App.theme, DARK.name)  # setting it as usual would parse all styles a second time
+        self.stylesheet.set_variables(self.get_css_variables())
+        if self.memory.theme == LIGHT.name:
+            self.theme = LIGHT.name
 
     @property
-    def pane(self) -> Pane:
+    def pane(self) -> "Pane":
         return self._panes[self.pane_name]
+
+    @cached_property
+    def files(self) -> "Files":
+        from bayleaf.tui.files import Files
+
+        return Files(self)
 
     def compose(self) -> ComposeResult:
         yield from (self._tabs, self._stage, self._status, KeyBar())
 
     def on_mount(self) -> None:
-        if self._begin:
-            self.call_after_refresh(self._begin)  # the engine's imports would hold up the first screen
-        else:
-            self.call_later(self.change)
+        self.call_after_refresh(self.call_later, self._begin)
+
+    async def _begin(self) -> None:
+        """Only after the first screen, which a pane and the engine's imports would hold up."""
+        with self.batch_update():
+            await self.action_pane(self.pane_name)
+            if self._paths:
+                self.files.open(self._paths)
+            elif self._demo_wanted:
+                self.files.open_demo()
 
     def change(self, **changes: Any) -> None:
         self.workspace = replace(self.workspace, **changes)
@@ -101,12 +116,14 @@ class BayleafApp(TypeAheadApp):
     def unless_lost(self, lost: Sequence[str], then: Callable[[], object]) -> None:
         if lost:
             question = f"You have not saved {' or '.join(lost)}. Go back and press s in its pane to save."
-            self.ask(Confirm("Lose unsaved work?", question, "Go on without saving"), lambda _: then())
+            self.ask(
+                dialogs.Confirm("Lose unsaved work?", question, "Go on without saving"), lambda _: then()
+            )
         else:
             then()
 
     def holds_keys(self) -> bool:
-        return self.jobs.just_started("answer", "catalogue")
+        return not self._panes or self.jobs.just_started("answer", "catalogue")
 
     def busy_with(self, *names: str) -> bool:
         """Whether one of these jobs would overwrite a change made now. If so, the user is told."""
@@ -117,7 +134,7 @@ class BayleafApp(TypeAheadApp):
         return False
 
     def show_error(self, title: str, message: str) -> None:
-        self.push_screen(Message(title, lines(*message.split("\n")), "-error"))
+        self.push_screen(dialogs.Message(title, lines(*message.split("\n")), "-error"))
 
     def notify(self, message: str, **details: Any) -> None:
         details["markup"] = False
@@ -139,7 +156,8 @@ class BayleafApp(TypeAheadApp):
         return action != "command_palette" or not self.screen.is_modal
 
     async def action_pane(self, name: str) -> None:
-        self.pane.leave()
+        if self._panes:
+            self.pane.leave()
         self.pane_name = self._tabs.active = name
         with self.batch_update():
             if name not in self._panes:
@@ -147,18 +165,18 @@ class BayleafApp(TypeAheadApp):
                 await self._stage.mount(self.pane)
             self.pane.enter()
             self._tabs.refresh()
+            self._status.refresh()
 
     def action_open(self) -> None:
-        from bayleaf.tui.dialogs.browsing import Browse
 
-        self.ask(Browse(), self.files.open)
+        self.ask(dialogs.Browse(), self.files.open)
 
     def action_demo(self) -> None:
         self.files.open_demo()
 
     def action_commands(self) -> None:
         if commands := [] if self.pane.empty else self.pane.commands():
-            self.push_screen(Commands(commands))
+            self.push_screen(dialogs.Commands(commands))
         else:
             self.notify("There is nothing here yet to give a command for.")
 
@@ -173,7 +191,7 @@ class BayleafApp(TypeAheadApp):
         self.memory.save()
 
     def action_help(self) -> None:
-        def keys(node: Pane | BayleafApp) -> list[tuple[str, str]]:
+        def keys(node: DOMNode) -> list[tuple[str, str]]:
             return [(self.get_key_display(first_key(each)), each.tooltip) for each in explained(node)]
 
         everywhere = [
@@ -182,7 +200,7 @@ class BayleafApp(TypeAheadApp):
             ("^p", "Search all actions"),
         ]
         sections = {"In this pane": keys(self.pane), "Everywhere": everywhere, "Getting about": MOVING}
-        self.push_screen(Help(self.pane_name, self.pane.HELP, sections))
+        self.push_screen(dialogs.Help(self.pane_name, self.pane.HELP, sections))
 
     async def action_quit(self) -> None:
         self.unless_lost(self.workspace.unsaved(), self._leave)
@@ -193,8 +211,7 @@ class BayleafApp(TypeAheadApp):
 
     def _jobs_changed(self) -> None:
         self._status.refresh()
-        if self.pane.is_mounted:
-            self.pane.catch_up()
+        self.pane.catch_up()
 
     def _summary(self) -> Content:
         site, catalogue, settings = (
@@ -217,4 +234,8 @@ class BayleafApp(TypeAheadApp):
             parts.append(line("" if shared else f"{name}{synthetic} ", (facts, MUTED), mark))
         if settings:
             parts.append(line(("rules from ", MUTED), settings.name))
-        return line((" · ", MUTED)).join(parts) if parts else line(("Nothing is open.", MUTED))
+        return (
+            line((" · ", MUTED)).join(parts)
+            if parts
+            else line(("Nothing is open." if self._panes else "Starting…", MUTED))
+        )

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from bayleaf.engine.progress import Progress
-from bayleaf.tui import opening
+from bayleaf.engine.recommend.names import DEFAULT_LEARNER
+from bayleaf.tui import opening, preparing
 from bayleaf.tui.dialogs.saving import save_as
 from bayleaf.tui.widgets.text import short_path
 from bayleaf.tui.workspace import MODEL_FILE, TAXONOMY_FILE, Source
@@ -22,13 +23,14 @@ Result = TypeVar("Result")
 class Files:
     """Jobs that make a part of the workspace are named after it, so that opening a file can stop them."""
 
-    def __init__(self, app: "BayleafApp", options: opening.Options) -> None:
+    def __init__(self, app: "BayleafApp") -> None:
         self._app = app
-        self.options = options
 
     def open_demo(self) -> None:
         now = self._app.workspace
-        self._app.unless_lost(now.unsaved(), lambda: self._load("the demo", partial(opening.open_demo, now)))
+        self._app.unless_lost(
+            now.unsaved(), lambda: self._load("the demo", partial(opening.open_demo, self._app.options, now))
+        )
 
     def open(self, paths: Sequence[Path]) -> None:
         app, name = self._app, Source(paths).name
@@ -40,7 +42,7 @@ class Files:
             app.unless_lost(lost, lambda: read(kinds, parts))
 
         def read(kinds: opening.Kinds, parts: set[str]) -> None:
-            steps = partial(opening.open_files, kinds, self.options, app.workspace)
+            steps = partial(opening.open_files, kinds, self._app.options, app.workspace)
             self._load(name, steps, lambda: app.memory.remember(paths))
             if parts == {"catalogue"} and app.pane_name not in ("Data", "Ads"):
                 app.call_later(app.action_pane, "Ads")
@@ -50,7 +52,7 @@ class Files:
         self._start(name, lambda _: opening.sort_by_kind(paths), recognised)
 
     def save_model(self) -> None:
-        if site := self._app.workspace.site:
+        if (site := self._app.workspace.site) and not self._app.busy_with("site"):
 
             def saved(path: Path) -> None:
                 if self._app.workspace.site is site:
@@ -78,10 +80,25 @@ class Files:
             for changes in steps(progress):
                 self._app.jobs.relay(progress, partial(self._take, changes))
 
-        self._start(name, work, lambda _: then())
+        def done(_: None) -> None:
+            then()
+            self._learn_in_full()
+
+        self._start(name, work, done)
+
+    def _learn_in_full(self) -> None:
+        app, options = self._app, self._app.options.learning
+        now = app.workspace
+        if now.traffic and now.site and now.site.stands_in:
+            work = partial(preparing.learned_site, now.traffic, options, now.settings)
+            label = f"Learning {options.get('learner', DEFAULT_LEARNER)} (mwst answers meanwhile)"
+            app.jobs.start("site", work, lambda site: app.change(site=site), label=label)
 
     def _start(self, name: str, work: Callable[[Progress], Result], then: Callable[[Result], None]) -> None:
-        failed = partial(self._app.show_error, f"Cannot open {name}")
+        def failed(message: str) -> None:
+            self._app.show_error(f"Cannot open {name}", message)
+            self._learn_in_full()
+
         self._app.jobs.start("open", work, then, label=f"Opening {name}", failed=failed)
 
     def _take(self, changes: opening.Changes) -> None:

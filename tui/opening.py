@@ -1,28 +1,20 @@
 """From the user's files, or the demo, to changes of the workspace. Runs on a job thread."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui import preparing
-from bayleaf.tui.workspace import DEMO_FOLDER, Catalogue, Source, Traffic, Workspace
+from bayleaf.tui.workspace import DEMO_FOLDER, Catalogue, Options, Site, Source, Traffic, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
 
 Changes = dict[str, Any]  # fields of Workspace
 Kinds = dict[str, list[Path]]
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the command line said, which holds for every file opened in this run."""
-
-    reading: Mapping[str, Any] = field(default_factory=dict)  # of ReadOptions
-    learning: Mapping[str, Any] = field(default_factory=dict)  # of `learn`
 
 
 def sort_by_kind(paths: Sequence[Path]) -> Kinds:
@@ -45,14 +37,14 @@ def replaced_by(kinds: Kinds) -> set[str]:
     return site | ({"catalogue"} if kinds.keys() & {"ads", "taxonomy"} else set())
 
 
-def open_demo(now: Workspace, progress: Progress) -> Iterator[Changes]:
+def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[Changes]:
     from bayleaf.datasets import demo_ads, demo_visits
     from bayleaf.datasets.clicks.report import Reading, Report
     from bayleaf.datasets.demo.ads import demo_pages
 
     source = Source([DEMO_FOLDER / "access.log"], {"titles": DEMO_FOLDER / "titles.csv"}, demo=True)
     traffic = preparing.traffic_of(source, Reading(demo_visits(), Report()), now.settings)
-    site = preparing.learned_site(traffic, {}, now.settings, progress)
+    site = _first_site(traffic, options, now.settings, progress)
     pages = {"saved_pages": demo_pages(), "pages_folder": None}
     yield {"traffic": traffic, "site": site, "rival": None, "viewed": (), "catalogue": None, **pages}
     progress.step("Grouping ads")
@@ -105,9 +97,7 @@ def _site(
         paths = kinds.get("clicks") or (now.traffic.source.paths if now.traffic else [])
         changes["traffic"] = _traffic(Source(paths, options.reading), settings, progress)
     if "model" not in kinds:
-        return changes | {
-            "site": preparing.learned_site(changes["traffic"], options.learning, settings, progress)
-        }
+        return changes | {"site": _first_site(changes["traffic"], options, settings, progress)}
 
     from bayleaf.engine import load_model
 
@@ -115,6 +105,12 @@ def _site(
         progress.step("Loading the model")
         changes[part] = preparing.site_of(Source([path]), load_model(path), settings, file=path)
     return changes
+
+
+def _first_site(traffic: Traffic, options: Options, settings: "Settings | None", progress: Progress) -> Site:
+    """The tree takes a moment where other learners may take minutes, so it stands in until they are done."""
+    site = preparing.learned_site(traffic, {**options.learning, "learner": "mwst"}, settings, progress)
+    return replace(site, stands_in=options.learning.get("learner") != "mwst")
 
 
 def _traffic(source: Source, settings: "Settings | None", progress: Progress) -> Traffic:

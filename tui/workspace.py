@@ -39,6 +39,14 @@ def _quoted(word: str) -> str:
 
 
 @dataclass(frozen=True)
+class Options:
+    """What the command line said, which holds for every file opened in this run."""
+
+    reading: Mapping[str, Any] = field(default_factory=dict)  # of ReadOptions
+    learning: Mapping[str, Any] = field(default_factory=dict)  # of `learn`
+
+
+@dataclass(frozen=True)
 class Source:
     """The files that something was read from, and the options that they were read with."""
 
@@ -77,6 +85,7 @@ class Site:
     options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
     file: Path | None = None
     unsaved: bool = False  # the user chose it; what opening a file gives, opening it again gives too
+    stands_in: bool = False  # for a slower learner's model
 
     @cached_property
     def arc_count(self) -> int:

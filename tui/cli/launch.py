@@ -1,5 +1,6 @@
 """bayleaf, and bayleaf open"""
 
+import gc
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -62,8 +63,11 @@ def run_app(
             "The app needs a terminal; over SSH, use `ssh -t`.\n"
             "Without one, use commands such as `bayleaf train` and `bayleaf recommend`: see `bayleaf --help`."
         )
+    gc.disable()  # importing makes no garbage, and looking for it would delay the first screen
     from bayleaf.tui.app import BayleafApp
-    from bayleaf.tui.opening import Options
     from bayleaf.tui.running import run
+    from bayleaf.tui.workspace import Options
 
+    gc.freeze()
+    gc.enable()
     raise typer.Exit(run(BayleafApp(paths, Options(reading or {}, learning or {}))))

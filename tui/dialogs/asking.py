@@ -41,7 +41,8 @@ class Prompt(Dialog[Value]):
         super().__init__(title)
         self._question = Static(line(question))
         self._field = Field(value)
-        self._problem = Static(classes="problem")
+        self._problem = Static()
+        self._problem.display = False
         self._parse = parse
 
     def body(self) -> ComposeResult:

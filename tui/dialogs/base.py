@@ -16,10 +16,33 @@ class Dialog(ModalScreen[Result]):
     """Subclasses supply `body`. A dialog that is closed unanswered gives None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close", key_display="esc")]
+    DEFAULT_CSS = """
+    Dialog {
+        align: center middle;
+        background: $background 70%;
+        & > #box {
+            width: 76;
+            max-width: 96%;
+            height: auto;
+            max-height: 100%;
+            padding-top: 1;
+            background: $background;
+            border: round $primary;
+            border-title-color: $primary;
+            border-title-style: bold;
+        }
+        &.-large > #box { width: 100; height: 90%; max-height: 34; }
+        &.-warning > #box { border: round $warning; border-title-color: $warning; }
+        &.-error > #box { border: round $error; border-title-color: $error; }
+        & > #box > Static { padding: 0 1; }
+        & Prose { height: auto; max-height: 80vh; }
+        & KeyBar { margin-top: 1; }
+    }
+    """
 
     def __init__(self, title: str, classes: str | None = None) -> None:
         super().__init__(classes=classes)
-        self.box = Panel(title)
+        self.box = Panel(title, id="box")
 
     def compose(self) -> ComposeResult:
         with self.box:

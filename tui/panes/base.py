@@ -22,6 +22,7 @@ WIDE_COLUMNS = 120
 
 class Hint(Static, can_focus=True):
     ALLOW_SELECT = False
+    DEFAULT_CSS = "Hint { height: 1fr; padding: 0 8; content-align: center middle; text-align: center; }"
 
 
 class Pane(Container):
@@ -38,7 +39,7 @@ class Pane(Container):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = Workspace()  # as last shown
-        self._hint = Hint(line(("Starting…", "bold")))
+        self._hint = Hint()
         self._hint.auto_links = False
         self._body = Container(classes="body")
         self._body.display = False

@@ -176,9 +176,7 @@ class ComparePane(Pane):
 
     @property
     def _floor(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in self.app.files.options.learning.items() if name == "min_visitors"
-        }
+        return {name: value for name, value in self.app.options.learning.items() if name == "min_visitors"}
 
     @property
     def _running_job(self) -> Job | None:

@@ -84,7 +84,13 @@ class NetworkPane(Pane):
     def show(self, before: Workspace) -> None:
         model, viewed = self.site.model, self.workspace.viewed
         other_model = not before.site or before.site.model is not model
-        if other_model:
+        if (
+            other_model
+            and before.site
+            and (before.site.model.pages, before.site.children) == (model.pages, self.site.children)
+        ):
+            self._label_tree()  # the blend has taken over from its own tree: keep the user's place
+        elif other_model:
             self._posteriors, self._hits = None, ()
             self._search.value = ""
             self.outline.plant(model.network.roots, lines=self.app.size.height)

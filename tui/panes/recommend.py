@@ -97,7 +97,8 @@ class RecommendPane(Pane):
         other_model = not before.site or before.site.model is not self.site.model
         if other_model:
             self.next = self.next and self.site.model.ordered
-            self._list_pages()
+            if not before.site or before.site.model.pages != self.site.model.pages:
+                self._list_pages()
         if now is not before:
             self.rival_top.display = now.rival is not None
             self._trail.show(now.viewed)

@@ -14,6 +14,14 @@ from bayleaf.tui.widgets.rows import Rows
 class Field(Input):
     """Takes a paste whole, as one line. Its cursor does not blink, which keeps an SSH link quiet."""
 
+    DEFAULT_CSS = """
+    Field {
+        margin: 0 1;
+        width: 1fr;
+        &:focus { background: $panel; background-tint: transparent; }
+    }
+    """
+
     def __init__(self, value: str = "", placeholder: str = "") -> None:
         super().__init__(printable(value), placeholder, compact=True)
         self.cursor_blink = False

@@ -9,6 +9,15 @@ from bayleaf.tui.widgets.text import Part, line
 
 
 class Panel(Vertical):
+    DEFAULT_CSS = """
+    Panel {
+        border: round $border-blurred;
+        border-title-color: $foreground;
+        border-subtitle-color: $text-muted;
+        &:focus-within { border: round $primary; border-title-color: $primary; border-title-style: bold; }
+    }
+    """
+
     def __init__(self, title: str, *children: Widget, id: str | None = None) -> None:
         super().__init__(*children, id=id)
         self.label(title)
@@ -23,6 +32,8 @@ class Panel(Vertical):
 
 class Prose(VerticalScroll):
     """Wrapped text, which takes the focus only when there is more of it to scroll to."""
+
+    DEFAULT_CSS = "Prose > Static { padding: 0 1; }"
 
     def __init__(self, content: Part = "") -> None:
         self._text = Static(line(content))

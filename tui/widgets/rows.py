@@ -34,6 +34,12 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
     """Shows each item as the `cells` made of it, with a line of `detail` below where there is room."""
 
     ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    Rows {
+        overflow-x: hidden;
+        & > .rows--cursor { background: $block-cursor-background; }
+    }
+    """
     COMPONENT_CLASSES: ClassVar[set[str]] = {"rows--cursor"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False),
