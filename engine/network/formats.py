@@ -23,12 +23,12 @@ def to_bif(network: Network, pages: Sequence[str]) -> str:
         if name != page:
             lines.append(f'  property page = "{quote(_utf8(page))}";')
         lines.append("}")
-    for page, name in enumerate(names):
-        parents = [names[parent] for parent in network.parents(page)]
+    for number, name in enumerate(names):
+        parents = [names[parent] for parent in network.parents(number)]
         lines.append(
             f"probability ( {name} | {', '.join(parents)} ) {{" if parents else f"probability ( {name} ) {{"
         )
-        for state, chance in enumerate(network.table(page).tolist()):
+        for state, chance in enumerate(network.table(number).tolist()):
             given = ", ".join(STATES[state >> slot & 1] for slot in range(len(parents)))
             lines.append(f"  {f'({given})' if parents else 'table'} {1 - chance!r}, {chance!r};")
         lines.append("}")

@@ -21,7 +21,7 @@ def offsets(lengths: Ints) -> Ints:
 class Graph:
     """Page `p` has the parents `arc_parents[arc_starts[p]:arc_starts[p + 1]]`.
 
-    A page and its parents are its family. In a state of the parents, bit `i` says whether parent `i` was viewed.
+    A page and its parents are its family. Bit `i` of the parents' state is set if parent `i` was viewed.
     """
 
     def __init__(self, parent_counts: Ints, arc_parents: Ints) -> None:

@@ -1,8 +1,8 @@
 """Exact posteriors in any network, by a junction tree with one clique per page.
 
-Pages are eliminated one by one. A page's clique is the page (bit 0 of a state) and its neighbours at that time,
-and it hangs from a later clique that holds all those neighbours. Evidence goes up in logarithms, so that no
-amount of it underflows, and the posteriors come down.
+Pages are eliminated one by one. A page's clique is the page (bit 0 of a state) and its neighbours at that
+time, and it hangs from a later clique that holds all those neighbours. Evidence goes up in logarithms, so
+that no amount of it underflows, and the posteriors come down.
 """
 
 import heapq
@@ -23,7 +23,7 @@ class JunctionInference:
 
     @classmethod
     def within(cls, cells: float, graph: Graph, tables: Floats) -> Self | None:
-        """None if a pass would read more cells than that: each clique's, and those of the one it hangs from."""
+        """None if a pass would read more cells: each clique's, and those of the one that it hangs from."""
         if not (cliques := _eliminate(graph, cells)):
             return None
         numbers = np.argsort([clique[0] for clique in cliques]).tolist()  # of each page's clique
@@ -59,7 +59,7 @@ class JunctionInference:
         scratch = (self._chances.copy(), np.empty(self._largest, np.uint32), np.empty(self._largest // 2))
         _go_up(marks, *self._tree, self._logs.copy(), *scratch)
         _come_down(marks, *self._tree, *scratch, found)
-        return found[self._numbers]
+        return found.take(self._numbers)
 
 
 def _eliminate(graph: Graph, cells: float) -> list[list[int]]:
@@ -187,5 +187,5 @@ def _come_down(
             own[2 * state] *= shared[state]
             own[2 * state + 1] *= shared[state]
             viewed += own[2 * state + 1]
-        viewed = NEAREST if viewed < NEAREST else 1 - NEAREST if viewed > 1 - NEAREST else viewed
+        viewed = NEAREST + (1 - 2 * NEAREST) * (viewed if viewed < 1 else 1.0)
         found[clique] = 1.0 if marks[clique] == OBSERVED else viewed

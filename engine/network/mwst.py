@@ -1,8 +1,9 @@
 """The Chow-Liu tree, by Prim's algorithm over sparse counts.
 
-When a page joins the tree, its visits are read once to count what was viewed with it. Two pages that were never
-viewed together carry information too, and the more the more viewed they are. So a page stops looking at such
-pairs once its best link beats the one that it could have with the most viewed page still outside the tree.
+When a page joins the tree, its visits are read once to count what was viewed with it. Two pages that were
+never viewed together carry information too, and the more the more viewed they are. So a page stops looking
+at such pairs once its best link beats the one that it could have with the most viewed page still outside
+the tree.
 """
 
 from dataclasses import dataclass
@@ -28,12 +29,12 @@ RANKED = 5  # a list: all pages, most viewed first
 
 @dataclass(frozen=True)
 class Tree:
-    """A forest, strictly: each page's parent or -1, the visits that viewed both, and the pairs that were weighed."""
+    """Strictly, a forest."""
 
     counts: Counts
-    parents: Ints
-    shared: Ints
-    pairs: int
+    parents: Ints  # per page, or -1
+    shared: Ints  # per page, the visits that viewed it and its parent
+    pairs: int  # how many pairs of pages could have been linked
 
     @property
     def graph(self) -> Graph:
@@ -59,7 +60,7 @@ def spanning_tree(counts: Counts, epsilon: float, progress: Progress) -> Tree:
 
     work = np.zeros((6, size), np.int32)
     work[PARENT], work[LOOKING], work[RANKED] = -1, np.arange(size), np.argsort(-views, kind="stable")
-    # A tournament: the leaves hold each page's best link, and every other cell the better of the two below it.
+    # A tournament: the leaves hold each page's best link, and other cells the better of the two below.
     links = np.full(2 << (size - 1).bit_length(), JOINED)
     for level in range((size - 1).bit_length() + 1):
         first = len(links) >> level + 1
@@ -91,17 +92,17 @@ def _grow(
     state: Ints,
     effort: int,
 ) -> None:
-    """Join pages to the tree for a while. A page that joins is struck from its visits, which halves the reading."""
+    """Join pages to the tree for a while. Each is struck from its visits, which halves the reading."""
     joined, looking, rank, pairs = state[0], state[1], state[2], state[3]
     visits, leaves = len(visit_ends), len(links) // 2
 
-    def information(one: int, other: int, both: int) -> float:
-        """The joint entropy of two pages with these counts, negated, times the number of visits."""
+    def joint_entropy(one: int, other: int, both: int) -> float:
+        """Of two pages with these counts. Like all entropies here, it is summed over the visits."""
         cells = x_ln_x[both] + x_ln_x[one - both] + x_ln_x[other - both] + x_ln_x[visits - one - other + both]
-        return cells - x_ln_x[visits]  # type: ignore[no-any-return]
+        return x_ln_x[visits] - cells  # type: ignore[no-any-return]
 
     while joined < len(views) and effort > 0:
-        cell = 1
+        cell = 1  # take the page with the best link; among equals, the first
         while cell < leaves:
             cell = 2 * cell + (links[2 * cell + 1] > links[2 * cell])
         page = cell - leaves
@@ -113,7 +114,7 @@ def _grow(
         while rank < len(views) - 1 and links[leaves + work[RANKED, rank]] == JOINED:
             rank += 1
 
-        met = 0
+        met = 0  # count what was viewed with it
         for view in range(page_starts[page], page_starts[page + 1] if views[page] >= fewest else 0):
             visit = page_visits[view]
             start, end = visit_starts[visit], visit_ends[visit] - 1
@@ -127,7 +128,7 @@ def _grow(
                 met += work[TOGETHER, other] == 0
                 work[TOGETHER, other] += 1
 
-        still = 0
+        still = 0  # add the pages that are looking, and keep those that must look on
         effort -= looking
         for place in range(looking):
             other = work[LOOKING, place]
@@ -139,20 +140,20 @@ def _grow(
             rival = views[work[RANKED, rank]]
             rival = rival if rival + views[other] <= visits else visits - views[other]
             rival_entropy = x_ln_x[visits] - x_ln_x[rival] - x_ln_x[visits - rival]
-            bound = entropies[other] + rival_entropy + information(rival, views[other], 0)
+            bound = entropies[other] + rival_entropy - joint_entropy(rival, views[other], 0)
             if rival * views[other] > 0 and links[leaves + other] < bound:
                 work[LOOKING, still] = other
                 still += 1
         looking = still
 
-        for place in range(met):
+        for place in range(met):  # offer each a link
             other = work[MET, place]
             both = work[TOGETHER, other]
             work[TOGETHER, other] = 0
             if fewest > 1 and both < fewest:
                 continue
             pairs += 1
-            link = entropies[page] + entropies[other] + information(views[page], views[other], both)
+            link = entropies[page] + entropies[other] - joint_entropy(views[page], views[other], both)
             link = link if link > 1e-300 else 1e-300  # rounding must not hide a faint dependence
             if link > links[leaves + other] and both * visits != views[page] * views[other]:
                 work[PARENT, other], work[SHARED, other] = page, both

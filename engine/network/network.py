@@ -58,7 +58,7 @@ class Network:
         return Arc(float(self._strengths[number]), bool(self._attracts[number]))
 
     def table(self, page: int) -> Floats:
-        """P(viewed) for each state of the parents, in which bit `i` says that `parents(page)[i]` was viewed."""
+        """P(viewed) for each state of the parents, whose bit `i` is set if `parents(page)[i]` was viewed."""
         starts = self._graph.table_starts
         return self._tables[starts[page] : starts[page + 1]].copy()
 
@@ -86,7 +86,7 @@ class Network:
         return inference_for(self._graph, self._tables)
 
     def log_likelihood(self, matrix: "sparse.csr_array[Any]") -> float:
-        """The mean over the visits in `matrix`, in nats. Here a page that was not viewed counts as unviewed."""
+        """The mean over the visits in `matrix`, in nats, with every page observed as viewed or not."""
         from bayleaf.engine.network.counts import Counts, families_of
 
         counts, total = Counts(matrix), 0.0

@@ -1,11 +1,11 @@
 """Turns the tree's arcs so that a page can have several parents, after Rebane and Pearl.
 
-Neighbours of a page are its parents together if they depend on each other more once the page is known than they
-did before. That excess, less the MDL cost of the larger table, is the worth of a set of parents. The arcs are
-turned to give the greatest total worth, which also settles the arcs that follow from those of the colliders.
+Neighbours of a page are its parents together if they depend on each other more once the page is known than
+they did before. That excess, less the MDL cost of the larger table, is the worth of a set of parents. The
+arcs are turned to give the greatest total worth, which also settles the arcs that follow from those of the
+colliders.
 """
 
-import math
 from collections import defaultdict
 from itertools import combinations
 
@@ -19,7 +19,7 @@ from bayleaf.engine.progress import Progress
 
 NEIGHBOURS = 32  # of a hub, only the strongest neighbours may be parents together
 SETS = 8  # of each size, a page's best sets of parents that are kept and grown
-BATCH = 2_000  # families counted between reports
+BATCH = 20_000  # families counted between reports
 
 Parents = tuple[int, ...]
 
@@ -72,9 +72,11 @@ def _colliders(
 
     penalty = PENALTIES["mdl"](counts.visits)
     worths: dict[int, dict[Parents, float]] = defaultdict(dict)
-    families = [(*pair, page) for page, near in strongest.items() for pair in combinations(sorted(near), 2)]
+    families: list[tuple[int, ...]] = [
+        (*pair, page) for page, near in strongest.items() for pair in combinations(sorted(near), 2)
+    ]
     for size in range(2, max_parents + 1):
-        cost = penalty * (math.pow(2, size) - size - 1)
+        cost = penalty * ((1 << size) - size - 1)
         found: dict[int, list[tuple[float, Parents]]] = defaultdict(list)
         for family, likelihood in zip(families, likelihoods(np.array(families)).tolist(), strict=True):
             parents, page = family[:-1], family[-1]

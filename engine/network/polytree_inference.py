@@ -1,8 +1,9 @@
 """Exact posteriors in trees and polytrees.
 
-Hang the network from its roots, whichever way the arcs point. Each family then hangs from one of its members, its
-anchor, and the posterior of every other member is a straight line in the anchor's. Evidence changes only the lines
-between itself and the root, so a query mends those few and then evaluates all the lines from the top down.
+Hang the network from its roots, whichever way the arcs point. Each family then hangs from one of its
+members, its anchor, and the posterior of every other member is a straight line in the anchor's. Evidence
+changes only the lines between itself and the root, so a query mends those few and then evaluates all the
+lines from the top down.
 """
 
 import math
@@ -99,8 +100,8 @@ def _infer(
     links: Ints,
     found: Floats,
 ) -> bool:
-    """Fill `found` with posteriors. Until then it holds the log likelihood ratio of the evidence below each page."""
-    # Chain the families above the evidence, each before the one it hangs from. A link is a family + 1; -1 ends.
+    """Fill `found` with posteriors. Until then it holds the log odds that the evidence below a page adds."""
+    # Chain the families above the evidence, lower ones first. A link is a family + 1, and -1 ends the chain.
     first = -1
     for page in evidence:
         if page < 0 or page >= len(found):
@@ -115,6 +116,7 @@ def _infer(
             links[family] = above + 1 if anchor >= 0 and links[above] == 0 else rest
             family = above if anchor >= 0 else family
 
+    # Mend each one's lines, and pass what it has learned to its anchor.
     while first > 0:
         family = first - 1
         first = links[family]

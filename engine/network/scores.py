@@ -29,65 +29,72 @@ class Scorer:
     def __init__(self, counts: Counts, penalty: float, max_parents: int) -> None:
         self.width = min(CANDIDATES, counts.size)
         self.counts, self._penalty, self.max_parents = counts, penalty, max_parents
-        self._visit_states = np.zeros(counts.visits, np.uint16)
+        self._distinct, self._repeats = counts.distinct()
+        self._scratch = np.zeros(len(self._repeats), np.uint16), np.zeros(len(self._repeats) + 1, np.uint32)
         self.changes = lru_cache(20_000)(self._changes)
-        self._viewed_with = lru_cache(256)(self._count_viewed_with)
+        self._visits_of = lru_cache(256)(self._survey)
 
     def _changes(self, page: int, parents: tuple[int, ...]) -> Changes:
         counts, family = self.counts, np.array((*parents, page))
         top = int(counts.views[family].argmax())
-        others = np.zeros((counts.size + 1, 1 << len(family)), np.int32)
-        _count_beside(family, top, *counts.arrays, self._visit_states, others)
+        top_visits, with_top = self._visits_of(int(family[top]))
+        found = self._count(family, top, top_visits)
         removals, additions = np.full(self.max_parents, -np.inf), np.full(counts.size, -np.inf)
         full = len(parents) == self.max_parents
-        with_top = self._viewed_with(int(family[top]))
-        _score(others, top, with_top, counts.views, counts.x_ln_x, self._penalty, full, removals, additions)
+        _score(found, top, with_top, counts.views, counts.x_ln_x, self._penalty, full, removals, additions)
         additions[family] = -np.inf
         # Ties go to the lower page, as a partition alone would not promise.
         best = np.flatnonzero(additions >= np.partition(additions, -self.width)[-self.width])
         best = best[np.argsort(-additions[best], kind="stable")[: self.width]]
         return Changes(removals, best, additions[best])
 
-    def _count_viewed_with(self, page: int) -> Ints:
-        found = np.zeros((self.counts.size + 1, 2), np.int32)
-        _count_beside(np.array([page]), -1, *self.counts.arrays, self._visit_states, found)
-        return found[:, 1].copy()
+    def _survey(self, page: int) -> tuple[Ints, Ints]:
+        """A page's visits as a bit set, and how many of them viewed each page; last, how many there are."""
+        counts, viewed = self._distinct, np.zeros(self._distinct.visits, bool)
+        viewed[counts.page_visits[counts.page_starts[page] : counts.page_starts[page + 1]]] = True
+        bits = np.packbits(viewed, bitorder="little")
+        # A top page's own visits are not read, so the page stands in the family twice.
+        return bits, self._count(np.array([page, page]), 1, bits)[0b11].copy()
+
+    def _count(self, family: Ints, top: int, top_visits: Ints) -> Ints:
+        counts = self._distinct
+        views = (counts.visit_starts, counts.visit_pages, counts.page_starts, counts.page_visits)
+        found = np.zeros((1 << len(family), counts.size + 1), np.int32)
+        _count_beside(family, top, top_visits, *views, self._repeats, *self._scratch, found)
+        return found
 
 
 @kernel
 def _count_beside(
     family: Ints,
-    skipped: int,
+    top: int,
+    top_visits: Ints,
     visit_starts: Ints,
     visit_pages: Ints,
     page_starts: Ints,
     page_visits: Ints,
+    repeats: Ints,
     visit_states: Ints,
+    queue: Ints,
     found: Ints,
 ) -> None:
-    """Count every page's visits by the family's state; the last row counts all visits.
+    """For each state of the family, count the visits that viewed each page and, last, all its visits.
 
-    Visits that viewed no member but the `skipped` one are not read.
+    Visits that viewed no member but the `top` one, the most viewed, are not read.
     """
+    queued = 0
     for slot in range(len(family)):
-        for view in range(page_starts[family[slot]], page_starts[family[slot] + 1]):
-            if slot != skipped:
-                visit_states[page_visits[view]] |= 1 << slot
-    for slot in range(len(family)):
-        for view in range(page_starts[family[slot]], page_starts[family[slot] + 1] if slot != skipped else 0):
-            visit = page_visits[view]
-            state = visit_states[visit]
-            if state == 0:
-                continue
-            visit_states[visit] = 0
-            if skipped >= 0:
-                held = False
-                for place in range(visit_starts[visit], visit_starts[visit + 1]):
-                    held |= visit_pages[place] == family[skipped]
-                state |= held << skipped
-            found[-1, state] += 1
-            for place in range(visit_starts[visit], visit_starts[visit + 1]):
-                found[visit_pages[place], state] += 1
+        if slot != top:
+            for visit in page_visits[page_starts[family[slot]] : page_starts[family[slot] + 1]]:
+                queue[queued] = visit
+                queued += visit_states[visit] == 0
+                visit_states[visit] |= 1 << slot
+    for visit in queue[:queued]:
+        row = found[visit_states[visit] | (top_visits[visit >> 3] >> (visit & 7) & 1) << top]
+        visit_states[visit], weight = 0, repeats[visit]
+        row[-1] += weight
+        for place in range(np.uint64(visit_starts[visit]), np.uint64(visit_starts[visit + 1])):
+            row[visit_pages[place]] += weight
 
 
 @kernel
@@ -103,21 +110,21 @@ def _score(
     additions: Floats,
 ) -> None:
     """Complete the counts by subtraction, and fill in the gains. The page is the highest bit of a state."""
-    size, half = len(views), found.shape[1] // 2
+    size, half = len(views), len(found) // 2
 
     def fit(unviewed: int, viewed: int) -> float:
         return x_ln_x[unviewed] + x_ln_x[viewed] - x_ln_x[unviewed + viewed]  # type: ignore[no-any-return]
 
-    whole, now = found[size], 0.0
+    whole, now = found[:, size], 0.0
     for other in range(size, size - 1 if full else -1, -1):
         alone, none = with_top[other], views[other] if other < size else len(x_ln_x) - 1
         for state in range(2 * half):
-            alone -= found[other, state] * (state >> top & 1)
-            none -= found[other, state]
-        found[other, 1 << top], found[other, 0] = alone, none - alone
+            alone -= found[state, other] * (state >> top & 1)
+            none -= found[state, other]
+        found[1 << top, other], found[0, other] = alone, none - alone
         split = 0.0
         for state in range(half):
-            unviewed, viewed = found[other, state], found[other, half + state]
+            unviewed, viewed = found[state, other], found[half + state, other]
             split += fit(unviewed, viewed) + fit(whole[state] - unviewed, whole[half + state] - viewed)
         if other == size:
             now = split

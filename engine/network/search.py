@@ -49,10 +49,13 @@ def search(scorer: Scorer, seconds: float, progress: Progress) -> Outcome:
 
 
 def _rankings(views: Ints) -> Iterator[Ints]:
-    """The most viewed pages first. Small networks, whose peaks differ most, get more climbs."""
-    yield np.argsort(np.argsort(-views, kind="stable"))
-    for seed in range(min(99 // len(views) * 2, 8)):
-        yield np.random.default_rng(seed).permutation(len(views))
+    """One for each climb. Small networks get more: their climbs cost less, and their peaks differ more."""
+    size = len(views)
+    yield np.argsort(np.argsort(-views, kind="stable"))  # the most viewed first
+    if size <= 1000:
+        yield np.zeros(size, int)  # none above another, so the climb starts without arcs
+    for seed in range(min(200 // size, 10) - 2):
+        yield np.argsort(np.random.PCG64(seed).random_raw(size))
 
 
 def _best(climbs: list["_Climb"]) -> Graph:
@@ -80,7 +83,7 @@ class _Climb:
 
     def steps(self, ranks: Ints) -> Iterator[None]:
         """Yields after each small piece of work."""
-        pages = np.argsort(ranks).tolist()
+        pages = np.argsort(ranks, kind="stable").tolist()
         for turn in range(self._scorer.max_parents):
             for page in pages:
                 if not turn:

@@ -60,7 +60,7 @@ def test_pausing_to_report_does_not_change_the_tree(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "published", "within"),
-    [("nltcs", -6.759, 0.0.01), ("msweb", -10.193, 0.01), ("kosarek", -11.490, 0.01)],
+    [("nltcs", -6.759, 0.001), ("msweb", -10.193, 0.01), ("kosarek", -11.490, 0.01)],
 )
 def test_log_likelihood_on_the_density_benchmark(public_data, name, published, within):
     train, test = (
