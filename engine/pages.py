@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from fnmatch import translate
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 # Parameters that say how a visitor came, who they are or how a page is shown, but not which page it is.
@@ -22,8 +22,10 @@ _NOISE = re.compile(
     | s | query | search | keywords?""",
     re.IGNORECASE | re.VERBOSE,
 )
-# A mail address or a JSON web token, under whatever name.
-_PERSONAL = re.compile(r"[\w+-]@[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b|eyJ[\w-]{8,}\.eyJ")
+_is_noise = lru_cache(1024)(_NOISE.fullmatch)
+_MAIL = r"@(?<=[\w+-]@)[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b"
+# A mail address or a JSON web token under any name, and the sort order of Apache's listings.
+_NOISY_VALUE = re.compile(rf"{_MAIL}|eyJ[\w-]{{8,999}}\.eyJ|^C=[NMSD]\b|^O=[AD]$")
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")
@@ -51,7 +53,7 @@ class PageRule:
         if name.startswith("/") and not _PLAIN_PATH.fullmatch(name):
             path, _, query = name.partition("#")[0].partition("?")
             path = _decoded(_PATH_SESSION.sub("", path), "/?#;")
-            if "@" in path and "/@" not in path and _PERSONAL.search(path):
+            if "@" in path and "/@" not in path and re.search(_MAIL, path):
                 return None
             name = re.sub("//+", "/", path) if "//" in path else path
             if query and (query := self._page_parameters(query)):
@@ -89,9 +91,7 @@ class PageRule:
         for parameter in query.replace("&amp;", "&").replace("+", " ").split("&"):
             parameter = _decoded(parameter, "&#+")
             key = parameter.partition("=")[0]
-            noise = (
-                _NOISE.fullmatch(key) or _matches(self.drop_parameters, key) or _PERSONAL.search(parameter)
-            )
+            noise = _is_noise(key) or _matches(self.drop_parameters, key) or _NOISY_VALUE.search(parameter)
             if key and (not noise or self.keeps(key)):
                 kept.add(parameter)
         return "&".join(sorted(kept))
@@ -136,17 +136,18 @@ def _matches(patterns: tuple[str, ...], name: str) -> bool:
 
 def _decoded(text: str, reserved: str) -> str:
     """Undo percent-encoding, except where that would change the meaning or would not be text."""
-
-    def escaped(characters: str) -> str:
-        return "".join(f"%{byte:02X}" for byte in characters.encode(errors="surrogateescape"))
-
-    def decode(run: re.Match[str]) -> str:
-        characters = bytes.fromhex(run[0].replace("%", "")).decode(errors="surrogateescape")
-        return "".join(escaped(each) if each in reserved or each == "%" else each for each in characters)
-
     if "%" in text:
-        text = _ESCAPES.sub(decode, re.sub("%(?![0-9a-fA-F]{2})", "%25", text))
+        text = _ESCAPES.sub(partial(_unescaped, reserved + "%"), re.sub("%(?![0-9a-fA-F]{2})", "%25", text))
         text = re.sub("%25(?![0-9a-fA-F]{2})", "%", text)
     if text.isascii() and text.isprintable():
         return text
-    return unicodedata.normalize("NFC", _UNSAFE.sub(lambda found: escaped(found[0]), text))
+    return unicodedata.normalize("NFC", _UNSAFE.sub(lambda found: _escaped(found[0]), text))
+
+
+def _unescaped(reserved: str, run: re.Match[str]) -> str:
+    characters = bytes.fromhex(run[0].replace("%", "")).decode(errors="surrogateescape")
+    return "".join(_escaped(each) if each in reserved else each for each in characters)
+
+
+def _escaped(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogateescape"))

@@ -4,82 +4,89 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
+from bayleaf.datasets.clicks.report import some_of
 from bayleaf.engine.pages import PageRule, spellings, split_host
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
 
 _IDENTIFYING = re.compile(
-    r"(?!(u|user_?)id$)(.*id|p|page(name)?|title|slug|sku|item|product|article|post|name)", re.I
+    r"(?!(u|user_?)id$)(.*id|p|page(name)?|title|slug|sku|item|product|article|post|name)", re.IGNORECASE
 )
-_OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:]{12,}|[\da-f-]{30,}|[\d.]{7,15}(?<=\d)(?<!^\d{7})", re.ASCII)
+_OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:%]{12,}|[\da-f-]{30,}|\d+(\.\d+){3}", re.ASCII)
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
-_LEAST_VALUES = 50
+_LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
 _LEAST_HOST_SHARE = 0.02  # below it, a host is a probe for an open proxy in a log that names no hosts
 
 
 def settle_names(visits: Visits, rule: PageRule, like: Visits | None = None) -> tuple[Visits, list[str]]:
     """Takes pages named //host/path wherever the host is known. Returns warnings too."""
     views = np.bincount(visits.views, minlength=len(visits.pages)).tolist()
-    places = list(map(split_host, visits.pages))
     hosts = Counter[str]()
-    for (host, _), count in zip(places, views, strict=True):
-        hosts[host] += count
+    for page, count in zip(visits.pages, views, strict=True):
+        hosts[split_host(page)[0] if page.startswith("//") else ""] += count
     named = sorted(filter(None, hosts), key=lambda host: (-hosts[host], host))
     if not rule.host and named and hosts[named[0]] >= _LEAST_HOST_SHARE * hosts.total():
         rule = replace(rule, host=named[0])
-    others = [host for host in named if host != rule.host] if rule.host else []
-    names = [
-        page if host and others and host != rule.host else path
-        for page, (host, path) in zip(visits.pages, places, strict=True)
-    ]
-    del places
+    own = f"//{rule.host}/"
+    if rule.host:
+        names = [page[len(own) - 1 :] if page.startswith(own) else page for page in visits.pages]
+    else:
+        names = [split_host(page)[1] for page in visits.pages] if named else list(visits.pages)
 
-    if not like and (private := _private_parameters(visits, names, rule)):
+    if not like and (private := _private_parameters(visits, rule)):
         rule = replace(rule, drop_parameters=(*rule.drop_parameters, *sorted(private)))
         names = [_without(private, name) if "?" in name else name for name in names]
-    names = _one_spelling(names, views, [page not in visits.gone for page in visits.pages], like)
+    names = _one_spelling(names, visits, views, set(like.pages if like else ()))
 
-    live = (
-        {name for page, name in zip(visits.pages, names, strict=True) if page not in visits.gone}
-        if visits.gone
-        else set()
-    )
-    by_views = sorted(zip(views, names, visits.pages, strict=True)) if visits.titles else []
-    settled = replace(
-        visits,
-        pages=names,
-        rule=rule,
-        gone=frozenset(names) - live if visits.gone else frozenset(),
-        titles={name: visits.titles[page] for _, name, page in by_views if page in visits.titles},
-    )
-    warning = (
-        f"Found {counted(len(others), 'host')} beside {rule.host}: {', '.join(others[:5])}"
-        f"{', ...' * (len(others) > 5)}. Their pages are named //host/path; --site reads one host alone."
-    )
-    return settled.over(sorted(set(names))), [warning] if others else []
+    warnings = []
+    if others := [host for host in named if host != rule.host and rule.host]:
+        warnings.append(
+            f"Found {counted(len(others), 'host')} beside {rule.host}: {some_of(others, 5)}. "
+            "Their pages are named //host/path; --site reads one host alone."
+        )
+    return _renamed(replace(visits, rule=rule), names, views), warnings
 
 
-def _private_parameters(visits: Visits, names: Sequence[str], rule: PageRule) -> set[str]:
-    """Those whose values next to no two visitors share: tokens and trackers under names that nobody listed."""
-    pages_by_value: defaultdict[str, defaultdict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for page, name in enumerate(names):
-        if "?" in name and name.startswith("/"):
-            for parameter in name.partition("?")[2].split("&"):
-                key, _, value = parameter.partition("=")
-                pages_by_value[key][value].append(page)
+def _renamed(visits: Visits, names: list[str], views: list[int]) -> Visits:
+    """Where pages become one, it has the title of the most viewed, and is gone if all are."""
+    gone = {name for page, name in zip(visits.pages, names, strict=True) if page in visits.gone}
+    gone -= {
+        name
+        for page, name in zip(visits.pages, names, strict=True)
+        if name in gone and page not in visits.gone
+    }
+    titled = sorted(each for each in zip(views, names, visits.pages, strict=True) if each[2] in visits.titles)
+    titles = {name: visits.titles[page] for _, name, page in titled}
+    pages = sorted(dict.fromkeys(names))
+    return replace(visits, pages=names, gone=frozenset(gone), titles=titles).over(pages)
+
+
+def _private_parameters(visits: Visits, rule: PageRule) -> set[str]:
+    """Those whose values hardly any two visitors share: tokens and trackers under names nobody listed."""
+
+    @cache
+    def is_doubtful(key: str) -> bool:
+        return bool(_WORD.fullmatch(key)) and not _IDENTIFYING.fullmatch(key) and not rule.keeps(key)
+
+    visitors: defaultdict[str, dict[str, int]] = defaultdict(dict)  # by key and value, on its most seen page
+    for number, page in enumerate(visits.pages):
+        for parameter in page.partition("?")[2].split("&") if "?" in page and page[0] == "/" else ():
+            key, _, value = parameter.partition("=")
+            if is_doubtful(key):
+                visitors[key][value] = max(visits.visitors_per_page.item(number), visitors[key].get(value, 0))
     private = set()
-    for key, values in pages_by_value.items():
-        if _IDENTIFYING.fullmatch(key) or rule.keeps(key) or not _WORD.fullmatch(key):
-            continue
-        opaque = sum(map(bool, map(_OPAQUE.fullmatch, values))) * 2 > len(values)
-        if opaque or len(values) >= _LEAST_VALUES:
-            visitors = visits.visitors_per_page
-            shared = np.array([max(visitors[page] for page in pages) for pages in values.values()])
-            if shared[shared >= (3 if opaque else 2)].sum() < shared.sum() * (0.2 if opaque else 0.05):
+    for key, by_value in visitors.items():
+        counts = np.fromiter(by_value.values(), np.int64)
+        if sum(map(bool, map(_OPAQUE.fullmatch, by_value))) * 2 > len(counts):
+            # A link in a mail is opened by its reader, and often by a scanner too.
+            if counts[counts >= 3].sum() < 0.2 * counts.sum():
                 private.add(key)
+        elif len(counts) >= _LEAST_PLAIN_VALUES and counts[counts >= 2].sum() < 0.05 * counts.sum():
+            private.add(key)
     return private
 
 
@@ -89,16 +96,16 @@ def _without(keys: set[str], name: str) -> str:
     return f"{path}?{kept}" if kept else path
 
 
-def _one_spelling(names: list[str], views: list[int], live: list[bool], like: Visits | None) -> list[str]:
-    """/teas, /teas/ and /teas/index.html take the name that is still served, and most viewed."""
-    known = set(like.pages) if like else set()
-    merits: dict[str, tuple[bool, bool, int]] = dict.fromkeys(known, (True, True, 0))
-    for name, count, served in zip(names, views, live, strict=True):
-        _, was_served, before = merits.get(name, (False, False, 0))
-        merits[name] = name in known, served or was_served, count + before
-    best = {}
-    for name in merits:
-        if "/index." in name or name.partition("?")[0].endswith("/"):
-            twins = [twin for twin in spellings(name) if twin in merits]
-            best.update(dict.fromkeys(twins, max(twins, key=merits.__getitem__, default=name)))
-    return [best.get(name, name) for name in names]
+def _one_spelling(names: list[str], visits: Visits, views: Sequence[int], known: set[str]) -> list[str]:
+    """/teas, /teas/ and /teas/index.html take the name that is known, or else served and most viewed."""
+    present = known.union(names)
+    longer = (name for name in present if name.endswith("/") or "/?" in name or "/index." in name)
+    groups = [group for name in longer if len(group := [*filter(present.__contains__, spellings(name))]) > 1]
+    live = dict.fromkeys((name for group in groups for name in group), 0)
+    for name, page, count in zip(names, visits.pages, views, strict=True) if groups else ():
+        if name in live and page not in visits.gone:
+            live[name] += count
+    best = {
+        name: max(group, key=lambda each: (each in known, live[each])) for group in groups for name in group
+    }
+    return [best.get(name, name) for name in names] if best else names

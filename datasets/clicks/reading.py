@@ -11,7 +11,7 @@ from bayleaf.datasets.clicks.logs import read_logs
 from bayleaf.datasets.clicks.naming import settle_names
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import plan
-from bayleaf.datasets.clicks.report import Reading, Report
+from bayleaf.datasets.clicks.report import Reading, Report, some_of
 from bayleaf.datasets.clicks.sources import find_sources
 from bayleaf.datasets.clicks.titles import with_titles
 from bayleaf.engine.errors import BayleafError, UsageError
@@ -43,7 +43,7 @@ def read_clicks(
     logs, lists = plan(sources, options, report, progress)
     if report.skipped:
         skipped = [f"{name} ({cause})" for name, cause in report.skipped.items()]
-        report.warnings.append(f"Skipped {', '.join(skipped[:20])}{', ...' * (len(skipped) > 20)}.")
+        report.warnings.append(f"Skipped {some_of(skipped, 20)}.")
     if logs:
         visits = read_logs(logs, options, report, progress)
     elif any(options.period):
@@ -68,4 +68,5 @@ def _no_views(report: Report) -> str:
         reasons.OTHER_HOST: "Choose another --site.",
         reasons.EXCLUDED: "Check include and exclude in the settings.",
     }.get(dropped[0][0] if dropped else "", "Bring a log that holds people's visits to pages.")
-    return f"There are no page views by people in {report.subject}{f' (lines dropped: {account})' if account else ''}. {advice}"
+    account = f" (lines dropped: {account})" if account else ""
+    return f"There are no page views by people in {report.subject}{account}. {advice}"

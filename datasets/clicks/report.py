@@ -1,6 +1,7 @@
 """The account of a reading: what was read, kept and dropped, and why."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -8,10 +9,14 @@ from typing import Any
 import numpy as np
 
 from bayleaf.engine.recommend.rules import Rules
-from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
 
 _VISIT_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # the least pages of each
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """'a, b and 3 more'."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 @dataclass
@@ -27,10 +32,7 @@ class Report:
     @property
     def subject(self) -> str:
         """What was read, for a message."""
-        first = next(iter(self.formats), "")
-        return (
-            f"{first} and {counted(len(self.formats) - 1, 'other file')}" if len(self.formats) > 1 else first
-        )
+        return some_of(list(self.formats), 1)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.progress import Progress
 
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 16 << 20
 HEAD_BYTES = 128 << 10
 MAX_LINE_BYTES = 16 << 20
 MAX_HOLE_BYTES = 1 << 30
@@ -49,10 +49,10 @@ class Source:
         rest = b""
         for chunk in self._recoded(self._chunks(start, stop)):
             cut = chunk.rfind(b"\n") + 1
-            if len(rest) + (chunk.find(b"\n") if cut else len(chunk)) > MAX_LINE_BYTES:
+            if len(rest) + len(chunk) - chunk.rfind(b"\n", 0, -1) > MAX_LINE_BYTES:
                 raise BayleafError(f"{self.name} has a line past the limit of {MAX_LINE_BYTES >> 20} MB.")
             if cut:
-                yield b"".join((rest, memoryview(chunk)[:cut]))
+                yield rest + chunk[:cut]  # no copy, unless the text was recoded
             rest = chunk[cut:] if cut else rest + chunk
         if rest:
             yield rest + b"\n"
@@ -78,21 +78,22 @@ class Source:
         return True
 
     def _chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
-        with self._opened() as (file, taken):
+        with self._opened() as (file, chunk):
             if start:
                 file.seek(start - 1)
                 file.readline(MAX_LINE_BYTES)
-            chunk = b"\n" if start else taken or self._start(file)
-            first = b"" if start else chunk
-            while more := file.read(
-                BLOCK_BYTES if stop is None else min(BLOCK_BYTES, max(stop - file.tell(), 0))
-            ):
-                chunk, first = first + more, b""
+            elif not chunk:
+                chunk = self._start(file)
+            while chunk or stop is None or file.tell() < stop:
+                more = file.read(
+                    BLOCK_BYTES if stop is None else min(BLOCK_BYTES, max(stop - file.tell(), 0))
+                )
+                ending = b"" if (more or chunk).endswith(b"\n") else file.readline(MAX_LINE_BYTES + 1)
+                if not (chunk := b"".join((chunk, more, ending))):
+                    return
                 self.done = os.lseek(file.fileno(), 0, os.SEEK_CUR) if self.size else self.done + len(chunk)
                 yield chunk
-            yield first
-            if stop is not None and not chunk.endswith(b"\n"):
-                yield file.readline(MAX_LINE_BYTES + 1)
+                chunk = b""
 
     def _start(self, file: IO[bytes]) -> bytes:
         """The first bytes, past the hole that is left when a log is cut to nothing under its writer."""

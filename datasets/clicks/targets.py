@@ -18,7 +18,7 @@ _ENDINGS = {
     ASSET: """css js mjs cjs map wasm webmanifest axd xsl woff woff2 ttf otf eot
         png jpg jpeg gif svg svgz ico webp avif heic bmp tif tiff xbm
         mp3 mp4 m4a m4v m4s webm ogg ogv wav flac mov avi mpg mpeg flv swf m3u8 ts vtt
-        pdf ps eps doc docx xls xlsx ppt pptx csv epub txt conf patch diff
+        pdf ps eps doc docx xls xlsx ppt pptx csv epub txt log conf ini yml yaml sql patch diff sh py rb
         zip gz tgz bz2 xz zst tar rar 7z jar war exe msi dmg pkg deb rpm gem whl apk iso bin""",
     FEED: "xml rss atom rdf ics",
     API: "json jsonp ashx asmx svc",
@@ -28,7 +28,7 @@ _BY_START = re.compile(
     r"""(?P<ASSET> /(\.well-known|_next/(static|image)|_nuxt|cdn-cgi|wp-content|wp-includes)(/|$))
     | (?P<FEED> /feeds/)
     | (?P<API> (/v\d+|/app|/[a-z]{2})?/(_?api|ajax|xhr|graphql|wp-json|_next/data|socket\.io)(/|$)(?!.*\.html?$)
-      | /rest/(v\d|api) | /(healthz|health[-_]?check|livez|readyz|ping|metrics|server-status|nginx_status)$)""",
+      | /rest/(v\d|api) | /(healthz|health[-_]?check|livez|readyz|server-status|nginx_status)$)""",
     re.VERBOSE,
 )
 _BY_LAST_PART = {
@@ -57,7 +57,7 @@ class Target(NamedTuple):
 @lru_cache(4)
 def target_reader(rule: PageRule, requests: bool, roles: tuple[str, ...]) -> Memo[Target]:
     """Reads the joined cells of `roles`. `requests` is false for tables and lists, which hold only pages."""
-    return Memo(partial(_read, rule, requests, roles), 1 << 18)
+    return Memo(partial(_read, rule, requests, roles), 1 << 17)
 
 
 def _read(rule: PageRule, requests: bool, roles: tuple[str, ...], joined: bytes) -> Target:
@@ -95,7 +95,7 @@ def _site(host: bytes) -> str:
 def _kind(address: str) -> int:
     path, _, query = address.lower().partition("#")[0].partition("?")
     last = path.removesuffix("/").rpartition("/")[2].partition(";")[0]
-    ending = last.rpartition(".")[2] if "." in last and not path.endswith("/") else ""
+    ending = last.rpartition(".")[2] if "." in last and path[-1] != "/" else ""
     if (kind := _BY_LAST_PART.get(last) or _BY_ENDING.get(ending)) and not _ABOUT.match(path):
         return ROBOTS if path == "/robots.txt" else kind
     if found := _BY_START.match(path) or (query and _BY_QUERY.search(query)):

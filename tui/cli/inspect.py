@@ -35,10 +35,12 @@ def inspect(clicks: Clicks, json: JsonOption = False) -> None:
 
 
 def _show(facts: dict[str, Any], reading: "Reading") -> None:
+    from bayleaf.datasets.clicks.report import some_of
+
     for format in dict.fromkeys(facts["formats"].values()):
         show(
             printable(
-                f"{_some([name for name, its in facts['formats'].items() if its == format], 3)}: {format}"
+                f"{some_of([name for name, its in facts['formats'].items() if its == format], 3)}: {format}"
             )
         )
     if facts["period"]:
@@ -55,7 +57,7 @@ def _show(facts: dict[str, Any], reading: "Reading") -> None:
                 reason,
                 f"{count:,}",
                 f"{count / facts['lines']:.0%}",
-                _some(facts["examples"].get(reason, []), 3, 50),
+                _fitted(facts["examples"].get(reason, [])),
             ]
             for reason, count in facts["dropped"].items()
         ]
@@ -77,14 +79,12 @@ def _show(facts: dict[str, Any], reading: "Reading") -> None:
         "dropped_parameters": "Parameters left out of page names",
     }.items():
         if facts[key]:
-            show("", printable(f"{heading}: {_some(facts[key], 2 * _LISTED)}"))
+            show("", printable(f"{heading}: {some_of(facts[key], 2 * _LISTED)}"))
 
 
-def _some(names: list[str], most: int, width: int | None = None) -> str:
-    """The first few. With a width, as many as fit in it, and at least one."""
-    if width:
-        return next(
-            (text for count in range(most, 0, -1) if len(text := ", ".join(names[:count])) <= width),
-            names[0][:width] if names else "",
-        )
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+def _fitted(examples: list[str], width: int = 44) -> str:
+    """As many as fit, or the start of the first."""
+    while len(examples) > 1 and len(", ".join(examples)) > width:
+        examples = examples[:-1]
+    text = ", ".join(examples)
+    return text if len(text) <= width else f"{text[: width - 3]}..."
