@@ -24,7 +24,14 @@ class Progress:
 
     def named(self, name: str) -> "Progress":
         """The same progress, with `name` before each stage."""
-        part = Progress(lambda stage, done, total: self.report(f"{name}: {stage}", done, total))
+        return self._heard_by(lambda stage, done, total: self.report(f"{name}: {stage}", done, total))
+
+    def quiet(self) -> "Progress":
+        """For work on the side: cancelled with this one, but reporting nothing."""
+        return self._heard_by(None)
+
+    def _heard_by(self, listener: Listener | None) -> "Progress":
+        part = Progress(listener)
         part._stop = self._stop
         return part
 

@@ -129,11 +129,13 @@ class Visits:
             visitors=None if self.visitors is None else self.visitors[rows],
         )
 
+    def as_sets(self) -> Self:
+        """The same visits, with each one's pages once and in rising order."""
+        return replace(self, offsets=self.matrix.indptr, views=self.matrix.indices, ordered=False)
+
     def shuffled(self) -> Self:
         """The visits in a random order that depends on what they hold, not on how they came."""
-        visits = (
-            self if self.ordered else replace(self, offsets=self.matrix.indptr, views=self.matrix.indices)
-        )
+        visits = self if self.ordered else self.as_sets()
         random = np.random.default_rng(0)
         lengths = np.diff(visits.offsets)
         places = np.arange(len(visits.views)) - np.repeat(visits.offsets[:-1], lengths)

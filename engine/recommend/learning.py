@@ -2,7 +2,9 @@
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.network.learners import learn_network
+from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.fitting import fit_blend
 from bayleaf.engine.recommend.model import Model
 from bayleaf.engine.recommend.names import (
     DEFAULT_LEARNER,
@@ -35,16 +37,27 @@ def learn_as_numbered(
     visits: Visits, learner: str, epsilon: float, max_parents: int, seconds: float, progress: Progress
 ) -> Model:
     """Learn from all of `visits.pages`, and keep their numbers."""
-    structure = "mwst" if learner == "blend" else learner
-    network = learn_network(
-        visits.matrix, structure, epsilon=epsilon, max_parents=max_parents, seconds=seconds, progress=progress
-    )
+
+    def network_of(visits: Visits, progress: Progress) -> Network:
+        structure = "mwst" if learner == "blend" else learner
+        return learn_network(
+            visits.matrix,
+            structure,
+            epsilon=epsilon,
+            max_parents=max_parents,
+            seconds=seconds,
+            progress=progress,
+        )
+
+    blend = fit_blend(visits, network_of, progress) if learner == "blend" else None
+    network = blend.network if blend else network_of(visits, progress)
     return Model(
         learner=learner,
         pages=list(visits.pages),
         network=network,
         visit_count=len(visits),
         visits_per_page=visits.visits_per_page,
+        blend=blend,
         titles={page: visits.titles[page] for page in visits.pages if visits.titles.get(page)},
         gone=visits.gone.intersection(visits.pages),
         page_rule=visits.rule,

@@ -12,17 +12,19 @@ from bayleaf.engine.files import StrPath
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.pages import PageRule, spellings
+from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.names import LIST_LENGTH
 from bayleaf.engine.recommend.ranking import (
     NO_PAGE,
     NO_PAGES,
     PosteriorRanker,
     Query,
+    Ranked,
     Ranker,
-    Ranking,
     best_pages,
 )
 from bayleaf.engine.recommend.rules import Rules
+from bayleaf.engine.text import counted
 
 
 class Recommendation(NamedTuple):
@@ -33,6 +35,12 @@ class Recommendation(NamedTuple):
     because: str | None  # the evidence page that most drove it; None if no evidence raised it
     support: int | None = None  # the blend's count of visits that back `because`
     pinned: bool = False
+
+    @property
+    def reason(self) -> str:
+        if self.pinned or not self.because:
+            return "pinned" if self.pinned else "popular"
+        return f"{self.because} ({counted(self.support, 'visit')})" if self.support else self.because
 
 
 class Answer(NamedTuple):
@@ -53,7 +61,7 @@ class Model:
     network: Network
     visit_count: int
     visits_per_page: Ints
-    blend: Any = None
+    blend: Blend | None = None
     titles: Mapping[str, str] = field(default_factory=dict)
     gone: frozenset[str] = frozenset()
     page_rule: PageRule = field(default_factory=PageRule)
@@ -173,24 +181,26 @@ class Model:
                 known.append(number)
         return known, list(unknown)
 
-    def _popular(self, query: Query) -> Ranking:
-        pages = best_pages(self.network.priors, query)
-        return Ranking(pages, self.network.priors[pages], np.full(len(pages), NO_PAGE))
-
-    def _described(self, ranking: Ranking) -> list[Recommendation]:
-        names, titles, shares = self.pages, self.titles, self._shares
-        supports = [None] * len(ranking.pages) if ranking.support is None else ranking.support.tolist()
-        columns = ranking.pages.tolist(), ranking.probabilities.tolist(), ranking.because.tolist(), supports
+    def _popular(self, query: Query) -> list[Ranked]:
         return [
-            Recommendation(
-                names[page],
-                titles.get(names[page]),
-                probability,
-                probability / shares[page],
-                None if because == NO_PAGE else names[because],
-                None if because == NO_PAGE else support,
+            (page, self._shares[page], NO_PAGE, 0) for page in best_pages(self.network.priors, query).tolist()
+        ]
+
+    def _described(self, ranking: list[Ranked]) -> list[Recommendation]:
+        names, title, shares, make = self.pages, self.titles.get, self._shares, Recommendation._make
+        return [
+            make(
+                (
+                    name := names[page],
+                    title(name),
+                    probability,
+                    probability / shares[page],
+                    None if because == NO_PAGE else names[because],
+                    support or None,
+                    False,
+                )
             )
-            for page, probability, because, support in zip(*columns, strict=True)
+            for page, probability, because, support in ranking
         ]
 
     @staticmethod

@@ -1,6 +1,7 @@
 """What every way of recommending has in common, and the paper's way: the highest posteriors."""
 
 from collections.abc import Callable
+from itertools import repeat
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -20,18 +21,15 @@ class Query(NamedTuple):
     pinned: Ints = NO_PAGES  # to lead the list; they are also barred, and not evidence
 
 
-class Ranking(NamedTuple):
-    pages: Ints
-    probabilities: Floats
-    because: Ints  # the evidence page whose removal lowers the score most, or NO_PAGE if none does
-    support: Ints | None = None  # visits that back the pair (because, page)
+# A page, its probability, the evidence page that most drove it or NO_PAGE, and the visits behind that or 0.
+Ranked = tuple[int, float, int, int]
 
 
 class Ranker(Protocol):
     def top(self, query: Query) -> Ints:
         """The best pages, best first."""
 
-    def explained(self, query: Query) -> Ranking:
+    def explained(self, query: Query) -> list[Ranked]:
         """The same pages, with probabilities and reasons."""
 
 
@@ -42,16 +40,17 @@ class PosteriorRanker:
     def top(self, query: Query) -> Ints:
         return best_pages(self._posteriors(np.unique(query.evidence)), query)
 
-    def explained(self, query: Query) -> Ranking:
+    def explained(self, query: Query) -> list[Ranked]:
         evidence = np.array(sorted(set(query.evidence.tolist())), np.int32)
         posteriors = self._posteriors(evidence)
         pages = best_pages(posteriors, query)
         probabilities = posteriors[pages]
         because = _drivers(evidence, probabilities, lambda rest: self._posteriors(rest)[pages])
-        return Ranking(pages, probabilities, because)
+        return list(zip(pages.tolist(), probabilities.tolist(), because.tolist(), repeat(0)))
 
 
 def _drivers(evidence: Ints, scores: Floats, rescore: Callable[[Ints], Floats]) -> Ints:
+    """For each score, the evidence page whose removal lowers it most."""
     without = np.array([rescore(evidence[evidence != page]) for page in evidence])
     raised = without.min(axis=0) < scores * (1 - 1e-9)
     return np.where(raised, evidence[without.argmin(axis=0)], NO_PAGE)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import translate
 
 import numpy as np
 
 from bayleaf.engine.kernels import Flags
+from bayleaf.engine.pages import any_of
 
 _LOG_IN = r"(?:wp[-_])?(?:log|sign)[-_]?(?:in|out|on|off)|ログイン|ログアウト"
 _BUYING = r"(?:shopping[-_]?|view[-_]?|my[-_]?)?(?:cart|basket)|check[-_]?outs?|カート"
@@ -40,15 +40,11 @@ class Rules:
     block_defaults: bool = True  # log-in, log-out, cart, checkout, admin and error pages
 
     def blocked(self, pages: Sequence[str]) -> Flags:
-        flags = _matching(self.block, pages)
+        flags = _matching(any_of(self.block), pages)
         if self.block_defaults:
-            flags |= np.array([bool(_UTILITY_PAGE.match(page)) for page in pages], bool)
-        return flags & ~_matching(self.allow, pages)
+            flags |= _matching(_UTILITY_PAGE, pages)
+        return flags & ~_matching(any_of(self.allow), pages)
 
 
-def _matching(patterns: Sequence[str], pages: Sequence[str]) -> Flags:
-    if not patterns:
-        return np.zeros(len(pages), bool)
-    literal = (re.sub(r"[?\[]", r"[\g<0>]", pattern) for pattern in patterns)  # addresses hold ? and [
-    any_pattern = re.compile("|".join(map(translate, literal)))
-    return np.array([bool(any_pattern.match(page)) for page in pages], bool)
+def _matching(pattern: re.Pattern[str], pages: Sequence[str]) -> Flags:
+    return np.array([bool(pattern.match(page)) for page in pages], bool)

@@ -14,6 +14,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors, replacing
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.pages import PageRule
+from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.model import Model
 
 FORMAT = "bayleaf model"
@@ -50,6 +51,9 @@ def save_model(model: Model, path: StrPath) -> None:
         "network": model.network.facts,
     }
     arrays = {"visits_per_page": model.visits_per_page} | _into("network", model.network.to_arrays())
+    if model.blend:
+        header["blend"] = {"notes": model.blend.notes}
+        arrays |= _into("blend", model.blend.to_arrays())
     # A bare ZipInfo carries no date, so the same model is the same bytes.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
@@ -107,16 +111,20 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> Model:
         raise ValueError("its pages and its network differ in number")
     if not all(isinstance(text, str) for text in (*pages, *titles.values(), header["learner"])):
         raise ValueError("a name is not text")
+    ordered, blend = bool(header["ordered"]), None
+    if "blend" in header:
+        blend = Blend.from_arrays(_out_of("blend", arrays), network, ordered, header["blend"]["notes"])
     return Model(
         learner=header["learner"],
         pages=pages,
         network=network,
         visit_count=int(header["visits"]),
         visits_per_page=arrays["visits_per_page"],
+        blend=blend,
         titles=titles,
         gone=frozenset(header["gone"]),
         page_rule=PageRule.from_json(header["page_rule"]),
-        ordered=bool(header["ordered"]),
+        ordered=ordered,
         synthetic=bool(header["synthetic"]),
     )
 

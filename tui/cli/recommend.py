@@ -7,12 +7,12 @@ import typer
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.recommend.names import LIST_LENGTH
-from bayleaf.engine.text import counted, printable
+from bayleaf.engine.text import printable
 from bayleaf.tui.cli.console import JsonOption, batch_lines, show_json, show_table, tell
 from bayleaf.tui.cli.options import Count, ModelFile, Next, SettingsFile, open_model
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.model import Answer, Recommendation
+    from bayleaf.engine.recommend.model import Answer
 
 commands = typer.Typer()
 
@@ -69,14 +69,8 @@ def _show_answer(answer: "Answer") -> None:
             each.title or "",
             f"{each.probability:.1%}",
             f"{each.lift:,.1f}x",
-            _reason(each),
+            each.reason,
         )
         for rank, each in enumerate(answer.recommendations, 1)
     ]
     show_table((">#", "Page", "Title", ">Probability", ">Lift", "Because"), rows)
-
-
-def _reason(result: "Recommendation") -> str:
-    if result.pinned or not result.because:
-        return "pinned" if result.pinned else "popular"
-    return f"{result.because} ({counted(result.support, 'visit')})" if result.support else result.because

@@ -1,0 +1,83 @@
+"""Learns a blend: its counts from all visits, and its weights from visits held out of other counts."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from bayleaf.engine.network.network import Network
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.counting import count_pairs
+from bayleaf.engine.recommend.blend.lessons import Lessons, prepare
+from bayleaf.engine.recommend.blend.questions import LONG_VISIT, prefixes, sets_to_calibrate, sets_to_rank
+from bayleaf.engine.recommend.blend.ranker import Blend
+from bayleaf.engine.recommend.blend.training import calibrate, fit_layer, fixed_layer
+from bayleaf.engine.recommend.blend.weights import Weights
+from bayleaf.engine.visits import Visits
+
+CRAWL = 1_000  # pages; a longer visit is left out of the pairs
+FOLDS = 8
+ENOUGH_LONG_VISITS = 4_000  # to hold out
+RECOUNTED_VIEWS = 800_000  # over all folds
+MOST_HELD_OUT = 30_000  # visits in a fold
+SET_QUESTIONS, ORDER_QUESTIONS = 16_000, 32_000  # with click order there are more weights to fit
+CALIBRATION_QUESTIONS = 3_000
+FEWEST_TO_FIT = 200  # visits of two or more pages
+
+TreeLearner = Callable[[Visits, Progress], Network]
+
+
+def fit_blend(visits: Visits, learn_tree: TreeLearner, progress: Progress) -> Blend:
+    crawls = np.diff(visits.matrix.indptr) > CRAWL
+    usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
+    # On matrices this small, BLAS threads only get in the way, and could change the last bits.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
+        whole = pool.submit(
+            lambda: (learn_tree(visits, progress.quiet()), count_pairs(usable, progress.quiet()))
+        )
+        lessons, held_out = _lessons(usable, learn_tree, pool, progress)
+        onward = (
+            [pool.submit(_weights, *lessons[2:], True, held_out, progress.quiet())] if visits.ordered else []
+        )
+        weights = [_weights(*lessons[:2], False, held_out, progress), *(each.result() for each in onward)]
+    note = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
+    return Blend(*whole.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
+
+
+def _lessons(
+    visits: Visits, learn_tree: TreeLearner, pool: Executor, progress: Progress
+) -> tuple[list[Lessons], int]:
+    """Lessons to rank by and to calibrate by, for each question, and how many visits they come from.
+
+    Each fold is held out in turn, until there are enough: a large site needs only one.
+    """
+    lengths = np.diff(visits.matrix.indptr)
+    needed = np.ceil(FOLDS * ENOUGH_LONG_VISITS / max(np.sum(lengths >= LONG_VISIT), 1))
+    folds = int(np.clip(min(needed, RECOUNTED_VIEWS // max(len(visits.views), 1)), 1, FOLDS))
+    draws = [
+        (sets_to_rank, ORDER_QUESTIONS if visits.ordered else SET_QUESTIONS),
+        (sets_to_calibrate, CALIBRATION_QUESTIONS),
+    ]
+    if visits.ordered:
+        draws += [(prefixes, SET_QUESTIONS), (prefixes, CALIBRATION_QUESTIONS)]
+    random, parts, held_out = np.random.default_rng(0), [], 0
+    for fold in range(folds):
+        rows = np.arange(fold, len(visits), FOLDS)[:MOST_HELD_OUT]
+        held, rest = visits.take(rows), visits.take(np.delete(np.arange(len(visits)), rows))
+        network, pairs = learn_tree(rest, progress), count_pairs(rest, progress)
+        parts.append(
+            [
+                prepare(draw(held, count // folds, random), network, pairs, pool, progress)
+                for draw, count in draws
+            ]
+        )
+        held_out += int(np.sum(lengths[rows] > 1))
+    return [Lessons.joined(each) for each in zip(*parts, strict=True)], held_out
+
+
+def _weights(to_rank: Lessons, to_calibrate: Lessons, next: bool, visits: int, progress: Progress) -> Weights:
+    layer = fixed_layer(to_rank.rows.shape[2], next)
+    if visits >= FEWEST_TO_FIT:
+        layer = fit_layer(to_rank, layer[:-2, -2], visits, progress)
+    return Weights(layer, calibrate(to_calibrate, layer))

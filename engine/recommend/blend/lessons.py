@@ -1,0 +1,87 @@
+"""Describes the shortlists of many questions at once, with the right answers, for the weights to learn from."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints, kernel
+from bayleaf.engine.network.network import Network
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.features import (
+    LEAST_POSTERIOR,
+    POSTERIOR,
+    SHORTLIST,
+    describe,
+    feature_count,
+    shortlist,
+)
+from bayleaf.engine.recommend.blend.pairs import Pairs
+from bayleaf.engine.recommend.blend.questions import Questions
+
+CHUNK = 1000  # questions per call of the kernel
+
+
+class Lessons(NamedTuple):
+    rows: Floats  # [question, place, feature]
+    listed: Flags  # [question, place]: false where the site has too few pages to fill the list
+    hits: Flags  # [question, place]
+    wanted: Ints  # per question, on the list or not
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
+
+
+def prepare(
+    questions: Questions, network: Network, pairs: Pairs, pool: Executor, progress: Progress
+) -> Lessons:
+    """The pool describes the questions, while this thread follows with the network's posteriors."""
+    offsets, clicks = questions.evidence.offsets.astype(np.int64), questions.evidence.views.astype(np.int32)
+    count, length = len(questions.evidence), min(SHORTLIST, network.size)
+    rows = np.zeros((count, length, feature_count(pairs)), np.float32)
+    pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
+    barred = np.zeros(network.size, bool)
+
+    def describe_chunk(first: int) -> int:
+        chunk = slice(first, first + CHUNK)
+        _describe_all(
+            pairs, offsets[first:], clicks, questions.next, barred, network.priors, rows[chunk], pages[chunk]
+        )
+        return first
+
+    bounds = offsets.tolist()
+    for first in pool.map(describe_chunk, range(0, count, CHUNK)):
+        progress.step("Trying the blend on held-out visits", first, count)
+        for number in range(count)[first : first + CHUNK]:
+            posteriors[number] = network.posteriors(clicks[bounds[number] : bounds[number + 1]])[
+                pages[number]
+            ]
+    rows[:, :, POSTERIOR] = np.log(posteriors + LEAST_POSTERIOR)
+    hits = questions.wanted.matrix[np.repeat(np.arange(count), length), pages.ravel()] if count else []
+    listed = pages >= 0
+    return Lessons(
+        rows, listed, listed & np.reshape(hits, pages.shape).astype(bool), np.diff(questions.wanted.offsets)
+    )
+
+
+@kernel
+def _describe_all(
+    pairs: Pairs,
+    offsets: Ints,
+    clicks: Ints,
+    next: bool,
+    barred: Flags,
+    priors: Floats,
+    rows: Floats,
+    pages: Ints,
+) -> None:
+    places = np.empty(SHORTLIST, np.int32)
+    for number in range(len(rows)):
+        listed = shortlist(
+            pairs, clicks[offsets[number] : offsets[number + 1]], next, barred, clicks[:0], SHORTLIST
+        )
+        for place in range(len(listed.pages)):
+            places[place], pages[number, place] = place, listed.pages[place]
+        describe(pairs, listed, priors, places[: len(listed.pages)], -1, rows[number])

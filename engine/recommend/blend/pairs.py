@@ -1,0 +1,67 @@
+"""What the blend keeps of the visits: for each page, its strongest partners and a few figures on each."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayleaf.engine.kernels import Floats, Ints
+
+# Columns of `Pairs.measures`. All but DIRECT estimate P(partner | page), each in its own way.
+TOGETHER = 0  # every visit counts the same
+SHORT = 1  # a visit is shared out over its pages, so short visits say more
+SHORTER = 2  # the same, squared
+DIRECT = 3  # the ridge regression weight, which discounts what other pages explain
+NEXT, PREVIOUS, SOON_AFTER, SOON_BEFORE = range(4, 8)  # these four only where clicks have an order
+SET_MEASURES, ORDER_MEASURES = 4, 8
+
+# Columns of `Pairs.facts`.
+VISITS = 0  # the log of the page's visits
+SHARE = 1  # its share of all SHORT weight
+REACH = 2  # the mean log length of its visits
+FACTS = 3
+
+
+class Pairs(NamedTuple):
+    """Page `p` has the pairs `starts[p]:starts[p + 1]`; pair `i` has the thirds `third_starts[i]:...[i + 1]`."""
+
+    starts: Ints
+    partners: Ints
+    visits: Ints  # that viewed both pages
+    measures: Floats
+    third_starts: Ints  # only pairs whose partner is the more viewed page have thirds
+    thirds: Ints
+    third_chances: Floats  # P(third | both pages), weighted as SHORT is
+    facts: Floats
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        """Raises ValueError unless the arrays fit together, since kernels check no bounds."""
+        kinds = np.int64, np.int32, np.int32, np.float32, np.int64, np.int32, np.float32, np.float32
+        pairs = cls(
+            *(np.ascontiguousarray(arrays[name], kind) for name, kind in zip(cls._fields, kinds, strict=True))
+        )
+        size, count = len(pairs.facts), len(pairs.partners)
+        if not (
+            pairs.facts.shape == (size, FACTS)
+            and pairs.measures.shape in ((count, SET_MEASURES), (count, ORDER_MEASURES))
+            and _are_rows(pairs.starts, size, pairs.partners, pairs.visits, size)
+            and _are_rows(pairs.third_starts, count, pairs.thirds, pairs.third_chances, size)
+            and all(
+                0 <= part.min(initial=0) <= part.max(initial=0) < 1e6
+                for part in (pairs.measures, pairs.third_chances, pairs.facts)
+            )
+        ):
+            raise ValueError("the blend's pairs are damaged")
+        return pairs
+
+
+def _are_rows(starts: Ints, rows: int, pages: Ints, values: NDArray[Any], size: int) -> bool:
+    return bool(
+        starts.shape == (rows + 1,)
+        and starts[0] == 0
+        and pages.shape == values.shape == (starts[-1],)
+        and np.all(starts[1:] >= starts[:-1])
+        and 0 <= pages.min(initial=0) <= pages.max(initial=0) < size
+    )
