@@ -35,7 +35,7 @@ def build_taxonomy(
         raise UsageError("--semantic works only with the graph method.")
     progress = progress or Progress()
     stored, pages = checked_ads(ads)
-    languages = find_languages(_texts(stored, pages, most=1000))
+    languages = languages_of(stored, pages)
     analyse = Analyser(languages)
     keywords = landing_keywords(stored, pages, analyse, progress)
     vectors = Vectors(stored, keywords, analyse, progress)
@@ -53,6 +53,10 @@ def build_taxonomy(
     return Taxonomy(root, languages, method, semantic, landing_keywords=keywords)
 
 
+def languages_of(ads: Sequence[Ad], pages: Sequence[str]) -> tuple[str, ...]:
+    return find_languages(_texts(ads, pages, most=1000))
+
+
 def _texts(ads: Sequence[Ad], pages: Sequence[str], most: int) -> list[str]:
     """Running text for at most `most` evenly spaced ads."""
     step = -(-len(ads) // most)
@@ -68,7 +72,7 @@ def divide(taxonomy: Taxonomy, category: Category) -> list[Category]:
     return group_by_graph(vectors, None, Progress(), levels=1)[0].category(category.ads).children
 
 
-def name_categories(taxonomy: Taxonomy, parent: Category) -> None:
+def name_categories(taxonomy: Taxonomy, parent: Category, progress: Progress | None = None) -> None:
     """Name the new categories below `parent`."""
-    vectors = Vectors(parent.all_ads(), taxonomy.landing_keywords, Analyser(taxonomy.languages))
-    Labeller(vectors).name_below(parent, Progress(), taxonomy.path(parent))
+    vectors = Vectors(parent.all_ads(), taxonomy.landing_keywords, Analyser(taxonomy.languages), progress)
+    Labeller(vectors).name_below(parent, progress or Progress(), taxonomy.path(parent))

@@ -24,6 +24,11 @@ class Category:
         """How many ads stand in it or below it."""
         return len(self.ads) + sum(child.size for child in self.children)
 
+    @property
+    def is_bin(self) -> bool:
+        """Whether it holds ads that fit nowhere else, and so have nothing in common."""
+        return self.label in (WORDLESS, UNRELATED)
+
     def walk(self) -> Iterator[Category]:
         """Itself and every category below it, parents first."""
         yield self

@@ -22,7 +22,7 @@ from bayleaf.engine.taxonomy.sparse import (
     tally,
     unit_rows,
 )
-from bayleaf.engine.taxonomy.topics import centred, topic_vectors, topicality, unit
+from bayleaf.engine.taxonomy.topics import centred, term_weights, topic_vectors, unit
 from bayleaf.engine.taxonomy.vectors import Vectors
 
 SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
@@ -127,7 +127,7 @@ def _tree(points: Points, levels: int, branches: int, progress: Progress) -> tup
         graph = graph + graph.T.tocsr()
         topics = topic_vectors(sample.words, graph)
         if round < ROUNDS:
-            weights = np.asarray(topicality(plain, topics))
+            weights = term_weights(plain, topics)
 
     progress.step(_STAGE, ROUNDS + 1, ROUNDS + 3)
     cells = coarsen(graph, CELLS)

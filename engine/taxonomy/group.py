@@ -18,6 +18,9 @@ class Group:
     def leaves(self) -> list[Group]:
         return [leaf for child in self.children for leaf in child.leaves()] or [self]
 
+    def all_members(self) -> list[int]:
+        return self.members + [member for child in self.children for member in child.all_members()]
+
     def category(self, ads: Sequence[Ad]) -> Category:
         children = [child.category(ads) for child in self.children]
         return Category(label=self.label, children=children, ads=[ads[member] for member in self.members])

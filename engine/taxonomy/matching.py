@@ -1,13 +1,19 @@
-"""Finds a page's categories and the ads that suit it."""
+"""Finds a page's categories, and ranks ads by category and words together."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from bayleaf.engine.errors import UsageError
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.index import Index, Query
+from bayleaf.engine.taxonomy.shaping import LEVELS
 from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.taxonomy.vectors import Vectors
 from bayleaf.engine.taxonomy.words import Analyser
@@ -15,26 +21,31 @@ from bayleaf.engine.taxonomy.words import Analyser
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.tree import Taxonomy
 
+VOTERS = 40  # the closest ads, which vote for their categories
+CATEGORY_CREDIT = 0.2  # what an ad earns without a shared word, as a share of the best cosine
+WORST = 0.15  # as a share of the best ad's score
+_CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5
+
 
 @dataclass(frozen=True)
 class CategoryMatch:
     id: str
     path: tuple[str, ...]
-    score: float
+    score: float  # its share of the vote
 
 
 @dataclass(frozen=True)
 class AdMatch:
     ad: Ad
-    score: float
-    category: str
+    score: float  # from 0 to 1
+    category: str  # its id
     path: tuple[str, ...]
-    words: tuple[str, ...]
+    words: tuple[str, ...]  # the page's words that led to the ad, or to its category
 
 
 @dataclass(frozen=True)
 class Match:
-    categories: list[CategoryMatch]
+    categories: list[CategoryMatch]  # both lists have the best first
     ads: list[AdMatch]
 
     def to_json(self) -> dict[str, Any]:
@@ -49,26 +60,84 @@ class Match:
 
 
 class Matcher:
-    def __init__(self, taxonomy: Taxonomy) -> None:
-        self.taxonomy = taxonomy
-        self.ads = [ad for ad in taxonomy.ads.values() if ad.active]
-        self.vectors = Vectors(self.ads, taxonomy.landing_keywords, Analyser(taxonomy.languages))
-        self.vectors.analyse = Analyser(taxonomy.languages)
-        self.vectors.terms = self.vectors.lexicon.terms
-        self.vectors.matrix = self.vectors.weighted(self.vectors.idf)
+    """Safe to use from several threads."""
+
+    def __init__(self, taxonomy: Taxonomy, vectors: Vectors | None = None) -> None:
+        self.vectors = vectors or Vectors(
+            [taxonomy.ads[id] for id in sorted(taxonomy.ads)],
+            taxonomy.landing_keywords,
+            Analyser(taxonomy.languages),
+        )
+        self._ads = self.vectors.ads
+        self._rows = {ad.id: row for row, ad in enumerate(self._ads)}
+        self._categories = list(taxonomy.root.walk())
+        self._paths = [taxonomy.path(category) for category in self._categories]
+        numbers = {category: number for number, category in enumerate(self._categories)}
+        homes = np.array([numbers[taxonomy.category_of(ad.id)] for ad in self._ads], int)
+        levels = [[numbers[step] for step in _levels(taxonomy, category)] for category in self._categories]
+        self._lineages: Ints = np.array(levels)[homes]
+        self._index = Index(self.vectors, self._lineages, np.array([ad.active for ad in self._ads]))
 
     def match(self, page: PageSummary | str, n: int) -> Match:
-        text = page if isinstance(page, str) else " ".join((page.title, *page.headings, page.text[:1000]))
-        v = self.vectors
-        query = np.zeros(len(v.names))
-        query[[v.terms[t] for chunk in text.split() for t, _ in v.analyse(chunk) if t and t in v.terms]] = 1
-        scores = v.matrix @ (query / max(1, np.linalg.norm(query)))
-        ads = []
-        for row in np.argsort(-scores)[:n]:
-            if scores[row] > 0.1:
-                home = self.taxonomy.category_of(self.ads[row].id)
-                words = tuple(v.names[i] for i in v.matrix[[row]].indices if query[i])
-                ads.append(
-                    AdMatch(self.ads[row], float(scores[row]), home.id, self.taxonomy.path(home), words)
-                )
-        return Match([CategoryMatch(m.category, m.path, m.score) for m in ads[:1]], ads)
+        if n < 1:
+            raise UsageError("Ask for at least one ad.")
+        query = self._index.query(PageSummary(text=page) if isinstance(page, str) else page)
+        cosines = self._index.scores(query)
+        best = float(cosines.max(initial=0))
+        if not best:
+            return Match([], [])
+        closest = _top(cosines, max(VOTERS, n), best / 10)
+        voters, votes = closest[:VOTERS], cosines[closest[:VOTERS]] ** 2
+        if not self._index.is_related(query, voters, votes):
+            return Match([], [])
+        support = np.array(
+            [np.bincount(level, votes, len(self._categories)) for level in self._lineages[voters].T]
+        )
+        support /= votes.sum()
+
+        leader = voters[np.argmax(self._agreement(voters, support) * votes)]
+        rows = np.array(list(dict.fromkeys(closest.tolist() + self._companions(leader, n))))
+        closeness = (1 - CATEGORY_CREDIT) * cosines[rows] + CATEGORY_CREDIT * best
+        scores = np.minimum(closeness * np.sqrt(self._agreement(rows, support)), 1)
+        chosen = _top(scores, n, scores.max() * WORST)
+        homes = _top(support[-1], _CATEGORIES, min(_LEAST_VOTE, support[-1].max()))
+        return Match(
+            [
+                CategoryMatch(self._categories[c].id, self._paths[c], min(float(support[-1, c]), 1.0))
+                for c in homes
+            ],
+            [self._ad_match(query, rows[at], float(scores[at]), leader) for at in chosen],
+        )
+
+    def _agreement(self, rows: Ints, support: Floats) -> Floats:
+        """The share of the vote that each ad's categories have, averaged over the levels."""
+        return np.asarray(support[np.arange(LEVELS), self._lineages[rows]].sum(axis=1) / LEVELS)
+
+    def _companions(self, row: int, n: int) -> list[int]:
+        """The active ads nearest to one in the tree."""
+        found: dict[int, None] = {}
+        for number in self._lineages[row, ::-1].tolist():
+            category = self._categories[number]
+            if len(found) < n and number and not category.is_bin:
+                active = (self._rows[ad.id] for below in category.walk() for ad in below.ads if ad.active)
+                found |= dict.fromkeys(islice(active, n))
+        return list(found)
+
+    def _ad_match(self, query: Query, row: int, score: float, leader: int) -> AdMatch:
+        home = self._lineages[row, -1]
+        words = self._index.shared_words(query, row) or self._index.shared_words(query, leader)
+        return AdMatch(self._ads[row], score, self._categories[home].id, self._paths[home], words[:_WORDS])
+
+
+def _levels(taxonomy: Taxonomy, category: Category) -> list[Category]:
+    """A lineage of a fixed length that ends in the category."""
+    return [*(taxonomy.lineage(category) + [category] * LEVELS)[: LEVELS - 1], category]
+
+
+def _top(scores: Floats, count: int, least: float) -> Ints:
+    """The places of the highest scores that reach `least`, the highest first, and equal ones in order."""
+    places = np.flatnonzero(scores >= least)
+    if len(places) > count:
+        found = scores[places]
+        places = places[found >= np.partition(found, -count)[-count]]
+    return places[np.argsort(-scores[places], kind="stable")[:count]]

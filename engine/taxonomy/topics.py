@@ -49,9 +49,16 @@ def _axes(matrix: Floats) -> Floats:
     return np.asarray(matrix @ (vectors[:, strong] / np.sqrt(values[strong])).astype(np.float32))
 
 
-def topicality(words: Rows, topics: Floats) -> Floats:
-    """How far the ads that use a term agree in topic, from 0 to 1: high for "espresso", low for "black"."""
-    users = row_counts(words)
-    agreement = ((ones(words).T @ topics) ** 2).sum(axis=1) - users  # summed over all pairs of them
+def topicality(agreement: Floats, users: Floats) -> Floats:
+    """How much a term tells of an ad's topic, from 0 to 1: much for "espresso", little for "black".
+
+    `agreement` is the similarity in topic, summed over all ordered pairs of the term's `users`.
+    """
     mean = (agreement + PRIOR_PAIRS * _USUAL_AGREEMENT) / (users * (users - 1) + PRIOR_PAIRS)
     return np.asarray(np.sqrt(np.maximum(mean, 1e-3)))
+
+
+def term_weights(words: Rows, topics: Floats) -> Floats:
+    """Each term's topicality, given the ads' topic vectors."""
+    users = row_counts(words).astype(float)
+    return topicality(((ones(words).T @ topics) ** 2).sum(axis=1) - users, users)

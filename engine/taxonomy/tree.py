@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from bayleaf.engine.errors import BayleafError
@@ -18,6 +18,7 @@ from bayleaf.engine.taxonomy.summary import PageSummary
 
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.matching import Match, Matcher
+    from bayleaf.engine.taxonomy.vectors import Vectors
 
 ROOT_ID, ROOT_LABEL = "root", "all ads"
 PATH_SEPARATOR = " > "
@@ -39,6 +40,8 @@ class Taxonomy:
 
     def __post_init__(self) -> None:
         self.root.id, self.root.label = ROOT_ID, ROOT_LABEL
+        self._lock = Lock()
+        self._vectors: Vectors | None = None  # the slow part of the matcher, which outlasts edits
         self._index()
 
     def _index(self) -> None:
@@ -47,7 +50,7 @@ class Taxonomy:
         level = [self.root]
         for _ in range(MAX_DEPTH + 1):
             for parent in level:
-                parent.children.sort(key=lambda child: (child.label[:1] == "(", -child.size, child.label))
+                parent.children.sort(key=lambda child: (child.is_bin, -child.size, child.label))
                 parent.ads.sort(key=lambda ad: (ad.title, ad.text, ad.id))
                 self._parents |= dict.fromkeys(parent.children, parent)
             level = [child for parent in level for child in parent.children]
@@ -58,7 +61,7 @@ class Taxonomy:
         self.categories = {category.id: category for category in self.root.walk()}
         self.ads = {ad.id: ad for ad in self.root.all_ads()}
         self._homes = {ad.id: category for category in self.categories.values() for ad in category.ads}
-        vars(self).pop("matcher", None)
+        self._matcher: Matcher | None = None
 
     def new_id(self) -> str:
         self.last_number += 1
@@ -112,12 +115,23 @@ class Taxonomy:
 
         save_taxonomy(self, path)
 
-    @cached_property
-    def matcher(self) -> Matcher:
-        """The index behind `match`. A server reads this once before it takes requests."""
-        from bayleaf.engine.taxonomy.matching import Matcher
+    def copy(self) -> Taxonomy:
+        """One that can be edited while this one is read."""
+        root = Layout.of(self.root, self.placed).tree(self.root, self.ads)
+        twin = replace(self, root=root, placed=set(self.placed), history=list(self.history))
+        twin._vectors = self._vectors
+        return twin
 
-        return Matcher(self)
+    @property
+    def matcher(self) -> Matcher:
+        """The index behind `match`, made on first use. A server reads this once before it takes requests."""
+        with self._lock:
+            if self._matcher is None:
+                from bayleaf.engine.taxonomy.matching import Matcher
+
+                self._matcher = Matcher(self, self._vectors)
+                self._vectors = self._matcher.vectors
+            return self._matcher
 
     def match(self, page: PageSummary | str, n: int = 5) -> Match:
         """The categories that a page belongs to and the best active ads for it; none for an unrelated page."""

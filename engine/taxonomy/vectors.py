@@ -28,7 +28,7 @@ class Vectors:
         analyse: Analyser,
         progress: Progress | None = None,
     ) -> None:
-        self.ads = ads
+        self.ads, self.analyse = ads, analyse
         fields = [
             [" . ".join((ad.title, *ad.keywords)) for ad in ads],
             [ad.text for ad in ads],

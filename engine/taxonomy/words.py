@@ -51,7 +51,7 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
         word for text in sample for word in set(_WORD.findall(text)) if word.isalpha() and word[1:]
     )
     least = max(2, len(sample) / 8)
-    found = ["ja"] if japanese > len(sample) / 50 else []
+    found = []
     candidates = ["en", *sorted(stopwordsiso.langs() - {"en", "ja", "zh"})]
     for _ in range(3):
         hits = {name: sorted(counts[w] for w in stop_words(name) & counts.keys()) for name in candidates}
@@ -62,7 +62,9 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
         found.append(best)
         least = max(least, sum(hits[best]) / 5)
         counts = Counter({word: count for word, count in counts.items() if word not in stop_words(best)})
-    return tuple(found) or ("en",)
+    if japanese > len(sample) / 2:
+        return ("ja", *found)
+    return (*(found or ["en"]), *(["ja"] if japanese else []))
 
 
 class Analyser:
