@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 
 from xopen import xopen
 
@@ -23,13 +24,19 @@ def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = Fals
     """A file's content, unpacked; `-` is standard input. Past `limit` it is refused, or else cut."""
     with file_errors(path):
         source = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
-    with source, unpacking(path), xopen(source, "rb", threads=0) as file:
-        data = io.BytesIO()  # in pieces, since one read of `limit` would reserve that much
+    # Until it is known to be within the limit, much content waits on disk and not in memory.
+    with (
+        source,
+        unpacking(path),
+        xopen(source, "rb", threads=0) as file,
+        SpooledTemporaryFile(64 << 20) as data,
+    ):
         while data.tell() <= limit and (piece := file.read(min(limit + 1, 1 << 20))):
             data.write(piece)
-    if data.tell() > limit and not start_only:
-        raise _too_large(path, limit)
-    content = data.getvalue()
+        if data.tell() > limit and not start_only:
+            raise _too_large(path, limit)
+        data.seek(0)
+        content = data.read()
     return content if start_only or not content.startswith(_ZIP) else _unzipped(content, path, limit)
 
 
@@ -81,7 +88,7 @@ def unpacking(name: object) -> Iterator[None]:
     """Turn whatever a codec raises into a message that names the file."""
     try:
         yield
-    except (BayleafError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except (BayleafError, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # each codec has errors of its own, and a Rust panic is no Exception
         raise BayleafError(f"{name} is damaged, cut short or too large: {error}") from error

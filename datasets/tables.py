@@ -19,7 +19,8 @@ from bayleaf.engine.files import StrPath
 
 MAX_COLUMNS = 5_000
 MAX_ROWS = 5_000_000
-MAX_CELL_CHARACTERS = 10_000_000
+MAX_LINE_CHARACTERS = 10_000_000
+_LINES_PER_ROW = 4  # on average, at most: cells may hold line breaks
 _HEADER_SEARCH_ROWS = 40
 _SAMPLE_CHARACTERS = 200_000
 _SEPARATORS = "\t,;|"  # in a tie the first wins, so commas in a one-column table stay text
@@ -75,6 +76,7 @@ def parse_table(
     if text.count("\0", 0, 1_000) > 10:
         raise BayleafError(f"{name} holds binary data, not a table.")
     text = text.replace("\0", "").rstrip("\x1a")  # the second ends files from DOS
+    _check_size(0, max(text.count("\n"), text.count("\r")) // _LINES_PER_ROW, name)
     if _JSON_START.match(text):
         return table_of_records(islice(_json_records(text, name, known), most), name, encoding)
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
@@ -137,13 +139,15 @@ def _header(rows: Sequence[_Numbered], known: Known | None) -> tuple[tuple[int, 
 
 def _split(text: str, separator: str, name: object, skip: int = 0) -> Iterator[_Numbered]:
     """The records of separated text. A stray quote must not swallow the lines after it in silence."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
         # StringIO would hold four bytes for each character.
         stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
         for line in islice(stream, skip, None):
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise csv.Error
             taken.append(line)
             yield line
 
@@ -162,7 +166,7 @@ def _split(text: str, separator: str, name: object, skip: int = 0) -> Iterator[_
             taken.clear()
     except csv.Error:
         raise BayleafError(
-            f"{name}, line {number}: a cell is over {MAX_CELL_CHARACTERS:,} characters."
+            f"{name}, line {number}: a line or cell is over {MAX_LINE_CHARACTERS:,} characters."
         ) from None
 
 

@@ -53,7 +53,7 @@ def strictest_of(statuses: Iterable[str]) -> str:
 
 def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
     rows = [values for row in table.rows if not _is_total(values := _values(row.cells, columns))]
-    kinds = [_recorded_kind(_first(values, "record")) for values in rows] if "record" in columns else []
+    kinds = [_recorded_kind(first(values, "record")) for values in rows] if "record" in columns else []
     # In other tables, a column "Type" holds match types, ad formats or kinds of product.
     bulk = "ad" in kinds and ("parent" in columns or not {"campaign", "group", "keyword"}.isdisjoint(kinds))
     kinds = kinds if bulk else [_kind(values, columns) for values in rows]
@@ -62,7 +62,7 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
         if kind == "ad":
             account.rows.append((values, place))
         elif kind == "keyword":
-            negative = _NEGATIVE.search(_first(values, "match_type") + _first(values, "record"))
+            negative = _NEGATIVE.search(first(values, "match_type") + first(values, "record"))
             if not negative and account.status(values, "status") != "removed":
                 account.keywords[place].update(cells.keywords(values.get("keywords", ())))
         elif kind in ("campaign", "group") and (bulk or f"{kind}_status" not in columns):
@@ -83,13 +83,13 @@ def _values(row: dict[str, str], columns: dict[str, list[str]]) -> Values:
     return values
 
 
-def _first(values: Values, name: str) -> str:
+def first(values: Values, name: str) -> str:
     return values[name][0] if name in values else ""
 
 
 def _is_total(values: Values) -> bool:
     """An ad may be called "Total: Football", but then it has an id or other content too."""
-    if _TOTAL.fullmatch(_first(values, "id") or _first(values, "status")):
+    if _TOTAL.fullmatch(first(values, "id") or first(values, "status")):
         return True
     if "id" in values:
         return False
@@ -114,20 +114,20 @@ def _kind(values: Values, columns: dict[str, list[str]]) -> str:
         return "other" if placed and "ad_type" in columns else "ad"
     if placed:
         return "other" if "id" in values else "group" if "group" in values else "campaign"
-    footnote = len(values) == 1 and not _ID.fullmatch(_first(values, "id") or "0")
+    footnote = len(values) == 1 and not _ID.fullmatch(first(values, "id") or "0")
     return "ad" if values.keys() & {"id", "keywords"} and not footnote else "other"
 
 
 def _places(rows: list[Values], kinds: list[str]) -> list[Place]:
     """Each row's place. A bulk file may give it by the parent's id in place of names."""
-    places = [(_first(values, "campaign").casefold(), _first(values, "group").casefold()) for values in rows]
+    places = [(first(values, "campaign").casefold(), first(values, "group").casefold()) for values in rows]
     by_id: dict[tuple[str, str], Place] = {}
     linked = [
         number for number, values in enumerate(rows) if "parent" in values or kinds[number] == "campaign"
     ]
     for number in sorted(linked, key=lambda number: {"campaign": 0, "group": 1}.get(kinds[number], 2)):
         kind, (campaign, group) = kinds[number], places[number]
-        id, parent = _first(rows[number], "id"), _first(rows[number], "parent")
+        id, parent = first(rows[number], "id"), first(rows[number], "parent")
         if kind == "campaign":
             places[number] = campaign or id, ""
         elif kind == "group":

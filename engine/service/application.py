@@ -41,7 +41,7 @@ def live_taxonomy(path: StrPath) -> Live[Taxonomy]:
 
 @dataclass(frozen=True)
 class Service:
-    """Answers take well under a thread's hand-over, so they are made in the event loop. Loads are not."""
+    """Answers are quick, so they are made in the event loop. Files are loaded on threads."""
 
     recommender: Live[Recommender]
     taxonomy: Live[Taxonomy] | None = None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from bayleaf.engine.files import StrPath
+from bayleaf.engine.text import printable
 
 Loaded = TypeVar("Loaded")
 log = logging.getLogger("bayleaf.serve")
@@ -41,7 +42,7 @@ class Live(Generic[Loaded]):
             self.current = self._load()
         except Exception as error:  # whatever is wrong with the new file, the old one still works
             self.stale = True
-            log.warning("Still serving the earlier %s. %s", self._paths[0], error)
+            log.warning("Still serving the earlier %s. %s", self._paths[0], printable(str(error)))
         else:
             self.loaded_at, self.stale = time.time(), False
             log.info("Loaded %s again.", self._paths[0])

@@ -1,5 +1,6 @@
 """bayleaf ads build"""
 
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -66,7 +67,7 @@ def build(
         raise UsageError("--threshold is for --method greedy. The default method needs none.")
     if update and force:
         raise UsageError("--update keeps edits and --force discards them. Give one.")
-    check_output(output, files)
+    check_output(output, chain(files, pages.rglob("*.htm*") if pages else ()))
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
     from bayleaf.engine.service.live import stamp

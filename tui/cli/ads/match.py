@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.summary import PageSummary
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[^<>]*\.(x?html?|txt|md)", re.IGNORECASE)
+_FILE_NAME = re.compile(r"-|/dev/\S+|\S+/|[^<>]*\.(x?html?|txt|md)", re.IGNORECASE)
 
 
 def match(
@@ -80,7 +80,7 @@ def _read(page: str) -> "PageSummary | str":
     from bayleaf.datasets.html import read_page, summarise_html
 
     # Unlike Path, os.path takes a text that is too long for a name as no file.
-    if page == "-" or os.path.isfile(page) or page.startswith("/dev/") or _FILE_NAME.fullmatch(page):  # noqa: PTH113
+    if os.path.isfile(page) or _FILE_NAME.fullmatch(page):  # noqa: PTH113
         return read_page(page)
     return summarise_html(page) if page.lstrip().startswith("<") else page
 
