@@ -61,6 +61,7 @@ class BayleafApp(TypeAheadApp):
         self.options = options or Options()
         self.pane_name = "Recommend"
         self._panes: dict[str, Pane] = {}
+        self.started = False
         self._paths = paths
         self._demo_wanted = workspace is None
         self._tabs = TabBar(PANES, self.pane_name)
@@ -98,6 +99,7 @@ class BayleafApp(TypeAheadApp):
                 self.files.open(self._paths)
             elif self._demo_wanted:
                 self.files.open_demo()
+            self.started = True
 
     def change(self, **changes: Any) -> None:
         self.workspace = replace(self.workspace, **changes)
@@ -123,7 +125,7 @@ class BayleafApp(TypeAheadApp):
             then()
 
     def holds_keys(self) -> bool:
-        return not self._panes or self.jobs.just_started("answer", "catalogue")
+        return not self.started or self.jobs.just_started("answer", "catalogue")
 
     def busy_with(self, *names: str) -> bool:
         """Whether one of these jobs would overwrite a change made now. If so, the user is told."""
@@ -137,6 +139,8 @@ class BayleafApp(TypeAheadApp):
         self.push_screen(dialogs.Message(title, lines(*message.split("\n")), "-error"))
 
     def notify(self, message: str, **details: Any) -> None:
+        if "severity" not in details:  # it answers a key, so the user has moved on from earlier ones
+            self.clear_notifications()
         details["markup"] = False
         super().notify(printable(message), **details)
 
@@ -237,5 +241,5 @@ class BayleafApp(TypeAheadApp):
         return (
             line((" · ", MUTED)).join(parts)
             if parts
-            else line(("Nothing is open." if self._panes else "Starting…", MUTED))
+            else line(("Nothing is open." if self.started else "Starting…", MUTED))
         )

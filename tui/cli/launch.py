@@ -1,19 +1,15 @@
 """bayleaf, and bayleaf open"""
 
-import gc
-import os
-import sys
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from bayleaf.engine.errors import UsageError
-from bayleaf.engine.files import file_errors
 from bayleaf.engine.recommend.names import MIN_VISITORS, Learner
 from bayleaf.tui.cli.options import MinVisitors
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
+from bayleaf.tui.starting import run_app as run_app
 
 commands = typer.Typer()
 
@@ -46,28 +42,3 @@ def open_files(
     }
     learning = {"learner": learner, "min_visitors": None if min_visitors == MIN_VISITORS else min_visitors}
     run_app(paths, reading, {name: value for name, value in learning.items() if value})
-
-
-def run_app(
-    paths: Sequence[Path], reading: Mapping[str, Any] | None = None, learning: Mapping[str, Any] | None = None
-) -> None:
-    """With no paths, the app opens the demo."""
-    for path in paths:
-        with file_errors(path):
-            path.stat()
-    if (
-        not (sys.stdin.isatty() and sys.stdout.isatty() and sys.stderr.isatty())
-        or os.getenv("TERM") == "dumb"
-    ):
-        raise UsageError(
-            "The app needs a terminal; over SSH, use `ssh -t`.\n"
-            "Without one, use commands such as `bayleaf train` and `bayleaf recommend`: see `bayleaf --help`."
-        )
-    gc.disable()  # importing makes no garbage, and looking for it would delay the first screen
-    from bayleaf.tui.app import BayleafApp
-    from bayleaf.tui.running import run
-    from bayleaf.tui.workspace import Options
-
-    gc.freeze()
-    gc.enable()
-    raise typer.Exit(run(BayleafApp(paths, Options(reading or {}, learning or {}))))

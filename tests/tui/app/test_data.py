@@ -1,0 +1,76 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bayleaf.tui.dialogs.browsing import entries
+from bayleaf.tui.workspace import Options, Workspace
+
+TREE = Options(learning={"learner": "mwst"})
+
+
+async def test_the_demo_opens_and_gives_way_to_real_files(using, samples):
+    shutil.copy(samples / "clicks" / "apache-combined.log", "access.log")
+    async with using(options=Options(learning={"learner": "polytree"})) as user:
+        assert user.workspace.site.model.learner == "polytree"  # it has taken over from the first tree
+        assert "synthetic" in user.screen
+        assert user.workspace.catalogue.taxonomy.synthetic
+        await user.press("1", "slash", *"acc", "enter")
+        assert user.workspace.traffic.facts["page_views"] == 45
+        assert "45 page views" in user.screen
+        assert "Dropped" in user.screen
+        assert user.workspace.catalogue is user.workspace.saved_pages is None
+
+
+async def test_kinds_are_recognised_and_remembered(using, samples):
+    files = samples / "clicks" / "rotated", samples / "ads" / "ja-plain.csv"
+    async with using(*files, options=TREE) as user:
+        assert user.app.pane_name == "Recommend"
+    async with using(on=Workspace(), options=TREE) as user:
+        await user.press("1", "down", "down", "enter")
+        assert len(user.workspace.traffic.visits) == 8
+        assert len(user.workspace.catalogue.taxonomy.ads) == 18
+
+
+async def test_saved_files_open_in_their_panes_and_settings_apply(using, shop):
+    shop.site.model.save("shop.bayleaf")
+    shop.catalogue.taxonomy.save("shop.xml")
+    Path("rules.toml").write_text('[recommend]\nblock = ["/teas*"]\npin = ["/about"]\n')
+    async with using("shop.xml") as user:
+        assert user.app.pane_name == "Ads"
+        await user.press("o", *"shop.b", "enter")
+        assert user.app.pane_name == "Recommend"
+        await user.press("o", *"rules", "enter")
+        pages = [each.page for each in user.app.pane.top.rows.items]
+        assert pages[0] == "/about"
+        assert not any(page.startswith("/teas") for page in pages)
+        assert user.app.pane.commands() == ["bayleaf recommend shop.bayleaf --settings rules.toml"]
+
+
+@pytest.mark.parametrize("name", ["empty.log", "cut.bayleaf", "missing.log"])
+async def test_a_bad_file_is_a_message_and_changes_nothing(using, shop, name):
+    Path("empty.log").touch()
+    Path("cut.bayleaf").write_bytes(b"PK\x03\x04 and no more")
+    async with using(on=shop) as user:
+        await user.press("o", *name, "enter")
+        assert f"Cannot open {name}" in user.screen
+        assert "A fault" not in user.screen
+        await user.press("escape")
+        assert user.workspace is shop
+        assert user.app.memory.recent == []
+
+
+async def test_browsing_and_marking_several(using):
+    Path("logs").mkdir()
+    for name in "abc":
+        Path("logs", name).write_text(f"/{name} /home\n" * 3)
+    async with using(on=Workspace(), options=TREE) as user:
+        await user.press("o", "l", "tab", "down", "down", "space", "down", "space", "enter")
+        assert sorted(user.workspace.site.model.pages) == ["/a", "/c", "/home"]
+
+
+def test_a_pattern_offers_all_its_matches(tmp_path):
+    for name in ("access.log", "access.log.1", "error.log", ".access"):
+        (tmp_path / name).touch()
+    assert entries(f"{tmp_path}/*access*")[0].paths == [tmp_path / "access.log", tmp_path / "access.log.1"]
+    assert entries(f"{tmp_path}/")[0].paths == [tmp_path]

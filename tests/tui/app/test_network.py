@@ -1,0 +1,63 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bayleaf.engine import Model
+from bayleaf.engine.network.network import Network
+from bayleaf.tui import preparing
+from bayleaf.tui.workspace import Source
+
+
+def selected(user):
+    return user.workspace.site.model.pages[user.app.pane.outline.key]
+
+
+async def test_search_opens_the_path_and_steps_through_matches(using, shop):
+    async with using(on=shop) as user:
+        await user.press("3", "left")
+        assert "/teas/green" not in user.screen
+        await user.press("slash", *"teas/")
+        assert selected(user) == "/teas/green"
+        await user.press("down")
+        assert selected(user) == "/teas/black"
+        assert "match 2 of 2" in user.screen
+        await user.press("escape", "left", "left")
+        assert selected(user) == "/teas"
+
+
+async def test_a_page_with_two_parents_unfolds_once_and_is_linked_once(using, shop):
+    async with using(on=shop) as user:
+        await user.press("3", "slash", *"beans", "enter", "down")
+        assert user.screen.count("◆ /kettles") == user.screen.count("↗ /kettles") == 1
+        assert [chance for _, chance in user.app.pane.table.items] == [0.01, 0.3, 0.2, 0.55]
+        await user.press("enter")
+        assert any("▌" in row and "◆ /kettles" in row for row in user.screen.split("\n"))
+        await user.press("tab", "down", "enter")
+        assert selected(user) == "/coffee/beans"
+
+
+async def test_evidence_shows_posteriors_and_is_shared(using, shop):
+    async with using(on=shop) as user:
+        await user.press("3", "down", "space")
+        [green] = [row for row in user.screen.split("\n") if "▾ /teas/green" in row]
+        assert "▲ 62.0%" in green
+        await user.press("4")
+        assert "Viewed: /teas" in user.screen
+
+
+async def test_the_end_of_a_long_chain_can_be_read(using, shop):
+    size = 3000
+    arrays = {
+        "parent_counts": np.minimum(np.arange(size), 1),
+        "parents": np.arange(size - 1),
+        "tables": np.full(2 * size - 1, 0.5),
+        "strengths": np.zeros(size - 1),
+        "attracts": np.ones(size - 1, bool),
+    }
+    pages = [f"/p{number}" for number in range(size)]
+    model = Model("mwst", pages, Network.from_arrays(arrays, {}), 10, np.ones(size, int))
+    site = preparing.site_of(Source([Path("chain.txt")]), model, None)
+    async with using(on=replace(shop, site=site)) as user:
+        await user.press("3", "slash", *"2999", "enter")
+        assert any("▌" in row and "/p2999" in row for row in user.screen.split("\n"))
