@@ -1,9 +1,8 @@
 """The Chow-Liu tree, by Prim's algorithm over sparse counts.
 
-When a page joins the tree, its visits are read once to count what was viewed with it. Two pages that were
-never viewed together carry information too, and the more the more viewed they are. So a page stops looking
-at such pairs once its best link beats the one that it could have with the most viewed page still outside
-the tree.
+When a page joins the tree, its visits are read once to count what was viewed with it, and it offers each of
+those pages a link. Two pages that were never viewed together carry information too, and the more the more
+viewed they are. So a page needs such an offer only from a page more viewed than any that has made it one.
 """
 
 from dataclasses import dataclass
@@ -23,8 +22,8 @@ PARENT = 0  # the tree's page that has the best link to this one
 SHARED = 1  # the visits that viewed both
 TOGETHER = 2  # the visits that viewed this page and the one that is joining
 MET = 3  # a list: the pages for which that is not zero
-LOOKING = 4  # a list: the pages that may yet link best to a page never viewed with them
-RANKED = 5  # a list: all pages, most viewed first
+OFFERED = 4  # the views of the most viewed page that has offered this one a link without meeting it
+WAITING = 5  # a list: all pages, by falling OFFERED
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def spanning_tree(counts: Counts, epsilon: float, progress: Progress) -> Tree:
         starts, pages = np.concatenate(([0], np.cumsum(frequent)))[starts], pages[frequent]
 
     work = np.zeros((6, size), np.int32)
-    work[PARENT], work[LOOKING], work[RANKED] = -1, np.arange(size), np.argsort(-views, kind="stable")
+    work[PARENT], work[OFFERED], work[WAITING] = -1, counts.visits if epsilon else 0, np.arange(size)
     # A tournament: the leaves hold each page's best link, and other cells the better of the two below.
     links = np.full(2 << (size - 1).bit_length(), JOINED)
     for level in range((size - 1).bit_length() + 1):
@@ -67,12 +66,13 @@ def spanning_tree(counts: Counts, epsilon: float, progress: Progress) -> Tree:
         links[first : first + ((size - 1) >> level) + 1] = 0
     table = counts.x_ln_x
     entropies = table[counts.visits] - table[views] - table[counts.visits - views]
-    state = np.array([0, 0 if epsilon else size, 0, 0])
     rows, columns = (starts, starts[1:].copy(), pages), (counts.page_starts, counts.page_visits, views)
-    while state[0] < size:
-        progress.step("Spanning the pages", state[0], size)
-        _grow(*rows, *columns, entropies, table, fewest, work, links, state, WORK_BETWEEN_REPORTS)
-    pairs = int(state[3]) if epsilon else size * (size - 1) // 2
+    joined = pairs = 0
+    while joined < size:
+        progress.step("Spanning the pages", joined, size)
+        more, weighed = _grow(*rows, *columns, entropies, table, fewest, work, links, WORK_BETWEEN_REPORTS)
+        joined, pairs = joined + more, pairs + weighed
+    pairs = pairs if epsilon else size * (size - 1) // 2
     return Tree(counts, work[PARENT].astype(np.int64), work[SHARED].astype(np.int64), pairs)
 
 
@@ -89,19 +89,12 @@ def _grow(
     fewest: int,
     work: Ints,
     links: Floats,
-    state: Ints,
     effort: int,
-) -> None:
-    """Join pages to the tree for a while. Each is struck from its visits, which halves the reading."""
-    joined, looking, rank, pairs = state[0], state[1], state[2], state[3]
-    visits, leaves = len(visit_ends), len(links) // 2
-
-    def joint_entropy(one: int, other: int, both: int) -> float:
-        """Of two pages with these counts. Like all entropies here, it is summed over the visits."""
-        cells = x_ln_x[both] + x_ln_x[one - both] + x_ln_x[other - both] + x_ln_x[visits - one - other + both]
-        return x_ln_x[visits] - cells  # type: ignore[no-any-return]
-
-    while joined < len(views) and effort > 0:
+) -> tuple[int, int]:
+    """Join pages to the tree until the effort is spent. Returns how many joined, and the pairs weighed."""
+    size, visits, leaves = len(views), len(visit_ends), len(links) // 2
+    joined = pairs = 0
+    while links[1] != JOINED and effort > 0:
         cell = 1  # take the page with the best link; among equals, the first
         while cell < leaves:
             cell = 2 * cell + (links[2 * cell + 1] > links[2 * cell])
@@ -111,10 +104,8 @@ def _grow(
             cell >>= 1
             links[cell] = links[2 * cell + (links[2 * cell + 1] > links[2 * cell])]
         joined += 1
-        while rank < len(views) - 1 and links[leaves + work[RANKED, rank]] == JOINED:
-            rank += 1
 
-        met = 0  # count what was viewed with it
+        met = 0  # count what was viewed with it, and strike it from its visits, which halves the reading
         for view in range(page_starts[page], page_starts[page + 1] if views[page] >= fewest else 0):
             visit = page_visits[view]
             start, end = visit_starts[visit], visit_ends[visit] - 1
@@ -128,23 +119,18 @@ def _grow(
                 met += work[TOGETHER, other] == 0
                 work[TOGETHER, other] += 1
 
-        still = 0  # add the pages that are looking, and keep those that must look on
-        effort -= looking
-        for place in range(looking):
-            other = work[LOOKING, place]
-            if links[leaves + other] == JOINED:
-                continue
-            if work[TOGETHER, other] == 0:
+        # Add the pages that need its offer. Those that it met move to the end of the list, in their order.
+        place = last = size - 1
+        while place >= 0 and work[OFFERED, work[WAITING, place]] < views[page]:
+            other = work[WAITING, place]
+            if work[TOGETHER, other]:
+                work[WAITING, place], work[WAITING, last] = work[WAITING, last], other
+                last -= 1
+            else:
+                work[OFFERED, other] = views[page]
                 work[MET, met] = other
-                met += 1
-            rival = views[work[RANKED, rank]]
-            rival = rival if rival + views[other] <= visits else visits - views[other]
-            rival_entropy = x_ln_x[visits] - x_ln_x[rival] - x_ln_x[visits - rival]
-            bound = entropies[other] + rival_entropy - joint_entropy(rival, views[other], 0)
-            if rival * views[other] > 0 and links[leaves + other] < bound:
-                work[LOOKING, still] = other
-                still += 1
-        looking = still
+                met += links[leaves + other] != JOINED
+            place -= 1
 
         for place in range(met):  # offer each a link
             other = work[MET, place]
@@ -153,7 +139,9 @@ def _grow(
             if fewest > 1 and both < fewest:
                 continue
             pairs += 1
-            link = entropies[page] + entropies[other] - joint_entropy(views[page], views[other], both)
+            one, two = views[page] - both, views[other] - both
+            cells = x_ln_x[both] + x_ln_x[one] + x_ln_x[two] + x_ln_x[visits - both - one - two]
+            link = entropies[page] + entropies[other] - (x_ln_x[visits] - cells)
             link = link if link > 1e-300 else 1e-300  # rounding must not hide a faint dependence
             if link > links[leaves + other] and both * visits != views[page] * views[other]:
                 work[PARENT, other], work[SHARED, other] = page, both
@@ -161,4 +149,4 @@ def _grow(
                 while cell > 0 and links[cell] < link:
                     links[cell] = link
                     cell >>= 1
-    state[0], state[1], state[2], state[3] = joined, looking, rank, pairs
+    return joined, pairs

@@ -41,7 +41,7 @@ def _smoothed(states: Ints) -> Floats:
     """Each state of the parents gets a few imagined visits, which act like those with one view fewer."""
     unviewed, viewed = np.hsplit(states, 2)
     visits = unviewed + viewed
-    tables: Floats = np.empty(viewed.shape)
+    tables = np.empty(viewed.shape)
     overall = (viewed.sum(axis=1) + 0.5) / (visits.sum(axis=1) + 1)
     for state in range(viewed.shape[1]):
         fewer = [state ^ 1 << bit for bit in range(state.bit_length()) if state >> bit & 1]
@@ -49,9 +49,9 @@ def _smoothed(states: Ints) -> Floats:
         tables[:, state] = (viewed[:, state] + PRIOR_VISITS * guess) / (visits[:, state] + PRIOR_VISITS)
     # Restore the page's overall rate, or the shortfall would compound down every chain of rare pages.
     wanted, got = overall[:, None], np.average(tables, axis=1, weights=visits + 1e-9, keepdims=True)
-    tables = np.where(got > wanted, tables * wanted / got, 1 - (1 - tables) * (1 - wanted) / (1 - got))
-    np.clip(tables, SUREST, 1 - SUREST, out=tables)
-    return tables
+    lowered, raised = tables * wanted / got, 1 - (1 - tables) * (1 - wanted) / (1 - got)
+    restored: Floats = np.where(got > wanted, lowered, raised).clip(SUREST, 1 - SUREST)
+    return restored
 
 
 def _association(pairs: Ints) -> tuple[Floats, Flags]:
