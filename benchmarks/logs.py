@@ -69,7 +69,8 @@ def stamp(seconds: int, layout: str = "%d/%b/%Y:%H:%M:%S +0000") -> str:
 
 
 def combined(r: Request) -> str:
-    return f'{r.address} - - [{stamp(r.time)}] "GET {r.target} HTTP/1.1" {r.status} 5120 "{r.referrer}" "{r.agent}"'
+    request = f"GET {r.target} HTTP/1.1"
+    return f'{r.address} - - [{stamp(r.time)}] "{request}" {r.status} 5120 "{r.referrer}" "{r.agent}"'
 
 
 def nginx_json(r: Request) -> str:
@@ -106,9 +107,10 @@ def docker(r: Request) -> str:
 
 def load_balancer(r: Request) -> str:
     return (
-        f"h2 {stamp(r.time, '%FT%T')}.{len(r.target) * 7919:06}Z app/shop/00aa {r.address}:{1024 + r.time % 60_000} "
-        f'10.0.1.20:80 0.000 0.064 0.000 {r.status} {r.status} 358 5120 "GET https://example.com:443{r.target} '
-        f'HTTP/2.0" "{r.agent}" TLS_AES_128_GCM_SHA256 TLSv1.3 arn:aws:elasticloadbalancing:eu-central-1:0:shop'
+        f"h2 {stamp(r.time, '%FT%T')}.{len(r.target) * 7919:06}Z app/shop/00aa "
+        f"{r.address}:{1024 + r.time % 60_000} 10.0.1.20:80 0.000 0.064 0.000 {r.status} {r.status} 358 5120 "
+        f'"GET https://example.com:443{r.target} HTTP/2.0" "{r.agent}" TLS_AES_128_GCM_SHA256 TLSv1.3 '
+        "arn:aws:elasticloadbalancing:eu-central-1:0:shop"
     )
 
 
@@ -187,9 +189,7 @@ def main() -> None:
         log = write(folder / "access.log", lines)
         size = log.stat().st_size
         base, memory = min(train(log) for _ in range(3))
-        print(
-            f"{lines:,} combined lines, {size / 1e6:.0f} MB, {os.cpu_count()} cores: {base:.2f} s, {memory:.0f} MB"
-        )
+        print(f"{lines:,} lines, {size / 1e6:.0f} MB, {os.cpu_count()} cores: {base:.2f} s, {memory:.0f} MB")
         if "peer" in parts and shutil.which("goaccess"):
             peer, _ = whole_process(
                 "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", folder / "report.json"

@@ -6,9 +6,10 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from bayleaf.datasets.text import decode
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
-from bayleaf.engine.pages import PageRule, site_of
+from bayleaf.engine.pages import PageRule, site_of, split_host
 from bayleaf.engine.recommend.rules import Rules
 
 
@@ -25,15 +26,15 @@ def read_settings(path: StrPath | None) -> Settings:
     with file_errors(path):
         data = Path(path).read_bytes()
     try:
-        tables = tomllib.loads(data.decode("utf-8-sig"))
+        tables = tomllib.loads(decode(data, name=path)[0])
         _check_names(tables, ["pages", "recommend"], "the file")
         pages = _values(tables, "pages", PageRule)
         if "host" in pages:
-            pages["host"] = site_of(pages["host"])
+            pages["host"] = split_host(pages["host"])[0] or site_of(pages["host"])
+            if not pages["host"]:
+                raise ValueError('host must be a name such as "example.com"')
         return Settings(PageRule.from_json(pages), Rules(**_values(tables, "recommend", Rules)))
-    except UnicodeDecodeError as error:
-        raise BayleafError(f"Cannot use the settings in {path}: save the file as UTF-8.") from error
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise BayleafError(f"Cannot use the settings in {path}: {error}.") from error
 
 

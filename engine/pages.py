@@ -27,7 +27,7 @@ _MAIL = r"@(?<=[\w+-]@)[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b"
 # A mail address or a JSON web token under any name, and the sort order of Apache's listings.
 _NOISY_VALUE = re.compile(rf"{_MAIL}|eyJ[\w-]{{8,999}}\.eyJ|^C=[NMSD]\b|^O=[AD]$")
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
-_ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
+_ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#.]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")
 _PLAIN_PATH = re.compile(r"(/[\w.,~+=:-]+)*/?", re.ASCII)
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")

@@ -37,7 +37,7 @@ def _bot_name(agent: bytes) -> str:
 def _listed() -> tuple[dict[str, list[str]], str]:
     """The patterns by how they start, so that an agent meets a few of them and not all 1,500."""
     by_start: dict[str, list[str]] = {}
-    others = []
+    others: list[str] = []
     for crawler in CRAWLER_USER_AGENTS_DATA:
         literal = _LITERAL_START.fullmatch(crawler["pattern"])
         start = re.sub(r"\\(.)", r"\1", literal[1])[:_KEY] if literal else ""

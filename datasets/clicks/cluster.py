@@ -1,4 +1,4 @@
-"""The two stages of reading logs, on Dask workers. Tasks only read files, so a lost worker's are run again."""
+"""The two stages of reading logs, on Dask workers. Tasks only read, so a lost one is simply run again."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -90,8 +90,7 @@ class Rows:
         return column
 
     def fill(self, role: str, value: bytes) -> None:
-        edges = np.arange(len(self) + 1, dtype=np.int32) * len(value)
-        self.cells[role] = Cells.between(value * len(self), edges)
+        self.cells[role] = Cells.between(value * len(self), np.arange(len(self) + 1) * len(value))
 
     def filled(self, role: str) -> Flags:
         """Which rows hold more than a dash."""

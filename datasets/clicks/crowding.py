@@ -1,4 +1,4 @@
-"""Notices when all visitors hide behind one address, as they do behind a proxy that the log does not see past."""
+"""Notices when all visitors hide behind one address, as behind a proxy that the log does not see past."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self

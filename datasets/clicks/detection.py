@@ -1,39 +1,38 @@
 """Tells a file's format from its first lines, or says why it cannot be used."""
 
 import re
-from collections.abc import Mapping
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format, LineFormat, whole_lines
 from bayleaf.datasets.clicks.formats.guessing import guess_template
-from bayleaf.datasets.clicks.formats.records import Records, Wrapped, sample_values, unwrap
+from bayleaf.datasets.clicks.formats.parquet import Parquet
+from bayleaf.datasets.clicks.formats.records import Records, Wrapped, chosen_keys, sample_values, unwrap
 from bayleaf.datasets.clicks.formats.separated import W3C, W3C_FIELDS
-from bayleaf.datasets.clicks.formats.sheets import Parquet, Sheet
-from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
 from bayleaf.datasets.clicks.formats.templates import (
     KNOWN_TEMPLATES,
     Template,
     pasted_template,
 )
+from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.plain import table_or_list
-from bayleaf.datasets.clicks.reasons import BRING, Unusable
+from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.clicks.times import read_times
-from bayleaf.datasets.containers import is_workbook, read_bytes
-from bayleaf.datasets.tables import Table, parse_table
+from bayleaf.datasets.containers import is_workbook
 from bayleaf.datasets.text import decode
 from bayleaf.engine.errors import BayleafError, UsageError
 
-EMPTY = "it is empty"
-ERROR_LOG = "it is an error log, not an access log"
 _SAMPLE_LINES = 200
+_FOREIGN = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")  # words that show a table's encoding
 _WRAPPING_KEYS = (("log",), ("message",), ("MESSAGE",), ("msg",), ("textPayload",), ("line",))
 _ERROR_LINE = re.compile(
-    r"\d{4}/\d\d/\d\d [\d:]{8} \[\w+\] |\[\w{3} \w{3} [ \d]\d [\d:.]+ \d{4}\] \[|\[[\w :-]+\] (PHP|NOTICE|WARNING|ERROR)"
+    r"\d{4}/\d\d/\d\d [\d:]{8} \[\w+\] "  # nginx
+    r"|\[\w{3} \w{3} [ \d]\d [\d:.]+ \d{4}\] \["  # Apache
+    r"|\[[\w :/-]+\] (PHP|NOTICE|WARNING|ERROR)"
 )
 _JSON_DOCUMENT = re.compile(rb'\s*(\[\s*)?\{\s*"')
 
@@ -42,23 +41,18 @@ def detect(source: Source, options: ReadOptions) -> tuple[Format | VisitList, by
     """The format and the first lines. Raises `Unusable`."""
     head = source.head()
     if head.startswith(b"PAR1"):
-        parquet = Parquet(source)
-        values = parquet.sample_values()
-        parquet.choose(
-            {role: list(values)[at] for role, at in choose_columns(values.items(), options).items()}
-        )
-        return parquet, head
+        return Parquet(source, options), head
     if is_workbook(head):
-        return _sheet(source, options), head
+        return read_workbook(source, options), head
     head = _as_text(source, head, options)
     if format := _log(head, options):
         return format, head
     if _JSON_DOCUMENT.match(head):
-        return _sheet(source, options), head
+        return read_document(source, options), head
     if (
         not head.isascii() and not source.encoding
     ):  # a log's stray bytes are an attack; a table's are its encoding
-        encoding = _encoding(head, None)
+        encoding = _encoding(b" ".join(_FOREIGN.findall(head)), None)
         if encoding != "utf-8":
             source.encoding = encoding
             head = whole_lines(source.head())
@@ -69,7 +63,7 @@ def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
     if head[257:262] == b"ustar":
         raise Unusable("it is a tar archive", "Unpack it, and name the folder.")
     if options.encoding or head[:200].count(0) > len(head[:200]) // 8:
-        source.encoding = _encoding(head[: len(head) // 4 * 4] if b"\0" in head else b"a", options.encoding)
+        source.encoding = _encoding(head[: len(head) // 4 * 4], options.encoding)
     elif b"\r" in head and b"\n" not in head:
         source.encoding = "utf-8"
     head = source.head() if source.encoding else head
@@ -85,7 +79,7 @@ def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
 
 def _encoding(head: bytes, given: str | None) -> str:
     try:
-        return decode(b"" if given else head, given)[1]
+        return decode(bytes(4) if given else head, given)[1]
     except UsageError:
         raise
     except BayleafError:
@@ -112,50 +106,26 @@ def _log(head: bytes, options: ReadOptions) -> Format | None:
 
 def _line_log(head: bytes, options: ReadOptions) -> LineFormat | None:
     lines = _lines(head)
-    if values := sample_values(lines):
-        for key in filter(values.__contains__, _WRAPPING_KEYS):
-            if inner := _line_log(unwrap(head, key)[1], options):
-                return Wrapped(key, inner)
-        if not options.log_format or "{" in options.log_format:
-            return _records(values, options)
+    values = sample_values(lines)
+    for key in filter((values or {}).__contains__, _WRAPPING_KEYS):
+        if inner := _line_log(unwrap(head, key)[1], options):
+            return Wrapped(key, inner)
     if options.log_format:
-        templates = {"log in the given format": pasted_template(options.log_format)}
+        templates, trials = {"log in the given format": pasted_template(options.log_format)}, options
+    elif values:
+        return Records(chosen_keys(values, options))
     elif any(" /" in line or "://" in line for line in lines):
-        templates = KNOWN_TEMPLATES | guess_template(lines)
+        templates, trials = KNOWN_TEMPLATES | guess_template(lines), ReadOptions()
     else:
         return None
     sample = "".join(f"{line}\n" for line in lines).encode()
-    trials = options if options.log_format else ReadOptions()
-    fits = {
-        name: _requests(Template(name, template, trials).parse(sample))
-        for name, template in templates.items()
-    }
+    fits = {name: _requests(Template(name, text, trials).parse(sample)) for name, text in templates.items()}
     best = max(fits, key=fits.__getitem__)
     return Template(best, templates[best], options) if fits[best] else None
 
 
 def _requests(rows: Rows) -> int:
-    timed = ~np.isnan(read_times(rows.column("date", "time")).utc)
-    return int(np.count_nonzero(timed & rows.column("status").array(re.compile(rb"\d{3}|").fullmatch)))
-
-
-def _records(values: Mapping[tuple[str, ...], list[str]], options: ReadOptions) -> Records:
-    keys = list(values)
-    columns = choose_columns([(".".join(path), values[path]) for path in keys], options)
-    return Records({role: keys[at] for role, at in columns.items()})
-
-
-def _sheet(source: Source, options: ReadOptions) -> Sheet:
-    try:
-        data = read_bytes(source.path) if source.path and source.size else source.whole()
-        table: Table = parse_table(data, source.name, is_header(options), options.encoding)
-    except UsageError:
-        raise
-    except BayleafError as error:
-        raise Unusable(
-            str(error).replace(source.name, "it").replace(str(source.path), "it").rstrip(".")
-        ) from None
-    sample = [(name, [row.cells.get(name, "") for row in table.rows[:1000]]) for name in table.columns]
-    names = {role: table.columns[at] for role, at in choose_columns(sample, options).items()}
-    columns = {role: [row.cells.get(name, "") for row in table.rows] for role, name in names.items()}
-    return Sheet(columns, [row.line for row in table.rows])
+    """How many rows look right."""
+    right = ~np.isnan(read_times(rows.column("date", "time")).utc)
+    right &= rows.column("status").array(re.compile(rb"\d{3}|").fullmatch)
+    return int(np.count_nonzero(right & rows.column("request").array(re.compile(rb"[A-Z]+ |$").match)))

@@ -50,8 +50,8 @@ def gone(pages: Hashes, shares: Sequence[Answers]) -> Flags:
     np.maximum.at(last_served, served, np.concatenate([share.last_served for share in shares]))
     since = failures.times > last_served[failed]
 
-    # One person is enough, or two bots. But where live pages answer 301 too, as from http to https, a redirect
-    # that nobody followed to another page says little.
+    # A page is gone at a weight of 6: one person, or two bots. But where live pages answer 301 too, as from
+    # http to https, a redirect that nobody followed to another page says little.
     is_bot = failures.having(BOT)
     weights = np.where(is_bot, 3, 6)
     if (failures.having(MOVED) & ~since).any():

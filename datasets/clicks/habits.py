@@ -19,6 +19,7 @@ from bayleaf.engine.progress import Progress
 VIEW_EVENT = re.compile(
     rb"\$?(page|screen)?[ _-]?(view(ed)?|visit|load)|page|(viewed|loaded)( a)? page", re.IGNORECASE
 )
+_COMPACT_DATE = re.compile(rb"(199|20\d)\d[01]\d[0-3]\d")
 _SPREADSHEET_DAYS = re.compile(rb"(3[6-9]|4\d|5\d)\d{3}([.,]\d+)?")  # the years 1998 to 2064
 
 
@@ -47,7 +48,7 @@ def observe(source: Source, format: Format, sample: Rows, options: ReadOptions, 
     convention = _convention(source, format, sample, options, progress)
     times = read_times(sample.column("date", "time"), convention).utc
     return Habits(
-        requests=bool(sample.cells.keys() & {"status", "request"}) and _addresses(sample),
+        requests=bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample),
         timed=bool(sample.cells.keys() & {"time", "date"}),
         proxies=proxies,
         agents=usual("agent"),
@@ -78,6 +79,8 @@ def _convention(
     values = [value for value in sample.column("date", "time").values if value]
     if values and all(map(_SPREADSHEET_DAYS.fullmatch, values)) and not all(map(bytes.isdigit, values)):
         return "days"
+    if values and all(map(_COMPACT_DATE.fullmatch, values)):
+        return "ymd"
     if options.date_order or not (example := next(filter(is_ambiguous, values[:50]), None)):
         return options.date_order or "dmy"
     days: set[float] = set()
@@ -89,7 +92,8 @@ def _convention(
         days.update(np.unique((day_first.utc + day_first.offset)[~np.isnan(day_first.utc)] // 86400))
     if len(days) == 1 and source.size is not None and not (options.since or options.until):
         return "dmy"  # the visits of one day are the same either way
+    written = " ".join(example.decode(errors="replace").split())
     raise BayleafError(
-        f"{source.name}: the time {' '.join(example.decode(errors='replace').split())} may have the day or the month first. "
+        f"{source.name}: the time {written} may have the day or the month first. "
         "Say which with --date-order dmy or --date-order mdy."
     )

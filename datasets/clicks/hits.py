@@ -31,10 +31,10 @@ class Hits(NamedTuple):
         return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
 
     def where(self, rows: Flags | Ints | slice) -> Self:
-        return type(self)(*(column[rows] for column in self))  # type: ignore[index]
+        return type(self)(self.visitors[rows], self.times[rows], self.pages[rows], self.kinds[rows])
 
     def having(self, kinds: int) -> Flags:
-        return np.not_equal(self.kinds & kinds, 0)
+        return (self.kinds & kinds).astype(bool)
 
     def thinned(self) -> Self:
         """All views and failures. Of the rest, the last for each page served and each visitor who browses."""

@@ -114,9 +114,8 @@ def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
         ordered = True
         if format.name == SPMF:
             is_mark = words.array(_SPMF_MARK.fullmatch)
-            ordered = np.count_nonzero(~is_mark[1:] & ~is_mark[:-1]) * 2 <= np.count_nonzero(
-                is_mark[1:] & is_mark[:-1]
-            )
+            together, visits = ~is_mark[1:] & ~is_mark[:-1], is_mark[1:] & is_mark[:-1]  # 1 2, and -1 -2
+            ordered = bool(together.sum() * 2 <= visits.sum())
             words = words.map(lambda word: b"" if _SPMF_MARK.fullmatch(word) else word)
         pages = words.map(lambda word: names.get(word, word))
         yield _Block(
@@ -125,12 +124,13 @@ def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
 
 
 def _msweb(source: Source, titles: dict[bytes, str]) -> _Block:
-    """`A` declares a page, `C` starts a visitor, and `V` is a view. The views are sorted, not in click order."""
-    lines = source.whole().decode(errors="replace").splitlines()
+    """`A` declares a page, `C` starts a visitor, and `V` is a view. Views are not in click order."""
+    lines = [line.strip() for line in source.whole().decode(errors="replace").strip().split("\n")]
     places: dict[str, int] = {}
-    addresses, views, rows = [], [], []
+    addresses: list[bytes] = []
+    views, rows = [], []
     visitor, blank = -1, 0
-    records = csv.reader(lines, delimiter=";" if re.match(r'"?\w"?;', lines[0]) else ",")
+    records = csv.reader(lines, delimiter=";" if re.match(r'"?\w"?;', lines[-1]) else ",")
     try:
         for record in records:
             match record:
@@ -149,7 +149,7 @@ def _msweb(source: Source, titles: dict[bytes, str]) -> _Block:
                     raise ValueError
     except (KeyError, ValueError, csv.Error):
         raise BayleafError(
-            f"{source.name}, line {records.line_num}: this is no msweb record, or it views a page that no A record declares."
+            f"{source.name}, line {records.line_num}: this is no msweb record, or its page is not declared."
         ) from None
     viewed, codes = np.unique(np.array(views, np.int32), return_inverse=True)
     source.done = source.size or 0

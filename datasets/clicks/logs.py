@@ -81,6 +81,8 @@ def _account(logs: Sequence[Log], tallies: Sequence[Tally], report: Report) -> N
             raise BayleafError(f"{sentence} {advice}")
         if broken * 100 > lines or not log.habits.requests:  # every server's log has a few
             report.warnings.append(f"{sentence} They were skipped.")
+    if nameless := whole.dropped[reasons.NO_VISITOR]:
+        report.warnings.append(f"Skipped {counted(nameless, 'view')} without a visitor in {report.subject}.")
     report.lines, report.dropped, report.examples = whole.lines, whole.dropped, whole.examples
     if places:
         report.examples[reasons.BROKEN] = places[:EXAMPLES]

@@ -53,8 +53,8 @@ def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
     width, understood = len(layout.columns), len(set(filter(known, layout.columns)))
     regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
     only_pages = _most([cell for row in rows for cell in row if cell], _PATH.match)
-    is_log = not understood and any(" HTTP/" in cell or cell.count(" ") > 5 for cell in layout.columns)
-    if sum(map(bool, layout.columns)) < 2 or is_log or (understood < 2 and (only_pages or not regular)):
+    spaced = not understood and any(" /" in cell or cell.count(" ") > 5 for cell in layout.columns)
+    if sum(map(bool, layout.columns)) < 2 or spaced or (understood < 2 and (only_pages or not regular)):
         return None
     has_header = understood >= 2 or not any(map(_DATA.match, layout.columns))
     names = layout.columns if has_header else [""] * width
@@ -81,7 +81,7 @@ def _list(lines: Sequence[str]) -> VisitList:
     if marks[mark] > spaces:
         return VisitList(PER_LINE, mark.encode())
     words = text.split()
-    if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) * 8 > len(words):
+    if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) > max(1, len(words) / 8):
         raise Unusable("it holds text, but no visits", BRING)
     return VisitList(PER_LINE)
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bayleaf.datasets.clicks.detection import EMPTY, ERROR_LOG, detect
+from bayleaf.datasets.clicks.detection import detect
 from bayleaf.datasets.clicks.formats.base import Format
 from bayleaf.datasets.clicks.habits import Habits, observe
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.reasons import Unusable
+from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.errors import BayleafError, UsageError
@@ -31,7 +31,7 @@ class Log:
 def plan(
     sources: Sequence[Source], options: ReadOptions, report: Report, progress: Progress
 ) -> tuple[list[Log], list[tuple[Source, VisitList]]]:
-    """The logs from oldest to newest, or else the lists. The order in which files were named does not show."""
+    """The logs from oldest to newest, or else the lists, in whatever order the files were named."""
     logs, lists, starts = [], [], {}
     refusals: list[tuple[Source, Unusable]] = []
     for done, source in enumerate(sources):
@@ -41,9 +41,10 @@ def plan(
             if isinstance(format, VisitList):
                 lists.append((source, format))
             else:
-                logs.append(
-                    Log(source, format, observe(source, format, format.sample(head), options, progress))
-                )
+                sample = format.sample(head)
+                if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
+                    raise Unusable("most of its first lines are broken")
+                logs.append(Log(source, format, observe(source, format, sample, options, progress)))
             starts[source] = head[:_START_BYTES].rstrip()
         except Unusable as refusal:
             if source.named and refusal.cause not in (EMPTY, ERROR_LOG):
@@ -70,8 +71,9 @@ def plan(
     logs = [log for log in logs if log.source in places]
     logs.sort(key=lambda log: (log.habits.first_time, places[log.source]))
     lists = sorted((file for file in lists if file[0] in places), key=lambda file: places[file[0]])
-    report.formats = {log.source.name: log.format.name for log in logs} | {
-        source.name: format.name for source, format in lists
+    files = [*((log.source, log.format.name) for log in logs), *((file, its.name) for file, its in lists)]
+    report.formats = {
+        file.name: f"{name} ({file.encoding})" if file.encoding else name for file, name in files
     }
     return _with_hosts(logs), lists
 

@@ -57,7 +57,9 @@ def read_clicks(
     progress.step("Naming pages")
     visits, warnings = settle_names(visits, options.rule, like)
     report.warnings += warnings
-    return Reading(with_titles(visits, options.titles, progress) if options.titles else visits, report)
+    return Reading(
+        with_titles(visits, options.titles, progress) if options.titles and not like else visits, report
+    )
 
 
 def _no_views(report: Report) -> str:

@@ -18,6 +18,9 @@ EXCLUDED = "excluded pages"
 NO_VISITOR = "no visitor"
 CRAWLER = "crawlers"
 
+# Of whole files.
+EMPTY = "it is empty"
+ERROR_LOG = "it is an error log, not an access log"
 BRING = "Bring an access log, a table with a row per page view, or a list with one visit per line."
 
 

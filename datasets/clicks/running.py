@@ -1,4 +1,4 @@
-"""The two stages of reading logs, on this machine's threads: sift blocks, then build visits share by share."""
+"""The two stages of reading logs, on local threads: sift blocks, then build visits share by share."""
 
 import os
 from collections import deque

@@ -15,7 +15,7 @@ from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.times import Times, read_times
 from bayleaf.datasets.clicks.visitors import identify
 from bayleaf.engine.kernels import Flags, Ints
-from bayleaf.engine.pages import site_of
+from bayleaf.engine.pages import site_of, split_host
 
 _PREFETCH = re.compile(rb"prefetch|prerender|preview", re.IGNORECASE)
 _SECRET = re.compile(r"[^/]*(@|%40|\d(\.\d{1,3}){3})[^/]*|(?=[\w=-]*\d)[\w=]{16,}|[\da-f-]{30,}|(?<=[;?]).*")
@@ -95,7 +95,7 @@ class Sieve:
         kinds, statuses = self._kinds, self._statuses
 
         def path(row: int) -> str:
-            return _shown(self._targets[row].page)
+            return _shown(split_host(self._targets[row].page)[1])
 
         def answer(row: int) -> str:
             return f"{statuses[row]} {path(row)}".strip()
@@ -148,8 +148,8 @@ class Sieve:
                     labels.titles[values[pair >> 32].page, title] += count
         return labels
 
-    def _answered(self, one: int, other: int) -> Flags:
-        return np.logical_or(self._statuses == one, self._statuses == other)
+    def _answered(self, *statuses: int) -> Flags:
+        return np.isin(self._statuses, statuses)
 
     def _bot(self, agent: bytes) -> str:
         if self._options.keep_bots:

@@ -31,7 +31,7 @@ class Source:
     path: Path | None  # None for standard input
     size: int | None  # on disk; None for a pipe, which can be read only once
     named: bool = True  # False if it was found in a folder
-    packed: bool = False
+    packed: bool = False  # so that it can only be read from its start
     encoding: str | None = None  # set where the text is not UTF-8 with line feeds
     done: int = 0  # bytes read, for progress
     _pipe: tuple[IO[bytes], bytes] | None = field(default=None, repr=False)  # with what was taken from it
@@ -83,7 +83,7 @@ class Source:
                 file.seek(start - 1)
                 file.readline(MAX_LINE_BYTES)
             elif not chunk:
-                chunk = self._start(file)
+                chunk = self._start(file) if stop is None else file.read(3).removeprefix(codecs.BOM_UTF8)
             while chunk or stop is None or file.tell() < stop:
                 more = file.read(
                     BLOCK_BYTES if stop is None else min(BLOCK_BYTES, max(stop - file.tell(), 0))
@@ -100,6 +100,7 @@ class Source:
         start = file.read(HEAD_BYTES)
         if not start.startswith(bytes(4)):
             return start.removeprefix(codecs.BOM_UTF8) + file.read(4)
+        self.packed = True
         for _ in range(MAX_HOLE_BYTES // HEAD_BYTES):
             if start != bytes(HEAD_BYTES):
                 return start.lstrip(b"\0") + file.read(HEAD_BYTES)
@@ -126,7 +127,7 @@ class Source:
                 yield self._pipe
                 return
             file = xopen(raw, "rb", threads=0)
-            self.packed = file is not raw
+            self.packed |= file is not raw
             if self.size is not None:
                 stack.enter_context(raw)
                 stack.enter_context(file)

@@ -27,7 +27,7 @@ _BY_ENDING = {ending: kind for kind, endings in _ENDINGS.items() for ending in e
 _BY_START = re.compile(
     r"""(?P<ASSET> /(\.well-known|_next/(static|image)|_nuxt|cdn-cgi|wp-content|wp-includes)(/|$))
     | (?P<FEED> /feeds/)
-    | (?P<API> (/v\d+|/app|/[a-z]{2})?/(_?api|ajax|xhr|graphql|wp-json|_next/data|socket\.io)(/|$)(?!.*\.html?$)
+    | (?P<API> (/v\d+|/app|/[a-z]{2})?/(_?api|ajax|xhr|graphql|wp-json|socket\.io)(/|$)(?!.*\.html?$)
       | /rest/(v\d|api) | /(healthz|health[-_]?check|livez|readyz|server-status|nginx_status)$)""",
     re.VERBOSE,
 )

@@ -14,14 +14,15 @@ import numpy as np
 
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.engine.errors import UsageError
-from bayleaf.engine.kernels import Floats
+from bayleaf.engine.kernels import Flags, Floats, Ints
 
-# How to take 01/02/2025, or "days" where numbers are a spreadsheet's days since 1899.
-Convention = Literal["dmy", "mdy", "days"]
+# The order in 01/02/2025; or that numbers are dates such as 20250318, or a spreadsheet's days since 1899.
+Convention = Literal["dmy", "mdy", "ymd", "days"]
 
 _LONGEST = 64
+_DAYS_TO_1970 = 25569
 _ZEROED = bytes.maketrans(b"123456789", b"0" * 9)
-_MONTHS = (  # starts of English, German, French, Spanish, Italian, Portuguese and Dutch names, without accents
+_MONTHS = (  # how they start in English, German, French, Spanish, Italian, Portuguese and Dutch
     "jan|ene|gen", "fe[bv]", "ma[er]|mr[zt]", "a[pvb]r", "ma[yig]|mei", "jun|juin|giu",
     "jul|juil|lug", "aug|aou|ago", "se[pt]", "o[ckut]t", "nov", "de[cz]|dic",
 )  # fmt: skip
@@ -34,7 +35,7 @@ _CLOCK = re.compile(
     (?:(?:[:.]|\xe5\x88\x86)(?P<second>00)(?:[.,](?P<fraction>0{1,9})0*)?)?(?:\xe5\x88\x86|\xe7\xa7\x92)?
     (?:(?:\s|\xe2\x80\xaf|\xc2\xa0)?(?P<half>[AaPp])\.?\ ?[Mm]\.?)?
     \s?(?P<zone>[A-Z]{1,4})?(?:\s?(?P<sign>[+-])(?P<zone_hour>00?)(?::?(?P<zone_minute>00))?)?
-    (?=$|\s0000$|\s?[(\[]|\s[A-Z]+$)""",
+    (?=$|\s0000$|,?\s0+[./-]|\s?[(\[]|\s[A-Z]+$)""",
     re.VERBOSE,
 )
 _COMPACT = re.compile(
@@ -68,11 +69,12 @@ def read_times(column: Column[bytes], convention: Convention = "dmy") -> Times:
     for spelled, rows in zip(shapes.values, groups, strict=True):
         if shape := _shape(spelled.rstrip(b"\0")):
             utc[rows], offset[rows] = _seconds(digits[rows], shape, convention)
+    utc[(utc < 0) | (utc > 1e11)] = np.nan
     return Times(utc[column.codes], offset[column.codes])
 
 
 def is_time(text: str) -> bool:
-    """Whether the text has the shape of a date or a clock time, or is a number as large as times since 1970."""
+    """Whether the text looks like a date, a clock time, or a time since 1970."""
     shape = _shape(text.encode(errors="replace")[:_LONGEST].translate(_ZEROED))
     return bool(shape and ("number" not in shape.digits or re.match(r"[12]\d{9}(\d{3}){0,3}\b", text)))
 
@@ -88,7 +90,7 @@ class Bound(NamedTuple):
     seconds: float
     zoned: bool  # if not, it is read on the clock of each line
 
-    def passed(self, times: Times) -> "np.ndarray[tuple[int, ...], np.dtype[np.bool_]]":
+    def passed(self, times: Times) -> Flags:
         return (times.utc if self.zoned else times.utc + times.offset) >= self.seconds
 
 
@@ -119,7 +121,7 @@ def _shape(text: bytes) -> _Shape | None:
             return None
         half, sign = (clock["half"] or b"").lower(), -1 if clock["sign"] == b"-" else 1
         shape = _Shape(_spans(clock), 0, half, _ZONES[zone] * 3600, sign)
-        text = text[: clock.start()] + b" " * len(clock[0]) + re.sub(rb"[^0]", b" ", text[clock.end() :])
+        text = text[: clock.start()] + b" " * len(clock[0]) + re.sub(rb"[^0./-]", b" ", text[clock.end() :])
     numbers = [number.span() for number in re.finditer(rb"0+", text)]
     widths = [end - start for start, end in numbers]
     if clock and not text.strip():
@@ -151,45 +153,48 @@ def _month(text: bytes) -> int:
     )
 
 
-def _seconds(
-    text: "np.ndarray[tuple[int, ...], np.dtype[np.uint8]]", shape: _Shape, convention: Convention
-) -> tuple[Floats, Floats]:
+def _seconds(text: Ints, shape: _Shape, convention: Convention) -> tuple[Floats, Floats | int]:
+    """The time and the clock's offset, from a row of bytes for each value of one shape."""
+
     def part(name: str, default: int = 0) -> Floats:
-        if name not in shape.digits:
-            return np.full(len(text), float(default))
-        value = np.zeros(len(text))
-        for place in range(*shape.digits[name]):
+        value = np.full(len(text), 0.0 if name in shape.digits else float(default))
+        for place in range(*shape.digits.get(name, (0, 0))):
             value = value * 10 + (text[:, place] - ord("0"))
         return value
 
-    start, end = shape.digits.get("fraction", (0, 0))
-    fraction, offset = part("fraction") / 10 ** (end - start), np.zeros(len(text))
-    if "number" not in shape.digits:
-        offset += shape.offset + shape.sign * (part("zone_hour") * 3600 + part("zone_minute") * 60)
-        year, month, day, hour = (
-            part("year", 1970),
-            part("month", shape.month or 1),
-            part("day", 1),
-            part("hour"),
-        )
-        if shape.ambiguous and convention == "mdy":
-            month, day = day, month
-        if shape.half:
-            hour = hour % 12 + 12 * (shape.half == b"p")
-        year = np.where(year < 100, year + np.where(year < 70, 2000, 1900), year)
-        return _moment(year, month, day, hour, part("minute"), part("second")) + fraction - offset, offset
-    number = part("number") + fraction
+    fraction = part("fraction") / 10 ** len(range(*shape.digits.get("fraction", (0, 0))))
+    if "number" in shape.digits:
+        return _from_number(part("number") + fraction, shape.digits["number"][1], convention), 0
+    year, month, day, hour = part("year", 1970), part("month", shape.month or 1), part("day", 1), part("hour")
+    if shape.ambiguous and convention == "mdy":
+        month, day = day, month
+    if shape.half:
+        hour = hour % 12 + 12 * (shape.half == b"p")
+    year = np.where(year < 100, year + np.where(year < 70, 2000, 1900), year)
+    offset = shape.offset + shape.sign * (part("zone_hour") * 3600 + part("zone_minute") * 60)
+    return _moment(year, month, day, hour, part("minute"), part("second")) + fraction - offset, offset
+
+
+def _from_number(number: Floats, digits: int, convention: Convention) -> Floats:
     if convention == "days":
-        return np.round((number - 25569) * 86400, 2), offset
-    if shape.digits["number"][1] == len("20250318080252"):
-        fields = [number // 1e10, *(number // 100**place % 100 for place in range(4, -1, -1))]
-        return _moment(*fields), offset
-    return number / np.select([number > 1e17, number > 1e14, number > 1e11], [1e9, 1e6, 1e3], 1), offset
+        return np.round((number - _DAYS_TO_1970) * 86400, 2)
+    if convention == "ymd" or digits == len("20250318080252"):
+        number = number * (1e6 if convention == "ymd" else 1)
+        return _moment(number // 1e10, *(number // 100**place % 100 for place in range(4, -1, -1)))
+    units = np.select([number > 1e17, number > 1e14, number > 1e11], [1e9, 1e6, 1e3], 1)
+    return np.asarray(number / units)
 
 
 def _moment(year: Floats, month: Floats, day: Floats, hour: Floats, minute: Floats, second: Floats) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
     first, following = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + 1))
-    real = (year >= 1970) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+    real = (
+        (year >= 1970)
+        & (year < 2200)
+        & (month >= 1)
+        & (month <= 12)
+        & (day >= 1)
+        & (day <= following - first)
+    )
     real &= (hour <= 24) & (minute < 60) & (second <= 60)
     return np.where(real, (first + day - 1) * 86400 + hour * 3600 + minute * 60 + second, np.nan)

@@ -46,7 +46,8 @@ def _in_table(visits: Visits, path: StrPath) -> dict[str, str]:
         raise BayleafError(f"{path} needs two columns: the page and its title.")
     address_column = by_role.get("target") or others.pop(0)
     title_column = by_role.get("title") or others.pop(0)
-    pages, titles = set(visits.pages), {}
+    pages = set(visits.pages)
+    titles: dict[str, str] = {}
     for cells in rows:
         address, title = cells.get(address_column, ""), cells.get(title_column)
         name = visits.rule.normalise(address) or ""

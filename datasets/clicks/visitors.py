@@ -24,7 +24,7 @@ _WITH_PORT = re.compile(rb"\[(.+)\](?::\d+)?|(?:::ffff:)?([\d.]+)(?::\d+)?")
 _IS_ADDRESS = re.compile(ADDRESS.encode())
 _INTERNAL = re.compile(rb"(10|127|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.|::1$|f[cde]\w\w:|unix:|-?$")
 _NO_ID = frozenset((*BLANKS, b"null", b"NULL", b"None", b"NaN", b"nan", b"NA", b"N/A", b"\\N", b"(not set)"))
-_NO_USER = _NO_ID | {b"0", b'"', b'""', b"anonymous", b"guest", b"undefined"}
+_NO_USER = _NO_ID | {b'"', b'""', b"anonymous", b"guest", b"undefined"}
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,19 @@ class Proxies:
     """Anybody can send X-Forwarded-For, so only the entries that the site's own proxies added count."""
 
     in_front: bool = False  # of all requests; otherwise only a peer on the site's own network is believed
-    hops: int = 1  # the client's place among the entries, from the right; 0 if the field is something else
+    hops: int = 1  # the client's place among the entries, from the right; 0 if the field is a server's
 
     @classmethod
     def seen_in(cls, sample: Rows) -> Self:
         everyone = np.arange(len(sample))
         peers, chains = _peers(sample, everyone), sample.column("forwarded").map(_chain)
-        pairs = {(peers[row], tuple(chains[row])) for row in everyone if chains[row]}
+        pairs = {(peers[row], tuple(chains[row])) for row in range(len(sample)) if chains[row]}
         relaying, distinct = {peer for peer, _ in pairs}, {chain for _, chain in pairs}
-        if len(distinct) * 2 < len(relaying):
+        if len(distinct) <= 2 and len(relaying) > 5:
             return cls(hops=0)
+        public = {peer for peer, chain in pairs if not _INTERNAL.match(chain[-1])}
         shortest = {chain[-1]: len(chain) for chain in sorted(distinct, key=len, reverse=True)}
-        return cls(len(relaying) * 2 > len(peers.values), median_low(shortest.values() or [1]))
+        return cls(len(public) * 2 > len(peers.values), median_low(shortest.values() or [1]))
 
     def client_number(self, header: bytes) -> int:
         chain = _chain(header)
@@ -65,6 +66,8 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) 
             clients.all() and not rows.filled(role).any()
         ):  # in most logs, all dashes
             ids = rows.column(role, rows=chosen).array(number, np.uint64)
+            if role == "user":  # user 0 is a guest, where something else tells guests apart
+                ids[(ids == fingerprint(b"0")) & (visitors != 0)] = 0
             visitors = np.where(ids, ids, visitors)
     return visitors
 

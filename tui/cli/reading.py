@@ -40,7 +40,10 @@ class Clicks:
     def inputs(self) -> list[Path]:
         """Every file that may be read, so that no output replaces one."""
         named = [path for path in (*self.paths, self.options["titles"], self.settings_file) if path]
-        return [file for path in named for file in (path.rglob("*") if path.is_dir() else [path])]
+        inside = (file for path in named if path.is_dir() for file in path.rglob("*"))
+        return named + [
+            file for file in inside if file.suffix != ".bayleaf"
+        ]  # last night's model is no input
 
     def read(
         self, progress: Progress, paths: Sequence[Path] | None = None, like: "Visits | None" = None

@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
-from bayleaf.datasets.clicks.columns import Rows
+from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.sources import HEAD_BYTES, Source
+
+SAMPLE_ROWS = 1_000
 
 Block = Callable[[], Rows]  # parsed when it is called, on any thread
 
@@ -35,6 +38,21 @@ class LineFormat(Format):
 
     def sample(self, head: bytes) -> Rows:
         return self.parse(head)
+
+
+class Held(Format):
+    """Rows that were read whole, as those of a workbook or a JSON document must be."""
+
+    def __init__(self, name: str, rows: Rows) -> None:
+        self.name, self._rows = name, rows
+
+    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
+        yield lambda: self._rows
+
+    def sample(self, head: bytes) -> Rows:
+        first = slice(SAMPLE_ROWS)
+        cells = {role: Cells(data, spans[first]) for role, (data, spans) in self._rows.cells.items()}
+        return replace(self._rows, cells=cells, lines=self._rows.lines[first])
 
 
 def whole_lines(head: bytes) -> bytes:

@@ -51,10 +51,12 @@ def guess_template(lines: Sequence[str]) -> dict[str, str]:
         value = "-" if dashes else "${" + names.get(at, "_") + "}"
         fields.append(f"{label}{opening}{value}{_CLOSING[opening]}{gap[:1] or ' '}")
     # A file may go on with the fields that servers usually add next.
-    usual = ['"${http_referer}" ', '"${http_user_agent}" ', '"${http_x_forwarded_for}" ']
-    if len(fields) - request in (3, 5):
-        fields += usual[len(fields) - request - 3 :]
     found = set(names.values())
+    usual = {3: ["referer", "user_agent", "x_forwarded_for"], 5: ["x_forwarded_for"]}.get(
+        len(fields) - request, []
+    )
+    if found.isdisjoint(usual):
+        fields += [f'"${{{name}}}" ' for name in usual]
     extras = [
         text for name, text in (("host", "hosts"), ("x_forwarded_for", "forwarded clients")) if name in found
     ]
@@ -106,7 +108,8 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
         name("user_agent", agents)
         name("referer", [at for at in quoted if at == agents[0] - 1])
     name(
-        "host", [at for at in range(max(client - 1, 0), len(columns)) if holds(at, _HOST) and at != time - 1]
+        "host",
+        [at for at in range(max(client - 1, 0), len(columns)) if holds(at, _HOST, 0.5) and at != time - 1],
     )
     name("cookies", [at for at in quoted if holds(at, re.compile(f".*{ID_COOKIE}.*", re.IGNORECASE), 0.3)])
     name("purpose", [at for at in quoted if holds(at, re.compile("prefetch.*"))])

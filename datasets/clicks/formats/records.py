@@ -10,14 +10,17 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import LineFormat
 from bayleaf.datasets.clicks.formats.scanning import (
+    HELD,
     MAX_DEPTH,
-    NAMES_ITS_OBJECT,
+    NAME,
     copy_lines,
     path_hash,
     run,
     scan,
     scan_json,
 )
+from bayleaf.datasets.clicks.formats.tables import choose_columns
+from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BLANK, BROKEN, OTHER_EVENT
 
 Keys = tuple[str, ...]
@@ -47,9 +50,12 @@ class Records(LineFormat):
         for role, path in wanted:
             for ascii in (False, True):
                 spelled = [json.dumps(key, ensure_ascii=ascii)[1:-1].encode(errors="replace") for key in path]
-                slots[path_hash(spelled)] = self._roles.setdefault(role, max(self._roles.values()) + 1)
                 if "key" in path[:-2]:
-                    slots[path_hash(spelled[: path.index("key") + 1])] = NAMES_ITS_OBJECT
+                    key = path.index("key")
+                    slots[path_hash(spelled[: key + 1])] = NAME
+                    slots[path_hash(spelled[:key] + spelled[key + 2 :])] = HELD
+                    del spelled[key + 2 :]
+                slots[path_hash(spelled)] = self._roles.setdefault(role, max(self._roles.values()) + 1)
         self._layout = np.array(list(slots), np.int64), np.array(list(slots.values()), np.int64)
 
     def parse(self, data: bytes) -> Rows:
@@ -95,6 +101,13 @@ def sample_values(lines: Sequence[str]) -> dict[Keys, list[str]] | None:
                 for keys, value in _leaves(record, ()):
                     values.setdefault(keys, []).append("" if value is None else str(value))
     return values if objects * 3 > len(lines) else None
+
+
+def chosen_keys(values: dict[Keys, list[str]], options: ReadOptions) -> dict[str, Keys]:
+    """The key of each role."""
+    keys = list(values)
+    places = choose_columns([(".".join(path), values[path]) for path in keys], options)
+    return {role: keys[place] for role, place in places.items()}
 
 
 def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:

@@ -10,30 +10,33 @@ from bayleaf.datasets.tables import fold
 # Names as `fold` spells them. Where a file has several for one role, the earliest here is used.
 _NAMES = {
     "visitor": """visitor visitorid userpseudoid anonymousid fullvisitorid domainuserid distinctid cookieid
-        idvisitor deviceid uuid besucher besucherid visiteur visitante 訪問者 訪問者id""",
-    "user": """userid user remoteuser csusername clientusername username authuser customerid customer
-        memberid clientid uid benutzer nutzer utilisateur usuario ユーザーid ユーザー ユーザid 会員id""",
-    "session": "uidgot sessionid session visitid idvisit visit gasessionid sid sitzung セッションid セッション",
+        idvisitor deviceid besucher besucherid visiteur visitante 訪問者 訪問者id""",
+    "user": """userid user remoteuser csusername clientusername username authuser customerid customer memberid
+        clientid uid benutzer nutzer utilisateur usuario ユーザーid ユーザー ユーザid 会員id""",
+    "session": """uidgot sessionid session visitid idvisit visit gasessionid sid sitzung
+        セッションid セッション""",
     "new_session": "uidset",
     "cookies": "httpcookie cscookie cookie cookies",
-    "address": """clientip remoteaddr remoteip cip clienthost remoteaddress clientaddress ipaddress ip remotehost
-        sourceip srcip realip clientaddr remote client ipアドレス""",
+    "address": """clientip remoteaddr remoteip cip clienthost remoteaddress clientaddress ipaddress ip
+        remotehost sourceip srcip realip clientaddr client remote ipアドレス""",
     "endpoint": "clientendpoint",
-    "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpxforwardedfor xforwardedfor
-        proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip xrealip""",
-    "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time timelocal
-        msec createdat occurredat viewedat visitedat visittime servertime starttime collectortstamp epoch unixtime
-        timestampms timestamputc timeutc zeitstempel zeitpunkt zeit uhrzeit heure hora 日時 タイムスタンプ 時刻""",
+    "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpxforwardedfor
+        xforwardedfor proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip xrealip""",
+    "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time
+        timelocal msec createdat occurredat viewedat visitedat visittime servertime starttime collectortstamp
+        epoch unixtime timestampms timestamputc timeutc zeitstempel zeitpunkt zeit uhrzeit heure hora
+        日時 タイムスタンプ 時刻""",
     "date": "date eventdate day datum fecha 日付",
     "request": "request requestline",
     "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
-    "target": """pagelocation requesturi clientrequesturi pageurl currenturl requesturl url uri requestpath pagepath
-        csuristem csuri path page urlpath uripath pathname documenturi location pageid pagename itemid item
-        productid seite página pagina ページ ページurl ページパス""",
+    "target": """pagelocation requesturi clientrequesturi pageurl currenturl requesturl url uri requestpath
+        pagepath csuristem csuri path page urlpath urloriginal uripath pathname documenturi location
+        pageid pagename itemid item productid seite página pagina ページ ページurl ページパス""",
     "query": "csuriquery querystring args urlquery query",
     "status": """status statuscode scstatus downstreamstatus edgeresponsestatus responsestatus responsecode
         httpstatus response code""",
-    "agent": "httpuseragent useragent csuseragent requestuseragent clientrequestuseragent agent ua ユーザーエージェント",
+    "agent": """httpuseragent useragent csuseragent requestuseragent clientrequestuseragent useragentoriginal
+        agent ua ユーザーエージェント""",
     "referrer": "httpreferer referer referrer httpreferrer csreferer requestreferer clientrequestreferer",
     "host": "xhostheader httphost requesthost clientrequesthost vhost cshost host servername domain hostname",
     "purpose": "httpsecpurpose secpurpose httppurpose purpose httpxpurpose xpurpose httpxmoz xmoz",
@@ -63,16 +66,12 @@ def role_of(name: str) -> tuple[str, int] | None:
         role, rank = _ROLES[header[1]]
         if role in ("forwarded", "agent", "referrer", "purpose", "cookies"):
             return role, rank
-    if named := re.search(r"(?:^|\.)key\.(\w+)\.value\.", name):  # GA4's lists of parameters
+    if named := re.search(r"(?:^|\.)key\.(\w+)\.value\.string", name):  # GA4's lists of parameters
         return role_of(named[1]) if named[1].startswith("page_") else None
     outer, dot, inner = name.partition(".")
     found = role_of(inner) if dot and len(name) < 200 else None
-    if (
-        found
-        and (found[0] == "status" or not _ELSEWHERE.match(fold(outer)))
-        and not outer.startswith("upstream")
-    ):
-        return found[0], found[1] + (found[0] in ("time", "event", "title", "user")) * 100
+    if found and (not _ELSEWHERE.match(fold(outer)) or (found[0] == "status" and outer.startswith("resp"))):
+        return found[0], found[1] + 100 * (found[0] in ("time", "event", "title", "user"))  # outer ones first
     return None
 
 

@@ -20,7 +20,7 @@ OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST, NULL, UNICODE, LETTER_T, TAB =
 MAX_DEPTH = 32
 MAX_CELL_LINES = 20
 HASH_FACTOR, HASH_MASK = 1_000_003, (1 << 42) - 1
-NAMES_ITS_OBJECT = -1  # a slot: in {"key": "a", "value": 1}, the value is then found under key.a.value
+NAME, HELD = -1, -2  # slots for {"key": "a", "value": 1}, whose value goes to the slot of key.a
 
 # The interpreter scans this much in less time than Numba takes to load, so small logs never wait for it.
 INTERPRETED_BYTES = 3 << 20
@@ -61,7 +61,9 @@ def scan_template(
     """Field `i` runs up to `marks[steps[i]:steps[i + 1]]`. A line may end after `required` fields."""
     at = record = 0
     for line in range(len(states)):
-        if data[at] != FEED and data[at] != RETURN and data[at] != HASH:
+        while data[at] <= SPACE and data[at] != FEED:
+            at += 1
+        if data[at] != FEED and data[at] != HASH:
             whole = True
             for step in range(len(slots)):
                 mark, length = int(steps[step]), int(steps[step + 1] - steps[step])
@@ -150,14 +152,14 @@ def scan_separated(data: bytes, spans: Ints, states: Ints, separator: int, slots
 
 
 def scan_json(data: bytes, spans: Ints, states: Ints, paths: Ints, slots: Ints) -> int:
-    """The first value whose `path_hash` is `paths[i]` goes to `slots[i]`. Text before the object is ignored."""
+    """The first value at `paths[i]`, a `path_hash`, goes to `slots[i]`. Text before the object is ignored."""
     at = record = 0
-    own, inner = (
-        [0] * MAX_DEPTH,
-        [0] * MAX_DEPTH,
-    )  # per open bracket: its path, and that which its keys extend
+    parents = [0] * MAX_DEPTH  # the path of each open bracket
     for line in range(len(states)):
-        first, depth, path, closed = at, 0, 0, False
+        while data[at] <= SPACE and data[at] != FEED:
+            at += 1
+        first, closed = at, False
+        depth = path = named_depth = named_slot = held_start = held_end = 0
         while data[at] != OPEN_OBJECT and data[at] != FEED:
             at += 1
         while data[at] != FEED and not closed and depth < MAX_DEPTH - 1:
@@ -165,8 +167,7 @@ def scan_json(data: bytes, spans: Ints, states: Ints, paths: Ints, slots: Ints) 
             start = end = at
             at += 1
             if byte == QUOTE:
-                start = at
-                byte = data[at]
+                start, byte = at, data[at]
                 while byte != QUOTE and byte != FEED:
                     at += 2 if byte == BACKSLASH and data[at + 1] != FEED else 1
                     byte = data[at]
@@ -176,27 +177,33 @@ def scan_json(data: bytes, spans: Ints, states: Ints, paths: Ints, slots: Ints) 
                     at += 1
             elif byte == OPEN_OBJECT or byte == OPEN_LIST:  # noqa: SIM109
                 depth += 1
-                own[depth] = inner[depth] = path
+                parents[depth] = path
             elif byte == CLOSE_OBJECT or byte == CLOSE_LIST:  # noqa: SIM109
-                path, depth = own[depth], depth - 1
+                if depth == named_depth:
+                    spans[named_slot, record, 0], spans[named_slot, record, 1] = held_start, held_end
+                    named_depth = named_slot = held_start = held_end = 0
+                path, depth = parents[depth], depth - 1
                 closed = depth == 0
             elif byte > COMMA:
                 while data[at] > COMMA and data[at] != CLOSE_OBJECT and data[at] != CLOSE_LIST:
                     at += 1
                 end = start if byte == NULL else at
             is_key, slot = data[at] == COLON, 0
-            if end > start and not is_key:
-                for wanted in range(len(paths)):
-                    if paths[wanted] == path:
-                        slot = slots[wanted]
-            if is_key or slot == NAMES_ITS_OBJECT:
-                path = ((inner[depth] if is_key else path) * HASH_FACTOR + 1) & HASH_MASK
+            for wanted in range(0 if is_key or end == start else len(paths)):
+                if paths[wanted] == path:
+                    slot = slots[wanted]
+            if is_key or slot == NAME:
+                path = ((parents[depth] if is_key else path) * HASH_FACTOR + 1) & HASH_MASK
                 for place in range(start, end):
                     path = (path * HASH_FACTOR + data[place]) & HASH_MASK
-                if is_key:
-                    at += 1
-                else:
-                    inner[depth] = path
+                at += is_key
+            if slot == NAME:
+                named_depth = depth
+                for wanted in range(len(paths)):
+                    if paths[wanted] == path:
+                        named_slot = max(slots[wanted], 0)
+            elif slot == HELD:
+                held_start, held_end = start, end
             elif slot and not spans[slot, record, 1]:
                 spans[slot, record, 0], spans[slot, record, 1] = start, end
         while data[at] != FEED:
@@ -204,7 +211,7 @@ def scan_json(data: bytes, spans: Ints, states: Ints, paths: Ints, slots: Ints) 
         if closed:
             states[line] = IS_RECORD
             record += 1
-        elif at - first > 2:
+        elif at - first > 2:  # less is a bracket around all the records
             states[line] = IS_BROKEN
             for slot in range(len(spans)):
                 spans[slot, record, 0] = spans[slot, record, 1] = 0

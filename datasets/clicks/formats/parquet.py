@@ -1,7 +1,7 @@
-"""Tables that are not read by the line: Parquet files, workbooks and JSON documents."""
+"""Parquet tables, a batch of rows at a time."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,61 +10,39 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
-from bayleaf.datasets.clicks.formats.base import Block, Format
+from bayleaf.datasets.clicks.formats.base import SAMPLE_ROWS, Block, Format
+from bayleaf.datasets.clicks.formats.tables import choose_columns
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.reasons import BRING, EMPTY, Unusable
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.containers import unpacking
 
 _BATCH_ROWS = 200_000
-_SAMPLE_ROWS = 1_000
-
-
-class Sheet(Format):
-    """A table that is already in memory."""
-
-    name = "table of events"
-
-    def __init__(self, columns: Mapping[str, Sequence[str]], lines: Sequence[int]) -> None:
-        cells = {
-            role: pa.array([cell.encode(errors="replace") for cell in column], pa.binary())
-            for role, column in columns.items()
-        }
-        self._rows = Rows(
-            {role: Cells.of(each) for role, each in cells.items()}, np.array(lines, np.int64) - 1
-        )
-
-    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
-        yield lambda: self._rows
-
-    def sample(self, head: bytes) -> Rows:
-        return self._rows
 
 
 class Parquet(Format):
     name = "Parquet table of events"
 
-    def __init__(self, source: Source) -> None:
-        self._content = source.whole() if source.packed or source.size is None else None
+    def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source = source
-        self._fields: list[str] | None = None
-        self.roles: dict[str, str] = {}
-
-    def sample_values(self) -> dict[str, list[str]]:
-        """The first values under each name."""
-        with unpacking(self._source.name):
-            columns = {name: _text(column) for name, column in self._first()}
-        return {
-            name: [cell.decode(errors="replace") for cell in column.to_pylist()]
-            for name, column in columns.items()
-        }
-
-    def choose(self, roles: dict[str, str]) -> None:
-        self.roles = roles
-        self._fields = list(
-            {
-                name if name in self._file().schema_arrow.names else name.partition(".")[0]
-                for name in roles.values()
-            }
-        )
+        self._content = source.whole() if source.packed or source.size is None else None
+        with unpacking(source.name), self._file() as file:
+            first = next(file.iter_batches(SAMPLE_ROWS), None)
+            plain = _flattened(first.schema.names, first.columns) if first else ()
+            columns = {name: _text(column) for name, column in plain}
+        if not first:
+            raise Unusable(EMPTY, BRING)
+        names = list(columns)
+        sample = [
+            (name, [cell.decode(errors="replace") for cell in columns[name].to_pylist()]) for name in names
+        ]
+        self._roles = {role: names[place] for role, place in choose_columns(sample, options).items()}
+        self._fields = [
+            field
+            for field in first.schema.names
+            if any(f"{name}.".startswith(f"{field}.") for name in self._roles.values())
+        ]
+        self._sample = self._rows(first)
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         with unpacking(source.name), self._file() as file:
@@ -73,24 +51,13 @@ class Parquet(Format):
                 yield partial(self._rows, batch)
 
     def sample(self, head: bytes) -> Rows:
-        return self._rows(self._first_batch())
+        return self._sample
 
     def _rows(self, batch: pa.RecordBatch) -> Rows:
         with unpacking(self._source.name):
             columns = dict(_flattened(batch.schema.names, batch.columns))
-            cells = {
-                role: Cells.of(_text(columns[name])) for role, name in self.roles.items() if name in columns
-            }
+            cells = {role: Cells.of(_text(columns[name])) for role, name in self._roles.items()}
         return Rows(cells, np.arange(batch.num_rows))
-
-    def _first(self) -> Iterator[tuple[str, pa.Array]]:
-        batch = self._first_batch()
-        return _flattened(batch.schema.names, batch.columns)
-
-    def _first_batch(self) -> pa.RecordBatch:
-        with unpacking(self._source.name), self._file() as file:
-            empty = pa.RecordBatch.from_pylist([], file.schema_arrow)
-            return next(file.iter_batches(_SAMPLE_ROWS, columns=self._fields), empty)
 
     def _file(self) -> Any:
         from pyarrow.parquet import ParquetFile

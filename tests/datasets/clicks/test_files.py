@@ -1,0 +1,166 @@
+"""Folders, copies, refusals, limits and damage."""
+
+import gzip
+import random
+import shutil
+import tarfile
+
+import pytest
+
+from bayleaf.datasets.clicks import sources
+from bayleaf.datasets.clicks.formats import scanning
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.reading import read_clicks, read_visits
+from bayleaf.engine.errors import BayleafError, Cancelled
+from bayleaf.engine.progress import Progress
+
+
+@pytest.fixture
+def folder(samples, tmp_path):
+    return shutil.copytree(samples / "clicks" / "rotated", tmp_path / "logs")
+
+
+def test_strays_and_copies_are_skipped_and_named(folder, samples, check_day):
+    shutil.copy(samples / "clicks" / "refuse" / "nginx-error.log", folder / "error.log")
+    shutil.copy(samples / "ads" / "en.xlsx", folder)
+    log = (folder / "access.log.1").read_bytes()
+    strays = {
+        "access.log.1.gz": gzip.compress(log),
+        "yesterday.log": log[:1000],
+        "empty.log": b"",
+        "nginx.pid": b"1234\n",
+        "notes.txt": b"The logs of the shop, kept for a year.\n",
+        "settings.json": b'{\n "a": [1,\n',
+        "core": random.Random(0).randbytes(3000),
+    }
+    for name, content in strays.items():
+        (folder / name).write_bytes(content)
+    reading = read_clicks([folder, folder / "access.log"])
+    check_day(reading)
+    assert len(reading.report.formats) == 3
+    assert len(reading.report.skipped) == len(strays) + 2
+    assert "error.log (it is an error log" in reading.report.warnings[0]
+
+
+def test_the_order_of_the_files_does_not_show(line, tmp_path):
+    older, newer = tmp_path / "z.log", tmp_path / "a.log"
+    older.write_text(f"{line(2, '/first', 0)}\n{line(1, '/second', 9)}\n")
+    newer.write_text(f"{line(1, '/third', 9)}\n")
+    for files in ([older, newer], [newer, older]):
+        assert list(read_visits(files)) == [["/first"], ["/second", "/third"]]
+
+
+def test_the_logs_of_two_sites_do_not_merge(line, tmp_path):
+    for site, count in (("shop", 3), ("blog", 2)):
+        lines = [
+            line(who, page, referrer=f"https://{site}.example.com/about") + "\n"
+            for who in range(count)
+            for page in ("/about", "/site.css")
+        ]
+        (tmp_path / f"{site}.access.log").write_text("".join(lines))
+    assert read_visits(tmp_path).pages == ["//blog.example.com/about", "/about"]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("empty.log", "it is empty. Bring an access log"),
+        ("nginx-error.log", "error log, not an access log. Bring the access log"),
+        ("ga4-pages-and-screens.csv", "aggregate report.*Bring.*BigQuery"),
+        ("bots-and-assets-only.log", "no page views by people.*assets 25, bots 21.*Bring"),
+        ("missing.log", "No such file"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(name, message, samples):
+    with pytest.raises(BayleafError, match=message) as refusal:
+        read_clicks(samples / "clicks" / "refuse" / name)
+    assert name in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "192.0.2.1|1742277600|/teas|x y\n" * 5 + "192.0.2.2 odd\n" * 5,
+        "Mar 18 07:00:00 web sshd[1]: Accepted key from 192.0.2.1\n" * 9,
+        "192.0.2.1,kim,/teas,2025-03-18\n" * 9,
+        "This is a letter, and not a log.\nIt has no visits in it.\n",
+        "<html><body>Teas</body></html>",
+    ],
+)
+def test_other_text_is_not_taken_for_visits_and_not_quoted(content, read):
+    with pytest.raises(BayleafError, match="Cannot read clicks") as refusal:
+        read(content)
+    assert "192.0.2" not in str(refusal.value)
+
+
+def test_archives_of_many_files_and_mixed_kinds_are_refused(folder, samples, tmp_path):
+    with tarfile.open(tmp_path / "logs.tgz", "w:gz") as archive:
+        archive.add(folder)
+    with pytest.raises(BayleafError, match="tar archive"):
+        read_clicks(tmp_path / "logs.tgz")
+    with pytest.raises(BayleafError, match="cannot be read together"):
+        read_clicks([folder, samples / "clicks" / "visitor-per-line.txt"])
+
+
+def test_an_endless_line_is_refused(line, read, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_LINE_BYTES", 1 << 20)
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 1 << 20)
+    with pytest.raises(BayleafError, match="line past the limit of 1 MB"):
+        read(gzip.compress(f"{line(1, '/a')}\n".encode() * 999 + b"a" * (4 << 20)))
+
+
+def test_progress_counts_bytes_and_cancelling_stops(samples):
+    log, steps = samples / "clicks" / "apache-combined.log.gz", []
+    read_clicks(log, progress=Progress(lambda *step: steps.append(step)))
+    assert ("Reading", log.stat().st_size, log.stat().st_size) in steps
+    progress = Progress(lambda stage, *_: stage == "Reading" and progress.cancel())
+    with pytest.raises(Cancelled):
+        read_clicks(log, progress=progress)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "page,title\n/teas/,Our teas\nhttps://www.example.com/?p=123&utm_source=x,A post\n",
+        "Title 1;Address\nOur teas;https://example.com/teas\nA post;/?p=123\n",
+        "/teas,Our teas\n/?p=123,A post\n",
+    ],
+)
+def test_titles_from_a_table(table, folder, tmp_path):
+    (tmp_path / "titles.csv").write_text(table)
+    assert read_visits(folder, titles=tmp_path / "titles.csv").titles == {
+        "/teas": "Our teas",
+        "/?p=123": "A post",
+    }
+
+
+def test_titles_from_saved_pages(folder, tmp_path):
+    (tmp_path / "site" / "teas").mkdir(parents=True)
+    (tmp_path / "site" / "index.html").write_text("<title>Home</title>")
+    (tmp_path / "site" / "teas" / "index.html").write_text("<title>Our teas</title>")
+    assert read_visits(folder, titles=tmp_path / "site").titles == {"/": "Home", "/teas": "Our teas"}
+
+
+def test_test_visits_are_named_like_the_training_visits(line, tmp_path):
+    (tmp_path / "train").write_text("https://example.com/a/ https://example.com/b\n")
+    (tmp_path / "test").write_text("https://other.example/b https://other.example/c https://example.com/a\n")
+    test = read_clicks(tmp_path / "test", ReadOptions(), like=read_visits(tmp_path / "train")).visits
+    assert test[0] == ["//other.example/b", "//other.example/c", "/a/"]
+
+
+def test_damaged_files_give_visits_or_a_message(samples, read, monkeypatch):
+    """The loops run in the interpreter here, which checks every index."""
+    monkeypatch.setattr(scanning, "INTERPRETED_BYTES", 1 << 60)
+    chance = random.Random(0)
+    for sample in sorted(filter(lambda path: path.is_file(), (samples / "clicks").iterdir())):
+        for _ in range(12):
+            data = bytearray(sample.read_bytes()[: chance.randrange(1, 6000)])
+            for _ in range(chance.randrange(40)):
+                at = chance.randrange(len(data))
+                data[at : at + chance.randrange(3)] = bytes([chance.choice(b'"\\\n\r\0{}[],: %#\xff0')])
+            try:
+                reading = read(bytes(data))
+            except BayleafError:
+                continue
+            if reading.visits.visitors is not None:
+                assert reading.report.lines == len(reading.visits.views) + reading.report.dropped.total()
