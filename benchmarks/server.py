@@ -23,7 +23,7 @@ PAGES = 6_042
 SECONDS = 2
 ROUNDS = 3
 SWAPS = 20
-QUERIES = 150_000  # more than one run can send, so that wrk never starts the list again
+QUERIES = 150_000  # more than one run can send, so that wrk does not start a full list again
 
 # `bayleaf serve` itself. Given a file, it returns that in place of every answer.
 SERVER = """
@@ -93,12 +93,13 @@ def serving(source: Path, name: str, constant: Path | str = "") -> Iterator[Serv
 
 
 def write_queries(visits: Sequence[list[str]], folder: Path) -> dict[str, Path]:
-    """What a box on each page would ask as these visits unfold, and queries that never repeat."""
+    """What a box on each page would ask as these visits unfold, and the best and worst cases."""
     chance = random.Random(0)
     visits = chance.sample(visits, len(visits))
     views = [(visit, end) for visit in visits for end in range(1, len(visit) + 1)]
     three = [tuple(visit[max(end - 3, 0) : end]) for visit, end in views]
     mixes = {
+        "1,000 queries over and over": three[:1_000],
         "this page": [(visit[end - 1],) for visit, end in views],
         "the last three pages": three,
         "all distinct": list(dict.fromkeys(three)),

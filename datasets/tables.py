@@ -78,7 +78,7 @@ def parse_table(
     text = text.replace("\0", "").rstrip("\x1a")  # the second ends files from DOS
     _check_size(0, max(text.count("\n"), text.count("\r")) // _LINES_PER_ROW, name)
     if _JSON_START.match(text):
-        return table_of_records(islice(_json_records(text, name, known), most), name, encoding)
+        return table_of_records(islice(json_records(text, name, known), most), name, encoding)
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
     return _table(islice(_filled(_split(text, layout.separator, name, layout.skip)), most), name, encoding)
 
@@ -211,7 +211,7 @@ def _check_size(columns: int, rows: int, name: object) -> None:
         raise BayleafError(f"{name} is past the limit of {MAX_COLUMNS:,} columns and {MAX_ROWS:,} rows.")
 
 
-def _json_records(text: str, name: object, known: Known | None) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_records(text: str, name: object, known: Known | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Objects one after another, in an array, or in the one array of a wrapping object."""
     decoder = json.JSONDecoder(strict=False)
     position, line = 0, 1
