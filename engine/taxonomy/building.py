@@ -13,6 +13,7 @@ from bayleaf.engine.taxonomy.keywords import landing_keywords
 from bayleaf.engine.taxonomy.labels import Labeller
 from bayleaf.engine.taxonomy.names import DEFAULT_THRESHOLD, METHODS
 from bayleaf.engine.taxonomy.semantic import embed, model_for
+from bayleaf.engine.taxonomy.shaping import BRANCHES
 from bayleaf.engine.taxonomy.tree import Taxonomy
 from bayleaf.engine.taxonomy.vectors import Vectors
 from bayleaf.engine.taxonomy.words import Analyser, find_languages
@@ -50,7 +51,19 @@ def build_taxonomy(
         group, weights = group_by_graph(vectors, meanings, progress)
     root = group.category(stored)
     Labeller(vectors, weights).name_below(root, progress)
+    if method == "graph":
+        _drop_echoes(root)
     return Taxonomy(root, languages, method, semantic, landing_keywords=keywords)
+
+
+def _drop_echoes(parent: Category) -> None:
+    """A category that only repeats its parent's label gives way to its subcategories, if there is room."""
+    for child in parent.children:
+        _drop_echoes(child)
+    for echo in [child for child in parent.children if child.label == parent.label and child.children]:
+        opened = [child for child in parent.children if child is not echo] + echo.children
+        if len({child.label for child in opened}) == len(opened) <= BRANCHES:
+            parent.children = opened
 
 
 def languages_of(ads: Sequence[Ad], pages: Sequence[str]) -> tuple[str, ...]:

@@ -21,6 +21,12 @@ class Group:
     def all_members(self) -> list[int]:
         return self.members + [member for child in self.children for member in child.all_members()]
 
+    def renumber(self, replacements: Sequence[Sequence[int]]) -> None:
+        """Replace each member by those that it stands for."""
+        self.members = [new for member in self.members for new in replacements[member]]
+        for child in self.children:
+            child.renumber(replacements)
+
     def category(self, ads: Sequence[Ad]) -> Category:
         children = [child.category(ads) for child in self.children]
         return Category(label=self.label, children=children, ads=[ads[member] for member in self.members])

@@ -16,10 +16,10 @@ from bayleaf.engine.taxonomy.topics import topicality
 from bayleaf.engine.taxonomy.vectors import PAIR_WEIGHT, Vectors
 from bayleaf.engine.taxonomy.words import Word
 
-OPENING = 1000  # characters read from each part of a page
-TERMS = 24  # the page's weightiest, which are looked up
-UNKNOWN = 0.45  # the topicality of a word that no ad uses
-TRUST = 0.6  # the power of topicality in a term's weight
+_OPENING = 1000  # characters read from each part of a page
+_TERMS = 24  # the page's weightiest, which are looked up
+_UNKNOWN = 0.45  # the topicality of a word that no ad uses
+_TRUST = 0.6  # the power of topicality in a term's weight
 _CHANCE, _CHANCE_GROWTH = 0.085, 0.017
 _CACHED_CHUNKS = 20_000
 
@@ -35,13 +35,13 @@ class Index:
     def __init__(self, vectors: Vectors, lineages: Ints, eligible: Flags) -> None:
         """`lineages` has a row for each ad, with the number of its category at each level."""
         self._vectors = vectors
-        self.weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** TRUST
+        self.weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
         self.rows = vectors.weighted(self.weights)
         self._postings = scale_rows(self.rows, eligible).T.tocsr()
         self._postings.eliminate_zeros()
         self._starts: list[int] = self._postings.indptr.tolist()
         self._page_weights: list[float] = (self.weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1)).tolist()
-        self._unknown_weight = float(np.sqrt(vectors.idf.max()) * UNKNOWN**TRUST)
+        self._unknown_weight = float(np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST)
         self._pairs = {
             code: column for column, code in enumerate(vectors.pairs.tolist(), len(vectors.lexicon.terms))
         }
@@ -52,7 +52,7 @@ class Index:
         totals: dict[int | str, float] = {}
         spellings: dict[int, str] = {}
         for part in (page.title, " . ".join(page.headings), page.text):
-            words = [word for chunk in part[:OPENING].split() for word in self._analyse(chunk)]
+            words = [word for chunk in part[:_OPENING].split() for word in self._analyse(chunk)]
             weights = {
                 key: (1 + log(count))
                 * (self._page_weights[key] if isinstance(key, int) else self._unknown_weight)
@@ -63,7 +63,7 @@ class Index:
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
         known = sorted((key for key in totals if isinstance(key, int)), key=totals.__getitem__, reverse=True)
-        return Query({column: totals[column] / length for column in known[:TERMS]}, spellings)
+        return Query({column: totals[column] / length for column in known[:_TERMS]}, spellings)
 
     def _count(self, words: Sequence[Word], spellings: dict[int, str]) -> Counter[int | str]:
         """The uses of each column, and of each term that has none."""

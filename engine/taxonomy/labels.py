@@ -1,6 +1,6 @@
 """Names categories by the words that most of their ads use and their siblings' ads do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -9,102 +9,114 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.category import WORDLESS, Category
-from bayleaf.engine.taxonomy.sparse import Rows, entries, ones
+from bayleaf.engine.taxonomy.japanese import JAPANESE
+from bayleaf.engine.taxonomy.sparse import Rows, entries, ones, with_values
 from bayleaf.engine.taxonomy.vectors import Vectors
 
-_WORDS = 8  # kept with each category
+_WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label
 _PHRASES, _CHARACTERS = 3, 40  # in a label
-_COVERED = 0.6  # a label is complete once it describes this share of the ads
-_LONGER = 0.6  # "car insurance" replaces "insurance" if it is this share as common
+_OUTSIDE_HEADING = 0.35  # how much a use counts in an ad's text or landing page
+_COVERED = 0.65  # a label is complete once it describes this share of the ads
+_MINOR = 0.2  # a further phrase must describe this many new ads for each that the first does
+_LONGER = 0.45  # "car insurance" replaces "insurance" if it is this share as common
+_ECHO = 0.3  # the appeal that is left to a word once it has named a category above
 
 
 class Usage(NamedTuple):
     """The terms of one category."""
 
     columns: Ints  # sorted
-    totals: Floats  # how much its ads use each
+    totals: Floats  # how much its ads use each;
     ads: Ints  # and, for each use, by which ad,
     terms: Ints  # of which of `columns`,
-    weights: Floats  # and how prominently
+    weights: Floats  # and how prominently: 1 for once in the heading
 
 
 class Labeller:
-    def __init__(self, vectors: Vectors, weights: Floats | None = None) -> None:
-        """`weights` say how much each column tells of an ad's topic."""
+    def __init__(self, vectors: Vectors, topicality: Floats | None = None) -> None:
         self._rows = {ad.id: row for row, ad in enumerate(vectors.ads)}
         self._names = vectors.names
-        self._is_pair = vectors.is_pair
-        self._uses: Rows = ones(vectors.headings) * 0.7 + ones(vectors.counts) * 0.3
+        prominence = with_values(vectors.headings, vectors.headings.data**0.3 - _OUTSIDE_HEADING)
+        self._uses: Rows = prominence + ones(vectors.counts) * _OUTSIDE_HEADING
         self._totals = self._uses.sum(axis=0)
-        real = np.array([name.replace(" ", "").isalpha() or not name.isascii() for name in self._names])
-        self._appeal = (1 + vectors.headship) * np.where(real, 1, 0.01) * (1 if weights is None else weights)
+        self._appeal = (
+            np.array([_wordiness(name) for name in self._names]) * (1 + vectors.headship) * ~vectors.is_pair
+        )
+        if topicality is not None:
+            self._appeal *= topicality**0.5
 
-    def name_below(self, parent: Category, progress: Progress, above: tuple[str, ...] = ()) -> None:
-        """Name the subcategories that have no words yet, at every depth. `above` are the labels of the path."""
-        if not parent.children:
-            return
-        progress.step("Naming categories")
-        if unnamed := [child for child in parent.children if not child.words]:
+    def name_below(self, parent: Category, progress: Progress, path: Sequence[str] = ()) -> None:
+        """Name the categories that have no words yet, at every depth. `path` has the labels down to `parent`."""
+        if unnamed := [child for child in parent.children if not child.words and not child.is_bin]:
+            progress.step("Naming categories")
             family = self._usage(parent)
-            taken = {child.label.casefold() for child in parent.children if child.label}
-            said = {word for label in above for word in label.replace(",", " ").split()}
+            said = {word for label in path if "," not in label for word in label.split()}
             for child in sorted(unnamed, key=lambda child: -child.size):
-                self._name(child, family, said, taken)
-                taken.add(child.label.casefold())
+                self._name(child, family, said, {sibling.label.casefold() for sibling in parent.children})
         for child in parent.children:
-            self.name_below(child, progress, (*above, child.label))
+            self.name_below(child, progress, (*path, child.label))
 
     def _usage(self, category: Category) -> Usage:
-        ads, columns, weights = entries(self._uses, np.sort([self._rows[ad.id] for ad in category.all_ads()]))
+        rows = np.array(sorted(self._rows[ad.id] for ad in category.all_ads()), int)
+        ads, columns, weights = entries(self._uses, rows)
         columns, terms = np.unique(columns, return_inverse=True)
         return Usage(columns, np.bincount(terms, weights), ads, terms, weights)
 
     def _name(self, category: Category, family: Usage, said: set[str], taken: set[str]) -> None:
         usage = self._usage(category)
-        among_siblings = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
-        appeal = (
-            self._appeal[usage.columns]
-            * among_siblings**0.5
-            * (usage.totals / self._totals[usage.columns]) ** 0.25
-        )
-        appeal *= ~self._is_pair[usage.columns]
-        best = np.argsort(-appeal * usage.totals, kind="stable")[: 5 * _WORDS]
-        names = {int(term): self._names[usage.columns[term]] for term in best if appeal[term]}
+        of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
+        of_all = usage.totals / self._totals[usage.columns]
+        appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
+        best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
+        names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
         category.words = tuple(names.values())[:_WORDS]
-        if not category.label and names:
-            fresh = {term: appeal[term] * (0.3 if name in said else 1) for term, name in names.items()}
+        if not category.label:
+            fresh = {term: appeal[term] * (_ECHO if name in said else 1) for term, name in names.items()}
             labels = self._labels(usage, fresh, category.size)
-            category.label = next(label for label in labels if label not in taken)
-        category.label = category.label or WORDLESS
+            category.label = next(label for label in labels if label.casefold() not in taken)
 
     def _labels(self, usage: Usage, appeal: dict[int, float], size: int) -> Iterator[str]:
-        """The best label, and then ever longer ones in case a sibling has it."""
+        """The best label, and then others in case a sibling has it."""
         phrases: list[str] = []
-        uncovered = np.ones(size)
+        undescribed, first_gain = np.ones(size), 0.0
         while appeal and len(phrases) < _PHRASES:
-            left = np.bincount(usage.terms, usage.weights * uncovered[usage.ads])
-            term = max(appeal, key=lambda term: appeal[term] * (left[term] + 0.05 * usage.totals[term]))
+            gains = np.bincount(usage.terms, usage.weights * undescribed[usage.ads])
+            term = max(appeal, key=lambda term: appeal[term] * (gains[term] + 0.05 * usage.totals[term]))
             del appeal[term]
             phrase = self._phrase(usage, term)
-            if any(set(phrase.split()) & set(other.split()) or phrase in other for other in phrases):
+            if phrases and not _fits(phrase, phrases):
                 continue
-            if phrases and len(", ".join([*phrases, phrase])) > _CHARACTERS:
-                continue
-            phrases.append(phrase)
-            uses = usage.terms == term
-            uncovered[usage.ads[uses]] *= 1 - usage.weights[uses]
-            if 1 - uncovered.mean() >= _COVERED:
+            if phrases and (1 - undescribed.mean() >= _COVERED or gains[term] < _MINOR * first_gain):
                 yield ", ".join(phrases)
-        yield ", ".join(phrases)
-        yield from (f"{phrases[0]} {number}" for number in count(2))
+            phrases.append(phrase)
+            first_gain = first_gain or gains[term]
+            uses = usage.terms == term
+            undescribed[usage.ads[uses]] *= np.maximum(1 - usage.weights[uses], 0)
+        yield ", ".join(phrases) or WORDLESS
+        yield from (f"{', '.join(phrases) or WORDLESS} {number}" for number in count(2))
 
     def _phrase(self, usage: Usage, term: int) -> str:
-        """The term, or the pair or compound in which it mostly stands."""
+        """The term, or the pair or compound in which it often stands."""
         name = self._names[usage.columns[term]]
-        common = np.flatnonzero(usage.totals >= max(_LONGER * usage.totals[term], 1.5))
-        for other in common[np.argsort(-usage.totals[common], kind="stable")]:
+        common = np.flatnonzero(usage.totals >= max(_LONGER * np.count_nonzero(usage.terms == term), 1.5))
+        for other in common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES]:
             longer = self._names[usage.columns[other]]
-            holds = name in longer.split() if " " in longer or longer.isascii() else name in longer
-            if holds and longer != name and longer.replace(" ", "").isalpha():
+            holds = name in (longer if JAPANESE.search(longer) else longer.split())
+            if holds and len(name) < len(longer) <= _CHARACTERS and _wordiness(longer) == 1:
                 return longer
         return name
+
+
+def _wordiness(name: str) -> float:
+    """Codes such as "xb200" name a category only if nothing else can, and scraps such as "oz" seldom."""
+    if any(map(str.isdigit, name)):
+        return 0.01
+    return 0.5 if len(name) <= (2 if name.isascii() else 1) else 1
+
+
+def _fits(phrase: str, phrases: list[str]) -> bool:
+    """Whether it adds new words to a label, and leaves it short."""
+    repeats = any(
+        set(phrase.split()) & set(other.split()) or phrase in other or other in phrase for other in phrases
+    )
+    return not repeats and len(", ".join([*phrases, phrase])) <= _CHARACTERS

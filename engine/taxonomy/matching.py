@@ -21,9 +21,9 @@ from bayleaf.engine.taxonomy.words import Analyser
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.tree import Taxonomy
 
-VOTERS = 40  # the closest ads, which vote for their categories
-CATEGORY_CREDIT = 0.2  # what an ad earns without a shared word, as a share of the best cosine
-WORST = 0.15  # as a share of the best ad's score
+_VOTERS = 40  # the closest ads, which vote for their categories
+_CATEGORY_CREDIT = 0.2  # what an ad earns without a shared word, as a share of the best cosine
+_WORST = 0.15  # as a share of the best ad's score
 _CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5
 
 
@@ -86,8 +86,8 @@ class Matcher:
         best = float(cosines.max(initial=0))
         if not best:
             return Match([], [])
-        closest = _top(cosines, max(VOTERS, n), best / 10)
-        voters, votes = closest[:VOTERS], cosines[closest[:VOTERS]] ** 2
+        closest = _top(cosines, max(_VOTERS, n), best / 10)
+        voters, votes = closest[:_VOTERS], cosines[closest[:_VOTERS]] ** 2
         if not self._index.is_related(query, voters, votes):
             return Match([], [])
         support = np.array(
@@ -97,9 +97,9 @@ class Matcher:
 
         leader = voters[np.argmax(self._agreement(voters, support) * votes)]
         rows = np.array(list(dict.fromkeys(closest.tolist() + self._companions(leader, n))))
-        closeness = (1 - CATEGORY_CREDIT) * cosines[rows] + CATEGORY_CREDIT * best
+        closeness = (1 - _CATEGORY_CREDIT) * cosines[rows] + _CATEGORY_CREDIT * best
         scores = np.minimum(closeness * np.sqrt(self._agreement(rows, support)), 1)
-        chosen = _top(scores, n, scores.max() * WORST)
+        chosen = _top(scores, n, scores.max() * _WORST)
         homes = _top(support[-1], _CATEGORIES, min(_LEAST_VOTE, support[-1].max()))
         return Match(
             [

@@ -1,6 +1,6 @@
 """Puts new ads into a tree: beside the old ads that they resemble, or in new categories for new topics."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -23,7 +23,8 @@ _GUIDES = 20_000  # about the most old ads that are consulted, from every catego
 _VOTERS = 10
 _FAINT, _RELATED, _SAME = 0.05, 0.25, 0.999  # cosines with the closest old ad
 _MOSTLY_NEW = 0.8  # the share of new ads in a new topic,
-_APART = 0.6  # and how close they may be to old ads, against how close they are to each other
+_APART = 0.7  # and how close they may be to old ads, against how close they are to each other
+_AGREED = 2 / 3  # of a new topic's ads must be related to a category for it to go there
 
 
 def place(
@@ -66,7 +67,7 @@ def place(
             return False
         fellows = nearest(rows[fresh[:200]], rows[fresh], FEWEST)  # the first is each ad itself
         closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
-        return bool(np.quantile(familiarity[fresh], 0.75) < _APART * closeness)
+        return bool(np.median(familiarity[fresh]) < _APART * closeness)
 
     def new_topics(group: Group) -> Iterator[Group]:
         for child in group.children:
@@ -75,9 +76,10 @@ def place(
     settled: set[int] = set()
     for topic in new_topics(together):
         fresh = [member for member in topic.all_members() if member < len(ads)]
-        typical = sorted(fresh, key=familiarity.__getitem__)[len(fresh) // 2]
-        above = homes[typical][:-1][:LEVELS] if familiarity[typical] >= _RELATED else []
-        above = above or [draft.root]
+        backing = Counter(step for row in fresh if familiarity[row] >= _RELATED for step in homes[row][1:-1])
+        above = [draft.root, *(step for step, count in backing.items() if count > _AGREED * len(fresh))][
+            :LEVELS
+        ]
         while len(above) > 1 and len(above[-1].children) >= BRANCHES:
             above.pop()
         above[-1].children.append(_trimmed(topic, len(ads), LEVELS + 1 - len(above)).category(ads))

@@ -9,11 +9,13 @@ import numpy as np
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.japanese import JAPANESE
 from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, MULTILINGUAL_MODEL
 
 _TOKENS = 128  # read from each ad
 _BATCH = 16
 _UNKNOWN = 0.15  # a model cannot read a text if it does not know this share of the tokens
+_JAPANESE_PROBE = "温泉旅館の宿泊予約"  # English vocabularies have the kana, but few kanji
 
 
 def model_for(wanted: str, languages: Sequence[str]) -> str:
@@ -27,7 +29,12 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
     tokenizer, session = _load(model)
     unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>")
     tokens = {text: tokenizer.encode(text[: 10 * _TOKENS]).ids for text in dict.fromkeys(texts)}
-    readable = [text for text, ids in tokens.items() if ids.count(unknown) < _UNKNOWN * len(ids)]
+    knows_japanese = unknown not in tokenizer.encode(_JAPANESE_PROBE).ids
+    readable = [
+        text
+        for text, ids in tokens.items()
+        if ids.count(unknown) < _UNKNOWN * len(ids) and (knows_japanese or not JAPANESE.search(text))
+    ]
     if len(readable) <= len(tokens) / 2:
         raise BayleafError(
             f"{model} cannot read these ads' language. Use a model such as {MULTILINGUAL_MODEL}."

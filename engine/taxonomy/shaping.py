@@ -8,16 +8,15 @@ from bayleaf.engine.taxonomy.linkage import Dendrogram
 
 LEVELS = 5  # below the root
 BRANCHES = 15
-
-NOISE = 0.02  # differences between similarities matter less below this
-COST = 0.15  # the distinctness at which a large group pays its way
-OVERHEAD = 1.0  # what any category costs, however distinct
-STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
-LEAF = 1.5
 FEWEST = 3  # distinct ads in a subcategory
-LIFT = 2.0
-LOOSE = 0.03
-LARGE = 0.25
+
+_NOISE = 0.02  # differences between similarities matter less below this
+_COST = 0.15  # the distinctness at which a large group pays its way
+_OVERHEAD = 1.0  # what any category costs, however distinct
+_LEAF = 0.22  # the distinctness of the dendrogram's leaves, which is not measured
+_STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
+_LARGE = 0.25  # a catch-all has over this share of the ads,
+_LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
 
 
 def shape(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
@@ -57,16 +56,16 @@ def shape(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
 def _worth(tree: Dendrogram) -> Floats:
     """What each node earns as a category: its size times how much closer its ads are than its parent's."""
     leaves, sizes = len(tree.pairs) + 1, np.array(tree.sizes)
-    heights = np.log(np.maximum([0.0] * leaves + tree.similarities, 0) + NOISE)
+    heights = np.log(np.maximum([0.0] * leaves + tree.similarities, 0) + _NOISE)
     distinctness = np.zeros(len(sizes))
     for node, pair in enumerate(tree.pairs, leaves):
         for child, sibling in (pair, pair[::-1]):
-            distinctness[child] += heights[child] - heights[node] if child >= leaves else COST * LEAF
+            distinctness[child] += heights[child] - heights[node] if child >= leaves else _LEAF
             # A node that only takes in a few strays is still the same topic, so it inherits the credit.
-            inherited = distinctness[child] * max(0, 1 - sizes[sibling] / sizes[child] / STRAYS)
+            inherited = distinctness[child] * max(0, 1 - sizes[sibling] / sizes[child] / _STRAYS)
             distinctness[child] -= inherited
             distinctness[node] += inherited
-    return np.asarray(sizes * (distinctness - COST) - OVERHEAD)
+    return np.asarray(sizes * (distinctness - _COST) - _OVERHEAD)
 
 
 def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
@@ -83,17 +82,13 @@ def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
         towards[node] = towards.pop(left) + towards.pop(right)
         members.append(members[left] + members[right])
     cohesion = np.array(inside) / sizes**2
-    return np.asarray((sizes > LARGE * sizes[-1]) & (cohesion < min(LIFT * cohesion[-1], LOOSE)))
+    return np.asarray((sizes > _LARGE * sizes[-1]) & (cohesion < min(_LIFT * cohesion[-1], _LOOSE)))
 
 
 def absorb_strays(group: Group, similarity: Floats, sizes: Ints) -> None:
     """Dissolve subcategories that are too small to be worth a name into the closest leaves beside them."""
-    strays = [
-        child
-        for child in group.children
-        if sum(sizes[leaf.members].sum() for leaf in child.leaves()) < FEWEST
-    ]
-    members = [member for stray in strays for leaf in stray.leaves() for member in leaf.members]
+    strays = [child for child in group.children if sizes[child.all_members()].sum() < FEWEST]
+    members = [member for stray in strays for member in stray.all_members()]
     group.children = [child for child in group.children if child not in strays]
     for member in members:
         closeness = similarity[member] * sizes

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats
-from bayleaf.engine.taxonomy.sparse import TINY, Rows, mean_rows, ones, row_counts, scale_columns
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.taxonomy.sparse import TINY, Rows, mean_rows, membership, ones, row_counts, scale_columns
 
-SCALES = (10, 30, 100)  # numbers of dimensions: the fewer, the broader the topics that they tell apart
+_SCALES = (10, 30, 100)  # numbers of dimensions: the fewer, the broader the topics that they tell apart
 _SPARE_DIMENSIONS = 10
+_REACHABLE = 0.2  # times chance
 _USUAL_AGREEMENT = 0.2  # what a term is taken to have before it is seen,
-PRIOR_PAIRS = 15  # with the weight of this many pairs of ads
+_PRIOR_PAIRS = 15  # with the weight of this many pairs of ads
 
 
 def unit(vectors: Floats) -> Floats:
@@ -29,7 +30,7 @@ def topic_vectors(words: Rows, graph: Rows) -> Floats:
     """
     step = mean_rows(scale_columns(graph, np.maximum(graph.sum(axis=1), TINY) ** -0.5))  # hubs count less
     directions = np.random.default_rng(0).standard_normal(
-        (words.shape[1], SCALES[-1] + _SPARE_DIMENSIONS), np.float32
+        (words.shape[1], _SCALES[-1] + _SPARE_DIMENSIONS), np.float32
     )
     sketch = step @ (step @ (words @ directions))
     evened = 1 / np.maximum(np.linalg.norm(sketch, axis=1, keepdims=True), 1e-3)  # gives each ad the same say
@@ -39,7 +40,7 @@ def topic_vectors(words: Rows, graph: Rows) -> Floats:
         directions = _axes(words.T @ (step.T @ (step.T @ (basis * evened))))
         sketch = step @ (step @ (words @ directions)) * evened
     sketch -= sketch.mean(axis=0)
-    return unit(np.hstack([centred(sketch[:, :scale]) for scale in SCALES]))
+    return unit(np.hstack([centred(sketch[:, :scale]) for scale in _SCALES]))
 
 
 def _axes(matrix: Floats) -> Floats:
@@ -49,12 +50,27 @@ def _axes(matrix: Floats) -> Floats:
     return np.asarray(matrix @ (vectors[:, strong] / np.sqrt(values[strong])).astype(np.float32))
 
 
+def topic_similarity(topics: Floats, graph: Rows, groups: Ints) -> Floats:
+    """The mean similarity between each two groups of ads.
+
+    In so few dimensions, unrelated topics can point the same way by accident. So likeness counts in full only
+    if a random walk of four steps on the graph can get from one group to the other.
+    """
+    summing = membership(groups)
+    means, edges = mean_rows(summing) @ topics, summing @ graph @ summing.T
+    step, degrees = mean_rows(edges), np.maximum(edges.sum(axis=1), TINY)
+    two_steps = (step @ step).toarray()
+    reach = two_steps @ two_steps * (degrees.sum() / degrees)  # 1 is chance
+    likeness = means @ means.T
+    return np.asarray(np.minimum(likeness, likeness * np.minimum((reach + reach.T) / 2 / _REACHABLE, 1)))
+
+
 def topicality(agreement: Floats, users: Floats) -> Floats:
     """How much a term tells of an ad's topic, from 0 to 1: much for "espresso", little for "black".
 
     `agreement` is the similarity in topic, summed over all ordered pairs of the term's `users`.
     """
-    mean = (agreement + PRIOR_PAIRS * _USUAL_AGREEMENT) / (users * (users - 1) + PRIOR_PAIRS)
+    mean = (agreement + _PRIOR_PAIRS * _USUAL_AGREEMENT) / (users * (users - 1) + _PRIOR_PAIRS)
     return np.asarray(np.sqrt(np.maximum(mean, 1e-3)))
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.taxonomy import edits
-from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.history import Edit, Layout
 from bayleaf.engine.taxonomy.names import MAX_DEPTH
