@@ -17,7 +17,7 @@ def kernel(function: Function) -> Function:
     """Compile with Numba: cached on disk, and without the GIL so that the app stays responsive."""
     import numba
 
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # neither the install folder nor the home folder can hold a cache
@@ -28,4 +28,4 @@ def subkernel(function: Function) -> Function:
     """A part of other kernels. It compiles faster than one of its own, and is cached with its callers."""
     from numba.extending import register_jitable
 
-    return cast(Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
+    return register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function)

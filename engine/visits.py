@@ -157,7 +157,8 @@ class Visits:
         shared = np.flatnonzero(self.visitors_per_page >= max(min_visitors, 1)).tolist()
         if not shared:
             raise BayleafError(
-                f"No page was seen by {min_visitors} or more visitors. Bring more visits, or lower --min-visitors."
+                f"No page was seen by {min_visitors} or more visitors. "
+                "Bring more visits, or lower --min-visitors."
             )
         return self.by_popularity(shared, limit)
 

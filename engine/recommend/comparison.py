@@ -119,9 +119,10 @@ def verdict(results: Sequence[Result]) -> str:
             f"{learner.model} comes closest ({learner.mean:.3f})."
         )
     if len(level) == 1:
-        return f"Use {best.model}: at {best.mean:.3f} it is clearly ahead of {ranked[1].model} at {ranked[1].mean:.3f}."
-    names = [result.model for result in level]
-    return f"The data cannot tell {', '.join(names[:-1])} and {names[-1]} apart, so {learner.model} is as good a choice as any."
+        second = ranked[1]
+        return f"Use {best.model}: {best.mean:.3f} is clearly ahead of {second.model}'s {second.mean:.3f}."
+    *others, last = (result.model for result in level)
+    return f"The data cannot tell {', '.join(others)} and {last} apart, so {learner.model} is as good as any."
 
 
 def _check(learners: Sequence[str], protocol: str, users: int) -> None:

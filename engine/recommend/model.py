@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class Recommendation(NamedTuple):
     page: str
     title: str | None
     probability: float
-    lift: float  # the probability over the page's share of all visits
+    lift: float  # the probability over what it would be without evidence
     because: str | None  # the evidence page that most drove it; None if no evidence raised it
     support: int | None = None  # the blend's count of visits that back `because`
     pinned: bool = False
@@ -94,7 +94,7 @@ class Model:
             else NO_PAGES
         )
         query = Query(np.array(clicks if next else sorted(known), np.int32), n, next, self._barred, pinned)
-        results = self._described(self.ranker.explained(query) if known else self._popular(query))
+        results = self._described(self.ranker.explained(query)) if known else self._popular(query)
         if pins:
             results = self._led_by(pins, results)[:n]
         return Answer(viewed, unknown, results, not known, self._caveats(next) if known else [])
@@ -150,9 +150,8 @@ class Model:
         return {page: number for number, page in enumerate(self.pages)}
 
     @cached_property
-    def _shares(self) -> list[float]:
-        shares: list[float] = self.network.priors.tolist()
-        return shares
+    def _priors(self) -> list[float]:
+        return cast(list[float], self.network.priors.tolist())
 
     @cached_property
     def _pins(self) -> list[str]:
@@ -181,20 +180,20 @@ class Model:
                 known.append(number)
         return known, list(unknown)
 
-    def _popular(self, query: Query) -> list[Ranked]:
-        return [
-            (page, self._shares[page], NO_PAGE, 0) for page in best_pages(self.network.priors, query).tolist()
-        ]
+    def _popular(self, query: Query) -> list[Recommendation]:
+        shares = (self.visits_per_page + 0.5) / (self.visit_count + 1)
+        best = [(self.pages[page], float(shares[page])) for page in best_pages(shares, query)]
+        return [Recommendation(page, self.titles.get(page), share, 1.0, None) for page, share in best]
 
     def _described(self, ranking: list[Ranked]) -> list[Recommendation]:
-        names, title, shares, make = self.pages, self.titles.get, self._shares, Recommendation._make
+        names, title, priors, make = self.pages, self.titles.get, self._priors, Recommendation._make
         return [
             make(
                 (
                     name := names[page],
                     title(name),
                     probability,
-                    probability / shares[page],
+                    probability / priors[page],
                     None if because == NO_PAGE else names[because],
                     support or None,
                     False,

@@ -45,7 +45,7 @@ def _one_hidden(clicks: Sequence[int], random: np.random.Generator) -> Iterator[
 def _random_prefix(clicks: Sequence[int], random: np.random.Generator) -> Iterator[Question]:
     """A prefix that some new page follows."""
     pages = list(dict.fromkeys(clicks))
-    prefix = clicks[: random.integers(1, clicks.index(pages[-1]) + 1)]
+    prefix = clicks[: int(random.integers(1, clicks.index(pages[-1]) + 1))]
     yield Question(tuple(prefix), frozenset([pages[len(set(prefix))]]))
 
 

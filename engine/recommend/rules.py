@@ -19,7 +19,7 @@ _SECTION = (
 )
 # The words count only where sites put such pages, so that /blog/error-handling and /garden/cart stay.
 _UTILITY_PAGE = re.compile(
-    rf"""[^/]*(?:
+    rf"""(?://)?[^/]*(?:
         (?:/(?:{_SECTION}))*/(?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:\.\w+)?(?:[/?]|$)
       | (?:/[a-z][a-z])?/(?:40[0134]|410|50[0x23])(?:\.\w+)?/?$
       | /[^?]*/(?:(?:{_LOG_IN}|{_BUYING})\.(?:php|aspx?|jsp|cgi)|wp-admin)(?:[/?]|$)

@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def save_model(model: Model, path: StrPath) -> None:
 
 
 def load_model(path: StrPath) -> Model:
-    with file_errors(path), open(path, "rb") as file:  # noqa: PTH123
+    with file_errors(path), Path(path).open("rb") as file:
         opening = file.read(2)
         if opening != b"PK":
             what = "is not a bayleaf model" if opening else "is empty"
@@ -88,7 +89,8 @@ def _header(archive: zipfile.ZipFile, path: StrPath) -> dict[str, Any]:
         )
     if header["version"] > VERSION:
         raise BayleafError(
-            f"{path} has format version {header['version']}, newer than this bayleaf reads ({VERSION}). Upgrade bayleaf."
+            f"{path} has format version {header['version']}, newer than this bayleaf reads ({VERSION}). "
+            "Upgrade bayleaf."
         )
     return header
 
@@ -109,6 +111,12 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> Model:
     pages, titles = list(header["pages"]), dict(header["titles"])
     if not len(pages) == len(set(pages)) == network.size == len(arrays["visits_per_page"]):
         raise ValueError("its pages and its network differ in number")
+    if (
+        arrays["visits_per_page"].dtype.kind != "i"
+        or arrays["visits_per_page"].ndim != 1
+        or header["visits"] < 1
+    ):
+        raise ValueError("its counts are not counts")
     if not all(isinstance(text, str) for text in (*pages, *titles.values(), header["learner"])):
         raise ValueError("a name is not text")
     ordered, blend = bool(header["ordered"]), None

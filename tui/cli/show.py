@@ -29,7 +29,7 @@ def show(
 ) -> None:
     """Print a model's network as a tree.
 
-    + marks an arc that attracts and - one that repels. The figure is its strength: mutual information in nats.
+    + marks an arc that attracts and - one that repels. The figure is its mutual information in nats.
 
     \b
     Example:

@@ -13,7 +13,7 @@ from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.files import check_output
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import DEFAULT_LEARNER, MAX_PARENTS, MIN_VISITORS, SEARCH_SECONDS, Learner
-from bayleaf.engine.text import counted
+from bayleaf.engine.text import counted, duration
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
 from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
@@ -72,10 +72,8 @@ def train(
     if as_json:
         show_json({**model.summary(), "output": str(output), "learn_seconds": spent})
         return
-    sizes = counted(len(model.pages), "page"), counted(len(model.network.arcs), "arc")
-    chat(
-        f"Saved {output}: {learner}, {' and '.join(sizes)} from {counted(model.visit_count, 'visit')}, in {spent:.1f} s."
-    )
+    sizes = counted(len(model.pages), "page"), counted(model.visit_count, "visit")
+    chat(f"Saved {output}: {learner}, {' from '.join(sizes)}, learned in {duration(spent)}.")
     for note in model.notes:
         tell(note)
 

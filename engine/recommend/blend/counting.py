@@ -66,14 +66,17 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
 def _block(views: Views, pages: range, width: int, together: Floats) -> _Block:
     size, room = len(views.by_page_starts) - 1, len(pages) * PARTNERS
     block = _Block(
-        *(np.zeros(length, np.int32) for length in (len(pages), room, room)),
-        np.zeros((room, width), np.float32),
-        np.zeros(room, np.int32),
-        *(np.zeros(room * THIRDS, kind) for kind in (np.int32, np.float32)),
+        lengths=np.zeros(len(pages), np.int32),
+        partners=np.zeros(room, np.int32),
+        visits=np.zeros(room, np.int32),
+        measures=np.zeros((room, width), np.float32),
+        third_lengths=np.zeros(room, np.int32),
+        thirds=np.zeros(room * THIRDS, np.int32),
+        third_chances=np.zeros(room * THIRDS, np.float32),
     )
     pairs, thirds = _count(views, pages.start, block, np.zeros((size + 1, width)), together)
     lengths = len(pages), pairs, pairs, pairs, pairs, thirds, thirds
-    return _Block(*(part[:length].copy() for part, length in zip(block, lengths, strict=True)))
+    return _Block._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
 
 
 def _facts(visits: Visits) -> Floats:
@@ -97,7 +100,7 @@ def _direct_links(together: Floats, counts: Ints) -> Floats:
 def _count(views: Views, first: int, block: _Block, sums: Floats, together: Floats) -> tuple[int, int]:
     """Fill the block for the pages from `first` on, and return how many pairs and thirds it holds."""
     lengths, partners, counts, measures, third_counts, thirds, chances = block
-    size, width, totals = len(sums), sums.shape[1], sums[-1]
+    size, width, totals = len(sums), sums.shape[1], sums[-1]  # the last row is no page
     strength, met, slots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.int32)
     pair = third = 0
     for page in range(first, first + len(lengths)):

@@ -62,16 +62,13 @@ def shortlist(pairs: Pairs, clicks: Ints, next: bool, barred: Flags, pinned: Int
     evidence = evidence[:MOST_EVIDENCE][:viewed]
 
     met, found, weight = np.empty(size, np.int32), 0, 1.0
-    for page in range(size):  # popular pages fill the list when the evidence has few partners
-        if found < count and not marks[page] and not barred[page]:
-            met[found], marks[page], rough[page] = (
-                page,
-                1,
-                0.05 * (1 if next else len(evidence)) * pairs.facts[page, SHARE],
-            )
-            found += 1
-        elif found >= count:
+    for popular in range(size):  # popular pages fill the list when the evidence has few partners
+        if found == count:
             break
+        if not marks[popular] and not barred[popular]:
+            met[found], marks[popular] = popular, 1
+            rough[popular] = 0.05 * (1 if next else len(evidence)) * pairs.facts[popular, SHARE]
+            found += 1
     for page in evidence:
         for pair in range(pairs.starts[page], pairs.starts[page + 1]):
             other = pairs.partners[pair]
@@ -174,7 +171,7 @@ def describe(
 
 @subkernel
 def quick_log(value: float) -> float:
-    """The natural logarithm to within 0.006, from the float's exponent and a parabola through its fraction."""
+    """The natural logarithm to within 0.006, from the float's exponent and a parabola in its fraction."""
     bits = np.float32(value).view(np.int32)
     fraction = (bits & 0x7FFFFF) / 0x800000
     return float(log(2) * (bits / 0x800000 - 127 + 0.3466 * fraction * (1 - fraction)))

@@ -8,11 +8,12 @@ from threadpoolctl import threadpool_limits
 
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.calibration import calibrated
 from bayleaf.engine.recommend.blend.counting import count_pairs
 from bayleaf.engine.recommend.blend.lessons import Lessons, prepare
 from bayleaf.engine.recommend.blend.questions import LONG_VISIT, prefixes, sets_to_calibrate, sets_to_rank
 from bayleaf.engine.recommend.blend.ranker import Blend
-from bayleaf.engine.recommend.blend.training import calibrate, fit_layer, fixed_layer
+from bayleaf.engine.recommend.blend.training import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.weights import Weights
 from bayleaf.engine.visits import Visits
 
@@ -23,7 +24,7 @@ RECOUNTED_VIEWS = 800_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 SET_QUESTIONS, ORDER_QUESTIONS = 16_000, 32_000  # with click order there are more weights to fit
 CALIBRATION_QUESTIONS = 3_000
-FEWEST_TO_FIT = 200  # visits of two or more pages
+FEWEST_TO_FIT = 300  # visits of two or more pages
 
 TreeLearner = Callable[[Visits, Progress], Network]
 
@@ -37,10 +38,8 @@ def fit_blend(visits: Visits, learn_tree: TreeLearner, progress: Progress) -> Bl
             lambda: (learn_tree(visits, progress.quiet()), count_pairs(usable, progress.quiet()))
         )
         lessons, held_out = _lessons(usable, learn_tree, pool, progress)
-        onward = (
-            [pool.submit(_weights, *lessons[2:], True, held_out, progress.quiet())] if visits.ordered else []
-        )
-        weights = [_weights(*lessons[:2], False, held_out, progress), *(each.result() for each in onward)]
+        job = pool.submit(_weights, lessons[2:], True, held_out, progress.quiet()) if visits.ordered else None
+        weights = [_weights(lessons[:2], False, held_out, progress), *([job.result()] if job else [])]
     note = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
     return Blend(*whole.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
 
@@ -53,7 +52,7 @@ def _lessons(
     Each fold is held out in turn, until there are enough: a large site needs only one.
     """
     lengths = np.diff(visits.matrix.indptr)
-    needed = np.ceil(FOLDS * ENOUGH_LONG_VISITS / max(np.sum(lengths >= LONG_VISIT), 1))
+    needed = np.ceil(FOLDS * ENOUGH_LONG_VISITS / max(int(np.sum(lengths >= LONG_VISIT)), 1))
     folds = int(np.clip(min(needed, RECOUNTED_VIEWS // max(len(visits.views), 1)), 1, FOLDS))
     draws = [
         (sets_to_rank, ORDER_QUESTIONS if visits.ordered else SET_QUESTIONS),
@@ -76,8 +75,9 @@ def _lessons(
     return [Lessons.joined(each) for each in zip(*parts, strict=True)], held_out
 
 
-def _weights(to_rank: Lessons, to_calibrate: Lessons, next: bool, visits: int, progress: Progress) -> Weights:
+def _weights(lessons: list[Lessons], next: bool, visits: int, progress: Progress) -> Weights:
+    to_rank, to_calibrate = lessons
     layer = fixed_layer(to_rank.rows.shape[2], next)
     if visits >= FEWEST_TO_FIT:
         layer = fit_layer(to_rank, layer[:-2, -2], visits, progress)
-    return Weights(layer, calibrate(to_calibrate, layer))
+    return calibrated(layer, to_calibrate)

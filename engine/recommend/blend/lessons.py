@@ -1,4 +1,4 @@
-"""Describes the shortlists of many questions at once, with the right answers, for the weights to learn from."""
+"""Describes the shortlists of many questions, with the right answers, for the weights to learn from."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -21,12 +21,14 @@ from bayleaf.engine.recommend.blend.pairs import Pairs
 from bayleaf.engine.recommend.blend.questions import Questions
 
 CHUNK = 1000  # questions per call of the kernel
+STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
 
 
 class Lessons(NamedTuple):
-    rows: Floats  # [question, place, feature]
+    rows: Ints  # [question, place, feature], in units of STEP
     listed: Flags  # [question, place]: false where the site has too few pages to fill the list
     hits: Flags  # [question, place]
+    viewed: Ints  # per question, the distinct pages of evidence
     wanted: Ints  # per question, on the list or not
 
     @classmethod
@@ -40,7 +42,7 @@ def prepare(
     """The pool describes the questions, while this thread follows with the network's posteriors."""
     offsets, clicks = questions.evidence.offsets.astype(np.int64), questions.evidence.views.astype(np.int32)
     count, length = len(questions.evidence), min(SHORTLIST, network.size)
-    rows = np.zeros((count, length, feature_count(pairs)), np.float32)
+    rows = np.zeros((count, length, feature_count(pairs)), np.int16)
     pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
     barred = np.zeros(network.size, bool)
 
@@ -58,11 +60,12 @@ def prepare(
             posteriors[number] = network.posteriors(clicks[bounds[number] : bounds[number + 1]])[
                 pages[number]
             ]
-    rows[:, :, POSTERIOR] = np.log(posteriors + LEAST_POSTERIOR)
-    hits = questions.wanted.matrix[np.repeat(np.arange(count), length), pages.ravel()] if count else []
-    listed = pages >= 0
+    rows[:, :, POSTERIOR] = np.log(posteriors + LEAST_POSTERIOR) / STEP
+    listed, hits = pages >= 0, np.zeros(pages.shape, bool)
+    if listed.any():
+        hits[listed] = questions.wanted.matrix[np.nonzero(listed)[0], pages[listed]]
     return Lessons(
-        rows, listed, listed & np.reshape(hits, pages.shape).astype(bool), np.diff(questions.wanted.offsets)
+        rows, listed, hits, np.diff(questions.evidence.matrix.indptr), np.diff(questions.wanted.offsets)
     )
 
 
@@ -74,14 +77,17 @@ def _describe_all(
     next: bool,
     barred: Flags,
     priors: Floats,
-    rows: Floats,
+    rows: Ints,
     pages: Ints,
 ) -> None:
-    places = np.empty(SHORTLIST, np.int32)
+    places, exact = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, rows.shape[2]), np.float32)
     for number in range(len(rows)):
         listed = shortlist(
             pairs, clicks[offsets[number] : offsets[number + 1]], next, barred, clicks[:0], SHORTLIST
         )
         for place in range(len(listed.pages)):
             places[place], pages[number, place] = place, listed.pages[place]
-        describe(pairs, listed, priors, places[: len(listed.pages)], -1, rows[number])
+        describe(pairs, listed, priors, places[: len(listed.pages)], -1, exact)
+        for place in range(len(listed.pages)):
+            for feature in range(rows.shape[2]):
+                rows[number, place, feature] = exact[place, feature] / STEP

@@ -24,7 +24,7 @@ FACTS = 3
 
 
 class Pairs(NamedTuple):
-    """Page `p` has the pairs `starts[p]:starts[p + 1]`; pair `i` has the thirds `third_starts[i]:...[i + 1]`."""
+    """Page `p` has the pairs `starts[p]:starts[p + 1]`, and `third_starts` gives each pair its thirds."""
 
     starts: Ints
     partners: Ints
@@ -40,7 +40,10 @@ class Pairs(NamedTuple):
         """Raises ValueError unless the arrays fit together, since kernels check no bounds."""
         kinds = np.int64, np.int32, np.int32, np.float32, np.int64, np.int32, np.float32, np.float32
         pairs = cls(
-            *(np.ascontiguousarray(arrays[name], kind) for name, kind in zip(cls._fields, kinds, strict=True))
+            *(
+                arrays[name].astype(kind, "C", "same_kind", copy=False)
+                for name, kind in zip(cls._fields, kinds, strict=True)
+            )
         )
         size, count = len(pairs.facts), len(pairs.partners)
         if not (

@@ -22,8 +22,8 @@ class Questions(NamedTuple):
 def sets_to_rank(visits: Visits, count: int, random: Generator) -> Questions:
     """Mostly a few pages of a long visit, when there is most to suggest; also any part of any visit."""
     lengths = np.diff(visits.matrix.indptr)
-    long = _cycled(lengths >= LONG_VISIT, count * 2 // 3, 8)
-    others = _cycled(lengths > 1, count - len(long), 3)
+    long = _cycled(lengths >= LONG_VISIT, count * 2 // 3, 5)
+    others = _cycled(lengths > 1, count - len(long), 2)
     nearly_all = random.random(len(others)) < 0.5
     sizes = np.where(nearly_all, lengths[others] - 1, random.integers(1, lengths[others]))
     return _split(
@@ -41,7 +41,7 @@ def sets_to_calibrate(visits: Visits, count: int, random: Generator) -> Question
 
 def prefixes(visits: Visits, count: int, random: Generator) -> Questions:
     """The first clicks of a visit that goes on to a new page."""
-    walks = visits.take(_cycled(np.diff(visits.matrix.indptr) > 1, count, 4))
+    walks = visits.take(_cycled(np.diff(visits.matrix.indptr) > 1, count, 3))
     views = indexed(walks)
     new = np.flatnonzero(views.fresh)
     cuts = random.integers(walks.offsets[:-1], new[np.searchsorted(new, walks.offsets[1:]) - 1]) + 1

@@ -11,7 +11,7 @@ from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.recommend.blend.features import SHORTLIST, Shortlist, describe, feature_count, shortlist
 from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, Pairs
-from bayleaf.engine.recommend.blend.weights import Weights, probability, score
+from bayleaf.engine.recommend.blend.weights import COUNTS, Weights, probability, score
 from bayleaf.engine.recommend.ranking import NO_PAGE, Query, Ranked
 
 QUESTIONS = ("also", "next")
@@ -30,9 +30,8 @@ class Blend:
     def explained(self, query: Query) -> list[Ranked]:
         evidence, n, next, barred, pinned = query
         posteriors = self.network.posteriors(evidence)
-        layer, calibration = self.weights[next]
         return _rank(
-            *self.pairs, layer, calibration, posteriors, evidence, min(n, len(barred)), next, barred, pinned
+            *self.pairs, *self.weights[next], posteriors, evidence, min(n, len(barred)), next, barred, pinned
         )
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
@@ -71,7 +70,8 @@ def _rank(
     third_chances: Floats,
     facts: Floats,
     layer: Floats,
-    calibration: Floats,
+    knots: Floats,
+    curves: Floats,
     posteriors: Floats,
     clicks: Ints,
     n: int,
@@ -96,12 +96,13 @@ def _rank(
         places[rank] = place
     best = places[:n]
     drivers = _drivers(pairs, listed, posteriors, layer, best)
-    results = []
-    for place, driver in zip(best, drivers):
+    results, curve = [], curves[min(listed.viewed, COUNTS) - 1]
+    for rank, place in enumerate(best):
+        driver = drivers[rank]
         because = NO_PAGE if driver < 0 else listed.evidence[driver]
         support = 0 if driver < 0 else visits[listed.links[place, driver]]
         results.append(
-            (listed.pages[place], probability(calibration, scores[place], rows[place]), because, support)
+            (listed.pages[place], probability(knots, curve, scores[place], rows[place]), because, support)
         )
     return results
 

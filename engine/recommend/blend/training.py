@@ -1,4 +1,4 @@
-"""Fits the weights: the ranking by gradient descent from fixed weights, then the calibration."""
+"""Fits the layer that scores pages, by gradient descent from fixed weights."""
 
 import numpy as np
 
@@ -10,13 +10,13 @@ from bayleaf.engine.recommend.blend.features import (
     GENERAL,
     GEOMETRIC_MEAN,
     MEAN,
+    OWN_VISITS,
     POSTERIOR,
     SUMMARIES,
 )
-from bayleaf.engine.recommend.blend.lessons import Lessons
+from bayleaf.engine.recommend.blend.lessons import STEP, Lessons
 from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
-from bayleaf.engine.recommend.blend.weights import CONTEXT, UNITS, score
-from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.recommend.blend.weights import UNITS
 
 EPOCHS, BATCH, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
@@ -25,21 +25,18 @@ DECAY = 1.5  # over the number of held-out visits
 
 
 def fixed_layer(features: int, next: bool) -> Floats:
-    """A log-linear score for sites too small to fit one: mostly length-weighted co-visits, or the last click."""
+    """A log-linear score that needs no fitting: mostly length-weighted co-visits, or the last clicks."""
     weights = np.zeros(features, np.float32)
-    terms = (
-        {
-            (NEXT, FADED_MEAN): 0.25,
-            (SOON_AFTER, FIRST): 0.15,
-            (SOON_AFTER, FADED_MEAN): 0.3,
-            (SHORT, FADED_MEAN): 0.25,
-        }
-        if next
-        else {(SHORT, MEAN): 0.5, (TOGETHER, MEAN): 0.3, (SHORT, GEOMETRIC_MEAN): 0.15}
-    )
-    for (measure, summary), weight in terms.items():
+    also = {(SHORT, MEAN): 0.5, (TOGETHER, MEAN): 0.3, (SHORT, GEOMETRIC_MEAN): 0.15}
+    onward = {
+        (NEXT, FIRST): 0.3,
+        (NEXT, FADED_MEAN): 0.15,
+        (SOON_AFTER, FADED_MEAN): 0.25,
+        (SHORT, FADED_MEAN): 0.25,
+    }
+    for (measure, summary), weight in (onward if next else also).items():
         weights[GENERAL + SUMMARIES * measure + summary] = weight
-    weights[POSTERIOR] = 0.05
+    weights[POSTERIOR] = weights[OWN_VISITS] = 0.05
     layer = np.zeros((features + 2, UNITS), np.float32)
     layer[:, -2] = *weights, 0, 1
     layer[:, -1] = -layer[:, -2]
@@ -50,11 +47,9 @@ def fit_layer(lessons: Lessons, start: Floats, visits: int, progress: Progress) 
     """Adam on a softmax over each shortlist. It starts as the fixed score, and decays towards it."""
     random = np.random.default_rng(0)
     rows, features = lessons.rows, lessons.rows.shape[2]
-    sample = rows[:: max(len(rows) // 500, 1)][lessons.listed[:: max(len(rows) // 500, 1)]]
+    sample = rows[:: len(rows) // 500 + 1][lessons.listed[:: len(rows) // 500 + 1]] * STEP
     centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + np.float32(0.1))
-    base = np.where(lessons.listed, rows @ start, np.float32(-50))
-    rows -= centre
-    rows *= scale
+    unlisted = np.where(lessons.listed, np.float32(0), np.float32(-50))
     targets = lessons.hits / lessons.wanted[:, None].astype(np.float32)
 
     layer = np.zeros((features + 2, FREE_UNITS + 1), np.float32)
@@ -68,7 +63,11 @@ def fit_layer(lessons: Lessons, start: Floats, visits: int, progress: Progress) 
     batches = np.array_split(order, max(len(order) // BATCH, 1))
     for step, batch in enumerate(batches, 1):
         progress.step("Fitting the blend", step, len(batches))
-        gradient = _gradient(layer, floors, rows[batch], base[batch], targets[batch])
+        inputs = rows[batch] * STEP
+        base = inputs @ start + unlisted[batch]
+        inputs -= centre
+        inputs *= scale
+        gradient = _gradient(layer, floors, inputs, base, targets[batch])
         gradient += layer * (DECAY / visits)
         gradient[-1, -1] = 0
         speed += 0.1 * (gradient - speed)
@@ -87,7 +86,7 @@ def _gradient(layer: Floats, floors: Floats, rows: Floats, base: Floats, targets
     units += layer[-2]
     active = units > floors
     np.maximum(units, floors, out=units)
-    chances = np.exp(np.clip(units @ layer[-1] + base, -60, 3))
+    chances = np.exp(np.clip(units @ layer[-1] + base, -60, 20))
     expected = targets.sum(axis=1, keepdims=True) / chances.sum(axis=1, keepdims=True)
     errors = (chances * (expected * (1 - LEVEL_WEIGHT) + LEVEL_WEIGHT) - targets) / len(rows)
     gradient = np.empty_like(layer)
@@ -96,22 +95,3 @@ def _gradient(layer: Floats, floors: Floats, rows: Floats, base: Floats, targets
     gradient[:-2] = (rows.transpose(0, 2, 1) @ units).sum(axis=0) * layer[-1]
     gradient[-2] = np.einsum("qpu->u", units) * layer[-1]
     return gradient
-
-
-def calibrate(lessons: Lessons, layer: Floats) -> Floats:
-    """Logistic regression on the pages that a visitor would be shown."""
-    prior = np.array([0.5, 1, *[0] * len(CONTEXT)], float)
-    rows = lessons.rows.reshape(-1, lessons.rows.shape[2])
-    scores = np.where(lessons.listed, score(layer, rows).reshape(lessons.listed.shape), -np.inf)
-    cut = np.sort(scores, axis=1)[:, -LIST_LENGTH:][:, :1]
-    shown = lessons.listed & (scores >= cut)
-    inputs = np.column_stack((np.ones(shown.sum()), scores[shown], lessons.rows[:, :, CONTEXT][shown]))
-    hits, fitted = lessons.hits[shown], prior.copy()
-    pull = np.diag([1.0, 20.0, *[10.0] * len(CONTEXT)])
-    for _ in range(12):
-        chances = 1 / (1 + np.exp(-np.clip(np.einsum("ri,i->r", inputs, fitted), -30, 30)))
-        slope = np.einsum("ri,r->i", inputs, chances - hits) + pull @ (fitted - prior)
-        curve = np.einsum("ri,rj->ij", inputs * (chances * (1 - chances) + 0.01)[:, None], inputs) + pull
-        fitted -= np.linalg.solve(curve, slope)
-        fitted[1] = max(fitted[1], 0.1)  # a higher score is never a lower probability
-    return fitted.astype(np.float32)

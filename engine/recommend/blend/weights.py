@@ -14,15 +14,20 @@ CONTEXT = (
     ITS_REACH,
     ITS_VISITS,
 )  # the same for all pages of a query, so calibration keeps their order
+PIECES = 4
+COUNTS = 3  # one page of evidence, two, and more are calibrated apart
 
 
 class Weights(NamedTuple):
     layer: Floats  # a row per feature, then the units' biases, then their weights in the score
-    calibration: Floats  # log odds per unit of: 1, the score, and each of CONTEXT
+    knots: Floats  # the scores at which each piece of a calibration curve begins and ends
+    curves: Floats  # by evidence count, log odds per unit of: the score within each piece, CONTEXT, and 1
 
     def check(self, features: int) -> None:
-        shapes = self.layer.shape == (features + 2, UNITS) and self.calibration.shape == (2 + len(CONTEXT),)
-        if not (shapes and all(np.isfinite(part).all() for part in self)):
+        shapes = (features + 2, UNITS), (PIECES + 1,), (COUNTS, PIECES + len(CONTEXT) + 1)
+        if not all(
+            part.shape == shape and np.isfinite(part).all() for part, shape in zip(self, shapes, strict=True)
+        ):
             raise ValueError("the blend's weights are damaged")
 
 
@@ -47,8 +52,10 @@ def score(layer: Floats, rows: Floats) -> Floats:
 
 
 @subkernel
-def probability(calibration: Floats, page_score: float, row: Floats) -> float:
-    odds = calibration[0] + calibration[1] * page_score
+def probability(knots: Floats, curve: Floats, page_score: float, row: Floats) -> float:
+    odds = curve[-1]
+    for piece in range(PIECES):
+        odds += curve[piece] * min(max(page_score, knots[piece]), knots[piece + 1])
     for place, feature in enumerate(CONTEXT):
-        odds += calibration[2 + place] * row[feature]
+        odds += curve[PIECES + place] * row[feature]
     return 1 / (1 + exp(-min(max(odds, -30.0), 30.0)))

@@ -1,0 +1,141 @@
+import random
+from collections import Counter
+from itertools import pairwise, permutations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bayleaf.datasets import read_visits
+from bayleaf.engine import Progress, Rules, Visits, compare, learn
+from bayleaf.engine.errors import Cancelled
+from bayleaf.engine.recommend.blend import pairs as columns
+from bayleaf.engine.recommend.blend import questions
+from bayleaf.engine.recommend.blend.counting import PARTNERS, count_pairs
+
+SITES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=30)
+
+
+def kept_pairs(visits):
+    pairs = count_pairs(visits, Progress())
+    owners = np.repeat(visits.pages, np.diff(pairs.starts))
+    return pairs, {
+        (a, visits.pages[b]): i for i, (a, b) in enumerate(zip(owners, pairs.partners, strict=True))
+    }
+
+
+@given(SITES)
+def test_pairs_and_thirds_equal_plain_counting(rows):
+    visits = Visits.from_lists(rows).most_viewed()
+    pairs, numbers = kept_pairs(visits)
+    together = Counter(pair for row in rows for pair in permutations(set(row), 2))
+    assert {pair: pairs.visits[i] for pair, i in numbers.items()} == together
+
+    triples = Counter(triple for row in rows for triple in permutations(set(row), 3))
+    rank = visits.pages.index
+    assert {
+        (*pair, visits.pages[third])
+        for pair, i in numbers.items()
+        for third in pairs.thirds[pairs.third_starts[i] : pairs.third_starts[i + 1]]
+    } == {(a, b, c) for (a, b, c), count in triples.items() if count > 1 and rank(b) < rank(a)}
+
+
+@given(st.lists(st.permutations("abcde"), min_size=1, max_size=20))
+def test_the_next_measure_is_a_markov_chain_where_no_page_repeats(rows):
+    pairs, numbers = kept_pairs(Visits.from_lists(rows).most_viewed())
+    steps = Counter(step for row in rows for step in pairwise(row))
+    for (a, b), i in numbers.items():
+        assert pairs.measures[i, columns.NEXT] == pytest.approx(
+            steps[a, b] / (1 + sum(r[-1] != a for r in rows))
+        )
+        assert pairs.measures[i, columns.PREVIOUS] == pytest.approx(
+            steps[b, a] / (1 + sum(r[0] != a for r in rows))
+        )
+
+
+def test_a_hub_keeps_only_its_strongest_partners():
+    rows = [["hub", f"page{number}"] for number in range(500) for _ in range(5 if number >= 480 else 1)]
+    _, numbers = kept_pairs(Visits.from_lists(rows).most_viewed())
+    partners = {b for a, b in numbers if a == "hub"}
+    assert len(partners) == PARTNERS
+    assert partners >= {f"page{number}" for number in range(480, 500)}
+
+
+@given(SITES)
+def test_drawn_questions_come_from_real_visits(rows):
+    visits, draw = Visits.from_lists(rows), np.random.default_rng(0)
+    for evidence, wanted in zip(*questions.sets_to_rank(visits, 50, draw)[:2], strict=True):
+        assert evidence and wanted and sorted(evidence + wanted) in [sorted(set(row)) for row in rows]
+    for prefix, wanted in zip(*questions.prefixes(visits, 50, draw)[:2], strict=True):
+        assert wanted in [
+            [p for p in row if p not in prefix][:1] for row in rows if row[: len(prefix)] == prefix
+        ]
+
+
+def test_next_follows_the_last_click(blend):
+    assert blend.recommend(["/teas/0", "/teas/3"], next=True)[0].page == "/teas/4"
+    assert blend.recommend(["/teas/3", "/teas/0"], next=True)[0].page == "/teas/1"
+
+
+def test_the_reason_is_the_page_whose_removal_costs_most(blend, later_visits):
+    agreed = []
+    for visit in later_visits[:300]:
+        evidence = list(dict.fromkeys(visit))[:3]
+        if len(evidence) == 3:
+            best = blend.recommend(evidence)[0]
+            without = {
+                page: {r.page: r.probability for r in blend.recommend(set(evidence) - {page}, 20)}[best.page]
+                for page in evidence
+            }
+            agreed.append(without[best.because] <= min(without.values()) + 0.03)
+    assert np.mean(agreed) > 0.9
+
+
+def test_support_counts_the_visits_that_viewed_both(blend, visits):
+    rows = [set(visit) for visit in visits]
+    for result in blend.recommend(["/teas/0", "/pots/2"]):
+        assert result.support == sum({result.page, result.because} <= row for row in rows)
+
+
+@pytest.mark.parametrize("next", [False, True])
+def test_probabilities_come_true_on_later_visits(blend, later_visits, next):
+    model, said, happened = blend.with_rules(Rules(block_defaults=False)), [], []
+    for visit in later_visits:
+        pages = list(dict.fromkeys(visit))
+        asked = [(pages[:1], pages[1:2])] * (len(pages) > 1) if next else [([page], pages) for page in pages]
+        for evidence, wanted in asked:
+            for result in model.recommend(evidence, next=next):
+                said.append(result.probability)
+                happened.append(result.page in wanted)
+    for fifth in np.array_split(np.argsort(said), 5):
+        assert np.mean(np.take(said, fifth)) == pytest.approx(np.mean(np.take(happened, fifth)), abs=0.05)
+
+
+def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):
+    outcome = compare(visits.take(np.arange(80)), test=Visits.from_lists(later_visits), learners=["blend"])
+    results = {result.model: result for result in outcome.results}
+    assert "fixed weights" in results["blend"].notes[0]
+    assert results["blend"].mean > 0.98 * results["co-visit"].mean
+
+
+def test_a_crawl_and_a_long_query_do_no_harm(visits):
+    crawl = [f"/deep/{number}" for number in range(3000)]
+    model = learn(Visits.from_lists([*visits, crawl]), min_visitors=1)
+    assert len(model.blend.pairs.partners) <= 20 * 19
+    random.Random(0).shuffle(crawl)
+    assert len(model.recommend(crawl + crawl, next=True)) == len(model.recommend(crawl)) == 8
+
+
+def test_learning_can_be_cancelled(visits):
+    progress = Progress(lambda *_: progress.cancel())
+    with pytest.raises(Cancelled):
+        learn(visits, progress=progress)
+
+
+def test_beats_the_tree_and_co_visit_on_msweb(public_data):
+    outcome = compare(read_visits(public_data / "clicks" / "msweb.data"), learners=["mwst", "blend"])
+    means = {result.model: result.mean for result in outcome.results}
+    assert means["popularity"] == pytest.approx(0.542, abs=0.025)
+    assert means["mwst"] == pytest.approx(0.610, abs=0.025)
+    assert means["blend"] > max(means["mwst"], means["co-visit"])

@@ -1,0 +1,95 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from bayleaf.datasets import read_visits
+from bayleaf.engine import BayleafError, Visits, compare
+from bayleaf.engine.recommend import baselines
+from bayleaf.engine.recommend.comparison import verdict
+from bayleaf.engine.recommend.evaluation import hold_out, interval
+from bayleaf.engine.recommend.protocols import PROTOCOL_BY_NAME
+
+PAPER = PROTOCOL_BY_NAME["paper"]
+
+
+@pytest.fixture(scope="module")
+def outcome(visits):
+    return compare(visits, learners=["mwst", "blend"], users=100)
+
+
+def test_the_paper_asks_every_pattern_of_five_pages():
+    asked = list(PAPER.questions([9, 1, 2, 3, 1, 4, 5, 6], np.random.default_rng(0)))
+    assert Counter(len(evidence) for evidence, _ in set(asked)) == {0: 1, 1: 5, 2: 10, 3: 10, 4: 5}
+    assert {len({*evidence, *wanted}) for evidence, wanted in asked} == {5}
+
+
+def test_the_next_page_is_the_next_one_not_yet_viewed():
+    draws = (
+        PROTOCOL_BY_NAME["next-page"].questions([1, 2, 1, 3, 2], np.random.default_rng(s)) for s in range(30)
+    )
+    assert {(evidence, *wanted) for [(evidence, wanted)] in draws} == {((1,), 2), ((1, 2), 3), ((1, 2, 1), 3)}
+
+
+def test_the_ranked_score_halves_every_five_places():
+    mark = PROTOCOL_BY_NAME["all-but-one"].mark
+    assert [mark(range(20), frozenset([page])) for page in (0, 5, 10, 99)] == [1, 0.5, 0.25, 0]
+
+
+def test_baselines_equal_counting_by_hand():
+    visits = Visits.from_lists([["a", "b", "c"], ["a", "c"], ["b", "a", "b"]])
+    assert baselines.co_visit(visits)(np.array([0, 2])) == pytest.approx([1 + 1, 2 / 3 + 1 / 2, 2 / 3 + 1])
+    assert baselines.markov(visits)(np.array([2, 0])).tolist() == [0, 2, 1]
+    assert baselines.markov(visits)(np.array([2])).tolist() == [0, 0, 0]
+
+
+def test_test_visits_are_the_latest_and_stay_out_of_training(visits):
+    train, test = hold_out(replace(visits, starts=np.arange(len(visits), dtype=float)), PAPER, 50)
+    assert train.starts.max() < test.starts.min()
+    assert len(train) + len(test) == len(visits)
+    assert sum(len(set(visit)) >= 5 for visit in test) == 50
+
+
+def test_the_interval_matches_the_normal_one():
+    values = np.random.default_rng(0).random(900)
+    margin = 1.96 * values.std() / 30
+    assert interval(values) == pytest.approx((values.mean() - margin, values.mean() + margin), abs=0.003)
+
+
+def test_baselines_stand_beside_the_learners(outcome, visits):
+    assert [result.model for result in outcome.results] == ["popularity", "co-visit", "mwst", "blend"]
+    assert all(list(result.accuracy) == [0, 1, 2, 3, 4] for result in outcome.results)
+    assert outcome.results[2].arcs == 19
+    assert outcome.results[2].mean > outcome.results[0].mean_interval[1]
+    onward = compare(visits, learners=["mwst"], protocol="next-page")
+    assert [result.model for result in onward.results] == ["popularity", "co-visit", "markov", "mwst"]
+
+
+@pytest.mark.parametrize(
+    ("leads", "start"),
+    [
+        ((0, 0, 0, 0.1), "Use blend"),
+        ((0, 0.1, 0, 0), "None of these learners"),
+        ((0, 0, 0.1, 0.1), "The data cannot tell"),
+    ],
+)
+def test_the_verdict_follows_clear_leads_only(outcome, leads, start):
+    marks = outcome.results[0].per_user
+    results = [
+        replace(r, per_user=marks + lead, mean=lead) for r, lead in zip(outcome.results, leads, strict=True)
+    ]
+    assert verdict(results).startswith(start)
+
+
+def test_unfit_data_gets_a_message_and_no_figure(visits):
+    with pytest.raises(BayleafError, match="Too few test visits"):
+        compare(visits.take(np.arange(60)))
+    with pytest.raises(BayleafError, match="no real click order"):
+        compare(visits.as_sets(), protocol="next-page")
+
+
+def test_popularity_on_msweb_gets_the_published_ranked_score(public_data):
+    train, test = (read_visits(public_data / "clicks" / f"msweb.{part}") for part in ("data", "test"))
+    outcome = compare(train, test=test, learners=["mwst"], protocol="all-but-one", pages=None, users=5000)
+    assert outcome.results[0].mean == pytest.approx(0.4977, abs=0.015)

@@ -1,0 +1,124 @@
+"""train, recommend, show, export and compare."""
+
+import json
+
+import pytest
+
+from bayleaf.datasets import demo_visits
+from bayleaf.engine import Visits, learn, load_model
+from bayleaf.tui.cli import train
+
+
+@pytest.fixture
+def log(samples):
+    return samples / "clicks" / "apache-combined.log"
+
+
+@pytest.fixture
+def model(bayleaf, log, tmp_path):
+    outcome = bayleaf("train", log, "-o", tmp_path / "site.bayleaf", "--learner", "MWST")
+    assert (outcome.status, outcome.out, outcome.err) == (0, "", "")  # quiet under cron
+    return tmp_path / "site.bayleaf"
+
+
+def test_recommend_prints_what_python_gives(bayleaf, model):
+    answer = bayleaf("recommend", model, "/teas", "/nowhere", "-n", 3, "--json").json
+    assert (answer["evidence"], answer["unknown"]) == (["/teas"], ["/nowhere"])
+    assert answer["recommendations"] == [each._asdict() for each in load_model(model).recommend(["/teas"], 3)]
+    plain = bayleaf("recommend", model, "/nowhere")
+    assert "most popular" in plain.out
+    assert "/nowhere" in plain.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_batch_gets_a_line_for_each_line(bayleaf, model, tmp_path, encoding):
+    (tmp_path / "batch").write_bytes("/teas\t/shipping\r\n\r\n/teas\r\n".encode(encoding))
+    lines = bayleaf("recommend", model, "--batch", tmp_path / "batch", "--json").out.splitlines()
+    assert [json.loads(line)["evidence"] for line in lines] == [["/teas", "/shipping"], [], ["/teas"]]
+
+
+def test_settings_apply_to_recommend_and_export(bayleaf, model, tmp_path):
+    (tmp_path / "rules.toml").write_text('[recommend]\npin = ["/shipping"]')
+    settings = "--settings", tmp_path / "rules.toml"
+    assert (
+        bayleaf("recommend", model, "/teas", "--json", *settings).json["recommendations"][0]["page"]
+        == "/shipping"
+    )
+    assert bayleaf("export", model, "--to", "json", *settings).json["/teas"][0]["page"] == "/shipping"
+
+
+def test_show_draws_every_page_and_can_start_from_one(bayleaf, model):
+    whole = bayleaf("show", model, "--json").json
+    assert (whole["learner"], len(whole["arcs"])) == ("mwst", len(whole["pages"]) - 1)
+    assert len(bayleaf("show", model).out.splitlines()) == 1 + len(whole["pages"])
+    parent, leaf = next(arc for arc in whole["arcs"] if arc[1] not in dict(whole["arcs"]))
+    assert bayleaf("show", model, leaf, "--json").json["arcs"] == [[parent, leaf]]
+    assert bayleaf("show", model, "/nowhere").status == 1
+
+
+def test_a_long_chain_prints_in_short_lines(bayleaf, tmp_path):
+    learn(Visits.from_lists([[i, i + 1] for i in range(2000)]), "mwst", min_visitors=1).save(
+        tmp_path / "chain"
+    )
+    lines = bayleaf("show", tmp_path / "chain").out.splitlines()
+    assert (len(lines), max(map(len, lines)) < 120) == (2002, True)
+
+
+def test_markup_and_escape_codes_stay_text(bayleaf, tmp_path):
+    learn(Visits.from_lists([["a", "[bold]b"], ["c"]] * 3, titles={"[bold]b": "\x1b[2J"}), "mwst").save(
+        tmp_path / "m"
+    )
+    for command in (["show", tmp_path / "m"], ["recommend", tmp_path / "m", "a"]):
+        printed = bayleaf(*command).out
+        assert "[bold]b" in printed
+        assert "\x1b" not in printed
+
+
+def test_epsilon_reports_what_it_saved(bayleaf, log, tmp_path):
+    assert (
+        "Epsilon saved"
+        in bayleaf("train", log, "-o", tmp_path / "m", "--epsilon", 0.4, "--learner", "mwst").err
+    )
+
+
+def test_failures_name_their_cause_and_spare_the_files(bayleaf, model, log):
+    before = model.read_bytes()
+    for command, status, cause in [
+        (["train", "absent.log", "-o", model], 1, "absent.log"),
+        (["train", log, "-o", model / "inside"], 1, "no folder"),
+        (["train", log, "-o", model, "--min-visitors", 99], 1, "--min-visitors"),
+        (["train", log, model, "-o", model], 2, "also an input"),
+        (["export", model, "--to", "dot", "-o", model], 2, "also an input"),
+        (["recommend", log], 1, "not a bayleaf model"),
+        (["compare", log], 1, "Too few test visits"),
+        (["compare", log, "--learners", "oracle"], 2, "oracle"),
+    ]:
+        outcome = bayleaf(*command)
+        assert (outcome.status, outcome.out) == (status, ""), command
+        assert cause in outcome.err
+    assert model.read_bytes() == before
+
+
+def test_an_interrupted_search_is_kept_beside_the_finished_model(bayleaf, model, log, monkeypatch):
+    def interrupted(progress):
+        progress._listener = lambda stage, *_: progress.cancel()
+        return original(progress)
+
+    original, before = train._interrupt_cancels, model.read_bytes()
+    monkeypatch.setattr(train, "_interrupt_cancels", interrupted)
+    assert bayleaf("train", log, "-o", model, "--learner", "aic").status == 130
+    assert model.read_bytes() == before
+    assert "cut short" in load_model(model.with_suffix(".partial.bayleaf")).notes[0]
+
+
+def test_compare_prints_a_table_a_chart_and_a_verdict(bayleaf, tmp_path):
+    visits = tmp_path / "visits.txt"
+    visits.write_text("\n".join(map(" ".join, demo_visits())), "utf-8")
+    command = "compare", visits, "--learners", "mwst, polytree", "--users", 20
+    report = bayleaf(*command, "--json").json
+    assert (report["protocol"], report["users"]) == ("paper", 20)
+    assert [result["model"] for result in report["results"]][-2:] == ["mwst", "polytree"]
+    assert list(report["results"][-1]["accuracy"]) == ["0", "1", "2", "3", "4"]
+    printed = bayleaf(*command).out
+    assert "95% interval" in printed
+    assert printed.splitlines()[-1][:20] == report["verdict"][:20]
