@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
 from bayleaf.datasets.clicks.visitors import ADDRESS_BITS
@@ -52,7 +55,15 @@ class Hits(NamedTuple):
         """Shares that each hold all the hits of their addresses, in the order that they had."""
         share = ((self.visitors >> ADDRESS_BITS) % np.uint64(shares)).astype(np.uint16)
         order, ends = np.argsort(share, kind="stable"), np.cumsum(np.bincount(share, minlength=shares))
-        return [self.where(rows) for rows in np.split(order, ends[:-1])]
+        ordered = type(self)(*(_returnable(column[order]) for column in self))
+        return [ordered.where(slice(start, end)) for start, end in pairwise([0, *ends])]
+
+
+def _returnable(column: NDArray[Any]) -> NDArray[Any]:
+    """A copy in Arrow's memory, which can be handed back to the system. malloc keeps what threads freed."""
+    copy = np.frombuffer(pa.allocate_buffer(column.nbytes), column.dtype)
+    copy[:] = column
+    return copy
 
 
 def visit_starts(visitors: Ints, times: Floats, pause: float = VISIT_PAUSE_SECONDS) -> Ints:

@@ -7,6 +7,7 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.building import Method, join_shares
@@ -43,6 +44,7 @@ def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progres
     else:
         shares, tallies, labels = run_here(logs, options, method, progress)
 
+    pa.default_memory_pool().release_unused()
     _account(logs, tallies, report)
     report.warnings += check_crowding([share.crowding for share in shares], report.subject)
     crawled = np.sum([share.crawled for share in shares], 0)[1:].tolist()

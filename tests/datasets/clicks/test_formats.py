@@ -106,7 +106,7 @@ def test_haproxy(day, read, check_day):
         fields for fields in day if "Mozilla" in fields["agent"] and "compatible" not in fields["agent"]
     ]
     template = (
-        "Mar 18 07:00:00 lb haproxy[14]: {ip}:3{n} [{t:%d/%b/%Y:%H:%M:%S}.655] in web/a 1/0/3/6/9 {status} 27 "
+        "Mar 18 07:00:00 lb haproxy[14]: {ip}:3{n} [{t:%d/%b/%Y:%H:%M:%S}.655] in a/b 1/0/3/6/9 {status} 27 "
         '- - ---- 1/1/1/1/0 0/0 "{method} {uri} HTTP/1.1"'
     )
     check_day(read(spelled(people, template)))
