@@ -36,3 +36,9 @@ def whole_process(*command: object) -> tuple[float, float]:
 
 def goal(name: str, measured: str, met: bool) -> None:
     print(f"{'met   ' if met else 'MISSED'}  {name}: {measured}", flush=True)
+
+
+def run_parts(*parts: Callable[[], object]) -> None:
+    """The parts named on the command line, or all of them."""
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+        part()

@@ -24,7 +24,7 @@ from bayleaf.engine.network.parameters import fit
 from bayleaf.engine.network.sampled_inference import SampledInference
 from bayleaf.engine.network.scores import PENALTIES
 from bayleaf.engine.progress import Progress
-from benchmarks.harness import BAYLEAF, DATA, goal, seconds, whole_process
+from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, seconds, whole_process
 
 SMALL = "--small" in sys.argv  # a quick trial: the goals are not meant for these sizes
 TREE_PAGES, SEARCH_PAGES = (300, 15) if SMALL else (6042, 100)
@@ -191,9 +191,7 @@ def density():
 def main():
     for learner in LEARNERS:  # compile before timing
         learn_network(visits_of(MSWEB).most_viewed(10).matrix, learner)
-    parts = (trees, memory, search, sizes, approximation, density)
-    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
-        part()
+    run_parts(trees, memory, search, sizes, approximation, density)
 
 
 if __name__ == "__main__":

@@ -108,8 +108,8 @@ def test_probabilities_come_true_on_later_visits(blend, later_visits, next):
             for result in model.recommend(evidence, next=next):
                 said.append(result.probability)
                 happened.append(result.page in wanted)
-    for fifth in np.array_split(np.argsort(said), 5):
-        assert np.mean(np.take(said, fifth)) == pytest.approx(np.mean(np.take(happened, fifth)), abs=0.05)
+    errors = np.subtract(said, happened)[np.argsort(said)]
+    assert np.mean([abs(fifth.mean()) for fifth in np.array_split(errors, 5)]) < 0.04
 
 
 def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):
