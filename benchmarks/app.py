@@ -17,7 +17,7 @@ from benchmarks.terminal import Terminal
 KOSARAK = DATA / "clicks" / "kosarak.spmf"
 ADS = 100_000
 SIZE = (120, 40)
-DOWN, HOME, BACKSPACE, ENTER = "\x1b[B", "\x1b[H", "\x7f", "\r"
+DOWN, BACKSPACE, ENTER = "\x1b[B", "\x7f", "\r"
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -38,18 +38,20 @@ def main() -> None:
 
 
 def starting() -> None:
-    empty, first = [], []
+    empty, first, pane = [], [], []
     for _ in range(7):
         with Terminal(sys.executable, "-c", EMPTY_APP) as terminal:
             empty.append(terminal.shows("Quit"))
         with Terminal(BAYLEAF) as terminal:
             first.append(terminal.shows("Quit"))
+            pane.append(terminal.shows("Opening the demo"))
     ratio = min(first) / min(empty)
     goal(
         "First screen within 1.5x an empty app",
         f"{min(first):.2f} s / {min(empty):.2f} s = {ratio:.2f}x",
         ratio <= 1.5,
     )
+    print(f"That screen has the tabs and keys; its pane follows at {min(pane):.2f} s")
 
 
 def first_run(folder: Path) -> None:
@@ -87,7 +89,7 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
     with Terminal(BAYLEAF, *arguments, size=SIZE) as terminal:
 
         def press(keys: str) -> float:
-            return terminal.type(keys).settles(0.15)[1]
+            return terminal.type(keys).settles(0.1)[1]
 
         def search(text: str) -> float:
             press("/")
@@ -99,7 +101,8 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
         terminal.shows("blend, ")
         terminal.settles(1)
         terminal.type(" ").shows("matches")
-        times = {"A toggle": statistics.median(press(DOWN) * 0 + press(" ") for _ in range(7))}
+        toggles = [press(key) for key in (DOWN, " ") * 7][1::2]
+        times = {"A toggle": statistics.median(toggles)}
         times["A search key in pages"] = search(word)
         press("3")
         times["An expand in the network"] = statistics.median(press(ENTER) for _ in range(6))

@@ -1,19 +1,20 @@
 """The shell: tabs, panes, the workspace that they share, and the keys that work everywhere."""
 
+import traceback
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from rich.text import Text
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from bayleaf.engine.text import counted, printable
+from bayleaf.engine.text import printable
 from bayleaf.tui import dialogs
 from bayleaf.tui.jobs import Jobs
 from bayleaf.tui.keys import MOVING, explained, first_key
@@ -22,7 +23,8 @@ from bayleaf.tui.panes import PANES, make_pane
 from bayleaf.tui.themes import DARK, LIGHT
 from bayleaf.tui.typeahead import TypeAheadApp
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
-from bayleaf.tui.widgets.text import MARKED, MUTED, line, lines
+from bayleaf.tui.widgets.summary import summary
+from bayleaf.tui.widgets.text import line, lines
 from bayleaf.tui.workspace import Options, Workspace
 
 if TYPE_CHECKING:
@@ -66,7 +68,10 @@ class BayleafApp(TypeAheadApp):
         self._demo_wanted = workspace is None
         self._tabs = TabBar(PANES, self.pane_name)
         self._stage = Container()
-        self._status = StatusBar(self._summary, lambda: list(self.jobs.visible.values()))
+        self._status = StatusBar(
+            lambda: summary(self.workspace) if self.started else line("Starting…"),
+            lambda: list(self.jobs.visible.values()),
+        )
         self.animation_level = "none"  # each frame is a repaint over the wire
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -213,33 +218,10 @@ class BayleafApp(TypeAheadApp):
         self.workspace = Workspace()  # what is left in it at the exit is rescued
         self.exit()
 
+    def _fatal_error(self) -> None:
+        """Textual's own report of a bug prints every local variable, and with them the user's data."""
+        self.panic(Text(traceback.format_exc()))
+
     def _jobs_changed(self) -> None:
         self._status.refresh()
         self.pane.catch_up()
-
-    def _summary(self) -> Content:
-        site, catalogue, settings = (
-            self.workspace.site,
-            self.workspace.catalogue,
-            self.workspace.settings_file,
-        )
-        parts = []
-        if site:
-            facts = f" · {site.model.learner}, {counted(len(site.model.pages), 'page')}"
-            name = site.file.name if site.file else site.source.name
-            synthetic = " (synthetic)" if site.model.synthetic and site.file else ""
-            parts.append(line(name + synthetic, (facts, MUTED), (" unsaved" * site.unsaved, MARKED)))
-        if catalogue:
-            name = catalogue.file.name if catalogue.file else catalogue.source.name
-            shared = site and site.source.demo and catalogue.source.demo and not catalogue.file
-            synthetic = " (synthetic)" if catalogue.taxonomy.synthetic and catalogue.file else ""
-            facts = counted(len(catalogue.taxonomy.ads), "ad")
-            mark = (" unsaved" * catalogue.unsaved, MARKED)
-            parts.append(line("" if shared else f"{name}{synthetic} ", (facts, MUTED), mark))
-        if settings:
-            parts.append(line(("rules from ", MUTED), settings.name))
-        return (
-            line((" · ", MUTED)).join(parts)
-            if parts
-            else line(("Nothing is open." if self.started else "Starting…", MUTED))
-        )

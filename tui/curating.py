@@ -129,6 +129,10 @@ class Curator:
 
         def adopt(catalogue: Catalogue) -> None:
             self._app.change(catalogue=catalogue)
+            root = catalogue.taxonomy.root
+            largest = max((child.size for child in root.children), default=root.size) / root.size
+            tops = counted(len(root.children), "top category", "top categories")
+            self._app.notify(f"{tops}; the largest holds {largest:.0%} of the ads.")
 
         def start() -> None:
             self._asked_threshold = threshold

@@ -1,5 +1,6 @@
 """The app's dealings with files: opening them, and saving what was made."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,13 +10,16 @@ from typing import TYPE_CHECKING, TypeVar
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import DEFAULT_LEARNER
 from bayleaf.tui import opening, preparing
+from bayleaf.tui.dialogs.asking import Confirm
 from bayleaf.tui.dialogs.saving import save_as
 from bayleaf.tui.widgets.text import short_path
-from bayleaf.tui.workspace import MODEL_FILE, TAXONOMY_FILE, Source
+from bayleaf.tui.workspace import MODEL_FILE, TAXONOMY_FILE, Site, Source
 
 if TYPE_CHECKING:
     from bayleaf.tui.app import BayleafApp
 
+
+LONG_WAIT_SECONDS = 60
 
 Result = TypeVar("Result")
 
@@ -27,18 +31,24 @@ class Files:
         self._app = app
 
     def open_demo(self) -> None:
-        now = self._app.workspace
-        self._app.unless_lost(
-            now.unsaved(), lambda: self._load("the demo", partial(opening.open_demo, self._app.options, now))
-        )
+        app, now = self._app, self._app.workspace
+
+        def load(_: object = None) -> None:
+            self._load("the demo", partial(opening.open_demo, app.options, app.workspace))
+
+        if not now.unsaved() and not now.is_demo and (now.site or now.catalogue or app.jobs.visible):
+            app.ask(Confirm("Open the demo?", "It takes the place of what is open.", "Open the demo"), load)
+        else:
+            app.unless_lost(now.unsaved(), load)
 
     def open(self, paths: Sequence[Path]) -> None:
         app, name = self._app, Source(paths).name
+        paths = [path.absolute() if path == Path("-") else path for path in paths]  # never the keyboard
 
         def recognised(kinds: opening.Kinds) -> None:
             parts = opening.replaced_by(kinds)
-            demo = app.workspace.traffic and app.workspace.traffic.source.demo
-            lost = app.workspace.unsaved() if demo and parts else app.workspace.unsaved(parts)
+            now = app.workspace
+            lost = now.unsaved() if now.is_demo and parts else now.unsaved(parts)
             app.unless_lost(lost, lambda: read(kinds, parts))
 
         def read(kinds: opening.Kinds, parts: set[str]) -> None:
@@ -76,9 +86,11 @@ class Files:
         steps: Callable[[Progress], Iterator[opening.Changes]],
         then: Callable[[], None] = lambda: None,
     ) -> None:
+        began = time.monotonic()
+
         def work(progress: Progress) -> None:
             for changes in steps(progress):
-                self._app.jobs.relay(progress, partial(self._take, changes))
+                self._app.jobs.relay(progress, partial(self._take, changes, began))
 
         def done(_: None) -> None:
             then()
@@ -89,10 +101,13 @@ class Files:
     def _learn_in_full(self) -> None:
         app, options = self._app, self._app.options.learning
         now = app.workspace
-        if now.traffic and now.site and now.site.stands_in:
+        if now.traffic and now.site and now.site.stands_in and "site" not in app.jobs.running:
             work = partial(preparing.learned_site, now.traffic, options, now.settings)
             label = f"Learning {options.get('learner', DEFAULT_LEARNER)} (mwst answers meanwhile)"
-            app.jobs.start("site", work, lambda site: app.change(site=site), label=label)
+            app.jobs.start("site", work, partial(self._take_in_full, now.site, time.monotonic()), label=label)
+
+    def _take_in_full(self, stand_in: Site, began: float, site: Site) -> None:
+        self._app.change(site=replace(site, unsaved=stand_in.unsaved or _took_long(began, site)))
 
     def _start(self, name: str, work: Callable[[Progress], Result], then: Callable[[Result], None]) -> None:
         def failed(message: str) -> None:
@@ -101,9 +116,11 @@ class Files:
 
         self._app.jobs.start("open", work, then, label=f"Opening {name}", failed=failed)
 
-    def _take(self, changes: opening.Changes) -> None:
+    def _take(self, changes: opening.Changes, began: float) -> None:
         """Work on what is being replaced is now stale."""
         self._app.jobs.cancel(*changes)
+        if (site := changes.get("site")) and _took_long(began, site):
+            changes["site"] = replace(site, unsaved=True)
         self._app.change(**changes)
         traffic, catalogue = changes.get("traffic"), changes.get("catalogue")
         for warning in (
@@ -111,3 +128,8 @@ class Files:
             *(catalogue.notes if catalogue else ()),
         ):
             self._app.notify(warning, severity="warning")
+
+
+def _took_long(began: float, site: Site) -> bool:
+    """Opening the same files gives the same model again, so losing it matters only after a long wait."""
+    return time.monotonic() - began > LONG_WAIT_SECONDS and not (site.file or site.source.demo)

@@ -17,6 +17,10 @@ class Question(NamedTuple):
     name: str
     summary: PageSummary | str
 
+    @classmethod
+    def of_text(cls, text: str) -> "Question":
+        return cls(f"'{text}'", text)
+
     @property
     def text(self) -> str:
         page = self.summary
@@ -27,7 +31,7 @@ class Question(NamedTuple):
 
 def ask_for_text(app: "BayleafApp", then: Callable[[Question], None]) -> None:
     prompt = Prompt("Ads for a text", "Paste or type a page's text, or a few words:", some_text)
-    app.ask(prompt, lambda text: then(Question(f"'{text}'", text)))
+    app.ask(prompt, lambda text: then(Question.of_text(text)))
 
 
 def ask_for_page(app: "BayleafApp", then: Callable[[Question], None]) -> None:

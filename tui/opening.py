@@ -56,11 +56,11 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
     """What is open stays until its replacement is whole. The site comes first, to be used meanwhile."""
     changes = _without_demo(now) if replaced_by(kinds) else {}
     settings = now.settings
-    if "settings" in kinds:
+    if settings_file := kinds.get("settings", [None if settings else options.settings_file])[0]:
         from bayleaf.datasets.settings import read_settings
 
-        settings = read_settings(kinds["settings"][0])
-        changes |= {"settings": settings, "settings_file": kinds["settings"][0]}
+        settings = read_settings(settings_file)
+        changes |= {"settings": settings, "settings_file": settings_file}
         for part, site in {"site": now.site, "rival": now.rival}.items():
             changes.setdefault(part, site and preparing.under_rules(site, settings))
     if "pages" in kinds:
@@ -82,7 +82,7 @@ def _without_demo(now: Workspace) -> Changes:
     """Invented pages and ads must not mix with real ones."""
     parts = {"traffic": now.traffic, "site": now.site, "rival": now.rival, "catalogue": now.catalogue}
     changes: Changes = {name: None for name, part in parts.items() if part and part.source.demo}
-    if now.traffic and now.traffic.source.demo:
+    if now.is_demo:
         changes |= {"viewed": (), "saved_pages": None}
     return changes
 
@@ -92,7 +92,7 @@ def _site(
 ) -> Changes:
     changes: Changes = {"rival": None, "viewed": ()}
     if "clicks" in kinds or "titles" in kinds:
-        if "clicks" not in kinds and (not now.traffic or now.traffic.source.demo):
+        if "clicks" not in kinds and (not now.traffic or now.is_demo):
             raise BayleafError(f"{kinds['titles'][0]} holds page titles. Open it together with your logs.")
         paths = kinds.get("clicks") or (now.traffic.source.paths if now.traffic else [])
         changes["traffic"] = _traffic(Source(paths, options.reading), settings, progress)
@@ -130,7 +130,9 @@ def _catalogue(kinds: Kinds, progress: Progress) -> Catalogue:
         progress.step("Loading the taxonomy")
         [path] = kinds["taxonomy"]
         taxonomy = load_taxonomy(path)
-        return preparing.catalogue_of(Source([path]), taxonomy, [*taxonomy.ads.values()], file=path)
+        return preparing.catalogue_of(
+            Source([path]), taxonomy, [*taxonomy.ads.values()], file=path, from_xml=True
+        )
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
 

@@ -16,19 +16,21 @@ class Index:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = [_folded(text) for text in texts]
+        self._last: tuple[str, Sequence[int]] = "", range(len(self._texts))  # a query and all its matches
 
     def find(self, query: str) -> Sequence[int]:
         """The positions of the first `MAX_HITS` matches, or of all texts for an empty query."""
-        words = sorted(_folded(query).split(), key=len)
+        query = _folded(query)
+        words = sorted(query.split(), key=len)
         if not words:
             return range(len(self._texts))
-        longest = words.pop()
-        hits = (
-            position
-            for position, text in enumerate(self._texts)
-            if longest in text and all(word in text for word in words)
-        )
-        return list(islice(hits, MAX_HITS))
+        longest, texts = words.pop(), self._texts
+        candidates = self._last[1] if query.startswith(self._last[0]) else range(len(texts))
+        found = (at for at in candidates if longest in texts[at] and all(word in texts[at] for word in words))
+        hits = list(islice(found, MAX_HITS))
+        if len(hits) < MAX_HITS:  # one more letter can only narrow these
+            self._last = query, hits
+        return hits
 
 
 def tally(hits: Sequence[object], total: int) -> str:

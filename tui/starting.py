@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,8 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import file_errors
 
 
-def run_app(
-    paths: Sequence[Path], reading: Mapping[str, Any] | None = None, learning: Mapping[str, Any] | None = None
-) -> None:
-    """With no paths, the app opens the demo."""
+def run_app(paths: Sequence[Path], **options: Any) -> None:
+    """With no paths, the app opens the demo. The options are the fields of `Options`."""
     for path in paths:
         with file_errors(path):
             path.stat()
@@ -33,4 +31,4 @@ def run_app(
 
     gc.freeze()
     gc.enable()
-    sys.exit(run(BayleafApp(paths, Options(reading or {}, learning or {}))))
+    sys.exit(run(BayleafApp(paths, Options(**options))))

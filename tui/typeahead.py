@@ -26,7 +26,7 @@ class TypeAheadApp(App[None]):
             return
         self.typed.append(event)
         if len(self.typed) == 1:
-            self.run_worker(self._feed)
+            self.run_worker(self._feed())
 
     def holds_keys(self) -> bool:
         """Whether the last key's effect is still on its way from another thread."""

@@ -35,7 +35,8 @@ def _quoted(word: str) -> str:
     """Control characters are spelled out, so that the command can be shown and pasted safely."""
     if printable(word) == word:
         return shlex.quote(word)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in word.encode(errors="surrogateescape")) + "'"
+    spelled = repr(word.encode(errors="surrogateescape") + b'"')[2:-2]  # the " makes repr escape any '
+    return f"$'{spelled}'"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Options:
 
     reading: Mapping[str, Any] = field(default_factory=dict)  # of ReadOptions
     learning: Mapping[str, Any] = field(default_factory=dict)  # of `learn`
+    settings_file: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Site:
     homes: Mapping[int, int]  # each page's strongest parent
     options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
     file: Path | None = None
-    unsaved: bool = False  # the user chose it; what opening a file gives, opening it again gives too
+    unsaved: bool = False  # the user chose it, or waited long for it
     stands_in: bool = False  # for a slower learner's model
 
     @cached_property
@@ -96,9 +98,10 @@ class Site:
         hits, exact = self.index.find(query), self.model.number(query.strip()) if query.strip() else None
         return hits if exact is None else [exact, *(hit for hit in hits if hit != exact)][:MAX_HITS]
 
-    def commands(self, verb: str, *words: object, **options: object) -> list[str]:
-        training = [] if self.file else self.source.commands("train", **self.options, o=MODEL_FILE)
-        return [*training, command(verb, self.file or MODEL_FILE, *words, **options)]
+    def commands(self, verb: str, *words: object, draft: str = MODEL_FILE, **options: object) -> list[str]:
+        """A model that is in no file is first trained into `draft`."""
+        training = [] if self.file else self.source.commands("train", **self.options, o=draft)
+        return [*training, command(verb, self.file or draft, *words, **options)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,16 +114,19 @@ class Catalogue:
     index: Index  # of `ads`
     categories: Sequence[str]  # ids
     category_index: Index
+    from_xml: bool = False  # the source is a saved taxonomy, and not ad exports
     notes: Sequence[str] = ()  # the reader's warnings
     threshold: float | None = None  # of the greedy method
     file: Path | None = None
     unsaved: bool = False
 
     def commands(self, verb: str, *words: object, **more: object) -> list[str]:
+        last = command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)
+        if self.unsaved or (self.from_xml and not self.file):
+            return ["# This tree is in no file yet: press s in the Ads pane first.", last]
         method = "greedy" if self.threshold is not None else None
         options = {"method": method, "threshold": self.threshold, "o": TAXONOMY_FILE}
-        building = [] if self.file else self.source.commands("ads", "build", **options)
-        return [*building, command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)]
+        return [last] if self.file else [*self.source.commands("ads", "build", **options), last]
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,17 +145,21 @@ class Workspace:
     def inputs(self) -> list[Path]:
         """The user's own files, which no save may replace."""
         files = [self.settings_file] if self.settings_file else []
-        if self.traffic and not self.traffic.source.demo:
+        if self.traffic and not self.is_demo:
             titles = self.traffic.source.options.get("titles")
             files += map(Path, (*self.traffic.facts["formats"], *([str(titles)] if titles else [])))
-        if self.catalogue and not self.catalogue.source.demo:
-            files += (path for path in self.catalogue.source.paths if path.suffix != ".xml")
+        if self.catalogue and not (self.catalogue.source.demo or self.catalogue.from_xml):
+            files += self.catalogue.source.paths
         return files
+
+    @property
+    def is_demo(self) -> bool:
+        return self.traffic is not None and self.traffic.source.demo
 
     def unsaved(self, parts: Container[str] = ("site", "catalogue")) -> list[str]:
         """What would be lost with these parts."""
         work = {
-            "site": (self.site, "the model that you chose"),
+            "site": (self.site, "the model"),
             "catalogue": (self.catalogue, "your edits to the taxonomy"),
         }
         return [words for name, (part, words) in work.items() if part and part.unsaved and name in parts]

@@ -1,4 +1,4 @@
-"""bayleaf, and bayleaf open"""
+"""bayleaf open"""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.recommend.names import MIN_VISITORS, Learner
 from bayleaf.tui.cli.options import MinVisitors
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
-from bayleaf.tui.starting import run_app as run_app
+from bayleaf.tui.starting import run_app
 
 commands = typer.Typer()
 
@@ -36,9 +36,9 @@ def open_files(
         raise UsageError(
             "The app needs standard input for the keyboard. Name a file, or use `bayleaf train -`."
         )
-    paths = [*clicks.paths, *([clicks.settings_file] if clicks.settings_file else [])]
     reading = {
         name: value for name, value in clicks.options.items() if value and (name, value) != ("by", "visit")
     }
     learning = {"learner": learner, "min_visitors": None if min_visitors == MIN_VISITORS else min_visitors}
-    run_app(paths, reading, {name: value for name, value in learning.items() if value})
+    learning = {name: value for name, value in learning.items() if value}
+    run_app(clicks.paths, reading=reading, learning=learning, settings_file=clicks.settings_file)

@@ -51,7 +51,10 @@ class Commands(Message):
     ]
 
     def __init__(self, commands: list[str]) -> None:
-        shown = [line(("$ ", MUTED), command) for command in commands]
+        shown = [
+            line((command, MUTED)) if command[0] == "#" else line(("$ ", MUTED), command)
+            for command in commands
+        ]
         super().__init__("The same from the command line", lines(*shown))
         self._script = "\n".join(commands)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -114,7 +114,8 @@ class AdsPane(Pane):
         self.outline.columns = Column(), Column(width=len(f"{len(tree.ads):,}"), right=True)
         self._marked.clear()
         method = tree.method if threshold is None else f"{tree.method} at {threshold:g}"
-        self._tree_panel.label(f"Categories: {method}", f"{len(tree.categories) - 1:,} in all")
+        hint = "" if threshold is None else "+ − threshold · "
+        self._tree_panel.label(f"Categories: {method}", f"{hint}{len(tree.categories) - 1:,} in all")
         self.action_browse()
 
     def commands(self) -> list[str]:
@@ -212,6 +213,10 @@ class AdsPane(Pane):
 
     def action_save(self) -> None:
         self.app.files.save_taxonomy()
+
+    def on_paste(self, event: events.Paste) -> None:
+        if not self.empty and (text := " ".join(event.text.split())):
+            self._match(Question.of_text(text))
 
     @on(Input.Changed)
     def _find(self) -> None:

@@ -10,7 +10,7 @@ from textual.content import Content
 
 from bayleaf.engine.text import counted
 from bayleaf.tui.panes.base import Pane
-from bayleaf.tui.widgets.pages import keeping_end, page_label
+from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
 from bayleaf.tui.widgets.text import KEY, MARKED, MUTED, Part, bar, line, lines, percent, short_path
@@ -129,8 +129,10 @@ _WELCOME = lines(
 def _choice_cells(choice: Choice) -> list[Cell]:
     if isinstance(choice, str):
         return [(choice, KEY), "Your files…" if choice == "o" else "The demo"]
-    text = short_path(choice[0]) + (f" +{len(choice) - 1}" if choice[1:] else "")
-    return [("↺", MUTED), lambda width: keeping_end(text, width)]
+    first = Path(choice[0])
+    more = f" +{len(choice) - 1}" if choice[1:] else ""
+    folder = "" if first.parent == Path.cwd() else f"  {short_path(first.parent)}"
+    return [("↺", MUTED), line(first.name + more, (folder, MUTED))]
 
 
 def _sections(now: Workspace) -> Iterator[Iterator[Part]]:

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from bayleaf.engine.recommend.names import LEARNERS, LIST_LENGTH
+from bayleaf.engine.recommend.names import LEARNERS
 from bayleaf.tui import preparing
 from bayleaf.tui.dialogs.asking import Pick
 from bayleaf.tui.panes.base import Pane
@@ -18,14 +18,14 @@ from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.ranking import Ranking
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.suited import SuitedAds
 from bayleaf.tui.widgets.text import MARKED, MUTED
 from bayleaf.tui.widgets.trail import Trail
 from bayleaf.tui.wording import ABOUT
-from bayleaf.tui.workspace import Workspace
+from bayleaf.tui.workspace import MODEL_FILE, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Answer
-    from bayleaf.engine.taxonomy.matching import AdMatch, Match
 
 
 class RecommendPane(Pane):
@@ -77,13 +77,12 @@ class RecommendPane(Pane):
         self._page_panel = Panel("Pages", self._search, self.pages, id="pages")
         self._trail = Trail("the top 8 follows")
         self.top, self.rival_top = Ranking("top"), Ranking("rival")
-        self.ads = Rows((Column(share=2), Column(needs=70)), _ad_cells, detail=_ad_detail)
-        self._ad_panel = Panel("Ads for this visit", self.ads, id="ads")
+        self.ads = SuitedAds()
 
     def body(self) -> ComposeResult:
         yield self._page_panel
         yield Vertical(self._trail, Horizontal(self.top, self.rival_top), id="answers")
-        yield self._ad_panel
+        yield self.ads
 
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.site:
@@ -103,19 +102,30 @@ class RecommendPane(Pane):
             self.rival_top.display = now.rival is not None
             self._trail.show(now.viewed)
             self.pages.refresh()
-            self._match_ads()
+            self.ads.show(self.app.jobs, now)
         if other_model or (now.viewed, now.rival) != (before.viewed, before.rival):
             self._ask(afresh=other_model)
 
     def commands(self) -> list[str]:
         now = self.workspace
-        return self.site.commands("recommend", *now.viewed, next=self.next, settings=now.settings_file)
+        return [
+            command
+            for site, draft in ((now.site, MODEL_FILE), (now.rival, "rival.bayleaf"))
+            if site
+            for command in site.commands(
+                "recommend",
+                *now.viewed,
+                draft=draft,
+                next=self.next and site.model.ordered,
+                settings=now.settings_file,
+            )
+        ]
 
     def offers(self, action: str) -> bool:
         following = self.top.has_focus_within or self.rival_top.has_focus_within
         return {
             "follow": following,
-            "toggle_page": not following and not self.ads.has_focus,
+            "toggle_page": not following and not self.ads.has_focus_within,
             "all_pages": bool(self._search.value),
             "back": bool(self.workspace.viewed),
             "restart": bool(self.workspace.viewed),
@@ -202,30 +212,6 @@ class RecommendPane(Pane):
 
         self.app.jobs.start("answer", ask, show)
 
-    def _match_ads(self) -> None:
-        now, model = self.workspace, self.site.model
-        self._ad_panel.set_class(not now.catalogue, "-unused")
-        if not now.catalogue or not now.viewed:
-            self.app.jobs.cancel("suit")
-            missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
-            self.ads.empty = "Mark a page to see the ads that suit it." if now.catalogue else missing
-            self._ad_panel.label(note="")
-            self.ads.show([])
-            return
-        taxonomy = now.catalogue.taxonomy
-
-        def match(_: object) -> "Match":
-            from bayleaf.engine.service.suiting import ads_for_visit
-
-            return ads_for_visit(taxonomy, model, now.viewed, LIST_LENGTH, now.saved_pages)
-
-        def show(match: "Match") -> None:
-            self.ads.empty = "No ad suits these pages."
-            self.ads.show(match.ads)
-            self._ad_panel.label(note=match.categories[0].path[-1] if match.categories else "")
-
-        self.app.jobs.start("suit", match, show)
-
     def _page_cells(self, number: int) -> list[Cell]:
         model = self.site.model
         page = model.pages[number]
@@ -233,11 +219,3 @@ class RecommendPane(Pane):
         mark = ("●", MARKED) if viewed else ("○", MUTED)
         label = page_label(page, model.titles, f"bold {MARKED}" if viewed else "")
         return [mark, label, (f"{model.visits_per_page[number]:,}", MUTED)]
-
-
-def _ad_cells(match: "AdMatch") -> list[Cell]:
-    return [match.ad.title or match.ad.text, (f" in {match.path[-1]}" if match.path else "", MUTED)]
-
-
-def _ad_detail(match: "AdMatch") -> list[Cell]:
-    return [(match.ad.text, MUTED), (f" matches {', '.join(match.words)}", MUTED)]

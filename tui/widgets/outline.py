@@ -147,7 +147,7 @@ class Outline(Rows[Node[Key]]):
     def _guides(self, node: Node[Key], width: int) -> Content:
         """Lines that join a node to its ancestors. Levels far above the cursor slide out to the left."""
         key, branch = node
-        slid = max(self.items[self.cursor][1].depth - width // 4, 0)
+        slid = max(self.items[self.cursor][1].depth - width // 5, 0)
         guides = ["└" if key == branch.keys[-1] else "├"] if branch.depth > slid else []
         while branch.above and branch.above.depth > slid and len(guides) < width:
             guides.append(" " if branch.parent == branch.above.keys[-1] else "│")

@@ -20,14 +20,15 @@ class Panel(Vertical):
 
     def __init__(self, title: str, *children: Widget, id: str | None = None) -> None:
         super().__init__(*children, id=id)
+        self._labels: list[Part] = ["", ""]  # setting one again would repaint the whole box
         self.label(title)
 
     def label(self, title: Part | None = None, note: Part | None = None) -> None:
         """Set the title at the top, the note at the bottom, or both."""
-        if title is not None:
-            self.border_title = line(title)
-        if note is not None:
-            self.border_subtitle = line(note)
+        if title is not None and title != self._labels[0]:
+            self._labels[0], self.border_title = title, line(title)
+        if note is not None and note != self._labels[1]:
+            self._labels[1], self.border_subtitle = note, line(note)
 
 
 class Prose(VerticalScroll):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -11,7 +12,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
+from textual.style import Style
 
 from bayleaf.tui.widgets.text import GOOD, MUTED, Part, line
 
@@ -122,10 +123,10 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
                 self.app.simulate_key("enter")
 
     def render_line(self, y: int) -> Strip:
-        style = self.visual_style
+        style, width = self.visual_style, self.size.width
         index, part = divmod(y - self._header_height + self.scroll_offset.y, self._row_height)
         if not self.items:
-            wrapped = line(self.empty).stylize_before(MUTED).wrap(max(self.size.width - 2, 1))
+            wrapped = line(self.empty).stylize_before(MUTED).wrap(max(width - 2, 1))
             content = line(" ", wrapped[y] if y < len(wrapped) else "")
         elif y < self._header_height:
             content = line(" ", self._laid_out([(column.title, MUTED) for column in self.columns]))
@@ -136,9 +137,11 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
             if marked:
                 style = self.get_visual_style("rows--cursor")
         else:
-            return Strip.blank(self.size.width, style.rich_style)
-        width = self.size.width
-        return Visual.to_strips(self, content.truncate(width, pad=True), width, 1, style, pad=True)[0]
+            return Strip.blank(width, style.rich_style)
+        pieces = content.truncate(width, pad=True).render(
+            style, end="", parse_style=lambda name: Style.parse(str(name))
+        )
+        return Strip([Segment(text, piece_style.rich_style) for text, piece_style in pieces], width)
 
     @property
     def _header_height(self) -> int:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from textual.content import Content
+from textual.content import Content, Span
 from textual.style import Style
 
 from bayleaf.engine.text import printable
@@ -21,7 +21,7 @@ Part = str | tuple[str, str] | Content
 
 def line(*parts: Part) -> Content:
     """Plain strings, (string, style) pairs and finished content, side by side."""
-    return Content.assemble(*map(_safe, parts))
+    return _safe(parts[0]) if len(parts) == 1 else Content.assemble(*map(_safe, parts))
 
 
 def lines(*rows: Part) -> Content:
@@ -32,8 +32,8 @@ def _safe(part: Part) -> Content:
     if isinstance(part, Content):
         return part
     text, style = (part, "") if isinstance(part, str) else part
-    content = Content(printable(text[:MAX_CHARACTERS]))
-    return content.stylize(style) if style else content
+    text = printable(text[:MAX_CHARACTERS])
+    return Content(text, [Span(0, len(text), style)] if style and text else None, strip_control_codes=False)
 
 
 def clickable(content: Content, action: str) -> Content:

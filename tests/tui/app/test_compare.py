@@ -16,7 +16,7 @@ async def test_run_choose_and_save(using, shop):
         ]
 
         await user.press("enter", "q")
-        assert "the model that you chose" in user.screen
+        assert "not saved the model" in user.screen
         await user.press("enter", "n", "s", "enter")
         saved = load_model("site.bayleaf")
         assert (saved.learner, len(saved.pages)) == ("mwst", 9)

@@ -1,8 +1,10 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from bayleaf.tui import files
 from bayleaf.tui.dialogs.browsing import entries
 from bayleaf.tui.workspace import Options, Workspace
 
@@ -58,6 +60,28 @@ async def test_a_bad_file_is_a_message_and_changes_nothing(using, shop, name):
         await user.press("escape")
         assert user.workspace is shop
         assert user.app.memory.recent == []
+
+
+async def test_a_stray_d_does_not_replace_real_files(using, shop):
+    async with using(on=shop) as user:
+        await user.press("d", "enter", "escape")
+        assert user.workspace is shop
+
+
+async def test_settings_named_on_the_command_line_shape_pages_and_answers(using):
+    Path("visits.txt").write_text("/a /b /private/1 /c\n/c /b /a\n" * 3)
+    Path("site.conf").write_text('[pages]\nexclude = ["/private/*"]\n[recommend]\nblock = ["/c"]\n')
+    async with using("visits.txt", options=replace(TREE, settings_file=Path("site.conf"))) as user:
+        assert sorted(user.workspace.site.model.pages) == ["/a", "/b", "/c"]
+        assert sorted(each.page for each in user.app.pane.top.rows.items) == ["/a", "/b"]
+
+
+async def test_a_model_that_took_long_is_not_dropped_unasked(using, monkeypatch):
+    monkeypatch.setattr(files, "LONG_WAIT_SECONDS", 0)
+    Path("visits.txt").write_text("/a /b\n" * 3)
+    async with using("visits.txt", options=TREE) as user:
+        await user.press("q")
+        assert "Lose unsaved work?" in user.screen
 
 
 async def test_browsing_and_marking_several(using):

@@ -15,7 +15,7 @@ async def test_toggling_a_page_updates_the_top_eight(using, shop):
         assert user.workspace.viewed == ("/teas/green",)
         assert top(user) == [each.page for each in model.recommend(["/teas/green"])]
         assert len(top(user)) == 8
-        assert "green tea" in user.app.pane.ads.items[0].ad.title
+        assert "green tea" in user.app.pane.ads.rows.items[0].ad.title
         await user.press("space")
         assert user.workspace.viewed == ()
         assert "most viewed" in user.screen

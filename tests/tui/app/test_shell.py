@@ -75,7 +75,7 @@ def test_a_damaged_memory_is_forgotten(stored):
 def test_search_ignores_case_width_and_word_order():
     index = Index(["Green Tea", "ｸﾞﾘｰﾝ tea", "coffee"])
     assert index.find("ＴＥＡ green") == [0]
-    assert index.find("グリーン") == [1]
+    assert [index.find(query) for query in ("グ", "グリ t", "グリ tx", "t")] == [[1], [1], [], [0, 1]]
     assert list(index.find(" ")) == [0, 1, 2]
 
 

@@ -1,0 +1,53 @@
+"""The ads that suit the visit so far, and the pages that the model expects."""
+
+from typing import TYPE_CHECKING
+
+from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.tui.jobs import Jobs
+from bayleaf.tui.widgets.ads import ad_label
+from bayleaf.tui.widgets.panel import Panel
+from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.text import MUTED
+from bayleaf.tui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.matching import AdMatch, Match
+
+
+class SuitedAds(Panel):
+    def __init__(self) -> None:
+        self.rows: Rows[AdMatch] = Rows((Column(share=3), Column(needs=70)), self._cells, detail=self._detail)
+        super().__init__("Ads for this visit", self.rows, id="ads")
+
+    def show(self, jobs: Jobs, now: Workspace) -> None:
+        self.set_class(not now.catalogue, "-unused")
+        if not (now.catalogue and now.site and now.viewed):
+            jobs.cancel("suit")
+            missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
+            self.rows.empty = "Mark a page to see the ads that suit it." if now.catalogue else missing
+            self.label(note="")
+            self.rows.show([])
+            return
+        taxonomy, model = now.catalogue.taxonomy, now.site.model
+
+        def match(_: object) -> "Match":
+            from bayleaf.engine.service.suiting import ads_for_visit
+
+            return ads_for_visit(taxonomy, model, now.viewed, LIST_LENGTH, now.saved_pages)
+
+        if not self.rows.items:  # the first match builds an index
+            self.rows.empty = "Matching…"
+            self.rows.refresh()
+        jobs.start("suit", match, self._take)
+
+    def _take(self, match: "Match") -> None:
+        self.rows.empty = "No ad suits these pages."
+        self.rows.show(match.ads)
+        self.label(note="".join(match.categories[0].path[-1:]) if match.categories else "")
+
+    def _cells(self, match: "AdMatch") -> list[Cell]:
+        label = match.ad.title if self.rows.shows_detail else ad_label(match.ad)
+        return [label, (f" in {match.path[-1]}" if match.path else "", MUTED)]
+
+    def _detail(self, match: "AdMatch") -> list[Cell]:
+        return [(match.ad.text, MUTED), (f" matches {', '.join(match.words)}", MUTED)]
