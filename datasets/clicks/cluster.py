@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import getitem
 from typing import Any
 
-from bayleaf.datasets.clicks.building import Method, build_share
+from bayleaf.datasets.clicks.building.shares import Method, build_share
 from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log

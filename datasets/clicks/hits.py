@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.visitors import ADDRESS_BITS
+from bayleaf.datasets.clicks.sifting.visitors import ADDRESS_BITS
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 

@@ -12,8 +12,8 @@ import numpy as np
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.datasets.clicks.report import Report
+from bayleaf.datasets.clicks.sifting.targets import PAGE, target_reader
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.clicks.targets import PAGE, target_reader
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages import PageRule, site_of
@@ -21,6 +21,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.visits import Visits
 
 PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
+SPACES = b" \t"
 _COMMENT = re.compile(rb"^(#|%[^0-9A-Fa-f]|@(ITEM|CONVERTED)).*", re.MULTILINE)
 _SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=(.*?)\r?$", re.MULTILINE)
 _SPMF_MARK = re.compile(rb"-[12]|<\d+>")
@@ -28,8 +29,9 @@ _SPMF_MARK = re.compile(rb"-[12]|<\d+>")
 
 @dataclass(frozen=True)
 class VisitList:
+    source: Source
     name: str
-    separator: bytes = b" \t"
+    separators: bytes = SPACES
 
 
 class _Block(NamedTuple):
@@ -41,7 +43,7 @@ class _Block(NamedTuple):
 
 
 def read_lists(
-    files: Sequence[tuple[Source, VisitList]],
+    files: Sequence[VisitList],
     rule: PageRule,
     site: str | None,
     report: Report,
@@ -58,10 +60,10 @@ def read_lists(
 
     views, lengths = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
     titles: dict[bytes, str] = {}
-    ordered = True
-    total = sum(source.size or 0 for source, _ in files) or None
-    for source, format in files:
-        for block in [_msweb(source, titles)] if format.name == MSWEB else _lines(source, format):
+    ordered, done = True, 0
+    total = sum(file.source.size or 0 for file in files) or None
+    for file in files:
+        for block in [_msweb(file.source, titles)] if file.name == MSWEB else _lines(file):
             pages = block.pages.array(number, np.int32)
             counts = np.bincount(block.rows[pages >= 0])
             views.append(pages[pages >= 0])
@@ -69,7 +71,8 @@ def read_lists(
             ordered &= block.ordered
             report.lines += block.lines
             report.dropped += Counter({reasons.BLANK: block.blank})
-            progress.step("Reading", sum(source.done for source, _ in files), total)
+            progress.step("Reading", done + file.source.done, total)
+        done += file.source.size or 0
     visits = Visits(
         list(numbers),
         np.cumsum(np.concatenate(lengths)),
@@ -97,11 +100,11 @@ def in_one_order(visits: Visits) -> bool:
     return varied and bool(both_ways.mean() < 0.001)
 
 
-def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
+def _lines(file: VisitList) -> Iterator[_Block]:
     in_page = np.ones(256, bool)
-    in_page[list(format.separator + b"\r\n")] = False
+    in_page[list(file.separators + b"\r\n")] = False
     names: dict[bytes, bytes] = {}
-    for data in source.blocks():
+    for data in file.source.blocks():
         if b"@ITEM=" in data:
             names.update(_SPMF_NAME.findall(data))
         if data.startswith((b"#", b"%", b"@")) or re.search(rb"\n[#%@]", data):
@@ -112,7 +115,7 @@ def _lines(source: Source, format: VisitList) -> Iterator[_Block]:
         counts = np.diff(ends, prepend=0)
         words = distinct(Cells(data, spans)).map(lambda word: word.strip().strip(b'"'))
         ordered = True
-        if format.name == SPMF:
+        if file.name == SPMF:
             is_mark = words.array(_SPMF_MARK.fullmatch)
             together, visits = ~is_mark[1:] & ~is_mark[:-1], is_mark[1:] & is_mark[:-1]  # 1 2, and -1 -2
             ordered = bool(together.sum() * 2 <= visits.sum())

@@ -10,10 +10,10 @@ import numpy as np
 import pyarrow as pa
 
 from bayleaf.datasets.clicks import reasons
-from bayleaf.datasets.clicks.building import Method, join_shares
-from bayleaf.datasets.clicks.crawlers import SIGNS
-from bayleaf.datasets.clicks.crowding import check_crowding
-from bayleaf.datasets.clicks.gone import gone
+from bayleaf.datasets.clicks.building.crawlers import SIGNS
+from bayleaf.datasets.clicks.building.crowding import check_crowding
+from bayleaf.datasets.clicks.building.gone import gone
+from bayleaf.datasets.clicks.building.shares import Method, join_shares
 from bayleaf.datasets.clicks.hits import EXAMPLES, Tally
 from bayleaf.datasets.clicks.lists import in_one_order
 from bayleaf.datasets.clicks.options import ReadOptions
@@ -34,7 +34,7 @@ def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progres
         raise BayleafError(f"--since and --until need times, and {report.subject} has no column of them.")
     method = Method(
         by_visitor=options.by == "visitor" or not timed,
-        find_crawlers=all(log.habits.requests for log in logs) and timed and not options.keep_bots,
+        find_crawlers=any(log.habits.requests for log in logs) and timed and not options.keep_bots,
         referrers=sum(log.habits.referrers for log in logs) * 2 > len(logs),
     )
     if options.cluster:

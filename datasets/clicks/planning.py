@@ -4,19 +4,22 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from bayleaf.datasets.clicks.detection import detect
 from bayleaf.datasets.clicks.formats.base import Format
-from bayleaf.datasets.clicks.habits import Habits, observe
+from bayleaf.datasets.clicks.formats.detection import detect
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
+from bayleaf.datasets.clicks.sifting.habits import Habits, observe
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 
 _START_BYTES = 2048
+_MOST_ALIKE = 20  # files that start the same, and are compared in full
+_KINDS = ("logs and tables with times", "a table without times", "a list of visits")  # that do not mix
 
 
 @dataclass(frozen=True)
@@ -28,73 +31,98 @@ class Log:
     habits: Habits
 
 
+class _File(NamedTuple):
+    reader: Log | VisitList
+    kind: int
+    start: bytes
+
+
 def plan(
     sources: Sequence[Source], options: ReadOptions, report: Report, progress: Progress
-) -> tuple[list[Log], list[tuple[Source, VisitList]]]:
+) -> tuple[list[Log], list[VisitList]]:
     """The logs from oldest to newest, or else the lists, in whatever order the files were named."""
-    logs, lists, starts = [], [], {}
-    refusals: list[tuple[Source, Unusable]] = []
+    files, refusals = [], {}
     for done, source in enumerate(sources):
         progress.step("Looking at the files", done, len(sources))
         try:
-            format, head = detect(source, options)
-            if isinstance(format, VisitList):
-                lists.append((source, format))
-            else:
-                sample = format.sample(head)
-                if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
-                    raise Unusable("most of its first lines are broken")
-                logs.append(Log(source, format, observe(source, format, sample, options, progress)))
-            starts[source] = head[:_START_BYTES].rstrip()
+            files.append(_examined(source, options, progress))
         except Unusable as refusal:
-            if source.named and refusal.cause not in (EMPTY, ERROR_LOG):
-                raise _refused(source, refusal) from None
-            refusals.append((source, refusal))
-        except BayleafError as error:
-            if source.named or isinstance(error, UsageError) or "error" not in Path(source.name).name.lower():
-                raise
-            refusals.append(
-                (source, Unusable(ERROR_LOG))
-            )  # often closed to the user who may read the access log
-    if not starts:
-        raise _nothing_to_read(refusals)
-    for source, _ in lists if logs else ():
-        if source.named:
-            raise BayleafError(
-                f"{source.name} is a list of visits, which cannot be read together with logs or tables."
-            )
-        refusals.append((source, Unusable("it is no log or table")))
-        del starts[source]
-    report.skipped = {source.name: refusal.cause for source, refusal in refusals}
+            refusals[source] = refusal
+    best = min((file.kind for file in files), default=None)
+    for file in files:
+        if best is not None and file.kind != best:
+            cause = f"it is {_KINDS[file.kind]}, which cannot be read together with {_KINDS[best]}"
+            refusals[file.reader.source] = Unusable(cause)
+    _refuse(refusals, nothing_else=not files)
+    report.skipped = {source.name: refusal.cause for source, refusal in refusals.items()}
 
-    places = {source: place for place, source in enumerate(_without_copies(starts, report, progress))}
-    logs = [log for log in logs if log.source in places]
-    logs.sort(key=lambda log: (log.habits.first_time, places[log.source]))
-    lists = sorted((file for file in lists if file[0] in places), key=lambda file: places[file[0]])
-    files = [*((log.source, log.format.name) for log in logs), *((file, its.name) for file, its in lists)]
+    readers = _without_copies([file for file in files if file.kind == best], report, progress)
+    logs = sorted((log for log in readers if isinstance(log, Log)), key=lambda log: log.habits.first_time)
+    lists = [reader for reader in readers if isinstance(reader, VisitList)]
+    names = [*((log.source, log.format.name) for log in logs), *((each.source, each.name) for each in lists)]
     report.formats = {
-        file.name: f"{name} ({file.encoding})" if file.encoding else name for file, name in files
+        file.name: f"{name} ({file.encoding})" if file.encoding else name for file, name in names
     }
     return _with_hosts(logs), lists
 
 
-def _without_copies(starts: dict[Source, bytes], report: Report, progress: Progress) -> list[Source]:
+def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File:
+    try:
+        head = source.head()
+    except BayleafError:
+        if not source.named and "error" in Path(source.name).name.lower():
+            raise Unusable(ERROR_LOG) from None  # often closed to a user who may read the access log
+        raise
+    format, head = detect(source, head, options)
+    start = head[:_START_BYTES].rstrip()
+    if isinstance(format, VisitList):
+        return _File(format, 2, start)
+    sample = format.sample(head)
+    if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
+        raise Unusable("most of its first lines are broken")
+    habits = observe(source, format, sample, options, progress)
+    return _File(Log(source, format, habits), 0 if habits.timed else 1, start)
+
+
+def _refuse(refusals: dict[Source, Unusable], nothing_else: bool) -> None:
+    """A stray may be skipped if a folder brought it, or if a pattern such as *.log is likely to have."""
+    messages = [
+        f"Cannot read clicks from {source.name}: {refusal.cause}. {refusal.advice}".strip()
+        for source, refusal in refusals.items()
+        if nothing_else or (source.named and refusal.cause not in (EMPTY, ERROR_LOG))
+    ]
+    if messages:
+        raise BayleafError("\n".join(messages[:10]))
+
+
+def _without_copies(files: list[_File], report: Report, progress: Progress) -> list[Log | VisitList]:
     """In the order of their content. A file that another holds whole is left out."""
-    kept: list[Source] = []
-    for source in sorted(starts, key=lambda source: (starts[source], not source.packed, source.name)):
-        alike = [other for other in kept[-20:] if starts[source].startswith(starts[other]) and other.size]
-        for other in alike if source.size else ():
-            if other.path == source.path:
-                break
-            if other.starts(source, progress):
-                kept.remove(other)
-                report.skipped[other.name] = f"it is a copy of {source.name}"
+    kept: dict[Source, _File] = {}
+    alike: list[Source] = []
+    for file in sorted(files, key=lambda file: (file.start, not file.reader.source.packed)):
+        source = file.reader.source
+        alike = [
+            other
+            for other in alike[-_MOST_ALIKE:]
+            if other in kept and file.start.startswith(kept[other].start)
+        ]
+        kept[source] = file
+        if source.size is None:
+            continue
+        for other in alike:
+            is_same = other.path == source.path
+            if is_same or other.starts(source, progress):
+                copy, original = other, source
             elif source.starts(other, progress):
-                report.skipped[source.name] = f"it is a copy of {other.name}"
-                break
-        else:
-            kept.append(source)
-    return kept
+                copy, original = source, other
+            else:
+                continue
+            del kept[copy]
+            if not is_same:
+                report.skipped[copy.name] = f"it is a copy of {original.name}"
+            break
+        alike.append(source)
+    return [file.reader for file in kept.values()]
 
 
 def _with_hosts(logs: list[Log]) -> list[Log]:
@@ -111,16 +139,3 @@ def _with_hosts(logs: list[Log]) -> list[Log]:
     if len(set(usual.values())) < 2:
         return logs
     return [replace(log, habits=replace(log.habits, host=usual.get(family(log), ""))) for log in logs]
-
-
-def _refused(source: Source, refusal: Unusable) -> BayleafError:
-    return BayleafError(f"Cannot read clicks from {source.name}: {refusal.cause}. {refusal.advice}".strip())
-
-
-def _nothing_to_read(refusals: Sequence[tuple[Source, Unusable]]) -> BayleafError:
-    if len(refusals) == 1:
-        return _refused(*refusals[0])
-    causes = [
-        f"{source.name}: {refusal.cause}. {refusal.advice}".strip() for source, refusal in refusals[:10]
-    ]
-    return BayleafError("\n  ".join(["None of the files holds clicks.", *causes]))

@@ -7,12 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from bayleaf.datasets.clicks.building import Method, Share, build_share
+from bayleaf.datasets.clicks.building.shares import Method, Share, build_share
 from bayleaf.datasets.clicks.formats.base import Block
 from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
-from bayleaf.datasets.clicks.sifting import Sieve
+from bayleaf.datasets.clicks.sifting.sieve import Sieve
 from bayleaf.engine.progress import Progress
 
 Result = TypeVar("Result")

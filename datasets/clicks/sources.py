@@ -85,9 +85,8 @@ class Source:
             elif not chunk:
                 chunk = self._start(file) if stop is None else file.read(3).removeprefix(codecs.BOM_UTF8)
             while chunk or stop is None or file.tell() < stop:
-                more = file.read(
-                    BLOCK_BYTES if stop is None else min(BLOCK_BYTES, max(stop - file.tell(), 0))
-                )
+                wanted = BLOCK_BYTES if stop is None else max(stop - file.tell(), 0)
+                more = file.read(min(wanted, BLOCK_BYTES))
                 ending = b"" if (more or chunk).endswith(b"\n") else file.readline(MAX_LINE_BYTES + 1)
                 if not (chunk := b"".join((chunk, more, ending))):
                     return
@@ -112,25 +111,27 @@ class Source:
             yield from chunks
             return
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)("replace"), True)
-        for chunk in chunks:
-            yield decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
+        try:
+            for chunk in chunks:
+                yield decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
+        except UnicodeError as error:
+            raise BayleafError(f"{self.name} is not {self.encoding} text: {error}.") from None
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[IO[bytes], bytes]]:
-        with ExitStack() as stack:
-            if not self._pipe:
-                with file_errors(self.name):
-                    # Opened by number, so that the content and not the name tells how it is packed.
-                    raw = open(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer  # noqa: PTH123, SIM115
-            stack.enter_context(unpacking(self.name))
-            if self._pipe:
+        """The unpacked file, and what was already taken from it."""
+        if self._pipe:
+            with unpacking(self.name):
                 yield self._pipe
-                return
+            return
+        with file_errors(self.name):
+            # Opened by number, so that the content and not the name tells how it is packed.
+            raw = os.fdopen(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer
+        with unpacking(self.name), ExitStack() as closing:
+            if self.size is not None:
+                closing.enter_context(raw)
             file = xopen(raw, "rb", threads=0)
             self.packed |= file is not raw
-            if self.size is not None:
-                stack.enter_context(raw)
-                stack.enter_context(file)
             yield file, b""
 
 
@@ -148,7 +149,8 @@ def find_sources(paths: Iterable[StrPath]) -> list[Source]:
                 sources += [Source(str(file), file.resolve(), file.stat().st_size, False) for file in files]
             else:
                 size = path.stat().st_size
-                sources.append(Source(str(path), path.absolute(), size if path.is_file() else None))
+                place = (path.resolve(), size) if path.is_file() else (path, None)
+                sources.append(Source(str(path), *place))
     return sources
 
 

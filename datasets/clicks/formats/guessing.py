@@ -1,21 +1,22 @@
 """Works out the template of the common log format and its many relatives from a few lines."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bayleaf.datasets.clicks.visitors import ADDRESS, ID_COOKIE
+from bayleaf.datasets.clicks.sifting.visitors import ADDRESS, ID_COOKIE
 
 _TOKEN = re.compile(
     r'([\w-]+[=:](?=["\[])|[a-zA-Z_]+=)?(?:"((?:[^"\\]|\\.)*)"|\[([^\]\s]+ ?\S*)\](?!\S)|((?:, ?|\S)+))(\s*)'
 )
 _REQUEST = re.compile(r"[A-Z]{3,10} (/|https?://)\S*( HTTP/[\d.]+)?")
-_TIME = re.compile(r"\d\d/\S{3,5}/\d{4}:\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\d+)?")
-_ADDRESSES = re.compile(rf"(?:{ADDRESS}|unknown)(?:, ?\S+)*")
-_HOST = re.compile(r"([\w-]+\.)+[a-zA-Z][\w-]+(:\d+)?")
-_AGENT = re.compile(r"Mozilla/.*")
+_TIME = r"\d\d/\S{3,5}/\d{4}:\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\d+)?"
+_ADDRESSES = rf"(?:{ADDRESS}|unknown)(?:, ?\S+)*"
+_HOST = r"([\w-]+\.)+[a-zA-Z][\w-]+(:\d+)?"
 _CLOSING = {"": "", '"': '"', "[": "]"}
+# What a file may gain later on, by how many fields it has after the request: those of common and combined.
+_USUAL_NEXT = {2: ("referer", "user_agent", "x_forwarded_for"), 4: ("x_forwarded_for",)}
+_EXTRAS = {"host": "hosts", "x_forwarded_for": "forwarded clients"}
 
 
 class _Token(NamedTuple):
@@ -27,41 +28,36 @@ class _Token(NamedTuple):
 
 def guess_template(lines: Sequence[str]) -> dict[str, str]:
     """A template by its name, if the lines hold a time, a quoted request and a status after it."""
-    shapes: dict[object, list[list[_Token]]] = {}
-    for tokens in map(_tokens, lines):
-        quoted = (
-            at for at, token in enumerate(tokens) if token.opening == '"' and _REQUEST.fullmatch(token.value)
-        )
-        if request := next(quoted, 0):
-            shapes.setdefault((request, *(token[:2] for token in tokens)), []).append(tokens)
-    if not shapes:
-        return {}
-    # The commonest start, with its longest usual ending: shorter lines still fit that.
-    starts = Counter[int]()
-    for shape, rows in shapes.items():
-        starts[shape[0]] += len(rows)  # type: ignore[index]
-    request, count = starts.most_common(1)[0]
-    alike = [rows for shape, rows in shapes.items() if shape[0] == request]  # type: ignore[index]
-    rows = max(alike, key=lambda rows: (len(rows) * 10 >= count and len(rows[0]), len(rows)))
-    if not (names := _names(list(zip(*rows, strict=True)), request)):
+    request, rows = _usual_rows(lines)
+    if not rows or not (names := _names(list(zip(*rows, strict=True)), request)):
         return {}
     fields = []
     for at, (label, opening, _, gap) in enumerate(rows[0]):
-        dashes = at and names.get(at + 1) == "remote_user" and all(row[at].value == "-" for row in rows)
-        value = "-" if dashes else "${" + names.get(at, "_") + "}"
+        # A literal dash before the user keeps an unexpected prefix from shifting the fields.
+        is_dash = names.get(at + 1) == "remote_user" and all(row[at].value == "-" for row in rows)
+        value = "-" if is_dash else "${" + names.get(at, "_") + "}"
         fields.append(f"{label}{opening}{value}{_CLOSING[opening]}{gap[:1] or ' '}")
-    # A file may go on with the fields that servers usually add next.
-    found = set(names.values())
-    usual = {3: ["referer", "user_agent", "x_forwarded_for"], 5: ["x_forwarded_for"]}.get(
-        len(fields) - request, []
-    )
+    found, usual = set(names.values()), _USUAL_NEXT.get(len(fields) - request - 1, ())
     if found.isdisjoint(usual):
         fields += [f'"${{{name}}}" ' for name in usual]
-    extras = [
-        text for name, text in (("host", "hosts"), ("x_forwarded_for", "forwarded clients")) if name in found
-    ]
     name = "combined log" if "user_agent" in found else "common log"
-    return {f"{name} with {' and '.join(extras)}" if extras else name: "".join(fields) + "${_}"}
+    extras = " and ".join(text for variable, text in _EXTRAS.items() if variable in found)
+    return {f"{name} with {extras}" if extras else name: "".join(fields) + "${_}"}
+
+
+def _usual_rows(lines: Sequence[str]) -> tuple[int, list[list[_Token]]]:
+    """Where most lines have their request, and those of the longest usual shape, which shorter lines fit."""
+    by_request: dict[int, list[list[_Token]]] = {}
+    for tokens in map(_tokens, lines):
+        is_request = [token.opening == '"' and bool(_REQUEST.fullmatch(token.value)) for token in tokens]
+        if any(is_request):
+            by_request.setdefault(is_request.index(True), []).append(tokens)
+    request, rows = max(by_request.items(), key=lambda item: len(item[1]), default=(0, []))
+    shapes: dict[object, list[list[_Token]]] = {}
+    for tokens in rows:
+        shapes.setdefault(tuple((token.label, token.opening) for token in tokens), []).append(tokens)
+    usual = [alike for alike in shapes.values() if len(alike) * 10 >= len(rows)] or shapes.values()
+    return request, max(usual, key=lambda alike: (len(alike[0]), len(alike)), default=[])
 
 
 def _tokens(line: str) -> list[_Token]:
@@ -77,42 +73,36 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
     """Each field's variable, by its place and by what it holds."""
     names = {request: "request"}
 
-    def holds(at: int, pattern: re.Pattern[str], share: float = 0.8) -> bool:
-        values = [token.value for token in columns[at] if token.value not in ("", "-")]
-        return at not in names and sum(bool(pattern.fullmatch(value)) for value in values) > share * len(
-            values
-        )
+    def holding(pattern: str, places: Iterable[int], share: float = 0.5) -> list[int]:
+        values = {at: [token.value for token in columns[at] if token.value not in ("", "-")] for at in places}
+        fitting = {at: sum(bool(re.fullmatch(pattern, value)) for value in values[at]) for at in values}
+        return [at for at in values if fitting[at] > share * len(values[at])]
 
-    def name(variable: str, places: Sequence[int]) -> int | None:
-        if places:
-            names[places[0]] = variable
-        return places[0] if places else None
+    def name(variable: str, places: Iterable[int]) -> int | None:
+        """Gives the name to the first of the places that has none."""
+        place = next((at for at in places if at not in names), None)
+        if place is not None:
+            names[place] = variable
+        return place
 
-    before, after = range(request), range(request + 1, len(columns))
-    time = name("time", [at for at in (*reversed(before), *after) if holds(at, _TIME)])
-    status = name("status", [at for at in after[:2] if holds(at, re.compile(r"[1-5]\d\d"))])
+    after = range(request + 1, len(columns))
+    time = name("time", holding(_TIME, [*reversed(range(request)), *after]))
+    status = name("status", holding(r"[1-5]\d\d", after[:2]))
     if time is None or status is None:
         return None
-    addresses = [at for at in range(len(columns)) if holds(at, _ADDRESSES, 0.5)]
-    client = name(
-        "remote_addr",
-        [at for at in addresses if at < time] or ([time - 3] if 3 <= time < request else addresses),
-    )
+    addresses = holding(_ADDRESSES, range(len(columns)))
+    looked_up = [time - 3] if 3 <= time < request else []  # a host name, where the common format has it
+    client = name("remote_addr", [at for at in addresses if at < time] or looked_up or addresses)
     if client is None:
         return None
-    name("x_forwarded_for", [at for at in addresses if at != client])
-    quoted = [at for at in after if columns[at][0].opening == '"' and at not in names]
-    if agents := [at for at in quoted if holds(at, _AGENT, 0.1)] or [
-        at for at in quoted[1:2] if at == status + 3
-    ]:
-        name("user_agent", agents)
-        name("referer", [at for at in quoted if at == agents[0] - 1])
-    name(
-        "host",
-        [at for at in range(max(client - 1, 0), len(columns)) if holds(at, _HOST, 0.5) and at != time - 1],
-    )
-    name("cookies", [at for at in quoted if holds(at, re.compile(f".*{ID_COOKIE}.*", re.IGNORECASE), 0.3)])
-    name("purpose", [at for at in quoted if holds(at, re.compile("prefetch.*"))])
-    if time >= client + 3 and time - 1 not in names and time < request:
-        names[time - 1] = "remote_user"
+    name("x_forwarded_for", addresses)
+    if client + 3 <= time < request:  # unless a host was put after the user
+        name("remote_user", [time - 2 if time > client + 3 and holding(_HOST, [time - 1]) else time - 1])
+    quoted = [at for at in after if columns[at][0].opening == '"']
+    as_in_combined = [status + 3] if {status + 2, status + 3} <= set(quoted) else []
+    if agent := name("user_agent", holding("Mozilla/.*", quoted, 0.1) or as_in_combined):
+        name("referer", {agent - 1} & set(quoted))
+    name("host", holding(_HOST, range(max(client - 1, 0), len(columns))))
+    name("cookies", holding(f"(?i).*{ID_COOKIE}.*", quoted, 0.3))
+    name("purpose", holding("prefetch.*", quoted))
     return names

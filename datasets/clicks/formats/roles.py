@@ -97,6 +97,8 @@ def assign_roles(names: Sequence[str], options: ReadOptions) -> dict[str, int]:
     for _, place, role in guesses:
         if role not in overruled and (place not in roles.values() or role == "agent"):
             roles.setdefault(role, place)
+    if "time" in roles and "timestamp" in folded[roles["time"]]:
+        roles.pop("date", None)
     return roles
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, assign_roles, listing, role_of
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import Unusable
+from bayleaf.datasets.clicks.sifting.visitors import ADDRESS
 from bayleaf.datasets.clicks.times import is_time
-from bayleaf.datasets.clicks.visitors import ADDRESS
 from bayleaf.datasets.tables import fold
 
 _TOTALS = re.compile(

@@ -20,7 +20,7 @@ KNOWN_TEMPLATES = {
         '$time $_ $client_endpoint $_ $_ $_ $_ $status $_ $_ $_ "$request" "$http_user_agent"'
     ),
     "Amazon S3 access log": (
-        '$_ $_ [$time] $remote_addr $_ $_ REST.$_ $_ "$request" $status $_ $_ $_ $_ $_ "$referer" "$agent"'
+        '$_ $_ [$time] $remote_addr $_ $_ $_ $_ "$request" $status $_ $_ $_ $_ $_ "$referer" "$agent"'
     ),
     "HAProxy log": '$_: $client_endpoint [$time] $_ $_ $_ $status $_"$request"',
 }

@@ -28,6 +28,7 @@ def test_strays_and_copies_are_skipped_and_named(folder, samples, check_day):
         "access.log.1.gz": gzip.compress(log),
         "yesterday.log": log[:1000],
         "empty.log": b"",
+        "favourites.csv": b"user,page\n1,/teas\n",
         "nginx.pid": b"1234\n",
         "notes.txt": b"The logs of the shop, kept for a year.\n",
         "settings.json": b'{\n "a": [1,\n',

@@ -202,6 +202,11 @@ def test_encodings(encoding, read, check_day):
     check_day(read(unquote(text).replace("\n", "\r\n").encode(encoding)))
 
 
+def test_a_wrong_encoding_is_named(read):
+    with pytest.raises(BayleafError, match="is not utf-16 text"):
+        read("user,page\n1,/a\n", encoding="utf-16")
+
+
 def test_user_0_is_a_guest_only_beside_a_session(read):
     assert list(read("user,page\n0,/a\n0,/b\n").visits) == [["/a", "/b"]]
     assert len(read("user,session,page\n0,x,/a\n0,y,/b\n").visits) == 2

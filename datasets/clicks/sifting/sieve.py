@@ -6,14 +6,15 @@ from operator import attrgetter
 
 import numpy as np
 
-from bayleaf.datasets.clicks import hits, reasons, targets
-from bayleaf.datasets.clicks.bots import bot_names
+from bayleaf.datasets.clicks import hits, reasons
 from bayleaf.datasets.clicks.columns import BLANKS, Rows, fingerprint, numbered
-from bayleaf.datasets.clicks.habits import VIEW_EVENT, Habits
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.sifting import targets
+from bayleaf.datasets.clicks.sifting.bots import bot_names
+from bayleaf.datasets.clicks.sifting.habits import VIEW_EVENT, Habits
+from bayleaf.datasets.clicks.sifting.visitors import identify
 from bayleaf.datasets.clicks.times import Times, read_times
-from bayleaf.datasets.clicks.visitors import identify
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages import site_of, split_host
 
@@ -122,6 +123,7 @@ class Sieve:
         people = np.flatnonzero(of_person)
         visitors[people] = identify(self._rows, people, self._agents, self._habits.proxies)
         self._drop(reasons.NO_VISITOR, visitors == 0)
+        browses = self._rows.filled("referrer") | (self._kinds == targets.ASSET)
         shown = np.zeros(len(visitors), np.uint8)
         for bit, flags in {
             hits.VIEW: self._kept,
@@ -130,7 +132,7 @@ class Sieve:
             hits.MOVED: of_page & self._answered(301, 308),
             hits.BOT: self._is_bot,
             hits.READS_ROBOTS: of_person & (self._kinds == targets.ROBOTS),
-            hits.BROWSES: of_person & (self._rows.filled("referrer") | (self._kinds == targets.ASSET)),
+            hits.BROWSES: of_person & (browses | (not self._habits.requests)),
         }.items():
             shown |= flags * np.uint8(bit)
         return Hits(visitors, self._times.utc, self._targets.array(attrgetter("number"), np.uint64), shown)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayleaf.datasets.clicks.building.crawlers import SIGNS, crawler_signs
+from bayleaf.datasets.clicks.building.crowding import Crowding
+from bayleaf.datasets.clicks.building.gone import Answers
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.crawlers import SIGNS, crawler_signs
-from bayleaf.datasets.clicks.crowding import Crowding
-from bayleaf.datasets.clicks.gone import Answers
 from bayleaf.datasets.clicks.hits import VIEW, Hits, visit_starts
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS, Visits

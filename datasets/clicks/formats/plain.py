@@ -3,14 +3,15 @@
 import csv
 import re
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from functools import partial
 
 from bayleaf.datasets.clicks.formats.separated import Separated
 from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
-from bayleaf.datasets.clicks.lists import MSWEB, PER_LINE, SPMF, VisitList
+from bayleaf.datasets.clicks.lists import MSWEB, PER_LINE, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
-from bayleaf.datasets.tables import find_layout
+from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.tables import MAX_COLUMNS, find_layout
 
 _MSWEB_RECORD = re.compile(r'"?[ITNACV]"?[,;]"?\d')
 _SPMF_LINE = re.compile(r"[\d\s<>-]*\s-[12]\b|.*\s-1\s+-2$")
@@ -25,20 +26,17 @@ _PROSE_WORD = re.compile(
 )
 
 
-def table_or_list(head: bytes, options: ReadOptions) -> Separated | VisitList:
+def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separated | VisitList:
     text = head.decode(errors="replace")
-    lines = [
-        line
-        for line in map(str.strip, text.split("\n")[:1000])
-        if line and not line.startswith(("#", "@", "% "))
-    ]
+    first_lines = (line.strip()[:10_000] for line in text.split("\n")[:1000])
+    lines = [line for line in first_lines if line and not line.startswith(("#", "@", "% "))]
     if _most(lines, _MSWEB_RECORD.match) and re.search(r'^"?A"?[,;]', text, re.MULTILINE):
-        return VisitList(MSWEB)
+        return VisitList(source, MSWEB)
     if _most(lines, _SPMF_LINE.match) or text.startswith("@CONVERTED"):
-        return VisitList(SPMF if " -2" in text or not lines else PER_LINE)
+        return VisitList(source, SPMF if " -2" in text or not lines else PER_LINE)
     if text.lstrip().startswith("<"):
         raise Unusable("it is XML or HTML", BRING)
-    return _table(head, text, options) or _list([line[:10_000] for line in lines])
+    return _table(head, text, options) or VisitList(source, PER_LINE, _separators(lines))
 
 
 def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
@@ -46,9 +44,8 @@ def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
     known = is_header(options)
     layout = find_layout(text, known)
     lines = [line.replace("\r", "")[:100_000] for line in text.split("\n")[layout.skip :][:1000]]
-    records = (
-        next(csv.reader([line], delimiter=layout.separator, skipinitialspace=True), []) for line in lines
-    )
+    split = partial(csv.reader, delimiter=layout.separator, skipinitialspace=True)
+    records = (next(split([line]), []) for line in lines)
     rows = [cells for record in records if any(cells := [cell.strip() for cell in record])]
     width, understood = len(layout.columns), len(set(filter(known, layout.columns)))
     regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
@@ -58,14 +55,15 @@ def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
         return None
     has_header = understood >= 2 or not any(map(_DATA.match, layout.columns))
     names = layout.columns if has_header else [""] * width
-    columns = list(zip_longest(*rows[has_header:], fillvalue=""))[:width]
-    roles = choose_columns(
-        [(name, columns[at] if at < len(columns) else ()) for at, name in enumerate(names)], options
-    )
+    columns = [
+        [row[at] for row in rows[has_header:] if at < len(row)] for at in range(min(width, MAX_COLUMNS))
+    ]
+    roles = choose_columns(list(zip(names, columns, strict=False)), options)
     return Separated(layout.separator, layout.skip + has_header, width, roles, head)
 
 
-def _list(lines: Sequence[str]) -> VisitList:
+def _separators(lines: Sequence[str]) -> bytes:
+    """What stands between the pages of a list."""
     if sum(bool(_LOG_WORD.search(line)) for line in lines) * 4 > len(lines):
         raise Unusable(
             "its lines are in no known log format", "If it is an access log, give its --log-format."
@@ -79,11 +77,11 @@ def _list(lines: Sequence[str]) -> VisitList:
         }
     mark = max(marks, key=marks.__getitem__)
     if marks[mark] > spaces:
-        return VisitList(PER_LINE, mark.encode())
+        return mark.encode()
     words = text.split()
     if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) > max(1, len(words) / 8):
         raise Unusable("it holds text, but no visits", BRING)
-    return VisitList(PER_LINE)
+    return SPACES
 
 
 def _most(texts: Sequence[str], fits: Callable[[str], object]) -> bool:

@@ -8,17 +8,13 @@ from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format, LineFormat, whole_lines
 from bayleaf.datasets.clicks.formats.guessing import guess_template
 from bayleaf.datasets.clicks.formats.parquet import Parquet
+from bayleaf.datasets.clicks.formats.plain import table_or_list
 from bayleaf.datasets.clicks.formats.records import Records, Wrapped, chosen_keys, sample_values, unwrap
 from bayleaf.datasets.clicks.formats.separated import W3C, W3C_FIELDS
-from bayleaf.datasets.clicks.formats.templates import (
-    KNOWN_TEMPLATES,
-    Template,
-    pasted_template,
-)
+from bayleaf.datasets.clicks.formats.templates import KNOWN_TEMPLATES, Template, pasted_template
 from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.plain import table_or_list
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.clicks.times import read_times
@@ -37,11 +33,12 @@ _ERROR_LINE = re.compile(
 _JSON_DOCUMENT = re.compile(rb'\s*(\[\s*)?\{\s*"')
 
 
-def detect(source: Source, options: ReadOptions) -> tuple[Format | VisitList, bytes]:
+def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | VisitList, bytes]:
     """The format and the first lines. Raises `Unusable`."""
-    head = source.head()
     if head.startswith(b"PAR1"):
         return Parquet(source, options), head
+    if head.startswith(b"PK") and b"model.json" in head[:100]:
+        raise Unusable("it is a bayleaf model", BRING)
     if is_workbook(head):
         return read_workbook(source, options), head
     head = _as_text(source, head, options)
@@ -49,14 +46,12 @@ def detect(source: Source, options: ReadOptions) -> tuple[Format | VisitList, by
         return format, head
     if _JSON_DOCUMENT.match(head):
         return read_document(source, options), head
-    if (
-        not head.isascii() and not source.encoding
-    ):  # a log's stray bytes are an attack; a table's are its encoding
-        encoding = _encoding(b" ".join(_FOREIGN.findall(head)), None)
-        if encoding != "utf-8":
-            source.encoding = encoding
-            head = whole_lines(source.head())
-    return table_or_list(head, options), head
+    # Only tables and lists are recoded: in a log, odd bytes are what some client sent.
+    foreign = b"" if source.encoding or head.isascii() else b" ".join(_FOREIGN.findall(head))
+    if foreign and (encoding := _encoding(foreign, None)) != "utf-8":
+        source.encoding = encoding
+        head = whole_lines(source.head())
+    return table_or_list(source, head, options), head
 
 
 def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
@@ -69,10 +64,8 @@ def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
     head = source.head() if source.encoding else head
     if not head.strip():
         raise Unusable(EMPTY, BRING)
-    if (
-        len(re.findall(rb"[\0-\x08\x0e-\x1a]", head[:4000])) > len(head[:4000]) // 50
-        and b" HTTP/" not in head
-    ):
+    controls = len(re.findall(rb"[\0-\x08\x0e-\x1a]", head[:4000]))
+    if controls * 50 > len(head[:4000]) and b" HTTP/" not in head:
         raise Unusable("it holds binary data, not text", BRING)
     return whole_lines(head)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes
-from bayleaf.datasets.clicks.visitors import ADDRESS_BITS
+from bayleaf.datasets.clicks.sifting.visitors import ADDRESS_BITS
 from bayleaf.engine.errors import BayleafError
 
 _LEAST_VIEWS = 20  # fewer may well be one person's

@@ -9,9 +9,9 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format
 from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.sifting.visitors import Proxies, identify
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.clicks.times import Convention, is_ambiguous, read_times
-from bayleaf.datasets.clicks.visitors import Proxies, identify
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages import split_host
 from bayleaf.engine.progress import Progress

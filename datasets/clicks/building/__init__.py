@@ -1,0 +1,1 @@
+"""The second stage: what each visitor did. It looks at one share of the visitors at a time."""
