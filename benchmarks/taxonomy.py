@@ -41,7 +41,8 @@ import csv, sys
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
-texts = [row["title"] + " " + row["landing_text"] for row in csv.DictReader(open(sys.argv[1], encoding="utf-8"))]
+table = csv.DictReader(open(sys.argv[1], encoding="utf-8"))
+texts = [row["title"] + " " + row["landing_text"] for row in table]
 rows = TfidfVectorizer(sublinear_tf=True, stop_words="english", dtype="float32").fit_transform(texts)
 linkage((1 - squareform((rows @ rows.T).toarray(), checks=False)).clip(0), "average")
 """
@@ -98,9 +99,8 @@ def quality(size: int, seed: int) -> None:
         greedy = score_taxonomy(build_taxonomy(ads, "greedy"), truth)
         score = score_taxonomy(taxonomy := build_taxonomy(ads), truth)
         ours.append(score.f_score)
-        print(
-            f"  {name:14} {peers[-1]:.3f} {greedy.f_score:.3f} {ours[-1]:.3f} ({score.nmi:.3f}, {len(taxonomy.categories) - 1})"
-        )
+        scores = f"{peers[-1]:.3f} {greedy.f_score:.3f} {ours[-1]:.3f}"
+        print(f"  {name:14} {scores} ({score.nmi:.3f}, {len(taxonomy.categories) - 1})")
     mean, worst = fmean(ours) / fmean(peers), min(np.divide(ours, peers))
     goal("mean F-score at least 1.05x average linkage's", f"{mean:.3f}x", mean >= 1.05)
     goal("no set under 0.95x", f"{worst:.3f}x", worst >= 0.95)

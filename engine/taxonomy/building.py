@@ -7,7 +7,7 @@ from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.cleaning import checked_ads
+from bayleaf.engine.taxonomy.cleaning import checked_ads, xml_text
 from bayleaf.engine.taxonomy.graph import group_by_graph
 from bayleaf.engine.taxonomy.keywords import landing_keywords
 from bayleaf.engine.taxonomy.labels import Labeller
@@ -53,7 +53,7 @@ def build_taxonomy(
     Labeller(vectors, weights).name_below(root, progress)
     if method == "graph":
         _drop_echoes(root)
-    return Taxonomy(root, languages, method, semantic, landing_keywords=keywords)
+    return Taxonomy(root, languages, method, semantic and xml_text(semantic), landing_keywords=keywords)
 
 
 def _drop_echoes(parent: Category) -> None:

@@ -16,7 +16,7 @@ def xml_text(text: str) -> str:
 
 
 def checked_ads(ads: Iterable[Ad]) -> tuple[list[Ad], list[str]]:
-    """The ads as they are stored, and their landing texts, in an order that depends on their content alone."""
+    """The ads as they are stored, and their landing texts, in an order that their content decides."""
     given = list(ads)
     if not given:
         raise BayleafError("There are no ads to build a taxonomy from.")

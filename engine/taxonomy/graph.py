@@ -1,4 +1,4 @@
-"""The default builder: a neighbour graph, average linkage on words and topics together, and a readable cut."""
+"""The default builder: a neighbour graph, average linkage on words and topics, and a readable cut."""
 
 from math import isqrt
 
@@ -23,6 +23,7 @@ _ROUNDS = 2  # of weighting terms by how topical they have proved
 _TOPIC_WEIGHT = 0.1  # against the similarity of words
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
 _FEW = 60  # among no more ads than this, even a single one deserves a category
+_ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
 _STAGE, _STEPS = "Grouping ads", _ROUNDS + 3
 
 
@@ -44,7 +45,8 @@ def group_by_graph(
     root, weights = Group(), np.full(len(users), _UNSHARED_WEIGHT)
     branches = BRANCHES - (not usable.all())
     if len(related):
-        root, weights[shared] = _tree(points.take(related), levels, branches - 1, progress)
+        beside_loose = len(related) < usable.sum() <= _FEW and levels > 1
+        root, weights[shared] = _tree(points.take(related), levels, branches - 1, beside_loose, progress)
         root.renumber([[member] for member in related.tolist()])
     _add_loose(root, np.flatnonzero(usable), branches)
     if not usable.all():
@@ -71,8 +73,10 @@ def _add_loose(root: Group, members: Ints, branches: int) -> None:
         root.children.append(Group(members=loose, label=UNRELATED))
 
 
-def _tree(points: Points, levels: int, branches: int, progress: Progress) -> tuple[Group, Floats]:
-    """The tree and the terms' topicality. The points come in a random order, so the first are a fair sample."""
+def _tree(
+    points: Points, levels: int, branches: int, beside_loose: bool, progress: Progress
+) -> tuple[Group, Floats]:
+    """The tree and the terms' topicality. The points are shuffled, so the first are a fair sample."""
     plain = points.take(np.arange(min(SAMPLE, points.size)))
     weights: Floats = np.ones(plain.words.shape[1])
     for round in range(_ROUNDS + 1):
@@ -90,7 +94,10 @@ def _tree(points: Points, levels: int, branches: int, progress: Progress) -> tup
     similarity = in_words + centres.meanings @ centres.meanings.T
     similarity += _TOPIC_WEIGHT * topic_similarity(topics, graph, cells)
     dendrogram = average_linkage(similarity.copy(), sizes)
-    root = shape(dendrogram, catch_alls(dendrogram, in_words), levels, branches)
+    one_topic = beside_loose and min(dendrogram.similarities, default=0) > _ONE_TOPIC
+    root = shape(dendrogram, catch_alls(dendrogram, in_words), levels - one_topic, branches)
+    if one_topic:
+        root = Group([root])
     for child in root.children:
         absorb_strays(child, similarity, sizes)
 

@@ -15,11 +15,11 @@ _ROUNDING = 1 - 1e-6  # so that a cosine exactly at the threshold counts
 
 
 def group_greedily(vectors: Vectors, threshold: float, progress: Progress) -> Group:
-    """A category's vector is the sum of its ads'. What is left when no pair is similar goes under the root."""
+    """A category's vector is the sum of its ads'. Once no pair is similar, the rest go under the root."""
     sums = unit_rows(scale_columns(vectors.counts, vectors.idf * ~vectors.is_pair))
     usable = np.diff(sums.indptr) > 0
     sums = sums[np.flatnonzero(usable)]
-    top: list[Group | int] = np.flatnonzero(usable).tolist()
+    top: list[Group | int] = list(np.flatnonzero(usable).tolist())
     while len(top) > 1:
         joined, closest = _components(unit_rows(sums), threshold, progress)
         if closest <= 0:
@@ -45,7 +45,8 @@ def _union(parts: list[Group | int]) -> Group:
 def _components(units: Rows, threshold: float, progress: Progress) -> tuple[Ints, float]:
     """The unions of all pairs at or over the threshold, and the cosine of the closest pair."""
     count = units.shape[0]
-    components, closest = np.arange(count), 0.0
+    components: Ints = np.arange(count)
+    closest = 0.0
     transposed, block = units.T.tocsr(), _PAIRS_AT_ONCE // count + 1
     for start in range(0, count, block):
         progress.step(f"Joining pairs at {threshold:.3g}", start, count)

@@ -1,4 +1,4 @@
-"""Undo. An edit is stored as the earlier state of whatever it changed, so one mechanism reverts every kind."""
+"""Undo. An edit is stored as the earlier state of what it changed, so one mechanism reverts every kind."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -58,7 +58,7 @@ class Layout:
         )
 
     def reverted(self, edit: Edit) -> "Layout":
-        """The layout before an edit. What an update has since put in a category that goes moves up from it."""
+        """The layout before an edit. What updates added to a category that goes moves to its parent."""
         categories = {id: state for id, state in (self.categories | edit.categories).items() if state}
 
         def surviving(id: str) -> str:

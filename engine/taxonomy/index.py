@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.taxonomy.sparse import entries, membership, ones, scale_rows
+from bayleaf.engine.taxonomy.sparse import entries, membership, ones, scale_rows, sums
 from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.taxonomy.topics import topicality
 from bayleaf.engine.taxonomy.vectors import PAIR_WEIGHT, Vectors
@@ -37,7 +37,7 @@ class Index:
         self._vectors = vectors
         self.weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
         self.rows = vectors.weighted(self.weights)
-        self._postings = scale_rows(self.rows, eligible).T.tocsr()
+        self._postings = scale_rows(self.rows, eligible.astype(float)).T.tocsr()
         self._postings.eliminate_zeros()
         self._starts: list[int] = self._postings.indptr.tolist()
         self._page_weights: list[float] = (self.weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1)).tolist()
@@ -89,7 +89,7 @@ class Index:
         """
         which, columns, values = entries(self.rows, rows)
         distinct, places = np.unique(columns, return_inverse=True)
-        centre = np.bincount(places, values * votes[which])
+        centre = sums(places, values * votes[which])
         wanted = np.array(list(query.weights))
         found = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
         shares = (distinct[found] == wanted) * centre[found] * list(query.weights.values())

@@ -36,7 +36,7 @@ class Tokens(NamedTuple):
         usable = self.words > STOP_NUMBER
         rows, phrases = self.rows[usable], np.cumsum(self.words == STOP_NUMBER)[usable]
         in_first = phrases == phrases[np.searchsorted(rows, rows)]
-        return self.words[usable][in_first][np.diff(rows[in_first], append=-1) != 0]
+        return np.asarray(self.words[usable][in_first][np.diff(rows[in_first], append=-1) != 0])
 
 
 class Lexicon:
@@ -66,13 +66,15 @@ class Lexicon:
 
 
 def _chunk_numbers(texts: Sequence[str], chunks: dict[str, int], progress: Progress) -> Tokens:
-    numbers, sizes = [np.empty(0, np.int32)], []
+    numbers, sizes = [np.empty(0, np.int32)], list[int]()
     for start in range(0, len(texts), _BATCH):
         progress.step("Reading ads", start, len(texts))
         batch = [text.split() for text in texts[start : start + _BATCH]]
         numbers.append(np.fromiter(map(chunks.__getitem__, chain.from_iterable(batch)), np.int32))
         sizes += map(len, batch)
-    return Tokens(np.repeat(np.arange(len(texts), dtype=np.int32), sizes), np.concatenate(numbers))
+    return Tokens(
+        np.repeat(np.arange(len(texts), dtype=np.int32), np.array(sizes, int)), np.concatenate(numbers)
+    )
 
 
 def _expand(chunks: Tokens, spelled: Ints, bounds: Ints) -> Tokens:

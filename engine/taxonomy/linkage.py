@@ -19,7 +19,7 @@ class Dendrogram(NamedTuple):
 
 
 def coarsen(graph: Rows, most: int) -> Ints:
-    """A group for each node of a symmetric graph: the closest pairs join until `most` are left, or no edge."""
+    """A group for each node of a symmetric graph. Close pairs join until `most` are left, or no edge."""
     groups = np.arange(graph.shape[0])
     while (count := graph.shape[0]) > most:
         shares = 1 / np.bincount(groups)

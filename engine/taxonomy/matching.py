@@ -14,6 +14,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.index import Index, Query
 from bayleaf.engine.taxonomy.shaping import LEVELS
+from bayleaf.engine.taxonomy.sparse import sums
 from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.taxonomy.vectors import Vectors
 from bayleaf.engine.taxonomy.words import Analyser
@@ -75,7 +76,7 @@ class Matcher:
         numbers = {category: number for number, category in enumerate(self._categories)}
         homes = np.array([numbers[taxonomy.category_of(ad.id)] for ad in self._ads], int)
         levels = [[numbers[step] for step in _levels(taxonomy, category)] for category in self._categories]
-        self._lineages: Ints = np.array(levels)[homes]
+        self._lineages: Ints = np.array(levels, int)[homes]
         self._index = Index(self.vectors, self._lineages, np.array([ad.active for ad in self._ads]))
 
     def match(self, page: PageSummary | str, n: int) -> Match:
@@ -90,9 +91,7 @@ class Matcher:
         voters, votes = closest[:_VOTERS], cosines[closest[:_VOTERS]] ** 2
         if not self._index.is_related(query, voters, votes):
             return Match([], [])
-        support = np.array(
-            [np.bincount(level, votes, len(self._categories)) for level in self._lineages[voters].T]
-        )
+        support = np.array([sums(level, votes, len(self._categories)) for level in self._lineages[voters].T])
         support /= votes.sum()
 
         leader = voters[np.argmax(self._agreement(voters, support) * votes)]

@@ -35,7 +35,7 @@ def place(
     analyse: Analyser,
     progress: Progress,
 ) -> None:
-    """Add the newcomers to `draft`, which has the categories of `old`. Ads that are gone still show the way."""
+    """Add the newcomers to `draft`, which has the categories of `old`. Removed ads still guide them."""
     step = len(old.ads) // _GUIDES + 1
     guides = [(ad, home) for home in old.root.walk() if not home.is_bin for ad in home.ads[::step]]
     waiting = [

@@ -9,6 +9,7 @@ import numpy as np
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.cleaning import xml_text
 from bayleaf.engine.taxonomy.japanese import JAPANESE
 from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, MULTILINGUAL_MODEL
 
@@ -27,8 +28,8 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
     """The mean of each text's token vectors, or zeros for a text that the model cannot read."""
     progress.step("Loading the model")
     tokenizer, session = _load(model)
-    unknown = tokenizer.token_to_id("[UNK]") or tokenizer.token_to_id("<unk>")
-    tokens = {text: tokenizer.encode(text[: 10 * _TOKENS]).ids for text in dict.fromkeys(texts)}
+    unknown = tokenizer.token_to_id("<unk>" if tokenizer.token_to_id("[UNK]") is None else "[UNK]")
+    tokens = {text: tokenizer.encode(xml_text(text[: 10 * _TOKENS])).ids for text in dict.fromkeys(texts)}
     knows_japanese = unknown not in tokenizer.encode(_JAPANESE_PROBE).ids
     readable = [
         text
@@ -40,7 +41,7 @@ def embed(texts: Sequence[str], model: str, progress: Progress) -> Floats:
             f"{model} cannot read these ads' language. Use a model such as {MULTILINGUAL_MODEL}."
         )
     readable.sort(key=lambda text: len(tokens[text]))  # so that batches need little padding
-    means = {}
+    means: dict[str, Floats] = {}
     for start in range(0, len(readable), _BATCH):
         progress.step("Embedding ads", start, len(readable))
         batch = readable[start : start + _BATCH]

@@ -69,7 +69,7 @@ def _worth(tree: Dendrogram) -> Floats:
 
 
 def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
-    """The large nodes whose ads are hardly more alike than any two. All that they share is being left over."""
+    """The large nodes whose ads are hardly more alike than any two. They are only what was left over."""
     leaves, sizes = len(similarity), np.array(tree.sizes)
     between = similarity * sizes[:leaves] * sizes[:leaves, None]  # summed over the pairs of ads
     towards, inside, members = (

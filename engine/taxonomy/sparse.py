@@ -19,6 +19,11 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int], weights: Floats | N
     return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
+def sums(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The total of each of at least `count` groups."""
+    return np.asarray(np.bincount(groups, values, count), float)
+
+
 def membership(groups: Ints) -> Rows:
     """A row for each group with ones at its members, so that multiplying by it sums rows by group."""
     return tally(groups, np.arange(len(groups)), (int(groups.max(initial=-1)) + 1, len(groups)))
@@ -59,9 +64,10 @@ def nearest(queries: Rows, targets: Rows, count: int) -> Rows:
     from sparse_dot_topn import sp_matmul_topn
 
     if not (queries.nnz and targets.nnz):
-        return csr_array((queries.shape[0], targets.shape[0]), dtype=np.float32)
+        return tally(np.empty(0, int), np.empty(0, int), (queries.shape[0], targets.shape[0]))
     left, right = (csr_matrix(side, dtype=np.float32) for side in (queries, targets.T))
-    return csr_array(sp_matmul_topn(left, right, count, threshold=0.0, sort=True))
+    found: Rows = csr_array(sp_matmul_topn(left, right, count, threshold=0.0, sort=True))
+    return found
 
 
 def largest(matrix: Rows, count: int) -> Rows:

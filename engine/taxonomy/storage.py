@@ -97,14 +97,13 @@ def _valid_document(path: StrPath) -> Element:
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, remove_blank_text=True
     )
     with file_errors(path), Path(path).open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1) if Path(path).stat().st_size <= MAX_FILE_BYTES else None
-    if data is None or len(data) > MAX_FILE_BYTES:
-        raise BayleafError(f"{path} is larger than a taxonomy can be ({MAX_FILE_BYTES >> 20:,} MB).")
-    try:
-        root = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        kind = "is damaged" if b"<taxonomy" in data[:1000] else "is not a bayleaf taxonomy"
-        raise BayleafError(f"{path} {kind}: {error.msg}.") from error
+        if Path(path).stat().st_size > MAX_FILE_BYTES:
+            raise BayleafError(f"{path} is larger than a taxonomy can be ({MAX_FILE_BYTES >> 20:,} MB).")
+        trouble = "is damaged" if b"<taxonomy" in file.peek() else "is not a bayleaf taxonomy"
+        try:
+            root = etree.parse(file, parser, base_url="taxonomy").getroot()
+        except etree.XMLSyntaxError as error:
+            raise BayleafError(f"{path} {trouble}: {error.msg}.") from error
     if root.tag != "taxonomy":
         raise BayleafError(f"{path} is not a bayleaf taxonomy: it starts with <{root.tag!s}>.")
     if root.getroottree().docinfo.doctype:

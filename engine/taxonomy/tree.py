@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -45,16 +46,17 @@ class Taxonomy:
 
     def _index(self) -> None:
         """Number new categories, put the largest first, and refresh the look-up tables."""
-        self._parents: dict[Category, Category] = {}
         level = [self.root]
         for _ in range(MAX_DEPTH + 1):
-            for parent in level:
-                parent.children.sort(key=lambda child: (child.is_bin, -child.size, child.label))
-                parent.ads.sort(key=lambda ad: (ad.title, ad.text, ad.id))
-                self._parents |= dict.fromkeys(parent.children, parent)
             level = [child for parent in level for child in parent.children]
         if level:
             raise BayleafError(f"Categories cannot nest more than {MAX_DEPTH} deep.")
+        self._parents: dict[Category, Category] = {}
+        for parent in (queue := [self.root]):
+            parent.children.sort(key=lambda child: (child.is_bin, -child.size, child.label))
+            parent.ads.sort(key=lambda ad: (ad.title, ad.text, ad.id))
+            self._parents |= dict.fromkeys(parent.children, parent)
+            queue += parent.children
         for category in self._parents:
             category.id = category.id or self.new_id()
         self.categories = {category.id: category for category in self.root.walk()}
@@ -133,7 +135,7 @@ class Taxonomy:
             return self._matcher
 
     def match(self, page: PageSummary | str, n: int = 5) -> Match:
-        """The categories that a page belongs to and the best active ads for it; none for an unrelated page."""
+        """A page's categories and the best active ads for it. An unrelated page gets none."""
         return self.matcher.match(page, n)
 
     # Each edit returns a sentence that says what it did. One that fails changes nothing.
@@ -142,7 +144,7 @@ class Taxonomy:
         return self._edit(lambda: edits.rename(self, self.category(category), label))
 
     def move(self, what: edits.Item | Iterable[edits.Item], to: Category | str) -> str:
-        """Move ads and categories. Where an ad and a category share a name, write `ad:ID` or `category:ID`."""
+        """Move ads and categories. If one of each has the same id, write `ad:ID` or `category:ID`."""
         items = [what] if isinstance(what, edits.Item) else what
         return self._edit(lambda: edits.move(self, items, self.category(to)))
 
@@ -161,29 +163,30 @@ class Taxonomy:
     def undo(self) -> str:
         if not self.history:
             raise BayleafError("There is no edit to undo.")
-        layout = Layout.of(self.root, self.placed).reverted(self.history[-1])
-        if layout.tree(self.root, self.ads).size != len(self.ads):
-            raise BayleafError("The last edit cannot be undone: its record does not fit the tree.")
-        self._change(lambda: self._adopt(layout))
+        with self._changing() as before:
+            self._adopt(before.reverted(self.history[-1]))
         return f"Undid: {self.history.pop().description}"
 
     def _edit(self, change: Callable[[], str]) -> str:
-        before = Layout.of(self.root, self.placed)
-        description = self._change(change) or ""
+        with self._changing() as before:
+            description = change()
         self.history.append(before.edit_to(Layout.of(self.root, self.placed), description))
         return description
 
-    def _change(self, change: Callable[[], str | None]) -> str | None:
+    @contextmanager
+    def _changing(self) -> Iterator[Layout]:
+        """Gives the layout before a change, and returns to it if the change fails."""
         before, ads = Layout.of(self.root, self.placed), self.ads
         try:
-            outcome = change()
+            yield before
             self._index()
+            if len(self.ads) != len(ads):
+                raise BayleafError("The record of edits does not fit the tree, and would lose ads.")
         except BaseException:
             self.ads = ads
             self._adopt(before)
             self._index()
             raise
-        return outcome
 
     def _adopt(self, layout: Layout) -> None:
         self.root = layout.tree(self.root, self.ads)

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.lexicon import Lexicon, Tokens
 from bayleaf.engine.taxonomy.sparse import Rows, row_counts, scale_columns, tally, unit_rows, with_values
 from bayleaf.engine.taxonomy.words import Analyser
 
-PAIR_WEIGHT = 0.3
+PAIR_WEIGHT = 0.6  # against a single word
 
 
 class Vectors:
@@ -36,22 +36,19 @@ class Vectors:
         ]
         self.lexicon = lexicon = Lexicon(fields, analyse, progress or Progress())
         rows, first, second = lexicon.tokens[0].pairs()
-        codes = self.pair_codes(lexicon.term_of[first], lexicon.term_of[second])
+        codes = lexicon.term_of[first].astype(np.int64) * len(lexicon.terms) + lexicon.term_of[second]
         distinct, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
         self.pairs = distinct[counts > 1]
         self.shape = (len(ads), len(lexicon.terms) + len(self.pairs))
         shared = counts[which] > 1
         columns = len(lexicon.terms) + np.cumsum(counts > 1)[which[shared]] - 1
-        self._pair_words = np.column_stack([columns, first[shared], second[shared]])
+        self._pair_uses = (columns, first[shared], second[shared])
         headings, self.text, self.landing = map(self._count, lexicon.tokens)
         self.headings = headings + tally(rows[shared], columns, self.shape)
         self.counts = self.headings + self.text + self.landing
         self.frequencies = row_counts(self.counts)
         self.idf = 1 + np.log((len(ads) + 1) / (self.frequencies + 1))
         self.is_pair = np.arange(self.shape[1]) >= len(lexicon.terms)
-
-    def pair_codes(self, first: Ints, second: Ints) -> Ints:
-        return first.astype(np.int64) * len(self.lexicon.terms) + second
 
     def _count(self, tokens: Tokens) -> Rows:
         rows, words = tokens.usable()
@@ -67,18 +64,19 @@ class Vectors:
     def names(self) -> list[str]:
         """The commonest spelling of each column."""
         spellings = self.lexicon.spellings
-        uses, counts = np.unique(self._pair_words, axis=0, return_counts=True)
-        pairs = {
-            column: (first, second)
-            for column, first, second in uses[np.argsort(counts, kind="stable")].tolist()
-        }
         terms = self.lexicon.usual_spellings(np.concatenate([tokens.words for tokens in self.lexicon.tokens]))
+        columns, first, second = self._pair_uses
+        _, examples, counts = np.unique(
+            first.astype(np.int64) << 32 | second, return_index=True, return_counts=True
+        )
+        rising = examples[np.argsort(counts, kind="stable")]
+        usual = dict(zip(columns[rising].tolist(), rising.tolist(), strict=True))
         return terms + [
-            f"{spellings[first]} {spellings[second]}" for _, (first, second) in sorted(pairs.items())
+            f"{spellings[first[use]]} {spellings[second[use]]}" for _, use in sorted(usual.items())
         ]
 
     def weighted(self, weights: Floats) -> Rows:
-        """Unit rows in which an ad's heading, text and landing page have the same say, however long they are."""
+        """Unit rows in which heading, text and landing page have the same say, however long they are."""
         weights = weights * np.where(self.is_pair, PAIR_WEIGHT, 1)
         headings, text, landing = (
             unit_rows(scale_columns(with_values(counts, 1 + np.log(counts.data)), weights))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from Stemmer import Stemmer
 
+from bayleaf.engine.taxonomy.cleaning import xml_text
 from bayleaf.engine.taxonomy.japanese import JAPANESE, japanese_words
 
 _LISTS = tomllib.loads(Path(__file__).with_name("stop_words.toml").read_text("utf-8"))
@@ -38,7 +39,7 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset(_LISTS["english"].split())
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(language))
+    return frozenset(stopwordsiso.stopwords(language)) - set(_LISTS["content"].get(language, "").split())
 
 
 def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
@@ -68,7 +69,7 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
 
 
 class Analyser:
-    """Turns a chunk of text between spaces into words, with a GAP or a STOP wherever a phrase cannot go on."""
+    """Turns a chunk of text between spaces into words, with a GAP or a STOP where a phrase ends."""
 
     def __init__(self, languages: Sequence[str]) -> None:
         self._stop_words = stop_words("en").union(*map(stop_words, languages))
@@ -82,7 +83,7 @@ class Analyser:
     def __call__(self, chunk: str) -> list[Word]:
         if chunk.isascii() and chunk.isalnum():
             return [self._word(chunk.lower())]
-        chunk = _ADDRESS.sub(" ", fold(chunk))
+        chunk = _ADDRESS.sub(" ", fold(xml_text(chunk)))
         if not JAPANESE.search(chunk):
             return [self._word(token) for token in _TOKEN.findall(chunk)]
         words = []

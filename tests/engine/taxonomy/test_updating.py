@@ -1,0 +1,93 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.building import build_taxonomy
+from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.updating import update_taxonomy
+
+
+def test_the_same_export_changes_nothing(demo, demo_truth, outline):
+    updated, changes = update_taxonomy(demo, demo_truth)
+    assert outline(updated) == outline(demo)
+    assert changes.lines() == ["Nothing changed"]
+
+
+@pytest.mark.parametrize("method", ["graph", "greedy"])
+def test_replacing_a_tenth_keeps_ids_and_edits(demo_truth, outline, method):
+    ads = random.Random(0).sample(list(demo_truth), len(demo_truth))
+    old = build_taxonomy(ads[:-30], method)
+    leaves = [category.id for category in old.root.walk() if not category.children]
+    old.rename(leaves[0], "Mine")
+    old.move(ads[100].id, leaves[1])
+    old.merge(leaves[2], leaves[3])
+    before = outline(old)
+    new, changes = update_taxonomy(old, ads[30:])
+
+    assert outline(old) == before
+    assert (changes.added, changes.removed) == tuple(
+        sorted(ad.id for ad in part) for part in (ads[-30:], ads[:30])
+    )
+    assert all(new.category_of(ad.id).id == old.category_of(ad.id).id for ad in ads[30:-30])
+    assert new.category(leaves[0]).label == "Mine" and leaves[2] not in new.categories
+    topics = {ad.id: path[0] for ad, path in demo_truth.items()}
+    at_home = [
+        topics[ad.id] in [topics[o.id] for o in new.category_of(ad.id).ads if o != ad] for ad in ads[-30:]
+    ]
+    assert sum(at_home) >= 28
+    for _ in range(3):
+        new.undo()
+    assert new.ads.keys() == {ad.id for ad in ads[30:]} and leaves[2] in new.categories
+
+
+def test_a_new_topic_opens_a_category_and_a_lost_one_closes(small, english):
+    shoes, cars = small.category("running shoes").ads, small.category("car insurance").ads
+    old = build_taxonomy(ad for ad in english if ad not in shoes)
+    new, changes = update_taxonomy(old, [ad for ad in english if ad not in cars])
+    assert changes.opened == {"c4": "running shoes"} and list(changes.closed.values()) == ["car insurance"]
+    assert new.category("c4").ads == shoes
+
+
+def test_strangers_wait_until_their_topic_appears(small, english):
+    plumbers = [
+        Ad(f"p{n}", f"{kind} plumber", "Burst pipes mended")
+        for n, kind in enumerate(["Emergency", "Local", "Gas"])
+    ]
+    waiting, _ = update_taxonomy(small, [*english, plumbers[0], Ad("empty", "!!!")])
+    assert (waiting.category_of("p0").label, waiting.category_of("empty").label) == (UNRELATED, WORDLESS)
+    settled, changes = update_taxonomy(waiting, english + plumbers)
+    assert settled.category_of("p0").label == "plumber" and changes.moved == ["p0"]
+    assert not any(category.is_bin for category in settled.root.walk())
+
+
+def test_a_rewritten_ad_moves_unless_a_person_placed_it(small, english):
+    small.move("ad003", "car insurance")
+    rewrite = {"title": "Road Running Shoes", "text": "Cushioned trainers.", "keywords": ()}
+    edits = {"ad002": rewrite, "ad003": rewrite, "ad004": {"status": "paused", "text": "Half price."}}
+    new, changes = update_taxonomy(small, [replace(ad, **edits.get(ad.id, {})) for ad in english])
+    assert [new.category_of(id).label for id in edits] == ["running shoes", "car insurance", "car insurance"]
+    assert (changes.changed, changes.moved) == (list(edits), ["ad002"])
+    assert not new.ads["ad004"].active
+
+
+def test_an_edited_category_outlasts_its_ads(small, english):
+    small.rename("car insurance", "Cover")
+    new, _ = update_taxonomy(small, [ad for ad in english if ad not in small.category("Cover").ads])
+    assert new.category("Cover").size == 0
+
+
+def test_undoing_a_split_takes_later_ads_along(demo, demo_truth):
+    home = demo.category_of("ad001")
+    demo.split(home)
+    new, _ = update_taxonomy(demo, [*demo_truth, replace(demo.ads["ad001"], id="twin")])
+    assert new.category_of("twin") is new.category_of("ad001")
+    new.undo()
+    assert new.category_of("twin").id == home.id
+
+
+def test_landing_keywords_stay_when_pages_are_not_read_again(english):
+    old = build_taxonomy(replace(ad, landing_text=ad.text) for ad in english)
+    new, _ = update_taxonomy(old, [replace(english[0], url="https://example.com/other"), *english[1:]])
+    assert new.keywords("ad002") == old.keywords("ad002") != () == new.keywords("ad001")
