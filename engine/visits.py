@@ -98,9 +98,8 @@ class Visits:
     def matrix(self) -> "sparse.csr_array[np.bool_]":
         """Visits by pages, true where viewed, with sorted indices."""
         shape = (len(self), len(self.pages))
-        matrix = sparse.csr_array(
-            (np.ones(len(self.views), bool), self.views, self.offsets), shape, copy=True
-        )
+        offsets = self.offsets.astype(_index_type(len(self.views)))
+        matrix = sparse.csr_array((np.ones(len(self.views), bool), self.views.copy(), offsets), shape)
         matrix.sum_duplicates()
         return cast("sparse.csr_array[np.bool_]", matrix)
 
@@ -112,7 +111,7 @@ class Visits:
     def visitors_per_page(self) -> Ints:
         if self.visitors is None:
             return self.visits_per_page
-        owners = np.repeat(self.visitors, np.diff(self.matrix.indptr))
+        owners = np.repeat(self.visitors.astype(np.int32), np.diff(self.matrix.indptr))
         shape = (len(self.pages), int(self.visitors.max(initial=0)) + 1)
         return np.diff(sparse.csr_array((self.matrix.data, (self.matrix.indices, owners)), shape).indptr)
 
@@ -120,7 +119,9 @@ class Visits:
         """These visits only, over the same pages."""
         lengths = np.diff(self.offsets)[rows]
         offsets = np.concatenate(([0], np.cumsum(lengths)))
-        positions = np.repeat(self.offsets[rows] - offsets[:-1], lengths) + np.arange(offsets[-1])
+        kind = _index_type(max(len(self.views), offsets[-1]))
+        positions = np.repeat((self.offsets[rows] - offsets[:-1]).astype(kind), lengths)
+        positions += np.arange(offsets[-1], dtype=kind)
         return replace(
             self,
             offsets=offsets,
@@ -170,9 +171,11 @@ class Visits:
 
     def keeping(self, kept: Flags) -> Self:
         """Only the views flagged in `kept`; every visit stays."""
-        return replace(
-            self, offsets=np.concatenate(([0], np.cumsum(kept)))[self.offsets], views=self.views[kept]
-        )
+        if kept.all():
+            return self
+        before = np.zeros(len(kept) + 1, _index_type(len(kept)))
+        np.cumsum(kept, out=before[1:], dtype=before.dtype)
+        return replace(self, offsets=before[self.offsets].astype(np.int64), views=self.views[kept])
 
     def _named_by(self, rule: PageRule) -> Self:
         names = [rule.normalise(address) for address in self.pages]
@@ -182,6 +185,10 @@ class Visits:
         numbers: dict[str | None, int] = {page: number for number, page in enumerate(pages)}
         views = np.array([numbers.get(name, -1) for name in names], np.int32)[self.views]
         return replace(self, pages=pages, views=views).keeping(views >= 0)
+
+
+def _index_type(largest: int) -> type[np.signedinteger[Any]]:
+    return np.int32 if largest < 2**31 else np.int64
 
 
 def _seconds(times: Any) -> Floats:
