@@ -10,7 +10,8 @@ from typing import Any, Self
 
 # Parameters that say how a visitor came, who they are or how a page is shown, but not which page it is.
 _NOISE = re.compile(
-    r"""(utm|mtm|pk|piwik|matomo|hsa|mc|ga|gad|fb|pf_rd|pd_rd|oly|vero|trk|x-amz|x-goog|oauth)[_-].* | _.*
+    r"""(utm|mtm|pk|piwik|matomo|hsa|mc|ga|gad|fb|pf_rd|pd_rd|oly|vero|trk|x-amz|x-goog|oauth)[_-].*
+    | _(?!id$).*
     | .*(clid|clkid|click_?id|token|session|session_?id|sessid|secret|passw(or)?d|signature|nonce|e-?mail)
     | [gw]braid | srsltid | igshid | igsh | mkt_tok | epik | si | s_kwcid | ef_id | cmpid | icid | spm | trk
     | ref | ref_src | referr?er | source | src | campaign | aff | aff_?id | affiliate(_?id)?
@@ -24,8 +25,12 @@ _NOISE = re.compile(
 )
 _is_noise = lru_cache(1024)(_NOISE.fullmatch)
 _MAIL = r"@(?<=[\w+-]@)[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b"
-# A mail address or a JSON web token under any name, and the sort order of Apache's listings.
-_NOISY_VALUE = re.compile(rf"{_MAIL}|eyJ[\w-]{{8,999}}\.eyJ|^C=[NMSD]\b|^O=[AD]$")
+_NOISY_VALUE = re.compile(
+    rf"""{_MAIL} | eyJ[\w-]{{8,999}}\.eyJ  # a mail address or a JSON web token, under any name
+    | ^(key|code|state|hash|invite)=(?=.*\d)[\w.=-]{{16}}  # short values of these may name a page
+    | ^C=[NMSD]\b | ^O=[AD]$  # the sort order of Apache's listings""",
+    re.VERBOSE,
+)
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
 _ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#.]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")

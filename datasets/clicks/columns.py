@@ -136,5 +136,23 @@ def fingerprint(text: bytes) -> int:
     return int.from_bytes(blake2b(text, digest_size=8).digest())
 
 
+def fingerprints(column: Column[bytes]) -> Hashes:
+    """Such a number for each row, and 0 for an empty one. Far faster than `fingerprint` on short texts."""
+    values = column.values
+    if (longest := max(map(len, values), default=0)) > 64:
+        values, longest = [blake2b(value).digest() if len(value) > 64 else value for value in values], 64
+    width = longest // 8 + 1
+    words = np.array(values, f"S{8 * width}").view("<u8").reshape(len(values), width)
+    by_place = _mixed(np.arange(1, width + 1, dtype=np.uint64)) | np.uint64(1)
+    return _mixed(_mixed(words) * by_place).sum(1, np.uint64).take(column.codes)
+
+
+def _mixed(words: Hashes) -> Hashes:
+    """SplitMix64's finaliser. It keeps 0, so padding adds nothing."""
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+        words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
+    return words
+
+
 def _numpy(numbers: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(numbers.buffers()[1] or b"", dtype, len(numbers))

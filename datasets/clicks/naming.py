@@ -13,9 +13,8 @@ from bayleaf.engine.pages import PageRule, spellings, split_host
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
 
-_IDENTIFYING = re.compile(
-    r"(?!(u|user_?)id$)(.*id|p|page(name)?|title|slug|sku|item|product|article|post|name)", re.IGNORECASE
-)
+_IDENTIFYING = re.compile(r".*id|p|page(name)?|title|slug|sku|item|product|article|post|name", re.IGNORECASE)
+_PERSONAL = re.compile(r"u|uid|(user|visitor|customer|member)(_?id)?", re.IGNORECASE)
 _OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:%]{12,}|[\da-f-]{30,}|\d+(\.\d+){3}", re.ASCII)
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
@@ -70,7 +69,8 @@ def _private_parameters(visits: Visits, rule: PageRule) -> set[str]:
 
     @cache
     def is_doubtful(key: str) -> bool:
-        return bool(_WORD.fullmatch(key)) and not _IDENTIFYING.fullmatch(key) and not rule.keeps(key)
+        names_pages = _IDENTIFYING.fullmatch(key) and not _PERSONAL.fullmatch(key)
+        return bool(_WORD.fullmatch(key)) and not names_pages and not rule.keeps(key)
 
     visitors: defaultdict[str, dict[str, int]] = defaultdict(dict)  # by key and value, on its most seen page
     for number, page in enumerate(visits.pages):
@@ -81,7 +81,7 @@ def _private_parameters(visits: Visits, rule: PageRule) -> set[str]:
     private = set()
     for key, by_value in visitors.items():
         counts = np.fromiter(by_value.values(), np.int64)
-        if sum(map(bool, map(_OPAQUE.fullmatch, by_value))) * 2 > len(counts):
+        if _PERSONAL.fullmatch(key) or sum(map(bool, map(_OPAQUE.fullmatch, by_value))) * 2 > len(counts):
             # A link in a mail is opened by its reader, and often by a scanner too.
             if counts[counts >= 3].sum() < 0.2 * counts.sum():
                 private.add(key)

@@ -21,6 +21,7 @@ from bayleaf.engine.pages import PageRule, spellings
         ("/(S(lit3py55t21z5v55vlm25s55))/order.aspx", "/order.aspx"),
         ("/index.php?title=Green+tea%26co&to=kim%40example.org", "/index.php?title=Green tea%26co"),
         ("/a?x=eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln&1742277600123", "/a"),
+        ("/doc?key=9f8e7d6c5b4a39281706&code=TEA-12&_id=4", "/doc?_id=4&code=TEA-12"),
         ("/unsubscribe/kim@example.org", None),
         ("/@kim@social.example", "/@kim@social.example"),
         ("/package/left-pad@1.3.0", "/package/left-pad@1.3.0"),

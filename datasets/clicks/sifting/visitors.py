@@ -1,14 +1,22 @@
 """Tells visitors apart, by numbers that never leave the reader."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Self
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import BLANKS, Cells, Column, Hashes, Memo, Rows, fingerprint
+from bayleaf.datasets.clicks.columns import (
+    BLANKS,
+    Cells,
+    Column,
+    Hashes,
+    Memo,
+    Rows,
+    fingerprint,
+    fingerprints,
+)
 from bayleaf.engine.kernels import Ints
 
 ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
@@ -23,8 +31,8 @@ _ID_COOKIE = re.compile(ID_COOKIE.encode(), re.IGNORECASE)
 _WITH_PORT = re.compile(rb"\[(.+)\](?::\d+)?|(?:::ffff:)?([\d.]+)(?::\d+)?")
 _IS_ADDRESS = re.compile(ADDRESS.encode())
 _INTERNAL = re.compile(rb"(10|127|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.|::1$|f[cde]\w\w:|unix:|-?$")
-_NO_ID = frozenset((*BLANKS, b"null", b"NULL", b"None", b"NaN", b"nan", b"NA", b"N/A", b"\\N", b"(not set)"))
-_NO_USER = _NO_ID | {b'"', b'""', b"anonymous", b"guest", b"undefined"}
+_NO_ID = {*BLANKS, b"(not set)", *rb'null NULL None NaN nan NA N/A \N " "" anonymous guest undefined'.split()}
+_agent_numbers = Memo(lambda agent: fingerprint(re.sub(rb"%20|\+", b" ", agent)), 1 << 16)  # in any spelling
 
 
 @dataclass(frozen=True)
@@ -46,30 +54,33 @@ class Proxies:
         shortest = {chain[-1]: len(chain) for chain in sorted(distinct, key=len, reverse=True)}
         return cls(len(public) * 2 > len(peers.values), median_low(shortest.values() or [1]))
 
-    def client_number(self, header: bytes) -> int:
-        chain = _chain(header)
-        return fingerprint(chain[-self.hops :][0]) if chain else 0
+    def client(self, header: bytes) -> bytes:
+        return next(iter(_chain(header)[-self.hops :]), b"")
 
 
 def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) -> Hashes:
     """A number for the visitor of each chosen row; 0 where nothing tells."""
     peers = _peers(rows, chosen)
-    clients = peers.array(_id_number, np.uint64)
+    clients = _numbers(peers)
     if proxies.hops and (relayed := rows.filled("forwarded")[chosen]).any():
         relayed &= proxies.in_front or peers.array(_INTERNAL.match)
-        forwarded = rows.column("forwarded", rows=chosen[relayed]).array(proxies.client_number, np.uint64)
+        forwarded = fingerprints(rows.column("forwarded", rows=chosen[relayed]).map(proxies.client))
         clients[relayed] = np.where(forwarded, forwarded, clients[relayed])
     browsers = agents.array(_agent_numbers.__getitem__, np.uint64)[chosen]
     visitors = np.where(clients, clients ^ (browsers >> ADDRESS_BITS), clients)
-    for role, number in _ID_READERS.items():
-        if role in rows.cells and not (
-            clients.all() and not rows.filled(role).any()
-        ):  # in most logs, all dashes
-            ids = rows.column(role, rows=chosen).array(number, np.uint64)
-            if role == "user":  # user 0 is a guest, where something else tells guests apart
-                ids[(ids == fingerprint(b"0")) & (visitors != 0)] = 0
-            visitors = np.where(ids, ids, visitors)
+    for role in rows.among("cookies", "new_session", "session", "user", "visitor"):  # the last that is filled
+        if clients.all() and not rows.filled(role).any():
+            continue
+        column = rows.column(role, rows=chosen)
+        ids = _numbers(column.map(_cookie) if role == "cookies" else column)
+        if role == "user":  # user 0 is a guest, where something else tells guests apart
+            ids[column.array(b"0".__eq__) & (visitors != 0)] = 0
+        visitors = np.where(ids, ids, visitors)
     return visitors
+
+
+def _numbers(ids: Column[bytes]) -> Hashes:
+    return fingerprints(ids) * ~ids.array(_NO_ID.__contains__)
 
 
 def _peers(rows: Rows, chosen: Ints) -> Column[bytes]:
@@ -110,24 +121,9 @@ def _chain(header: bytes) -> list[bytes]:
     return chain
 
 
-def _id_number(value: bytes) -> int:
-    return 0 if value in _NO_ID else fingerprint(value)
-
-
-def _cookie_number(header: bytes) -> int:
-    """The longest-lived cookie sorts first: those of analytics begin with an underscore."""
+def _cookie(header: bytes) -> bytes:
+    """The longest-lived id sorts first: those of analytics begin with an underscore."""
     cookies = _ID_COOKIE.finditer(re.sub(rb"%20|\+", b" ", header[:8000]))
     if first := min(cookies, key=lambda cookie: cookie[0].lower(), default=None):
-        return _id_number(first[1])
-    return _id_number(header) if len(header) >= 6 and b"=" not in header else 0
-
-
-# The last that a row has counts.
-_ID_READERS: dict[str, Callable[[bytes], int]] = {
-    "cookies": _cookie_number,
-    "new_session": _id_number,
-    "session": _id_number,
-    "user": lambda name: 0 if name in _NO_USER else fingerprint(name),
-    "visitor": _id_number,
-}
-_agent_numbers = Memo(lambda agent: fingerprint(re.sub(rb"%20|\+", b" ", agent)), 1 << 16)  # in any spelling
+        return first[1]
+    return header if b"=" not in header else b""

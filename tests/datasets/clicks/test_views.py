@@ -2,9 +2,11 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from bayleaf.datasets.clicks import running, sources
+from bayleaf.datasets.clicks.columns import Column, fingerprints
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages import PageRule
 
@@ -112,6 +114,16 @@ def test_visits_equal_a_plain_count_whatever_the_blocks_and_shares(line, read, m
     assert len(read(lines, by="visitor").visits) == 40
 
 
+def test_similar_addresses_get_numbers_of_their_own():
+    addresses = [b"10.%d.%d.%d" % (a, b, c) for a in range(4) for b in range(256) for c in range(256)]
+    numbers = fingerprints(Column(addresses, np.arange(len(addresses))))
+    assert len(np.unique(numbers)) == len(addresses)
+    assert len(addresses) - len(np.unique(numbers >> np.uint64(32))) < 25  # 8 are expected by chance
+    beside_long_ones = fingerprints(Column([addresses[0], b"", b"a" * 99, b"a" * 98 + b"b"], np.arange(4)))
+    assert beside_long_ones[:2].tolist() == [numbers[0], 0]
+    assert beside_long_ones[2] != beside_long_ones[3]
+
+
 def test_users_and_cookies_come_before_addresses(line, read):
     assert len(read([line(1, "/a"), line(1, "/b", agent="Mozilla/5.0 (Other)")]).visits) == 2
     assert list(read([line(1, "/a", user="kim"), line(2, "/b", 5, user="kim"), line(1, "/c", 9)]).visits) == [
@@ -182,6 +194,7 @@ def test_parameters_that_nobody_shares_are_dropped(line, read):
     reading = read(lines)
     assert visitors(reading) == {f"/view?artikel={n}": 12 for n in range(5)}
     assert reading.visits.rule.normalise("/view?k=abc&artikel=3") == "/view?artikel=3"
+    assert visitors(read(line(who, f"/teas?uid={who}") for who in range(4))) == {"/teas": 4}
     assert len(read(lines, rule=PageRule(keep_parameters=("n",))).visits.pages) == 60
     assert len(read(line(who, f"/index.php?id={who}") for who in range(60)).visits.pages) == 60
 
