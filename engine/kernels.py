@@ -1,6 +1,9 @@
 """Compiled inner loops, and the array types that they pass around."""
 
+import zlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,6 +20,8 @@ def kernel(function: Function) -> Function:
     """Compile with Numba: cached on disk, and without the GIL so that the app stays responsive."""
     import numba
 
+    # Numba looks for changes in the kernel's own file only, and would miss those in the parts that it calls.
+    function.__qualname__ += _stamp(Path(function.__code__.co_filename).parent)
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
@@ -29,3 +34,9 @@ def subkernel(function: Function) -> Function:
     from numba.extending import register_jitable
 
     return register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+@cache
+def _stamp(folder: Path) -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    return f"_{zlib.crc32(sources):08x}"

@@ -87,12 +87,7 @@ class Model:
         clicks, unknown = self._resolve(evidence)
         known = list(dict.fromkeys(clicks))
         viewed = [self.pages[page] for page in known]
-        pins = self._pins and [pin for pin in self._pins if pin not in self._names(viewed + unknown)][:n]
-        pinned = (
-            np.array([self._numbers[pin] for pin in pins if pin in self._numbers], np.int32)
-            if pins
-            else NO_PAGES
-        )
+        pins, pinned = self._pins_besides(viewed + unknown, n) if self._pins else ([], NO_PAGES)
         query = Query(np.array(clicks if next else sorted(known), np.int32), n, next, self._barred, pinned)
         results = self._described(self.ranker.explained(query)) if known else self._popular(query)
         if pins:
@@ -155,7 +150,7 @@ class Model:
 
     @cached_property
     def _pins(self) -> list[str]:
-        return [pin for pin in self._names(self.rules.pin) if pin not in self.gone]
+        return [pin for pin in dict.fromkeys(map(self._name, self.rules.pin)) if pin not in self.gone]
 
     @cached_property
     def _barred(self) -> Flags:
@@ -163,8 +158,11 @@ class Model:
         barred[[self._numbers[page] for page in (*self.gone, *self._pins) if page in self._numbers]] = True
         return barred
 
-    def _names(self, addresses: Iterable[str]) -> dict[str, None]:
-        return dict.fromkeys(map(self._name, addresses))
+    def _pins_besides(self, evidence: list[str], n: int) -> tuple[list[str], Ints]:
+        """The pages that lead this list, and the numbers of those that the model knows."""
+        viewed = set(map(self._name, evidence))
+        pins = [pin for pin in self._pins if pin not in viewed][:n]
+        return pins, np.array([self._numbers[pin] for pin in pins if pin in self._numbers], np.int32)
 
     def _name(self, address: str) -> str:
         number = self.number(address)
