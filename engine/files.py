@@ -56,3 +56,12 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None
             raise BayleafError(f"Cannot write {output}: there is no folder {target.parent}.")
         if target.exists() and any(s and Path(s).exists() and target.samefile(s) for s in inputs):
             raise UsageError(f"{output} is also an input. Choose another output file.")
+
+
+def stamp(path: StrPath) -> tuple[int, ...] | None:
+    """A value that changes whenever the file does."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -3,23 +3,13 @@
 import logging
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Generic, TypeVar
 
-from bayleaf.engine.files import StrPath
+from bayleaf.engine.files import StrPath, stamp
 from bayleaf.engine.text import printable
 
 Loaded = TypeVar("Loaded")
 log = logging.getLogger("bayleaf.serve")
-
-
-def stamp(path: StrPath) -> tuple[int, ...] | None:
-    """A value that changes whenever the file does."""
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 class Live(Generic[Loaded]):

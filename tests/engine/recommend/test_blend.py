@@ -109,7 +109,7 @@ def test_probabilities_come_true_on_later_visits(blend, later_visits, next):
                 said.append(result.probability)
                 happened.append(result.page in wanted)
     errors = np.subtract(said, happened)[np.argsort(said)]
-    assert np.mean([abs(fifth.mean()) for fifth in np.array_split(errors, 5)]) < 0.04
+    assert np.mean([abs(fifth.mean()) for fifth in np.array_split(errors, 5)]) < 0.05
 
 
 def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):

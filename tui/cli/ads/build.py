@@ -70,7 +70,7 @@ def build(
     check_output(output, chain(files, pages.rglob("*.htm*") if pages else ()))
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
-    from bayleaf.engine.service.live import stamp
+    from bayleaf.engine.files import stamp
 
     options = AdOptions(named_columns(columns), encoding, pages, fetch, allow_private)
     before = stamp(output)
