@@ -130,7 +130,7 @@ class BayleafApp(TypeAheadApp):
             then()
 
     def holds_keys(self) -> bool:
-        return not self.started or self.jobs.just_started("answer", "catalogue")
+        return not self.started or self.jobs.just_started("answer", "browse", "catalogue")
 
     def busy_with(self, *names: str) -> bool:
         """Whether one of these jobs would overwrite a change made now. If so, the user is told."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import plotext  # type: ignore[import-untyped]
+import plotext
 from rich.text import Text
 
 if TYPE_CHECKING:

@@ -125,7 +125,9 @@ class Curator:
     def _rebuild(self, threshold: float | None) -> None:
         def work(catalogue: Catalogue, progress: Progress) -> Catalogue:
             tree = preparing.build(catalogue.ads, threshold, catalogue.taxonomy.synthetic, progress)
-            return preparing.with_taxonomy(catalogue, tree, threshold=threshold, file=None, unsaved=False)
+            return preparing.with_taxonomy(
+                catalogue, tree, build=object(), threshold=threshold, file=None, unsaved=False
+            )
 
         def adopt(catalogue: Catalogue) -> None:
             self._app.change(catalogue=catalogue)

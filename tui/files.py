@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, TypeVar
 
 from bayleaf.engine.progress import Progress
@@ -123,11 +124,9 @@ class Files:
             changes["site"] = replace(site, unsaved=True)
         self._app.change(**changes)
         traffic, catalogue = changes.get("traffic"), changes.get("catalogue")
-        for warning in (
-            *(traffic.facts["warnings"] if traffic else ()),
-            *(catalogue.notes if catalogue else ()),
-        ):
-            self._app.notify(warning, severity="warning")
+        warnings = [*(traffic.facts["warnings"] if traffic else ()), *(catalogue.notes if catalogue else ())]
+        for warning in warnings[:3]:  # the Data pane has them all, in full
+            self._app.notify(shorten(warning, 200, placeholder="… (see 1 Data)"), severity="warning")
 
 
 def _took_long(began: float, site: Site) -> bool:

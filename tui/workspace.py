@@ -13,6 +13,7 @@ from bayleaf.tui.search import MAX_HITS, Index
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
     from bayleaf.engine import Ad, Model, Taxonomy, Visits
+    from bayleaf.engine.taxonomy.category import Category
     from bayleaf.engine.taxonomy.summary import PageSummary
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
@@ -114,11 +115,16 @@ class Catalogue:
     index: Index  # of `ads`
     categories: Sequence[str]  # ids
     category_index: Index
+    build: object = field(default_factory=object)  # the same for as long as category ids are
     from_xml: bool = False  # the source is a saved taxonomy, and not ad exports
     notes: Sequence[str] = ()  # the reader's warnings
     threshold: float | None = None  # of the greedy method
     file: Path | None = None
     unsaved: bool = False
+
+    def find(self, query: str) -> tuple[list["Category"], list["Ad"]]:
+        ids = (self.categories[hit] for hit in self.category_index.find(query))
+        return [self.taxonomy.categories[id] for id in ids], [self.ads[hit] for hit in self.index.find(query)]
 
     def commands(self, verb: str, *words: object, **more: object) -> list[str]:
         last = command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)

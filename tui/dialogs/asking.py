@@ -122,3 +122,10 @@ def share(text: str) -> float:
         if 0 <= (number := float(text.replace(",", "."))) <= 1:
             return number
     raise BayleafError("Type a number from 0 to 1, such as 0.05.")
+
+
+def page_count(total: int, text: str) -> int:
+    with suppress(ValueError):
+        if (number := total if text.lower() == "all" else int(text.replace(",", ""))) >= 2:
+            return number
+    raise BayleafError("Type a whole number from 2 up, or all.")

@@ -1,19 +1,26 @@
 """Choosing files, by typing a path and by browsing, which are one thing here: the list follows the path."""
 
+# ruff: noqa: PTH100, PTH111, PTH120 (pathlib drops a final slash, and raises for an unknown ~user)
+
 import os
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from rich.filesize import decimal
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from bayleaf.engine.files import file_errors
 from bayleaf.tui.dialogs.base import Dialog
 from bayleaf.tui.widgets.fields import Field
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
 from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, short_path
+
+if TYPE_CHECKING:
+    from bayleaf.tui.app import BayleafApp
 
 
 class Entry(NamedTuple):
@@ -24,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(typed: str) -> list[Entry]:
     """What a partly typed path could mean, the likeliest first."""
-    head, start = os.path.split(os.path.expanduser(typed))  # noqa: PTH111 (Path raises for an unknown ~user)
+    head, start = os.path.split(os.path.expanduser(typed))
     folder = Path(head)
     with os.scandir(folder) as listing:
         found = [(entry.name, entry.is_dir()) for entry in listing]
@@ -42,10 +49,11 @@ def entries(typed: str) -> list[Entry]:
 
 
 class Browse(Dialog[list[Path]]):
+    app: "BayleafApp"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", priority=True),
         Binding("tab", "complete", "Complete", priority=True),
-        Binding("down", "to_list", "Browse"),
+        Binding("down", "to_list", "Browse", priority=True),
         Binding("space", "mark", "Mark several"),
         Binding("left,backspace", "go_up", "Up a folder"),
         Binding("right", "complete", show=False),
@@ -66,12 +74,20 @@ class Browse(Dialog[list[Path]]):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        try:
-            self._rows.empty = "Nothing here starts with that."
-            self._rows.show(entries(self._field.value.strip("'\"")))
-        except OSError as error:
-            self._rows.empty = f"Cannot look into {error.filename}: {error.strerror}."
-            self._rows.show([])
+        typed = self._field.value.strip("'\"")
+
+        def look(_: object) -> list[Entry]:
+            with file_errors(os.path.dirname(typed) or "."):
+                return entries(typed)
+
+        self.app.jobs.start("browse", look, self._list, failed=partial(self._list, []))
+
+    def on_unmount(self) -> None:
+        self.app.jobs.cancel("browse")
+
+    def _list(self, found: list[Entry], otherwise: str = "Nothing here starts with that.") -> None:
+        self._rows.empty = otherwise
+        self._rows.show(found)
 
     def on_key(self, event: events.Key) -> None:
         """Typing in the list goes on in the field."""
@@ -88,7 +104,7 @@ class Browse(Dialog[list[Path]]):
         self._rows.action_move(1)
 
     def action_choose(self) -> None:
-        entry = self._rows.current
+        entry = None if "browse" in self.app.jobs.running else self._rows.current  # the list may be stale
         if entry and not entry.opens:
             self.action_complete()
         elif self._marked:
@@ -96,14 +112,14 @@ class Browse(Dialog[list[Path]]):
         elif entry:
             self.dismiss(entry.paths)
         elif self._field.value.strip():  # a file in a folder that cannot be listed may yet be readable
-            self.dismiss([Path(os.path.expanduser(self._field.value.strip()))])  # noqa: PTH111
+            self.dismiss([Path(os.path.expanduser(self._field.value.strip()))])
 
     def action_complete(self) -> None:
         if (entry := self._rows.current) and _is_listed(entry):
             self._type(_spelled(entry.paths[0], folder=not entry.opens))
 
     def action_go_up(self) -> None:
-        self._type(_spelled(Path(os.path.expanduser(os.path.dirname(self._field.value)), ".."), folder=True))  # noqa: PTH111, PTH120
+        self._type(_spelled(Path(os.path.expanduser(os.path.dirname(self._field.value)), ".."), folder=True))
 
     def action_mark(self) -> None:
         if (entry := self._rows.current) and _is_listed(entry) and entry.name != "../":
@@ -129,7 +145,7 @@ def _is_listed(entry: Entry) -> bool:
 
 
 def _spelled(path: Path, folder: bool) -> str:
-    text = short_path(os.path.abspath(path))  # noqa: PTH100 (folds ".." without following links)
+    text = short_path(os.path.abspath(path))
     return "" if text == "." else text.rstrip("/") + "/" * folder
 
 

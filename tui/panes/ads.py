@@ -1,12 +1,10 @@
 """Ads: browse, search, rebuild and edit the taxonomy, and match pages to it."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
 from textual.widgets import Input
 
 from bayleaf.engine.taxonomy.ad import Ad
@@ -17,17 +15,16 @@ from bayleaf.tui.dialogs.asking import Pick
 from bayleaf.tui.matching import Question, ask_for_page, ask_for_text
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
-from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label
-from bayleaf.tui.widgets.fields import SearchField
+from bayleaf.tui.widgets.ad_list import AdList
 from bayleaf.tui.widgets.outline import Outline
-from bayleaf.tui.widgets.panel import Panel, Prose
+from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
-from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
+from bayleaf.tui.widgets.text import MUTED
 from bayleaf.tui.workspace import Catalogue, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
-    from bayleaf.engine.taxonomy.matching import AdMatch, Match
+    from bayleaf.engine.taxonomy.matching import Match
 
 MATCHED_ADS = 20
 EDITS = [
@@ -75,20 +72,15 @@ class AdsPane(Pane):
         super().__init__()
         self._curator = Curator(self.app)
         self._question: Question | None = None  # while the list holds a match
-        self._matches: dict[str, AdMatch] = {}
-        self._marked: dict[str, None] = {}
         self.home = self.outline = Outline((), self._subcategories, self._tree_cells, id="outline")
         self.outline.add_class("-steered")
         self._tree_panel = Panel("", self.outline, id="tree")
-        self.found: Rows[Ad | Category] = Rows((Column(),), self._found_cells, id="found")
-        self._search = SearchField(self.found, "/ to search")
-        self._found_panel = Panel("", self._search, self.found)
-        self._about = Prose()
-        self._about_panel = Panel("", self._about, id="about")
+        self._list = AdList()
+        self.found, self._search = self._list.rows, self._list.search
 
     def body(self) -> ComposeResult:
         yield self._tree_panel
-        yield Vertical(self._found_panel, self._about_panel)
+        yield self._list
 
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.catalogue:
@@ -99,24 +91,24 @@ class AdsPane(Pane):
         tree, threshold = self.taxonomy, self.catalogue.threshold
         if before.catalogue and before.catalogue.taxonomy is tree:
             return
-        old = (
-            before.catalogue.taxonomy
-            if before.catalogue and before.catalogue.ads is self.catalogue.ads
-            else None
+        edited = (
+            before.catalogue if before.catalogue and before.catalogue.build is self.catalogue.build else None
         )
-        if old and abs(len(old.history) - len(tree.history)) == 1:  # an edit keeps the ids, so keep the place
-            kept = (
-                step.id for step in reversed(old.lineage(self._category_id)) if step.id in tree.categories
+        if edited:  # the ids are the same, so keep the user's place
+            lineage = edited.taxonomy.lineage(self._category_id)
+            self._reveal(
+                next((tree.categories[c.id] for c in lineage[::-1] if c.id in tree.categories), tree.root)
             )
-            self._reveal(tree.category(next(kept, tree.root.id)))
         else:
             self.outline.plant([tree.root.id], lines=self.app.size.height // 2)
         self.outline.columns = Column(), Column(width=len(f"{len(tree.ads):,}"), right=True)
-        self._marked.clear()
+        self._list.marked.clear()
         method = tree.method if threshold is None else f"{tree.method} at {threshold:g}"
         hint = "" if threshold is None else "+ − threshold · "
         self._tree_panel.label(f"Categories: {method}", f"{hint}{len(tree.categories) - 1:,} in all")
+        place = self.found.cursor if edited and not self._seeking else 0
         self.action_browse()
+        self.found.move_to(place)
 
     def commands(self) -> list[str]:
         if self._question:
@@ -154,11 +146,11 @@ class AdsPane(Pane):
 
     def action_browse(self) -> None:
         self.app.jobs.cancel("match")
-        self._question, self._matches = None, {}
+        self._question = None
         with self._search.prevent(Input.Changed):
             self._search.value = ""
         category = self.taxonomy.category(self._category_id)
-        self._list(category.all_ads(), category.label, counted(category.size, "ad"), "No ads here.")
+        self._list.show(category.all_ads(), category.label, counted(category.size, "ad"))
 
     def action_go(self) -> None:
         if self.outline.has_focus:
@@ -171,10 +163,7 @@ class AdsPane(Pane):
             self.screen.set_focus(self.found if isinstance(chosen, Ad) else self.outline)
 
     def action_mark(self) -> None:
-        if isinstance(ad := self.found.current, Ad):
-            if self._marked.pop(ad.id, True):
-                self._marked[ad.id] = None
-            self.found.action_move(1)
+        self._list.mark()
 
     def action_match_text(self) -> None:
         ask_for_text(self.app, self._match)
@@ -199,14 +188,14 @@ class AdsPane(Pane):
     def action_move(self) -> None:
         chosen = self.found.current if self.found.has_focus else None
         self._curator.move(
-            self._category_id, [*self._marked] or ([chosen.id] if isinstance(chosen, Ad) else [])
+            self._category_id, [*self._list.marked] or ([chosen.id] if isinstance(chosen, Ad) else [])
         )
 
     def action_merge(self) -> None:
         self._curator.merge(self._category_id)
 
     def action_split(self) -> None:
-        self._curator.split(self._category_id, [*self._marked])
+        self._curator.split(self._category_id, [*self._list.marked])
 
     def action_undo(self) -> None:
         self._curator.undo()
@@ -221,17 +210,13 @@ class AdsPane(Pane):
     @on(Input.Changed)
     def _find(self) -> None:
         self.app.jobs.cancel("match")
-        self._question, self._matches = None, {}
+        self._question = None
         catalogue, query = self.catalogue, self._search.value
-        if not query.strip():
-            return self.action_browse()
-        categories = [
-            self.taxonomy.category(catalogue.categories[hit]) for hit in catalogue.category_index.find(query)
-        ]
-        ads = [catalogue.ads[hit] for hit in catalogue.index.find(query)]
-        return self._list(
-            [*categories, *ads], "Found", f"{tally(ads, len(catalogue.ads))} ads", "Nothing matches."
-        )
+        if query.strip():
+            categories, ads = catalogue.find(query)
+            self._list.show([*categories, *ads], "Found", f"{tally(ads, len(catalogue.ads))} ads")
+        else:
+            self.action_browse()
 
     @on(Input.Submitted)
     def _leave_search(self) -> None:
@@ -247,42 +232,30 @@ class AdsPane(Pane):
         if self._seeking and self.found.current and not self.outline.has_focus:
             self._reveal(self.found.current)
         self._describe()
+        self.refresh_bindings()
 
     def on_descendant_focus(self) -> None:
-        if not self.empty and not self._about.has_focus:
+        if not self.empty and not self._list.about.has_focus:
             self._describe()
 
     def _describe(self) -> None:
         chosen = None if self.outline.has_focus else self.found.current
-        chosen = chosen or self.taxonomy.category(self._category_id)
-        if isinstance(chosen, Ad):
-            match = self._matches.get(chosen.id)
-            self._about.update(about_ad(self.taxonomy, chosen, match.words if match else ()))
-        else:
-            self._about.update(about_category(self.taxonomy, chosen))
-        kind = "Ad" if isinstance(chosen, Ad) else "Category"
-        self._about_panel.label(f"{kind} {chosen.id}", f"{len(self._marked)} marked" if self._marked else "")
+        self._list.describe(self.taxonomy, chosen or self.taxonomy.category(self._category_id))
 
     def _match(self, question: Question) -> None:
         taxonomy = self.taxonomy
 
         def show(match: "Match") -> None:
             self.action_browse()
-            self._question, self._matches = question, {each.ad.id: each for each in match.ads}
+            self._question = question
             if self.display:
                 self.screen.set_focus(self.found)
-            best = " › ".join(match.categories[0].path) if match.categories else ""
-            self._list([each.ad for each in match.ads], f"Ads for {question.name}", best, "No ad suits this.")
+            best = " › ".join(match.categories[0].path) if match.categories else "no category suits it"
+            self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", best, match.ads)
 
         self.app.jobs.start(
             "match", lambda _: taxonomy.match(question.summary, MATCHED_ADS), show, label="Matching"
         )
-
-    def _list(self, items: Sequence[Ad | Category], title: str, note: str, empty: str) -> None:
-        self._found_panel.label(title, note)
-        self.found.empty = empty
-        self.found.show(items)
-        self.refresh_bindings()
 
     def _reveal(self, item: Ad | Category) -> None:
         lineage = self.taxonomy.lineage(self.taxonomy.category_of(item.id) if isinstance(item, Ad) else item)
@@ -294,9 +267,3 @@ class AdsPane(Pane):
     def _tree_cells(self, id: str, _: str | None) -> list[Cell]:
         category = self.taxonomy.categories[id]
         return [category.label, (f"{category.size:,}", MUTED)]
-
-    def _found_cells(self, item: Ad | Category) -> list[Cell]:
-        if isinstance(item, Category):
-            return [line((f"▸ {item.label}", GOOD), (f"  {counted(item.size, 'ad')}", MUTED))]
-        score = f"{self._matches[item.id].score:.2f} " if item.id in self._matches else ""
-        return [line(("✓ " if item.id in self._marked else "", MARKED), (score, GOOD), ad_label(item))]

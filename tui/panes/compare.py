@@ -9,15 +9,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import COMPARED_PAGES, LEARNERS, PROTOCOLS
-from bayleaf.engine.text import counted, duration
+from bayleaf.engine.text import counted
 from bayleaf.tui import preparing
-from bayleaf.tui.dialogs.asking import Pick, Prompt, share
+from bayleaf.tui.dialogs.asking import Pick, Prompt, page_count, share
 from bayleaf.tui.jobs import Job
 from bayleaf.tui.panes.base import Pane
-from bayleaf.tui.widgets.accuracy import AccuracyChart
+from bayleaf.tui.widgets.accuracy import AccuracyChart, figures
 from bayleaf.tui.widgets.bars import Line, gauge
 from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, Column, Rows
@@ -83,6 +82,11 @@ class ComparePane(Pane):
     def on_mount(self) -> None:
         self.set_interval(1 / 8, lambda: self.models.refresh() if self._running_job else None)
 
+    def fit(self) -> None:
+        super().fit()
+        if self.results:
+            self._draw()
+
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.traffic:
             return None
@@ -112,7 +116,7 @@ class ComparePane(Pane):
     def action_pages(self) -> None:
         total = len(self._traffic.visits.pages)
         question = f"How many of the {total:,} pages, the most viewed first? Type a number, or all."
-        prompt = Prompt("Pages", question, partial(_page_count, total), str(self.plan.pages))
+        prompt = Prompt("Pages", question, partial(page_count, total), str(self.plan.pages))
         self.app.ask(prompt, partial(self._replan, "pages"))
 
     def action_epsilon(self) -> None:
@@ -191,12 +195,13 @@ class ComparePane(Pane):
         self._draw()
 
     def _draw(self) -> None:
-        plan, keys = self.plan, {"p": "Protocol", "n": "Pages", "e": "ε"}
-        values = plan.protocol, f"{plan.pages:,}", f"{plan.epsilon:g}"
-        hints = (
-            key_hint(key, f"{name}: {value}") for (key, name), value in zip(keys.items(), values, strict=True)
-        )
-        self._settings.show(line("    ").join(hints))
+        plan = self.plan
+        settings = {
+            "p": f"Protocol: {plan.protocol}",
+            "n": f"Pages: {plan.pages:,}",
+            "e": f"ε: {plan.epsilon:g}",
+        }
+        self._settings.show(line("    ").join(map(key_hint, settings, settings.values())))
         stale = self.results and self._ran != plan
         self._model_panel.label(note=("Settings changed: r runs again", MARKED) if stale else "")
         self.models.columns = [
@@ -231,32 +236,6 @@ class ComparePane(Pane):
         return ABOUT[name], MUTED
 
     def _figures(self, result: "Result | None") -> str:
-        """A result's columns or, without one, their headings. Wide terminals get the chart's figures too."""
+        """Wide terminals get the chart's figures too."""
         counts = list(next(iter(self.results.values())).accuracy) if self.has_class("-wide") else []
-        cells = [
-            "Accuracy",
-            "95% interval",
-            "Arcs",
-            "Learn",
-            "Query",
-            "Shown",
-            *(f"With {n}" for n in counts),
-        ]
-        if result:
-            cells = [
-                f"{result.mean:.3f}",
-                "{:.3f}–{:.3f}".format(*result.mean_interval),
-                "" if result.baseline else f"{result.arcs:,}",
-                duration(result.learn_seconds),
-                duration(result.query_seconds),
-                f"{result.coverage:.0%}",
-                *(f"{result.accuracy[count]:.3f}" for count in counts),
-            ]
-        return "".join(map(str.rjust, cells, [8, 15, 8, 9, 9, 7, *[8] * len(counts)]))
-
-
-def _page_count(total: int, text: str) -> int:
-    digits = text.replace(",", "")
-    if text.lower() == "all" or (digits.isdecimal() and len(digits) < 12 and int(digits) >= 2):
-        return int(digits) if digits.isdecimal() else total
-    raise BayleafError("Type a whole number from 2 up, or all.")
+        return figures(result, counts)

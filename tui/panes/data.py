@@ -157,8 +157,6 @@ def _about_traffic(traffic: Traffic) -> Iterator[Part]:
     order = "" if facts["ordered"] else ", no click order"
     yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
     yield from _account(facts)
-    for file, reason in list(facts["skipped"].items())[:LISTED]:
-        yield line(("Skipped ", MARKED), short_path(file), (f": {reason}", MUTED))
     for warning in facts["warnings"]:
         yield line(("Note ", MARKED), warning)
     for key, heading in {"blocked": "Never recommended", "gone": "No longer served"}.items():

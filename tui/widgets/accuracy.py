@@ -1,4 +1,4 @@
-"""The accuracy chart as a widget."""
+"""The results of a comparison, as a chart and as figures."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -7,6 +7,7 @@ from textual.app import RenderResult
 from textual.color import Color
 from textual.widget import Widget
 
+from bayleaf.engine.text import duration
 from bayleaf.tui.widgets.text import MUTED, line
 
 if TYPE_CHECKING:
@@ -37,3 +38,21 @@ class AccuracyChart(Widget):
 
         colour = Color.parse(self.app.current_theme.primary).rgb
         return accuracy_chart(self._results, self.size.width - 1, self.size.height, (self._highlight, colour))
+
+
+def figures(result: "Result | None", counts: Sequence[int]) -> str:
+    """A result's columns, with its accuracy at these evidence counts; without a result, their headings."""
+    widths = {"Accuracy": 8, "95% interval": 15, "Arcs": 8, "Learn": 9, "Query": 9, "Shown": 7}
+    widths |= {f"With {count}": 8 for count in counts}
+    cells = list(widths)
+    if result:
+        cells = [
+            f"{result.mean:.3f}",
+            "{:.3f}–{:.3f}".format(*result.mean_interval),
+            "" if result.baseline else f"{result.arcs:,}",
+            duration(result.learn_seconds),
+            duration(result.query_seconds),
+            f"{result.coverage:.0%}",
+            *(f"{result.accuracy[count]:.3f}" for count in counts),
+        ]
+    return "".join(map(str.rjust, cells, widths.values()))

@@ -119,7 +119,10 @@ class User:
         seen = []
         while len(seen) < 3 or len(set(seen[-3:])) > 1:
             await self.pilot.pause(0.01)
-            busy = self.app.typed or not self.app.started or (for_jobs and self.app.jobs.running)
+            app = self.app
+            busy = (
+                app.typed or not app.started or app.screen._layout_required or (for_jobs and app.jobs.running)
+            )
             seen = [] if busy else [*seen, self.screen if for_jobs else ""]
 
     @property

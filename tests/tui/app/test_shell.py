@@ -1,4 +1,5 @@
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from textual.widgets import Input
 from bayleaf.tui.memory import Memory, state_file
 from bayleaf.tui.panes import PANES
 from bayleaf.tui.search import Index
-from bayleaf.tui.workspace import command
+from bayleaf.tui.workspace import Options, command
 from benchmarks.terminal import Terminal
 
 BAYLEAF = sys.executable, "-c", "from bayleaf.tui.cli import main; main()"
@@ -85,6 +86,23 @@ def test_commands_reach_the_shell_as_they_were_meant():
     assert line.isprintable()
     echoed = subprocess.check_output(["bash", "-c", 'bayleaf() { printf "%s\\0" "$@"; }; ' + line], text=True)
     assert echoed.split("\0")[:-1] == ["recommend", "/a b", "--next", "--", *pages[1:]]
+
+
+async def test_the_commands_shown_give_what_is_on_screen(using, bayleaf, samples):
+    files = samples / "clicks" / "apache-combined.log", samples / "ads" / "en-plain.csv"
+    async with using(*files, options=Options({"by": "visitor"}, {"learner": "mwst"})) as user:
+        await user.press("space", "down", "space")
+        top = [each.page for each in user.app.pane.top.rows.items]
+        scripts = [user.app.pane.commands()]
+        for keys in (["1"], ["3", "down"], ["5", "p", *"coffee", "enter"]):
+            await user.press(*keys)
+            scripts.append(user.app.pane.commands())
+        ads = [ad.id for ad in user.app.pane.found.items]
+    results = [[bayleaf(*shlex.split(line)[1:], "--json").json for line in script][-1] for script in scripts]
+    assert [each["page"] for each in results[0]["recommendations"]] == top
+    assert results[1]["page_views"] == 45
+    assert results[2]["learner"] == "mwst"
+    assert [ad["id"] for ad in results[3]["ads"]] == ads != []
 
 
 def test_without_a_terminal_it_points_to_the_commands(bayleaf):

@@ -1,0 +1,59 @@
+"""A searchable list of ads and categories, above the chosen one in full."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from textual.containers import Vertical
+
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.text import counted
+from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label
+from bayleaf.tui.widgets.fields import SearchField
+from bayleaf.tui.widgets.panel import Panel, Prose
+from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
+
+if TYPE_CHECKING:
+    from bayleaf.engine import Taxonomy
+    from bayleaf.engine.taxonomy.matching import AdMatch
+
+
+class AdList(Vertical):
+    def __init__(self) -> None:
+        self.rows: Rows[Ad | Category] = Rows((Column(),), self._cells, empty="No ads.", id="found")
+        self.search = SearchField(self.rows, "/ to search")
+        self.about = Prose()
+        self._list_panel = Panel("", self.search, self.rows)
+        self._about_panel = Panel("", self.about, id="about")
+        super().__init__(self._list_panel, self._about_panel)
+        self.marked: dict[str, None] = {}  # ad ids
+        self._matches: dict[str, AdMatch] = {}
+
+    def show(
+        self, items: Sequence[Ad | Category], title: str, note: str, matches: Sequence["AdMatch"] = ()
+    ) -> None:
+        self._matches = {match.ad.id: match for match in matches}
+        self._list_panel.label(title, note)
+        self.rows.show(items)
+
+    def mark(self) -> None:
+        if isinstance(ad := self.rows.current, Ad):
+            if self.marked.pop(ad.id, True):
+                self.marked[ad.id] = None
+            self.rows.action_move(1)
+
+    def describe(self, taxonomy: "Taxonomy", item: Ad | Category) -> None:
+        if isinstance(item, Ad):
+            match = self._matches.get(item.id)
+            self.about.update(about_ad(taxonomy, item, match.words if match else ()))
+        else:
+            self.about.update(about_category(taxonomy, item))
+        marked = f"{counted(len(self.marked), 'ad')} marked" if self.marked else ""
+        self._about_panel.label(f"{type(item).__name__} {item.id}", marked)
+
+    def _cells(self, item: Ad | Category) -> list[Cell]:
+        if isinstance(item, Category):
+            return [line((f"▸ {item.label}", GOOD), (f"  {counted(item.size, 'ad')}", MUTED))]
+        score = f"{self._matches[item.id].score:.2f} " if item.id in self._matches else ""
+        return [line(("✓ " if item.id in self.marked else "", MARKED), (score, GOOD), ad_label(item))]
