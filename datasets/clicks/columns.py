@@ -144,7 +144,8 @@ def fingerprints(column: Column[bytes]) -> Hashes:
     width = longest // 8 + 1
     words = np.array(values, f"S{8 * width}").view("<u8").reshape(len(values), width)
     by_place = _mixed(np.arange(1, width + 1, dtype=np.uint64)) | np.uint64(1)
-    return _mixed(_mixed(words) * by_place).sum(1, np.uint64).take(column.codes)
+    numbers: Hashes = _mixed(_mixed(words) * by_place).sum(1, np.uint64)
+    return numbers.take(column.codes)
 
 
 def _mixed(words: Hashes) -> Hashes:

@@ -41,9 +41,9 @@ def read_clicks(
     if not sources:
         raise UsageError("Name at least one file of clicks.")
     logs, lists = plan(sources, options, report, progress)
-    if report.skipped:
-        skipped = [f"{name} ({cause})" for name, cause in report.skipped.items()]
-        report.warnings.append(f"Skipped {some_of(skipped, 20)}.")
+    for cause in dict.fromkeys(report.skipped.values()):
+        files = [name for name, its in report.skipped.items() if its == cause]
+        report.warnings.append(f"Skipped {some_of(files, 5)}: {cause}.")
     if logs:
         visits = read_logs(logs, options, report, progress)
     elif any(options.period):

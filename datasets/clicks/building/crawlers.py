@@ -21,7 +21,8 @@ def crawler_signs(hits: Hits, owners: Ints, referrers: bool) -> Ints:
         return np.bincount(owners[hits.having(kinds)], minlength=count)
 
     views, missing, browses = per_owner(VIEW), per_owner(MISSING), per_owner(BROWSES) > 0
-    busy = hits.having(VIEW) & (views >= BURSTS[0][0])[owners]
+    busy = np.flatnonzero(hits.having(VIEW) & (views >= MOST_VIEWS_UNSEEN)[owners])
+    busy = busy[_firsts(hits.where(busy))]
     who, times = owners[busy], hits.times[busy]
     fast, endless = np.zeros((2, count), bool)
     for pages, seconds in BURSTS:
@@ -31,6 +32,13 @@ def crawler_signs(hits: Hits, owners: Ints, referrers: bool) -> Ints:
     longest = np.where(browses[who[firsts]], LONGEST_VISIT, LONGEST_VISIT_UNSEEN)
     endless[who[firsts][np.diff(firsts, append=len(who)) >= longest]] = True
     probes = (missing >= LEAST_PROBES) & (missing > 4 * views)
-    unseen = referrers & ~browses & (views >= MOST_VIEWS_UNSEEN)
+    unseen = referrers & ~browses & (np.bincount(who, minlength=count) >= MOST_VIEWS_UNSEEN)
     signs = [per_owner(READS_ROBOTS) > 0, probes, unseen, fast, endless]
     return np.select(signs, range(1, len(SIGNS))).astype(np.uint8)[owners]
+
+
+def _firsts(views: Hits) -> Ints:
+    """The views that do not repeat a page in the same instant, as a request that was logged twice does."""
+    instants = np.zeros(len(views.times), np.uint64)
+    instants[visit_starts(views.visitors, views.times, pause=1e-9)] = 1
+    return np.sort(np.unique(views.pages + np.cumsum(instants), return_index=True)[1])

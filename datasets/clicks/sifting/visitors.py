@@ -80,7 +80,7 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) 
 
 
 def _numbers(ids: Column[bytes]) -> Hashes:
-    return fingerprints(ids) * ~ids.array(_NO_ID.__contains__)
+    return np.where(ids.array(_NO_ID.__contains__), np.uint64(0), fingerprints(ids))
 
 
 def _peers(rows: Rows, chosen: Ints) -> Column[bytes]:

@@ -40,7 +40,7 @@ def test_strays_and_copies_are_skipped_and_named(folder, samples, check_day):
     check_day(reading)
     assert len(reading.report.formats) == 3
     assert len(reading.report.skipped) == len(strays) + 2
-    assert "error.log (it is an error log" in reading.report.warnings[0]
+    assert any("error.log: it is an error log" in warning for warning in reading.report.warnings)
 
 
 def test_the_order_of_the_files_does_not_show(line, tmp_path):

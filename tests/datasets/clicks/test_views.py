@@ -92,6 +92,7 @@ def test_crawlers_that_pass_for_browsers(sign, requests, people, line, read):
 def test_a_keen_reader_is_no_crawler(people, line, read):
     keen = [line(99, f"/{n}", 8 * n, referrer="https://example.com/") for n in range(150)]
     assert "crawlers" not in read(people + keen).report.dropped
+    assert "crawlers" not in read((people + keen) * 4).report.dropped
 
 
 def test_visits_equal_a_plain_count_whatever_the_blocks_and_shares(line, read, monkeypatch):
