@@ -32,45 +32,50 @@ def group_by_graph(
 ) -> tuple[Group, Floats]:
     """The tree, and each term's topicality."""
     progress.step(_STAGE, 0, _STEPS)
-    firsts, copies = _distinct(vectors.counts)
-    users = row_counts(vectors.counts[firsts])
+    # Ads that differ only in words that no other ad has, such as model numbers, are one point.
+    hashes = _hashes(vectors.counts)
+    distinct = np.unique(hashes, return_index=True)[1]
+    users = row_counts(vectors.counts[distinct])
     shared = np.flatnonzero(users > 1)
-    idf = 1 + np.log((len(firsts) + 1) / (users + 1))
-    points = Points(
-        vectors.weighted(np.sqrt(idf) * (users > 1))[firsts][:, shared],
-        np.empty((len(firsts), 0), np.float32) if meanings is None else centred(meanings[firsts]),
-    )
+    if meanings is None:
+        meanings, linking = np.empty((len(hashes), 0), np.float32), _hashes(vectors.counts[:, shared])
+        hashes = np.where(linking > 0, linking, hashes)
+    _, firsts, kinds, copies = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    idf = 1 + np.log((len(distinct) + 1) / (users + 1))
+    words = vectors.weighted(np.sqrt(idf) * (users > 1))[firsts][:, shared]
+    points = Points(words, centred(meanings[firsts]), copies)
+
     usable = np.diff(vectors.counts.indptr)[firsts] > 0
-    related = np.flatnonzero(usable & ((np.diff(points.words.indptr) > 0) | points.meanings.any(axis=1)))
+    related = np.flatnonzero(usable & ((np.diff(words.indptr) > 0) | points.meanings.any(axis=1)))
     root, weights = Group(), np.full(len(users), _UNSHARED_WEIGHT)
     branches = BRANCHES - (not usable.all())
     if len(related):
         beside_loose = len(related) < usable.sum() <= _FEW and levels > 1
         root, weights[shared] = _tree(points.take(related), levels, branches - 1, beside_loose, progress)
         root.renumber([[member] for member in related.tolist()])
-    _add_loose(root, np.flatnonzero(usable), branches)
+    _add_loose(root, np.flatnonzero(usable), copies, branches)
     if not usable.all():
         root.children.append(Group(members=np.flatnonzero(~usable).tolist(), label=WORDLESS))
-    root.renumber(copies)
+    root.renumber(split_by(kinds))
     return root, weights
 
 
-def _distinct(counts: Rows) -> tuple[Ints, list[list[int]]]:
-    """The first of each set of rows with the same words, and the whole sets, in the order of a hash."""
+def _hashes(counts: Rows) -> Ints:
+    """Equal for equal rows, and zero for empty ones."""
     salt = np.random.default_rng(0).integers(2**63, size=counts.shape[1], dtype=np.uint64)
-    _, firsts, kinds = np.unique(counts.astype(np.uint64) @ salt, return_index=True, return_inverse=True)
-    return firsts, split_by(kinds)
+    return np.asarray(counts.astype(np.uint64) @ salt)
 
 
-def _add_loose(root: Group, members: Ints, branches: int) -> None:
+def _add_loose(root: Group, members: Ints, copies: Ints, branches: int) -> None:
     """Give a place to the members that have none, since they resemble no others."""
-    if len(members) > _FEW:
-        root.children = [child for child in root.children if len(child.all_members()) >= FEWEST]
-    loose = np.setdiff1d(members, root.all_members()).tolist()
-    if len(members) <= _FEW and len(root.children) + len(loose) <= branches:
-        root.children += [Group(members=[member]) for member in loose]
-    elif loose:
-        root.children.append(Group(members=loose, label=UNRELATED))
+    least = 1 if len(members) <= _FEW else FEWEST
+    root.children = [child for child in root.children if copies[child.all_members()].sum() >= least]
+    loose = sorted(np.setdiff1d(members, root.all_members()).tolist(), key=lambda member: -copies[member])
+    worthy, room = int((copies[loose] >= least).sum()), branches - len(root.children)
+    alone = min(worthy, room if len(loose) <= room else room - 1)
+    root.children += [Group(members=[member]) for member in loose[:alone]]
+    if loose[alone:]:
+        root.children.append(Group(members=loose[alone:], label=UNRELATED))
 
 
 def _tree(
@@ -89,17 +94,17 @@ def _tree(
         progress.step(_STAGE, round + 1, _STEPS)
 
     cells = coarsen(graph, CELLS)
-    sizes, centres = np.bincount(cells), sample.means(cells)
+    centres = sample.means(cells)
     in_words = (centres.words @ centres.words.T).toarray()
     similarity = in_words + centres.meanings @ centres.meanings.T
     similarity += _TOPIC_WEIGHT * topic_similarity(topics, graph, cells)
-    dendrogram = average_linkage(similarity.copy(), sizes)
+    dendrogram = average_linkage(similarity.copy(), centres.ads)
     one_topic = beside_loose and min(dendrogram.similarities, default=0) > _ONE_TOPIC
     root = shape(dendrogram, catch_alls(dendrogram, in_words), levels - one_topic, branches)
     if one_topic:
         root = Group([root])
     for child in root.children:
-        absorb_strays(child, similarity, sizes)
+        absorb_strays(child, similarity, centres.ads)
 
     progress.step(_STAGE, _STEPS - 1, _STEPS)
     root.renumber(split_by(_extended(cells, centres, points.reweighted(weights)) + 1)[1:])
@@ -110,7 +115,7 @@ def _extended(sampled: Ints, centres: Points, points: Points) -> Ints:
     """A cell for each point: the closest one, or that of the closest point that has one, or else -1."""
     cells = np.pad(sampled, (0, points.size - len(sampled)), constant_values=-1)
     if len(rest := np.flatnonzero(cells < 0)):
-        outlines = Points(unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings))
+        outlines = Points(unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings), centres.ads)
         found = points.take(rest).nearest(outlines, 1).tocoo()
         cells[rest[found.row]] = found.col
     if len(rest := np.flatnonzero(cells < 0)):

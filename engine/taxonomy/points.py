@@ -23,20 +23,23 @@ class Points(NamedTuple):
 
     words: Rows
     meanings: Floats  # has no columns without embeddings
+    ads: Ints  # how many each point stands for
 
     @property
     def size(self) -> int:
         return len(self.meanings)
 
     def take(self, rows: Ints) -> "Points":
-        return Points(self.words[rows], self.meanings[rows])
+        return Points(self.words[rows], self.meanings[rows], self.ads[rows])
 
     def reweighted(self, weights: Floats) -> "Points":
-        return Points(unit_rows(scale_columns(self.words, weights)), self.meanings)
+        return self._replace(words=unit_rows(scale_columns(self.words, weights)))
 
     def means(self, groups: Ints) -> "Points":
         averaging = mean_rows(membership(groups))
-        return Points(averaging @ self.words, averaging @ self.meanings)
+        return Points(
+            averaging @ self.words, averaging @ self.meanings, np.bincount(groups, self.ads).astype(int)
+        )
 
     def nearest(self, targets: "Points", count: int) -> Rows:
         """For each point, the similarities of the closest targets."""

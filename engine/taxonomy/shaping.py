@@ -8,13 +8,15 @@ from bayleaf.engine.taxonomy.linkage import Dendrogram
 
 LEVELS = 5  # below the root
 BRANCHES = 15
-FEWEST = 3  # distinct ads in a subcategory
+FEWEST = 3  # ads in a subcategory
 
 _NOISE = 0.02  # differences between similarities matter less below this
 _COST = 0.15  # the distinctness at which a large group pays its way
 _OVERHEAD = 1.0  # what any category costs, however distinct
 _LEAF = 0.22  # the distinctness of the dendrogram's leaves, which is not measured
 _STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
+_ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
+_CROWDING = 0.2
 _LARGE = 0.25  # a catch-all has over this share of the ads,
 _LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
 
@@ -28,11 +30,12 @@ def shape(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
     leaves, worth = len(tree.pairs) + 1, np.where(vague, -np.array(tree.sizes), _worth(tree))
     best = np.full((len(worth), levels + 1, BRANCHES + 1), -np.inf)
     opened = best.copy()
+    undivided = -_crowding(tree)
     best[:leaves, 1:, 1:] = worth[:leaves, None, None]
     rest = np.maximum(np.subtract.outer(np.arange(BRANCHES + 1), np.arange(BRANCHES + 1)), 0)
     for node, (left, right) in enumerate(tree.pairs, leaves):
         opened[node] = (best[left][:, None] + best[right][:, rest]).max(axis=2)
-        whole = worth[node] + np.maximum(opened[node, :-1, -1], 0)
+        whole = worth[node] + np.maximum(opened[node, :-1, -1], undivided[node])
         best[node, 1:, 1:] = np.maximum(opened[node, 1:, 1:], whole[:, None])
 
     def halves(node: int, levels: int, slots: int) -> list[Group]:
@@ -43,7 +46,7 @@ def shape(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
     def siblings(node: int, levels: int, slots: int) -> list[Group]:
         if opened[node, levels, slots] >= best[node, levels, slots]:
             return halves(node, levels, slots)
-        if opened[node, levels - 1, -1] > 0:
+        if opened[node, levels - 1, -1] > undivided[node]:
             return [Group(halves(node, levels - 1, BRANCHES))]
         below = [node]
         for inner in below:
@@ -66,6 +69,14 @@ def _worth(tree: Dendrogram) -> Floats:
             distinctness[child] -= inherited
             distinctness[node] += inherited
     return np.asarray(sizes * (distinctness - _COST) - _OVERHEAD)
+
+
+def _crowding(tree: Dendrogram) -> Floats:
+    """What each node costs if it has no subcategories: nothing, unless it has very many ads that differ."""
+    sizes = np.array(tree.sizes)
+    variety = 1 - np.minimum([1.0] * (len(tree.pairs) + 1) + tree.similarities, 1)
+    excess = np.log(np.maximum(sizes / max(_ROOMY, sizes[-1] / _ROOMY), 1))
+    return np.asarray(_CROWDING * sizes * excess * variety)
 
 
 def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
