@@ -77,7 +77,7 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise BayleafError("--cluster needs Dask. Install it with: pip install 'bayleaf[cluster]'") from None
+        raise BayleafError("--cluster needs the extra: install bayleaf[cluster].") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
