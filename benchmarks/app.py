@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bayleaf.datasets import read_visits
 from bayleaf.engine import Ad, build_taxonomy, learn
-from benchmarks.harness import BAYLEAF, DATA, goal
+from benchmarks.harness import BAYLEAF, DATA, goal, run_parts
 from benchmarks.terminal import Terminal
 
 KOSARAK = DATA / "clicks" / "kosarak.spmf"
@@ -31,10 +31,7 @@ Empty().run()
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = folder
-        starting()
-        first_run(Path(folder))
-        repainting(large_files(Path(folder)))
-        during_training()
+        run_parts(starting, first_run, repainting, during_training)
 
 
 def starting() -> None:
@@ -54,7 +51,8 @@ def starting() -> None:
     print(f"That screen has the tabs and keys; its pane follows at {min(pane):.2f} s")
 
 
-def first_run(folder: Path) -> None:
+def first_run() -> None:
+    folder = Path(os.environ["XDG_STATE_HOME"])
     for run in ("a first run", "later runs"):
         with Terminal(BAYLEAF, NUMBA_CACHE_DIR=str(folder / "kernels")) as terminal:
             top, ads, blend = (terminal.shows(text) for text in ("Top 8", "Mark a page", "blend, "))
@@ -76,7 +74,8 @@ def large_files(folder: Path) -> list[Path]:
     return [folder / "site.bayleaf", folder / "ads.xml"]
 
 
-def repainting(files: list[Path]) -> None:
+def repainting() -> None:
+    files = large_files(Path(os.environ["XDG_STATE_HOME"]))
     demo, large = _key_times([], "green"), _key_times(["open", *files], "phone")
     for name in demo:
         ratio = large[name] / demo[name]
