@@ -50,6 +50,8 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None
     """Refuse, before any slow work, an output that has nowhere to go or would replace an input."""
     target = Path(output)
     with file_errors(output, "write"):
+        if str(output) == "-":
+            raise UsageError("Name a file to write: this command cannot write it to standard output.")
         if target.is_dir():
             raise BayleafError(f"Cannot write {output}: it is a folder.")
         if not target.parent.is_dir():

@@ -47,7 +47,7 @@ def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         typer.secho("  ".join(line).rstrip(), bold=number == 0 or None)
 
 
-def batch_lines(path: Path) -> Iterator[str]:
+def batch_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The queries of a --batch file. Those on standard input, named -, are answered as they come."""
     if str(path) == "-":
         for line in sys.stdin.buffer:
@@ -57,7 +57,7 @@ def batch_lines(path: Path) -> Iterator[str]:
     from bayleaf.datasets.text import decode
 
     with file_errors(path):
-        text, _ = decode(path.read_bytes(), name=path)
+        text, _ = decode(path.read_bytes(), encoding, path)
     yield from (line.rstrip("\n") for line in io.StringIO(text, newline=None))
 
 

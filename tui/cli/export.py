@@ -24,7 +24,8 @@ def export(
         ),
     ],
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", readable=False, help="The file to write.")
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", readable=False, help="The file; else it is printed."),
     ] = None,
     n: Count = LIST_LENGTH,
     next: Next = False,
@@ -38,6 +39,8 @@ def export(
     """
     from bayleaf.engine.recommend import exports
 
+    if str(output) == "-":
+        output = None
     if output:
         check_output(output, [model_file, settings])
     with progress_bar() as progress:

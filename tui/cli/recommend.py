@@ -20,7 +20,7 @@ commands = typer.Typer()
 @commands.command()
 def recommend(
     model_file: ModelFile,
-    pages: Annotated[list[str] | None, typer.Argument(metavar="[PAGE...]", help="The pages viewed.")] = None,
+    pages: Annotated[list[str] | None, typer.Argument(metavar="PAGE", help="The pages viewed.")] = None,
     n: Count = LIST_LENGTH,
     next: Next = False,
     batch: Annotated[
@@ -28,6 +28,9 @@ def recommend(
         typer.Option(
             metavar="FILE", readable=False, help="One visitor's pages per line; - for standard input."
         ),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of the --batch file, such as cp1252.")
     ] = None,
     settings: SettingsFile = None,
     as_json: JsonOption = False,
@@ -43,7 +46,7 @@ def recommend(
     model = open_model(model_file, settings)
     if model.synthetic and not as_json:
         tell("This model was learned from synthetic visits.")
-    for evidence in (line.split() for line in batch_lines(batch)) if batch else [pages or []]:
+    for evidence in (line.split() for line in batch_lines(batch, encoding)) if batch else [pages or []]:
         answer = model.answer(evidence, n, next)
         if as_json:
             show_json(answer.to_json())
@@ -60,7 +63,9 @@ def _show_answer(answer: "Answer") -> None:
         tell(f"Not in the model, so ignored: {', '.join(answer.unknown)}")
     for note in answer.notes:
         tell(note)
-    if answer.popular:
+    if not answer.recommendations:
+        tell("The model has no other page to recommend.")
+    elif answer.popular:
         print("No known page was viewed, so these are the most popular pages.")
     rows = [
         (

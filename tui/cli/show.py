@@ -22,7 +22,7 @@ commands = typer.Typer()
 def show(
     model_file: ModelFile,
     page: Annotated[
-        str | None, typer.Argument(metavar="[PAGE]", help="Show only this page and those below it.")
+        str | None, typer.Argument(metavar="PAGE", help="Show only this page and those below it.")
     ] = None,
     depth: Annotated[int | None, typer.Option(min=0, metavar="N", help="Show only N levels.")] = None,
     as_json: JsonOption = False,

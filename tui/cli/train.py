@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bayleaf.engine.errors import Cancelled
+from bayleaf.engine.errors import Cancelled, UsageError
 from bayleaf.engine.files import check_output
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import DEFAULT_LEARNER, MAX_PARENTS, MIN_VISITORS, SEARCH_SECONDS, Learner
@@ -50,6 +50,7 @@ def train(
     from bayleaf.engine.recommend.learning import learn
 
     check_output(output, clicks.inputs)
+    _spare_other_files(output)
     with progress_bar() as progress:
         visits = clicks.read(progress).visits
         start = time.perf_counter()
@@ -76,6 +77,15 @@ def train(
     chat(f"Saved {output}: {learner}, {' from '.join(sizes)}, learned in {duration(spent)}.")
     for note in model.notes:
         tell(note)
+
+
+def _spare_other_files(output: Path) -> None:
+    """`train -o *.log`, with the model's name forgotten, would cost a log."""
+    if output.suffix != ".bayleaf" and output.is_file() and output.stat().st_size:
+        from bayleaf.datasets.kinds import kind_of
+
+        if kind_of(output) != "model":
+            raise UsageError(f"{output} exists and is not a model. Choose another name, or delete it first.")
 
 
 def _keep_partial(model: "Model", output: Path) -> None:

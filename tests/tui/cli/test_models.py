@@ -82,13 +82,16 @@ def test_epsilon_reports_what_it_saved(bayleaf, log, tmp_path):
 
 
 def test_failures_name_their_cause_and_spare_the_files(bayleaf, model, log):
-    before = model.read_bytes()
+    before, other = model.read_bytes(), model.with_name("yesterday.log")
+    other.write_bytes(log.read_bytes())
     for command, status, cause in [
         (["train", "absent.log", "-o", model], 1, "absent.log"),
         (["train", log, "-o", model / "inside"], 1, "no folder"),
         (["train", log, "-o", model, "--min-visitors", 99], 1, "--min-visitors"),
         (["train", log, model, "-o", model], 2, "also an input"),
         (["export", model, "--to", "dot", "-o", model], 2, "also an input"),
+        (["train", log, "-o", other], 2, "not a model"),
+        (["train", log, "-o", "-"], 2, "standard output"),
         (["recommend", log], 1, "not a bayleaf model"),
         (["compare", log], 1, "Too few test visits"),
         (["compare", log, "--learners", "oracle"], 2, "oracle"),

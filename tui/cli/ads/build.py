@@ -23,7 +23,7 @@ _NOTES_SHOWN = 20
 
 
 def build(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", readable=False, help="Exports of ads.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", readable=False, help="Exports of ads.")],
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="XML", readable=False, help="The taxonomy.")
     ],

@@ -46,7 +46,7 @@ def rename(
 @commands.command()
 def move(
     context: typer.Context,
-    items: Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ad ids and categories.")],
+    items: Annotated[list[str], typer.Argument(metavar="ITEM", help="Ad ids and categories.")],
     target: Target,
 ) -> None:
     """Move ads or categories into a category.
@@ -61,7 +61,7 @@ def move(
 @commands.command()
 def merge(
     context: typer.Context,
-    categories: Annotated[list[str], typer.Argument(metavar="CATEGORY...", help="Ids, labels or paths.")],
+    categories: Annotated[list[str], typer.Argument(metavar="CATEGORY", help="Ids, labels or paths.")],
     target: Target,
 ) -> None:
     """Pour categories into another, which keeps its id and label.
@@ -79,7 +79,7 @@ def split(
     category: CategoryName,
     ads: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[AD...]", help="Move only these, to a new category beside it."),
+        typer.Argument(metavar="AD", help="Move only these, to a new category beside it."),
     ] = None,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="The label of that new category.")] = None,
 ) -> None:

@@ -25,7 +25,7 @@ def match(
     file: TaxonomyFile,
     pages: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PAGE...]", help="An HTML or text file, text in quotes, a URL, or -."),
+        typer.Argument(metavar="PAGE", help="An HTML or text file, text in quotes, a URL, or -."),
     ] = None,
     n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="The most ads for a page.")] = 5,
     batch: Annotated[

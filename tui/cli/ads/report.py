@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def show(
     file: TaxonomyFile,
     category: Annotated[
-        str | None, typer.Argument(metavar="[CATEGORY]", help="An id or label: show that part, with its ads.")
+        str | None, typer.Argument(metavar="CATEGORY", help="An id or label: show that part, with its ads.")
     ] = None,
     ads: Annotated[bool, typer.Option("--ads", help="List the ads too.")] = False,
     depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only this many levels.")] = None,
