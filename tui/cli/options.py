@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bayleaf.engine.errors import UsageError
+
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
 
@@ -42,3 +44,12 @@ def open_model(path: Path, settings: Path | None = None) -> "Model":
     from bayleaf.datasets.settings import read_settings
 
     return load_model(path).with_rules(read_settings(settings).rules)
+
+
+def spare_other_files(output: Path, kind: str, suffix: str) -> None:
+    """Replace only what is, or is named as, a file of this kind: `-o *.log` must not cost a log."""
+    if output.suffix != suffix and output.is_file() and output.stat().st_size:
+        from bayleaf.datasets.kinds import kind_of
+
+        if kind_of(output) != kind:
+            raise UsageError(f"{output} exists and is not a {kind}. Choose another name, or delete it first.")

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bayleaf.engine.errors import Cancelled, UsageError
+from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.files import check_output
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import DEFAULT_LEARNER, MAX_PARENTS, MIN_VISITORS, SEARCH_SECONDS, Learner
 from bayleaf.engine.text import counted, duration
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
-from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
+from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds, spare_other_files
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def train(
     from bayleaf.engine.recommend.learning import learn
 
     check_output(output, clicks.inputs)
-    _spare_other_files(output)
+    spare_other_files(output, "model", ".bayleaf")
     with progress_bar() as progress:
         visits = clicks.read(progress).visits
         start = time.perf_counter()
@@ -77,15 +77,6 @@ def train(
     chat(f"Saved {output}: {learner}, {' from '.join(sizes)}, learned in {duration(spent)}.")
     for note in model.notes:
         tell(note)
-
-
-def _spare_other_files(output: Path) -> None:
-    """`train -o *.log`, with the model's name forgotten, would cost a log."""
-    if output.suffix != ".bayleaf" and output.is_file() and output.stat().st_size:
-        from bayleaf.datasets.kinds import kind_of
-
-        if kind_of(output) != "model":
-            raise UsageError(f"{output} exists and is not a model. Choose another name, or delete it first.")
 
 
 def _keep_partial(model: "Model", output: Path) -> None:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from bayleaf.engine.errors import BayleafError, UsageError
-from bayleaf.engine.files import check_output
+from bayleaf.engine.files import check_output, stamp
 from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, DEFAULT_THRESHOLD
 from bayleaf.engine.text import counted, printable
 from bayleaf.tui.cli.ads.options import AllowPrivate, Encoding, NamedColumns, named_columns, open_taxonomy
 from bayleaf.tui.cli.ads.saving import taking_turns
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
+from bayleaf.tui.cli.options import spare_other_files
 
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import AdReading
@@ -70,7 +71,6 @@ def build(
     check_output(output, chain(files, pages.rglob("*.htm*") if pages else ()))
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
-    from bayleaf.engine.files import stamp
 
     options = AdOptions(named_columns(columns), encoding, pages, fetch, allow_private)
     before = stamp(output)
@@ -80,6 +80,7 @@ def build(
         built = f"--method {old.method}" + (" and" if old.semantic else " and no") + " --semantic"
         raise UsageError(f"{output} was built with {built}, and --update cannot change that.")
     if not (update or force):
+        spare_other_files(output, "taxonomy", ".xml")
         _protect_edits(output)
     with progress_bar() as progress:
         reading = read_ad_files(files, options, progress)
