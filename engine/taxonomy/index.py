@@ -19,7 +19,7 @@ from bayleaf.engine.taxonomy.words import Word
 _OPENING = 1000  # characters read from each part of a page
 _TERMS = 24  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
-_TRUST = 0.6  # the power of topicality in a term's weight
+_TRUST = 0.7  # the power of topicality in a term's weight
 _CHANCE, _CHANCE_GROWTH = 0.085, 0.017
 _CACHED_CHUNKS = 20_000
 
@@ -102,7 +102,7 @@ class Index:
         own = dict(zip(self.rows.indices[span].tolist(), self.rows.data[span].tolist(), strict=True))
         shared = [column for column in query.weights if column in own and column in query.spellings]
         shared.sort(key=lambda column: -own[column] * query.weights[column])
-        return tuple(query.spellings[column] for column in shared)
+        return tuple(dict.fromkeys(query.spellings[column] for column in shared))
 
 
 def _topicality(vectors: Vectors, lineages: Ints) -> Floats:

@@ -9,7 +9,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.lexicon import Lexicon
 from bayleaf.engine.taxonomy.sparse import largest, row_counts, tally, with_values
-from bayleaf.engine.taxonomy.words import Analyser
+from bayleaf.engine.taxonomy.words import FAMILY, Analyser
 
 KEYWORDS = 30
 _PAGE_CHARACTERS = 20_000  # read from the start of each page
@@ -24,9 +24,9 @@ def landing_keywords(
     rows, words = lexicon.tokens[0].usable()
     names = lexicon.usual_spellings(words)
     counts = tally(rows, lexicon.term_of[words], (len(distinct), len(names)))
-    idf = np.sqrt(
-        np.log((len(distinct) + 2) / np.maximum(row_counts(counts), 1))
-    )  # the root favours words that link ads
+    # The square root keeps words that only one page has from crowding out those that link ads.
+    idf = np.sqrt(np.log((len(distinct) + 2) / np.maximum(row_counts(counts), 1)))
+    idf[[term.startswith(FAMILY) for term in lexicon.terms]] = 0  # a family has no spelling to store
     top = largest(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]), KEYWORDS)
     chosen = np.array(names, object)[top.indices].tolist()
     found = {

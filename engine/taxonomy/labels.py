@@ -73,7 +73,7 @@ class Labeller:
         appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
         best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
         names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
-        category.words = tuple(names.values())[:_WORDS]
+        category.words = tuple(dict.fromkeys(names.values()))[:_WORDS]
         if not category.label:
             # Words from above are better than new ones that describe a minority.
             new = np.count_nonzero(

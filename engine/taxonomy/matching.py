@@ -22,7 +22,7 @@ from bayleaf.engine.taxonomy.words import Analyser
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.tree import Taxonomy
 
-_VOTERS = 40  # the closest ads, which vote for their categories
+_VOTERS = 30  # the closest ads, which vote for their categories
 _CATEGORY_CREDIT = 0.2  # what an ad earns without a shared word, as a share of the best cosine
 _WORST = 0.15  # as a share of the best ad's score
 _CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5

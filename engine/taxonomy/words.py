@@ -22,11 +22,13 @@ _WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
 _TOKEN = re.compile(f"{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
 _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
+_CODE = re.compile(r"([a-z]{2,})\d|\d+([a-z]+)$")
 _LONGEST_WORD = 40
 
 Word = tuple[str, str]  # its term, which its inflections share, and its spelling
 GAP: Word = ("", "")  # a number, a single letter or a sales word
 STOP: Word = ("", ".")  # a stop word or punctuation
+FAMILY = "#"  # starts the term that like codes share: the series of "kgn39" and "kgn56", the unit of "8kg"
 
 
 def fold(text: str) -> str:
@@ -82,23 +84,25 @@ class Analyser:
 
     def __call__(self, chunk: str) -> list[Word]:
         if chunk.isascii() and chunk.isalnum():
-            return [self._word(chunk.lower())]
+            return self._words(chunk.lower())
         chunk = _ADDRESS.sub(" ", fold(xml_text(chunk)))
         if not JAPANESE.search(chunk):
-            return [self._word(token) for token in _TOKEN.findall(chunk)]
+            return [word for token in _TOKEN.findall(chunk) for word in self._words(token)]
         words = []
         for term, spelling in japanese_words(chunk):
             if not JAPANESE.search(spelling):
-                words += [word for word in map(self._word, _WORD.findall(spelling)) if word != STOP]
+                words += [word for token in _WORD.findall(spelling) for word in self._words(token) if word[0]]
             elif spelling not in self._stop_words and spelling not in self._sales_words:
                 words.append((term, spelling))
         return [each for word in words for each in (word, GAP)]  # compounds are Japanese's phrases
 
-    def _word(self, token: str) -> Word:
+    def _words(self, token: str) -> list[Word]:
         token = _ELISION.sub("", token) if "'" in token else token
         if token in self._stop_words or not token[:1].isalnum():
-            return STOP
+            return [STOP]
         if not 1 < len(token) <= _LONGEST_WORD or token.isdigit() or token in self._sales_words:
-            return GAP
+            return [GAP]
         with self._lock:
-            return self._stemmer.stemWord(token) if self._stemmer else token, token
+            word = (self._stemmer.stemWord(token) if self._stemmer else token, token)
+        code = _CODE.match(token)
+        return [(FAMILY + (code[1] or f"0{code[2]}"), token), GAP, word] if code else [word]

@@ -70,6 +70,11 @@ def test_any_ads_give_a_readable_tree_with_duplicates_together(assert_readable, 
         assert (taxonomy.category_of(ad.id).label == WORDLESS) == set(ad.title.split()).isdisjoint(WORDS)
 
 
+def test_ads_that_differ_only_in_a_code_stand_together():
+    taxonomy = build_taxonomy(ads_of([f"Toner cartridge TN{number}" for number in range(3000)]))
+    assert [child.label for child in taxonomy.root.children] == ["toner cartridge"]
+
+
 def test_one_ad():
     assert [child.label for child in build_taxonomy([Ad("1", "Teapots")]).root.children] == ["teapots"]
 

@@ -19,6 +19,11 @@ def test_english_keeps_content_words_and_joins_inflections():
     assert terms("Runner’s shoes™ https://example.com/x") == terms("runners shoe")
 
 
+def test_codes_share_a_term_for_their_series_or_unit():
+    assert len(set(terms("KGN39 7kg")) & set(terms("kgn56x 8KG"))) == 2
+    assert not set(terms("kg39")) & set(terms("39kg"))
+
+
 def test_japanese_has_nouns_compounds_and_one_width():
     found = terms("静かな温泉旅館に泊まります。", "ja")
     assert {"温泉", "旅館", "温泉旅館"} == set(found)
@@ -81,7 +86,7 @@ def test_the_lexicon_agrees_with_reading_word_by_word(texts):
 
 
 def test_keywords_are_the_words_that_set_a_page_apart():
-    filler = " ".join(f"word{n}" for n in range(100))
+    filler = " ".join(f"w{n}" for n in range(100))
     pages = [
         f"{topic} {topic} {topic} newsletter {filler}" for topic in ("espresso", "marathon", "grammar")
     ] + [""]
