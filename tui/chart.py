@@ -60,7 +60,7 @@ def accuracy_chart(
 def _set_axes(results: Sequence["Result"], height: int) -> None:
     counts = sorted({count for result in results for count in result.accuracy})
     values = [value for result in results for value in result.accuracy.values()]
-    low = math.floor(min(values) * 20) / 20
+    low = math.floor(min(values) * 100) / 100
     steps = 4 if height >= 16 else 2
     stride = max(math.ceil((max(values) - low) / steps * 100), 1) / 100
     ticks = [low + stride * step for step in range(steps + 1)]

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
+from bayleaf.engine.recommend.names import MIN_VISITORS
 from bayleaf.engine.text import counted
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.widgets.pages import page_label
@@ -16,6 +17,7 @@ from bayleaf.tui.widgets.rows import Cell, Column, Rows
 from bayleaf.tui.widgets.text import KEY, MARKED, MUTED, Part, bar, line, lines, percent, short_path
 from bayleaf.tui.workspace import Catalogue, Site, Traffic, Workspace
 
+EXAMPLES_NEED = 190  # columns, for an example beside each reason
 LISTED = 5  # names in one sentence
 Choice = str | list[str]  # the key of an action, or files opened before
 
@@ -71,7 +73,7 @@ class DataPane(Pane):
             self.choices.show(choices)
         if now is before:
             return
-        sections = [lines(*section) for section in _sections(now)]
+        sections = [lines(*section) for section in _sections(now, self.app.size.width >= EXAMPLES_NEED)]
         self._report.update(Content("\n\n").join(sections) if sections else _WELCOME)
         self._report_panel.label("What was read" if sections else "Welcome")
         self._lengths.show(list(now.traffic.facts["visit_lengths"].items()) if now.traffic else [])
@@ -135,18 +137,18 @@ def _choice_cells(choice: Choice) -> list[Cell]:
     return [("↺", MUTED), line(first.name + more, (folder, MUTED))]
 
 
-def _sections(now: Workspace) -> Iterator[Iterator[Part]]:
+def _sections(now: Workspace, with_examples: bool) -> Iterator[Iterator[Part]]:
     if now.traffic:
-        yield _about_traffic(now.traffic)
+        yield _about_traffic(now.traffic, with_examples)
     if now.site:
-        yield _about_site(now.site)
+        yield _about_site(now.site, now.traffic)
     if now.catalogue:
         yield _about_ads(now.catalogue)
     if now.saved_pages:
         yield iter([line((counted(len(now.saved_pages), "saved page"), "bold"), (" to match ads to", MUTED))])
 
 
-def _about_traffic(traffic: Traffic) -> Iterator[Part]:
+def _about_traffic(traffic: Traffic, with_examples: bool) -> Iterator[Part]:
     facts = traffic.facts
     yield line(
         (traffic.source.name, "bold"), (f"  {', '.join(dict.fromkeys(facts['formats'].values()))}", MUTED)
@@ -156,7 +158,7 @@ def _about_traffic(traffic: Traffic) -> Iterator[Part]:
     sizes = {"visit": facts["visits"], "visitor": facts["visitors"], "page": len(facts["pages"])}
     order = "" if facts["ordered"] else ", no click order"
     yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
-    yield from _account(facts)
+    yield from _account(facts, with_examples)
     for warning in facts["warnings"]:
         yield line(("Note ", MARKED), warning)
     for key, heading in {"blocked": "Never recommended", "gone": "No longer served"}.items():
@@ -165,18 +167,24 @@ def _about_traffic(traffic: Traffic) -> Iterator[Part]:
             yield line((f"{heading}: ", MUTED), ", ".join(names[:LISTED]) + more)
 
 
-def _account(facts: Mapping[str, Any]) -> Iterator[Part]:
+def _account(facts: Mapping[str, Any], with_examples: bool) -> Iterator[Part]:
     width = len(f"{max([facts['page_views'], *facts['dropped'].values()]):,}")
     yield line(("Kept    ", MUTED), f"{facts['page_views']:>{width},} page views")
     for place, (reason, count) in enumerate(facts["dropped"].items()):
-        yield line(("        " if place else "Dropped ", MUTED), f"{count:>{width},} {reason}")
+        examples = facts["examples"].get(reason, [])[:1] if with_examples else []
+        example = (line(("  e.g. " + each, MUTED)).truncate(40, ellipsis=True) for each in examples)
+        yield line(("        " if place else "Dropped ", MUTED), f"{count:>{width},} {reason}", *example)
 
 
-def _about_site(site: Site) -> Iterator[Part]:
+def _about_site(site: Site, traffic: Traffic | None) -> Iterator[Part]:
     model = site.model
     yield line((site.file.name if site.file else "Model", "bold"), (f"  {model.learner}", MUTED))
     sizes = f"{counted(len(model.pages), 'page')}, {counted(site.arc_count, 'arc')}"
     yield f"{sizes}, from {counted(model.visit_count, 'synthetic visit' if model.synthetic else 'visit')}"
+    learned_from_all = traffic and traffic.source is site.source and "pages" not in site.options
+    if traffic and learned_from_all and (rare := len(traffic.facts["pages"]) - len(model.pages)):
+        floor = site.options.get("min_visitors", MIN_VISITORS)
+        yield (f"Left out: {counted(rare, 'page')} that fewer than {floor} visitors saw.", MUTED)
     yield from ((note, MUTED) for note in model.notes)
 
 

@@ -37,6 +37,7 @@ async def test_the_palette_runs_the_panes_actions(using, shop):
         await user.press("space", "ctrl+p", *"new visit")
         while "Start a new visit" not in user.screen or "Quit, asking" in user.screen:
             await user.wait()
+        assert user.screen.count("new visit") == 2  # as typed, and as found
         await user.press("enter")
         assert user.workspace.viewed == ()
 
