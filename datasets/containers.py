@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from xopen import xopen
 
@@ -34,7 +35,7 @@ def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = Fals
         while data.tell() <= limit and (piece := file.read(min(limit + 1, 1 << 20))):
             data.write(piece)
         if data.tell() > limit and not start_only:
-            raise _too_large(path, limit)
+            raise too_large(path, limit)
         data.seek(0)
         content = data.read()
     return content if start_only or not content.startswith(_ZIP) else _unzipped(content, path, limit)
@@ -65,21 +66,37 @@ def _text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
+def opened(raw: IO[bytes]) -> IO[bytes]:
+    """A stream of the content, unpacked. A zip archive stays as it is unless it holds just one file."""
+    if isinstance(raw, io.BufferedReader) and raw.seekable() and raw.peek(4).startswith(_ZIP):
+        archive = zipfile.ZipFile(raw)
+        if len(files := _members(archive)) == 1:
+            return archive.open(files[0])
+        raw.seek(0)
+    return xopen(raw, "rb", threads=0)
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    return [
+        file for file in archive.infolist() if not (file.is_dir() or file.filename.startswith("__MACOSX/"))
+    ]
+
+
 def _unzipped(data: bytes, name: object, limit: int) -> bytes:
     """A workbook as it is, or else the archive's one file."""
     with unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        files = [f for f in archive.infolist() if not f.is_dir() and not f.filename.startswith("__MACOSX/")]
+        files = _members(archive)
         if sum(file.file_size for file in files) > limit:
-            raise _too_large(name, limit)
+            raise too_large(name, limit)
         if _WORKBOOK_PARTS & set(archive.namelist()):
             return data
         if len(files) != 1:
-            raise BayleafError(f"{name} is an archive of {len(files)} files, not a table.")
+            raise BayleafError(f"{name} is an archive of {len(files)} files, not a table. Unpack it first.")
         with archive.open(files[0]) as file:
             return file.read(files[0].file_size)
 
 
-def _too_large(name: object, limit: int) -> BayleafError:
+def too_large(name: object, limit: int = MAX_BYTES) -> BayleafError:
     return BayleafError(f"{name} is past the limit of {limit >> 20:,} MB, unpacked.")
 
 

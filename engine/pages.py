@@ -15,12 +15,12 @@ _NOISE = re.compile(
     | .*(clid|clkid|click_?id|token|session|session_?id|sessid|secret|passw(or)?d|signature|nonce|e-?mail)
     | [gw]braid | srsltid | igshid | igsh | mkt_tok | epik | si | s_kwcid | ef_id | cmpid | icid | spm | trk
     | ref | ref_src | referr?er | source | src | campaign | aff | aff_?id | affiliate(_?id)?
-    | sid | sess | aspsessionid.* | cfid | zenid | oscsid | visitor_?id | client_?id | subscriber(_?id)?
+    | sess | aspsessionid.* | cfid | zenid | oscsid | visitor_?id | client_?id | subscriber(_?id)?
     | (api|access|auth|reset)[_-]?key | auth | jwt | otp | sig | csrf | xsrf | pass | pwd | mail | phone | ip
     | redirect(_?(to|ur[il]))? | return(_?(to|ur[il]))? | next | continue | replytocom | share
     | sort(_?(by|order))? | order_?by | per_?page | nocache | cache_?buster | cb | rand | timestamp | ts
     | [\d.]{9,} | (?=.*\d)[\w-]{20,}
-    | s | query | search | keywords?""",
+    | query | search | keywords?""",
     re.IGNORECASE | re.VERBOSE,
 )
 _is_noise = lru_cache(1024)(_NOISE.fullmatch)
@@ -28,11 +28,17 @@ _MAIL = r"@(?<=[\w+-]@)[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b"
 _NOISY_VALUE = re.compile(
     rf"""{_MAIL} | eyJ[\w-]{{8,999}}\.eyJ  # a mail address or a JSON web token, under any name
     | ^(key|code|state|hash|invite)=(?=.*\d)[\w.=-]{{16}}  # short values of these may name a page
+    | ^(?i:sid)=(?!\d{{1,5}}$) | ^(?i:s)(=(?!/)|$)  # unless a story's number or a route
     | ^C=[NMSD]\b | ^O=[AD]$  # the sort order of Apache's listings""",
     re.VERBOSE,
 )
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
-_ORIGIN = re.compile(r"(?:https?:|(?=//[^/?#.]+\.[^/?#]+/))//([^/?#]*)", re.IGNORECASE)
+_ORIGIN = re.compile(
+    r"""(?: https?:// | //(?=[^/?#.]+\.[^/?#]+/)
+    | (?=www\.[\w-]+\. | [\w.-]{1,250}\.(?!php|s?htm|asp|js|cgi|cfm)[a-z]{2,12}/)  # without a scheme
+    ) ([^/?#]*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?")
 _PLAIN_PATH = re.compile(r"(/[\w.,~+=:-]+)*/?", re.ASCII)
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")

@@ -1,5 +1,7 @@
 """The two stages of reading logs, on Dask workers. Tasks only read, so a lost one is simply run again."""
 
+import ctypes
+import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -51,6 +53,7 @@ def run_on_cluster(
 
 def sift_part(log: Log, start: int, stop: int | None, options: ReadOptions, shares: int) -> list[Any]:
     """Each share's hits, and last the account of the lines."""
+    _keep_freed_memory()
     source = replace(log.source, name=f"{log.source.name} (on a worker)")
     if source.path and source.path.exists() and source.path.stat().st_size < (source.size or 0):
         raise BayleafError(
@@ -63,6 +66,17 @@ def sift_part(log: Log, start: int, stop: int | None, options: ReadOptions, shar
         tally.add(sifted.tally)
         labels.add(sifted.labels)
     return [*(Hits.joined([block[share] for block in blocks]) for share in range(shares)), (tally, labels)]
+
+
+def _keep_freed_memory() -> None:
+    """Dask has glibc return each freed array to the system, which makes sifting half as slow again.
+
+    These are the thresholds that glibc reaches when it is left alone.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 64 << 20)
+        libc.mallopt(mmap_threshold, 32 << 20)
 
 
 def _ranges(log: Log) -> Sequence[tuple[int, int | None]]:

@@ -13,7 +13,7 @@ from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sifting.targets import PAGE, target_reader
-from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.clicks.sources import Source, plain_spaces
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages import PageRule, site_of
@@ -22,6 +22,8 @@ from bayleaf.engine.visits import Visits
 
 PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
 SPACES = b" \t"
+ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
+_ARROWS = set(map(str.encode, ARROWS))
 _COMMENT = re.compile(rb"^(#|%[^0-9A-Fa-f]|@(ITEM|CONVERTED)).*", re.MULTILINE)
 _SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=(.*?)\r?$", re.MULTILINE)
 _SPMF_MARK = re.compile(rb"-[12]|<\d+>")
@@ -32,6 +34,7 @@ class VisitList:
     source: Source
     name: str
     separators: bytes = SPACES
+    labelled: bool = False  # what is no address is a visit's id, or a heading
 
 
 class _Block(NamedTuple):
@@ -105,6 +108,7 @@ def _lines(file: VisitList) -> Iterator[_Block]:
     in_page[list(file.separators + b"\r\n")] = False
     names: dict[bytes, bytes] = {}
     for data in file.source.blocks():
+        data = plain_spaces(data) if file.separators == SPACES else data
         if b"@ITEM=" in data:
             names.update(_SPMF_NAME.findall(data))
         if data.startswith((b"#", b"%", b"@")) or re.search(rb"\n[#%@]", data):
@@ -114,13 +118,15 @@ def _lines(file: VisitList) -> Iterator[_Block]:
         ends = np.searchsorted(spans[:, 0], np.flatnonzero(text == ord("\n")))
         counts = np.diff(ends, prepend=0)
         words = distinct(Cells(data, spans)).map(lambda word: word.strip().strip(b'"'))
+        if file.labelled:
+            words = words.map(lambda word: word if word.startswith((b"/", b"http")) else b"")
         ordered = True
         if file.name == SPMF:
             is_mark = words.array(_SPMF_MARK.fullmatch)
             together, visits = ~is_mark[1:] & ~is_mark[:-1], is_mark[1:] & is_mark[:-1]  # 1 2, and -1 -2
             ordered = bool(together.sum() * 2 <= visits.sum())
             words = words.map(lambda word: b"" if _SPMF_MARK.fullmatch(word) else word)
-        pages = words.map(lambda word: names.get(word, word))
+        pages = words.map(lambda word: b"" if word in _ARROWS else names.get(word, word))
         yield _Block(
             pages, np.repeat(np.arange(len(counts)), counts), len(counts), int((counts == 0).sum()), ordered
         )

@@ -30,8 +30,6 @@ _LEAST_TITLE_SHARE = 0.4  # of a page's views; a title that differs for each vis
 
 def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progress: Progress) -> Visits:
     timed = all(log.habits.timed for log in logs)
-    if not timed and any(options.period):
-        raise BayleafError(f"--since and --until need times, and {report.subject} has no column of them.")
     method = Method(
         by_visitor=options.by == "visitor" or not timed,
         find_crawlers=any(log.habits.requests for log in logs) and timed and not options.keep_bots,

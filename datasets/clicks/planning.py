@@ -59,11 +59,9 @@ def plan(
     readers = _without_copies([file for file in files if file.kind == best], report, progress)
     logs = sorted((log for log in readers if isinstance(log, Log)), key=lambda log: log.habits.first_time)
     lists = [reader for reader in readers if isinstance(reader, VisitList)]
-    names = [*((log.source, log.format.name) for log in logs), *((each.source, each.name) for each in lists)]
-    report.formats = {
-        file.name: f"{name} ({file.encoding})" if file.encoding else name for file, name in names
-    }
-    return _with_hosts(logs), lists
+    report.formats = {log.source.name: log.format.name for log in logs}
+    report.formats |= {each.source.name: each.name for each in lists}
+    return _with_hosts(_with_events(logs)), lists
 
 
 def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File:
@@ -123,6 +121,15 @@ def _without_copies(files: list[_File], report: Report, progress: Progress) -> l
             break
         alike.append(source)
     return [file.reader for file in kept.values()]
+
+
+def _with_events(logs: list[Log]) -> list[Log]:
+    """Where one file of an export names page views among its events, a file without any holds none."""
+    if not any(log.habits.events for log in logs):
+        return logs
+    return [
+        log if log.habits.requests else replace(log, habits=replace(log.habits, events=True)) for log in logs
+    ]
 
 
 def _with_hosts(logs: list[Log]) -> list[Log]:

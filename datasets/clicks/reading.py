@@ -11,7 +11,7 @@ from bayleaf.datasets.clicks.logs import read_logs
 from bayleaf.datasets.clicks.naming import settle_names
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import plan
-from bayleaf.datasets.clicks.report import Reading, Report, some_of
+from bayleaf.datasets.clicks.report import Reading, Report, files_by, some_of
 from bayleaf.datasets.clicks.sources import find_sources
 from bayleaf.datasets.clicks.titles import with_titles
 from bayleaf.engine.errors import BayleafError, UsageError
@@ -41,17 +41,17 @@ def read_clicks(
     if not sources:
         raise UsageError("Name at least one file of clicks.")
     logs, lists = plan(sources, options, report, progress)
-    for cause in dict.fromkeys(report.skipped.values()):
-        files = [name for name, its in report.skipped.items() if its == cause]
+    for cause, files in files_by(report.skipped).items():
         report.warnings.append(f"Skipped {some_of(files, 5)}: {cause}.")
+    if any(options.period) and not any(log.habits.timed for log in logs):
+        raise BayleafError(f"--since and --until need times, and {report.subject} has none.")
     if logs:
         visits = read_logs(logs, options, report, progress)
-    elif any(options.period):
-        raise BayleafError(
-            f"--since and --until need times, and {report.subject} is a list of visits without them."
-        )
     else:
         visits = read_lists(lists, options.page_rule, options.site, report, progress)
+    for source in sources:
+        if source.encoding and source.name in report.formats:
+            report.formats[source.name] += f" ({source.encoding})"
     if not len(visits):
         raise BayleafError(_no_views(report))
     progress.step("Naming pages")

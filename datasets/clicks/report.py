@@ -19,6 +19,14 @@ def some_of(names: Sequence[str], most: int) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def files_by(remarks: dict[str, str]) -> dict[str, list[str]]:
+    """The files of each remark, from the remark on each file."""
+    files: dict[str, list[str]] = {}
+    for file, remark in remarks.items():
+        files.setdefault(remark, []).append(file)
+    return files
+
+
 @dataclass
 class Report:
     formats: dict[str, str] = field(default_factory=dict)  # file: its format

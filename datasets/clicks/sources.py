@@ -3,16 +3,17 @@
 import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from xopen import xopen
-
-from bayleaf.datasets.containers import MAX_BYTES, unpacking
+from bayleaf.datasets.containers import MAX_BYTES, opened, too_large, unpacking
+from bayleaf.datasets.text import decode
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.progress import Progress
@@ -21,6 +22,10 @@ BLOCK_BYTES = 16 << 20
 HEAD_BYTES = 128 << 10
 MAX_LINE_BYTES = 16 << 20
 MAX_HOLE_BYTES = 1 << 30
+MAX_PACKING = 500  # unpacked bytes for each packed one; logs have 10 to 50
+ANY_PACKING_BYTES = 256 << 20  # up to which that is not asked
+
+_FOREIGN_WORD = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")
 
 
 @dataclass(eq=False)
@@ -33,16 +38,17 @@ class Source:
     named: bool = True  # False if it was found in a folder
     packed: bool = False  # so that it can only be read from its start
     encoding: str | None = None  # set where the text is not UTF-8 with line feeds
+    undecided: bool = False  # the encoding is to be told from the first text that is not ASCII
     done: int = 0  # bytes read, for progress
     _pipe: tuple[IO[bytes], bytes] | None = field(default=None, repr=False)  # with what was taken from it
 
     def head(self) -> bytes:
         """The first bytes, from which the format is told."""
-        with self._opened() as (file, taken):
+        with self._opened() as (file, taken, _):
             start = taken or self._start(file)
             if self.size is None:
                 self._pipe = file, start
-        return b"".join(self._recoded([start]))
+        return b"".join(self._recoded([whole_lines(start) if self.undecided else start]))
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         """The lines that begin from byte `start` to before `stop`. Each block ends with a line feed."""
@@ -62,7 +68,7 @@ class Source:
         content = io.BytesIO()
         for chunk in self._recoded(self._chunks()):
             if content.write(chunk) and content.tell() > MAX_BYTES:
-                raise BayleafError(f"{self.name} is past the limit of {MAX_BYTES >> 20:,} MB, unpacked.")
+                raise too_large(self.name)
         return content.getvalue()
 
     def starts(self, other: "Source", progress: Progress) -> bool:
@@ -78,7 +84,8 @@ class Source:
         return True
 
     def _chunks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
-        with self._opened() as (file, chunk):
+        unpacked = 0
+        with self._opened() as (file, chunk, raw):
             if start:
                 file.seek(start - 1)
                 file.readline(MAX_LINE_BYTES)
@@ -90,7 +97,13 @@ class Source:
                 ending = b"" if (more or chunk).endswith(b"\n") else file.readline(MAX_LINE_BYTES + 1)
                 if not (chunk := b"".join((chunk, more, ending))):
                     return
-                self.done = os.lseek(file.fileno(), 0, os.SEEK_CUR) if self.size else self.done + len(chunk)
+                unpacked += len(chunk)
+                self.done = raw.tell() if self.size else unpacked
+                if unpacked > max(ANY_PACKING_BYTES, MAX_PACKING * self.done):
+                    raise BayleafError(
+                        f"{self.name} unpacks to over {MAX_PACKING} times its size, which is past the limit. "
+                        "If it is a real log, unpack it first."
+                    )
                 yield chunk
                 chunk = b""
 
@@ -107,22 +120,33 @@ class Source:
         raise BayleafError(f"{self.name} holds nothing but zero bytes.")
 
     def _recoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        if not self.encoding:
-            yield from chunks
-            return
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self.encoding)("replace"), True)
-        try:
-            for chunk in chunks:
+        decoder = None
+        for chunk in chunks:
+            if self.undecided and not chunk.isascii():
+                self._decide(chunk)
+            if not self.encoding:
+                yield chunk
+                continue
+            decoder = decoder or io.IncrementalNewlineDecoder(
+                codecs.getincrementaldecoder(self.encoding)("replace"), True
+            )
+            try:
                 yield decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
-        except UnicodeError as error:
-            raise BayleafError(f"{self.name} is not {self.encoding} text: {error}.") from None
+            except UnicodeError as error:
+                raise BayleafError(f"{self.name} is not {self.encoding} text: {error}.") from None
+
+    def _decide(self, chunk: bytes) -> None:
+        """From the foreign words alone, which the ASCII of ids, paths and times would drown."""
+        lines = b" ".join(islice((line for line in chunk.split(b"\n") if not line.isascii()), 1000))
+        encoding = decode(b" ".join(_FOREIGN_WORD.findall(lines)), name=self.name)[1]
+        self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
 
     @contextmanager
-    def _opened(self) -> Iterator[tuple[IO[bytes], bytes]]:
-        """The unpacked file, and what was already taken from it."""
+    def _opened(self) -> Iterator[tuple[IO[bytes], bytes, IO[bytes]]]:
+        """The unpacked file, what was already taken from it, and the file as it is on disk."""
         if self._pipe:
             with unpacking(self.name):
-                yield self._pipe
+                yield *self._pipe, self._pipe[0]
             return
         with file_errors(self.name):
             # Opened by number, so that the content and not the name tells how it is packed.
@@ -130,9 +154,23 @@ class Source:
         with unpacking(self.name), ExitStack() as closing:
             if self.size is not None:
                 closing.enter_context(raw)
-            file = xopen(raw, "rb", threads=0)
+            file = opened(raw)
             self.packed |= file is not raw
-            yield file, b""
+            yield file, b"", raw
+
+
+def whole_lines(head: bytes) -> bytes:
+    """The start of a file without the line that its end cuts, and with a line feed at the end."""
+    end = head.rfind(b"\n") + 1
+    return head[:end] if end and (len(head) > HEAD_BYTES // 4 or end == len(head)) else head + b"\n"
+
+
+def plain_spaces(text: bytes) -> bytes:
+    """Without the no-break spaces of text copied from a web page, or the wide ones of Japanese keyboards."""
+    for space in map(str.encode, "\xa0\u3000"):
+        if space[:1] in text:  # one byte is found much faster
+            text = text.replace(space, b" ")
+    return text
 
 
 def find_sources(paths: Iterable[StrPath]) -> list[Source]:

@@ -26,9 +26,8 @@ def _in_folder(visits: Visits, folder: StrPath, progress: Progress | None) -> di
     titles = {}
     for page in visits.pages:
         summary = saved.get(page)
-        borrowed = "?" in page and summary is saved.get(
-            page.partition("?")[0]
-        )  # /?p=123 is not the home page
+        # /?p=123 is not the home page.
+        borrowed = "?" in page and summary is saved.get(page.partition("?")[0])
         if summary and summary.title and not borrowed:
             titles[page] = summary.title
     return titles
@@ -36,10 +35,7 @@ def _in_folder(visits: Visits, folder: StrPath, progress: Progress | None) -> di
 
 def _in_table(visits: Visits, path: StrPath) -> dict[str, str]:
     table = read_table(path, lambda name: not name.startswith("/") and _role(name))
-    rows = [
-        {name: name for name in table.columns},
-        *(row.cells for row in table.rows),
-    ]  # there may be no header
+    first = {name: name for name in table.columns}  # there may be no header
     by_role = {_role(name): name for name in reversed(table.columns)}
     others = [name for name in table.columns if name not in (by_role.get("target"), by_role.get("title"))]
     if len(table.columns) < 2:
@@ -48,7 +44,7 @@ def _in_table(visits: Visits, path: StrPath) -> dict[str, str]:
     title_column = by_role.get("title") or others.pop(0)
     pages = set(visits.pages)
     titles: dict[str, str] = {}
-    for cells in rows:
+    for cells in (first, *(row.cells for row in table.rows)):
         address, title = cells.get(address_column, ""), cells.get(title_column)
         name = visits.rule.normalise(address) or ""
         page = next((page for page in (address, name, *spellings(name)) if page in pages), None)
@@ -58,7 +54,6 @@ def _in_table(visits: Visits, path: StrPath) -> dict[str, str]:
 
 
 def _role(name: str) -> str | None:
-    found = (
-        ("target", 0) if name.lower() == "address" else role_of(name.removesuffix(" 1"))
-    )  # as site crawlers export
+    """Site crawlers export "Address" and "Title 1"."""
+    found = ("target", 0) if name.lower() == "address" else role_of(name.removesuffix(" 1"))
     return found[0] if found and found[0] in ("target", "title") else None

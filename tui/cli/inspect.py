@@ -1,5 +1,6 @@
 """`bayleaf inspect`: what is read, kept and dropped, and why."""
 
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -35,14 +36,10 @@ def inspect(clicks: Clicks, json: JsonOption = False) -> None:
 
 
 def _show(facts: dict[str, Any], reading: "Reading") -> None:
-    from bayleaf.datasets.clicks.report import some_of
+    from bayleaf.datasets.clicks.report import files_by, some_of
 
-    for format in dict.fromkeys(facts["formats"].values()):
-        show(
-            printable(
-                f"{some_of([name for name, its in facts['formats'].items() if its == format], 3)}: {format}"
-            )
-        )
+    for format, files in files_by(facts["formats"]).items():
+        show(printable(f"{some_of(files, 3)}: {format}"))
     if facts["period"]:
         show("From {} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])))
     show(
@@ -63,8 +60,8 @@ def _show(facts: dict[str, Any], reading: "Reading") -> None:
         ]
         show_table(["Dropped", ">Lines", ">Share", "Examples"], rows)
     show("")
-    top = zip(range(_LISTED), facts["pages"].items(), strict=False)
-    rows = [[page, f"{count:,}", reading.visits.titles.get(page, "")] for _, (page, count) in top]
+    top = islice(facts["pages"].items(), _LISTED)
+    rows = [[page, f"{count:,}", reading.visits.titles.get(page, "")] for page, count in top]
     show_table(["Top pages", ">Visitors", "Title"], rows)
     show("")
     rows = [

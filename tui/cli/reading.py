@@ -41,9 +41,8 @@ class Clicks:
         """Every file that may be read, so that no output replaces one."""
         named = [path for path in (*self.paths, self.options["titles"], self.settings_file) if path]
         inside = (file for path in named if path.is_dir() for file in path.rglob("*"))
-        return named + [
-            file for file in inside if file.suffix != ".bayleaf"
-        ]  # last night's model is no input
+        # Last night's model is no input.
+        return named + [file for file in inside if file.suffix != ".bayleaf"]
 
     def read(
         self, progress: Progress, paths: Sequence[Path] | None = None, like: "Visits | None" = None
@@ -63,7 +62,7 @@ def _clicks(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...",
+            metavar="FILE",
             readable=False,
             help="Access logs, event tables or lists of visits: files, folders, or - for standard input.",
         ),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
-from bayleaf.datasets.clicks.sources import HEAD_BYTES, Source
+from bayleaf.datasets.clicks.sources import Source
 
 SAMPLE_ROWS = 1_000
 
@@ -53,9 +53,3 @@ class Held(Format):
         first = slice(SAMPLE_ROWS)
         cells = {role: Cells(data, spans[first]) for role, (data, spans) in self._rows.cells.items()}
         return replace(self._rows, cells=cells, lines=self._rows.lines[first])
-
-
-def whole_lines(head: bytes) -> bytes:
-    """The start of a file without the line that its end cuts, and with a line feed at the end."""
-    end = head.rfind(b"\n") + 1
-    return head[:end] if end and (len(head) > HEAD_BYTES // 4 or end == len(head)) else head + b"\n"

@@ -1,11 +1,13 @@
 """Tells a file's format from its first lines, or says why it cannot be used."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Format, LineFormat, whole_lines
+from bayleaf.datasets.clicks.formats.base import Format, LineFormat
 from bayleaf.datasets.clicks.formats.guessing import guess_template
 from bayleaf.datasets.clicks.formats.parquet import Parquet
 from bayleaf.datasets.clicks.formats.plain import table_or_list
@@ -16,14 +18,13 @@ from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
-from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.clicks.sources import Source, plain_spaces, whole_lines
 from bayleaf.datasets.clicks.times import read_times
 from bayleaf.datasets.containers import is_workbook
 from bayleaf.datasets.text import decode
 from bayleaf.engine.errors import BayleafError, UsageError
 
 _SAMPLE_LINES = 200
-_FOREIGN = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")  # words that show a table's encoding
 _WRAPPING_KEYS = (("log",), ("message",), ("MESSAGE",), ("msg",), ("textPayload",), ("line",))
 _ERROR_LINE = re.compile(
     r"\d{4}/\d\d/\d\d [\d:]{8} \[\w+\] "  # nginx
@@ -47,9 +48,8 @@ def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | 
     if _JSON_DOCUMENT.match(head):
         return read_document(source, options), head
     # Only tables and lists are recoded: in a log, odd bytes are what some client sent.
-    foreign = b"" if source.encoding or head.isascii() else b" ".join(_FOREIGN.findall(head))
-    if foreign and (encoding := _encoding(foreign, None)) != "utf-8":
-        source.encoding = encoding
+    source.undecided = not source.encoding
+    with _as_unusable():
         head = whole_lines(source.head())
     return table_or_list(source, head, options), head
 
@@ -58,7 +58,9 @@ def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
     if head[257:262] == b"ustar":
         raise Unusable("it is a tar archive", "Unpack it, and name the folder.")
     if options.encoding or head[:200].count(0) > len(head[:200]) // 8:
-        source.encoding = _encoding(head[: len(head) // 4 * 4], options.encoding)
+        with _as_unusable():
+            start = bytes(4) if options.encoding else head[: len(head) // 4 * 4]
+            source.encoding = decode(start, options.encoding)[1]
     elif b"\r" in head and b"\n" not in head:
         source.encoding = "utf-8"
     head = source.head() if source.encoding else head
@@ -70,9 +72,10 @@ def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
     return whole_lines(head)
 
 
-def _encoding(head: bytes, given: str | None) -> str:
+@contextmanager
+def _as_unusable() -> Iterator[None]:
     try:
-        return decode(bytes(4) if given else head, given)[1]
+        yield
     except UsageError:
         raise
     except BayleafError:
@@ -80,7 +83,7 @@ def _encoding(head: bytes, given: str | None) -> str:
 
 
 def _lines(head: bytes) -> list[str]:
-    lines = [line for line in head.decode(errors="replace").split("\n") if line.strip()]
+    lines = [line for line in plain_spaces(head).decode(errors="replace").split("\n") if line.strip()]
     return lines[:: len(lines) // _SAMPLE_LINES + 1]
 
 

@@ -10,7 +10,7 @@ _TOKEN = re.compile(
     r'([\w-]+[=:](?=["\[])|[a-zA-Z_]+=)?(?:"((?:[^"\\]|\\.)*)"|\[([^\]\s]+ ?\S*)\](?!\S)|((?:, ?|\S)+))(\s*)'
 )
 _REQUEST = re.compile(r"[A-Z]{3,10} (/|https?://)\S*( HTTP/[\d.]+)?")
-_TIME = r"\d\d/\S{3,5}/\d{4}:\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\d+)?"
+_TIME = r"\d\d/\S{3,5}/\d{4}[: ]\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\d+)?"
 _ADDRESSES = rf"(?:{ADDRESS}|unknown)(?:, ?\S+)*"
 _HOST = r"([\w-]+\.)+[a-zA-Z][\w-]+(:\d+)?"
 _CLOSING = {"": "", '"': '"', "[": "]"}

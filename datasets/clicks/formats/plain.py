@@ -4,17 +4,22 @@ import csv
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import takewhile
+from typing import TypeVar
 
 from bayleaf.datasets.clicks.formats.separated import Separated
 from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
-from bayleaf.datasets.clicks.lists import MSWEB, PER_LINE, SPACES, SPMF, VisitList
+from bayleaf.datasets.clicks.lists import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
-from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.clicks.sources import Source, plain_spaces
 from bayleaf.datasets.tables import MAX_COLUMNS, find_layout
+
+Item = TypeVar("Item")
 
 _MSWEB_RECORD = re.compile(r'"?[ITNACV]"?[,;]"?\d')
 _SPMF_LINE = re.compile(r"[\d\s<>-]*\s-[12]\b|.*\s-1\s+-2$")
+_JSON_LIST = re.compile(r"""\s*(\[\s*)+(["']|\d+[,\]])""")
 _PATH = re.compile(r"/|https?://")
 _DATA = re.compile(r"/|.*(://|\d\d)|\d")
 # A clock time, an IP address, a protocol, or a time since 1970 beside a path.
@@ -27,7 +32,7 @@ _PROSE_WORD = re.compile(
 
 
 def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separated | VisitList:
-    text = head.decode(errors="replace")
+    text = plain_spaces(head).decode(errors="replace")
     first_lines = (line.strip()[:10_000] for line in text.split("\n")[:1000])
     lines = [line for line in first_lines if line and not line.startswith(("#", "@", "% "))]
     if _most(lines, _MSWEB_RECORD.match) and re.search(r'^"?A"?[,;]', text, re.MULTILINE):
@@ -36,7 +41,24 @@ def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separate
         return VisitList(source, SPMF if " -2" in text or not lines else PER_LINE)
     if text.lstrip().startswith("<"):
         raise Unusable("it is XML or HTML", BRING)
-    return _table(head, text, options) or VisitList(source, PER_LINE, _separators(lines))
+    if _JSON_LIST.match(text):
+        raise Unusable("it holds lists in brackets", BRING)
+    if table := _table(head, text, options):
+        return table
+    separators = _separators(lines)
+    words = [re.findall(rf'[^{separators.decode()}"]+', line) for line in lines]
+    visits = [[page for word in line if (page := word.strip()) and page not in ARROWS] for line in words]
+    labels = _labels(visits)
+    if len(set(labels)) > 2 and separators == SPACES and _most(visits, lambda line: len(line) == 2):
+        return Separated(" ", 0 if _PATH.match(visits[0][-1]) else 1, 2, {"visitor": 0, "target": 1}, head)
+    return VisitList(source, PER_LINE, separators, labelled=len(set(labels)) * 2 > len(labels))
+
+
+def _labels(visits: list[list[str]]) -> list[str]:
+    """In a list of addresses, the other words, if all stand before the addresses as ids and headings do."""
+    others = [word for line in visits for word in line if not _PATH.match(word)]
+    leading = [word for line in visits for word in takewhile(lambda word: not _PATH.match(word), line)]
+    return others if others == leading and _most(visits, lambda line: line and _PATH.match(line[-1])) else []
 
 
 def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
@@ -49,7 +71,8 @@ def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
     rows = [cells for record in records if any(cells := [cell.strip() for cell in record])]
     width, understood = len(layout.columns), len(set(filter(known, layout.columns)))
     regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
-    only_pages = _most([cell for row in rows for cell in row if cell], _PATH.match)
+    after_ids = [cell for row in rows for cell in row[width > 2 and not understood :] if cell]
+    only_pages = _most(after_ids, _PATH.match)
     spaced = not understood and any(" /" in cell or cell.count(" ") > 5 for cell in layout.columns)
     if sum(map(bool, layout.columns)) < 2 or spaced or (understood < 2 and (only_pages or not regular)):
         return None
@@ -78,11 +101,11 @@ def _separators(lines: Sequence[str]) -> bytes:
     mark = max(marks, key=marks.__getitem__)
     if marks[mark] > spaces:
         return mark.encode()
-    words = text.split()
+    words = [word for word in text.split() if word not in ARROWS]
     if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) > max(1, len(words) / 8):
         raise Unusable("it holds text, but no visits", BRING)
     return SPACES
 
 
-def _most(texts: Sequence[str], fits: Callable[[str], object]) -> bool:
-    return sum(bool(fits(text)) for text in texts) > 0.8 * len(texts)
+def _most(items: Sequence[Item], fits: Callable[[Item], object]) -> bool:
+    return sum(bool(fits(item)) for item in items) > 0.8 * len(items)

@@ -30,9 +30,10 @@ _NAMES = {
     "request": "request requestline",
     "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
     "target": """pagelocation requesturi clientrequesturi pageurl currenturl requesturl url uri requestpath
-        pagepath csuristem csuri path page urlpath urloriginal uripath pathname documenturi location
-        pageid pagename itemid item productid seite página pagina ページ ページurl ページパス""",
-    "query": "csuriquery querystring args urlquery query",
+        clientrequestpath pagepath csuristem csuri path page urlpath urloriginal uripath pathname documenturi
+        location pageid pagename itemid item productid seite página pagina
+        ページ ページurl ページパス""",
+    "query": "csuriquery clientrequestquery querystring args urlquery query",
     "status": """status statuscode scstatus downstreamstatus edgeresponsestatus responsestatus responsecode
         httpstatus response code""",
     "agent": """httpuseragent useragent csuseragent requestuseragent clientrequestuseragent useragentoriginal
@@ -40,7 +41,8 @@ _NAMES = {
     "referrer": "httpreferer referer referrer httpreferrer csreferer requestreferer clientrequestreferer",
     "host": "xhostheader httphost requesthost clientrequesthost vhost cshost host servername domain hostname",
     "purpose": "httpsecpurpose secpurpose httppurpose purpose httpxpurpose xpurpose httpxmoz xmoz",
-    "content_type": "senthttpcontenttype sccontenttype respheaderscontenttype downstreamcontenttype",
+    "content_type": """senthttpcontenttype sccontenttype respheaderscontenttype downstreamcontenttype
+        edgeresponsecontenttype""",
     "event": "eventname event eventtype hittype type action イベント名",
     "title": "pagetitle title titel titre título ページタイトル タイトル",
 }

@@ -17,6 +17,9 @@ _TOTALS = re.compile(
 _ADDRESS = re.compile(r"/|https?://")
 _CLOCK_ALONE = re.compile(r"\d?\d[:.]\d\d([:.]\d\d\S*)?( ?[APap][Mm])?")
 _NUMBER = re.compile(r"[\d.,]+")
+_ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")  # as a spreadsheet saves a number of 12 digits or more
+_DURATION = re.compile(r"\d{1,4}([.,]\d+)?")
+_SEVERAL_PAGES = re.compile(r"(/|https?://)[^\s?]*( *[>→|] *|[,;]? +(-?> +)?)(/|https?://)")
 _IP_ADDRESS = re.compile(ADDRESS)
 _CONTENTS: dict[str, Callable[[str], object]] = {
     "request": re.compile(r"[A-Z]+ \S").match,
@@ -50,6 +53,8 @@ def choose_columns(sample: Sequence[tuple[str, Sequence[str]]], options: ReadOpt
             return name
         if role == "request" and holds(place, _ADDRESS.match):
             return "page"
+        if fold(name).endswith("location") and not holds(place, lambda cell: "/" in cell):  # a town
+            return ""
         if role == "host" and holds(place, _IP_ADDRESS.fullmatch):  # as in Apache's "remote host"
             return "remote"
         may_be_blank = role == "query" and not values[place]
@@ -68,14 +73,15 @@ def choose_columns(sample: Sequence[tuple[str, Sequence[str]]], options: ReadOpt
     roles = assign_roles([plausible(place, name) for place, name in enumerate(names)], options)
     if lacks("target", "request"):
         guess("target", _ADDRESS.match)
-    if lacks("time", "date"):
+    is_duration = "time" in roles and not options.time_column and holds(roles["time"], _DURATION.fullmatch)
+    if lacks("date") and (lacks("time") or is_duration):
         guess("time", is_time)
     if "time" in roles and holds(roles["time"], _CLOCK_ALONE.fullmatch):
         if lacks("date"):
             guess("date", is_time)
     elif "time" in roles and "date" in roles:
-        is_duration = holds(roles["time"], _NUMBER.fullmatch) and not holds(roles["time"], is_time)
-        del roles["time" if is_duration and not options.time_column else "date"]
+        is_number = holds(roles["time"], _NUMBER.fullmatch) and not holds(roles["time"], is_time)
+        del roles["time" if is_number and not options.time_column else "date"]
 
     if lacks(*IDENTITIES, *CLIENTS):
         if any(
@@ -94,6 +100,18 @@ def choose_columns(sample: Sequence[tuple[str, Sequence[str]]], options: ReadOpt
         raise _without("page", names)
     if lacks("time", "date") and "status" in roles:
         raise _without("time", names)
+    if "target" in roles and sum(
+        map(bool, map(_SEVERAL_PAGES.match, pages := values[roles["target"]]))
+    ) * 5 > len(pages):
+        raise Unusable(
+            "its cells hold several pages each", "Bring that column alone, with one visit per line."
+        )
+    for role in ("visitor", "user", "session", "target"):
+        if role in roles and holds(roles[role], _ROUNDED.fullmatch):
+            raise Unusable(
+                f"a spreadsheet has rounded the numbers in its column {roles[role] + 1}, as in 1.23457E+18",
+                "Bring the export as it was before a spreadsheet saved it.",
+            )
     return roles
 
 

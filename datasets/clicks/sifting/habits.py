@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format
 from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.sifting.visitors import Proxies, identify
+from bayleaf.datasets.clicks.sifting.visitors import Proxies, identify, shared_ids
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.clicks.times import Convention, is_ambiguous, read_times
 from bayleaf.engine.errors import BayleafError
@@ -28,6 +30,7 @@ class Habits:
     requests: bool  # a server's log, not a table of page views
     timed: bool
     proxies: Proxies
+    shared: tuple[int, ...]  # the numbers of ids that stand for many people
     agents: bool  # browsers' agents are logged, so a request without one is a program's
     referrers: bool  # most visitors show one
     events: bool  # the event column tells page views from other events
@@ -38,26 +41,42 @@ class Habits:
 
 
 def observe(source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress) -> Habits:
-    everyone = np.arange(len(sample))
+    convention = _convention(source, format, sample, options, progress)
+    times = read_times(sample.column("date", "time"), convention).utc
     proxies = Proxies.seen_in(sample)
-    visitors = identify(sample, everyone, sample.column("agent"), proxies)
+    shared = shared_ids(sample, times // 86400, proxies)
+    visitors = identify(sample, np.arange(len(sample)), sample.column("agent"), proxies, shared)
+    requests = bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample)
 
     def usual(role: str) -> bool:
         return len(np.unique(visitors[sample.filled(role)])) * 3 > len(np.unique(visitors))
 
-    convention = _convention(source, format, sample, options, progress)
-    times = read_times(sample.column("date", "time"), convention).utc
     return Habits(
-        requests=bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample),
+        requests=requests,
         timed=bool(sample.cells.keys() & {"time", "date"}),
         proxies=proxies,
+        shared=shared,
         agents=usual("agent"),
         referrers=usual("referrer"),
-        events=any(map(VIEW_EVENT.fullmatch, sample.column("event").values)),
+        events=_names_views([sample] if requests else _read_on(source, format, sample, progress)),
         first_time=float(next(iter(times[~np.isnan(times)]), 0)),
         referring_host=_referring_host(sample),
         convention=convention,
     )
+
+
+def _read_on(source: Source, format: Format, sample: Rows, progress: Progress) -> Iterator[Rows]:
+    """The first records, and then all, for what only a later line may show. A pipe has only the first."""
+    yield sample
+    for block in format.blocks(source) if source.size is not None else ():
+        progress.step(f"Looking through {source.name}", source.done, source.size)
+        yield block()
+
+
+def _names_views(blocks: Iterable[Rows]) -> bool:
+    """An export that is sorted by event has its page views far from the start."""
+    with_events = takewhile(lambda rows: "event" in rows.cells, blocks)
+    return any(VIEW_EVENT.fullmatch(event) for rows in with_events for event in rows.column("event").values)
 
 
 def _referring_host(sample: Rows) -> str:
@@ -84,8 +103,7 @@ def _convention(
     if options.date_order or not (example := next(filter(is_ambiguous, values[:50]), None)):
         return options.date_order or "dmy"
     days: set[float] = set()
-    for rows in [sample] if source.size is None else (block() for block in format.blocks(source)):
-        progress.step(f"Checking the dates in {source.name}")
+    for rows in _read_on(source, format, sample, progress):
         day_first, month_first = (read_times(rows.column("date", "time"), order) for order in ("dmy", "mdy"))
         if lead := np.isnan(month_first.utc).sum() - np.isnan(day_first.utc).sum():
             return "dmy" if lead > 0 else "mdy"

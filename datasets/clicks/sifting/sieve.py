@@ -68,7 +68,7 @@ class Sieve:
 
     def _drop_unreadable(self) -> None:
         rows, habits = self._rows, self._habits
-        if habits.events:
+        if habits.events and "event" in rows.cells:
             events = rows.column("event")
             is_view = events.array(VIEW_EVENT.fullmatch)
             self._drop(
@@ -121,7 +121,9 @@ class Sieve:
         of_person = requests & ~self._is_bot
         visitors = self._bots.array(lambda name: fingerprint(name.encode()) if name else 0, np.uint64)
         people = np.flatnonzero(of_person)
-        visitors[people] = identify(self._rows, people, self._agents, self._habits.proxies)
+        visitors[people] = identify(
+            self._rows, people, self._agents, self._habits.proxies, self._habits.shared
+        )
         self._drop(reasons.NO_VISITOR, visitors == 0)
         browses = self._rows.filled("referrer") | (self._kinds == targets.ASSET)
         shown = np.zeros(len(visitors), np.uint8)

@@ -1,6 +1,7 @@
 """Tells visitors apart, by numbers that never leave the reader."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Self
@@ -17,7 +18,8 @@ from bayleaf.datasets.clicks.columns import (
     fingerprint,
     fingerprints,
 )
-from bayleaf.engine.kernels import Ints
+from bayleaf.datasets.clicks.formats.roles import CLIENTS
+from bayleaf.engine.kernels import Floats, Ints
 
 ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
 ID_COOKIE = (
@@ -26,6 +28,7 @@ ID_COOKIE = (
 )
 ADDRESS_BITS = np.uint64(32)  # the high bits of a visitor's number come from the address alone
 
+_MOST_DEVICES = 4  # of one person in a day
 _IPV4 = b"0123456789."
 _ID_COOKIE = re.compile(ID_COOKIE.encode(), re.IGNORECASE)
 _WITH_PORT = re.compile(rb"\[(.+)\](?::\d+)?|(?:::ffff:)?([\d.]+)(?::\d+)?")
@@ -58,7 +61,26 @@ class Proxies:
         return next(iter(_chain(header)[-self.hops :]), b"")
 
 
-def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) -> Hashes:
+def shared_ids(sample: Rows, days: Floats, proxies: Proxies) -> tuple[int, ...]:
+    """Users that many addresses and browsers go by in one day, as where all members share a password."""
+    everyone, agents = np.arange(len(sample)), sample.column("agent")
+    anonymous = replace(sample, cells={role: sample.cells[role] for role in sample.among(*CLIENTS)})
+    addresses = identify(anonymous, everyone, agents, proxies) >> ADDRESS_BITS
+    users = _numbers(sample.column("user"))
+
+    def with_many(values: Ints | Hashes) -> set[int]:
+        seen = set(zip(users.tolist(), days.tolist(), values.tolist(), strict=True))
+        return {
+            user for (user, _), count in Counter(each[:2] for each in seen).items() if count > _MOST_DEVICES
+        }
+
+    shared = with_many(addresses) & with_many(agents.codes if "agent" in sample.cells else addresses)
+    return tuple(shared - {0})
+
+
+def identify(
+    rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies, shared: tuple[int, ...] = ()
+) -> Hashes:
     """A number for the visitor of each chosen row; 0 where nothing tells."""
     peers = _peers(rows, chosen)
     clients = _numbers(peers)
@@ -74,7 +96,8 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies) 
         column = rows.column(role, rows=chosen)
         ids = _numbers(column.map(_cookie) if role == "cookies" else column)
         if role == "user":  # user 0 is a guest, where something else tells guests apart
-            ids[column.array(b"0".__eq__) & (visitors != 0)] = 0
+            is_many = column.array(b"0".__eq__) | np.isin(ids, np.array(shared, np.uint64))
+            ids[is_many & (visitors != 0)] = 0
         visitors = np.where(ids, ids, visitors)
     return visitors
 

@@ -1,9 +1,11 @@
 """Folders, copies, refusals, limits and damage."""
 
+import bz2
 import gzip
 import random
 import shutil
 import tarfile
+import zipfile
 
 import pytest
 
@@ -165,3 +167,57 @@ def test_damaged_files_give_visits_or_a_message(samples, read, monkeypatch):
                 continue
             if reading.visits.visitors is not None:
                 assert reading.report.lines == len(reading.visits.views) + reading.report.dropped.total()
+
+
+@pytest.mark.parametrize(
+    "name", ["apache-combined.log", "caddy.log", "events.csv", "events.xlsx", "events.parquet"]
+)
+def test_a_zip_archive_of_one_file(name, samples, tmp_path, check_day):
+    with zipfile.ZipFile(tmp_path / "logs.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(samples / "clicks" / name, f"logs/{name}")
+    check_day(read_clicks(tmp_path / "logs.zip"))
+
+
+def test_a_decompression_bomb_is_refused_early(read, monkeypatch):
+    monkeypatch.setattr(sources, "ANY_PACKING_BYTES", 1 << 20)
+    with pytest.raises(BayleafError, match="unpacks to over 500 times its size"):
+        read(bz2.compress(b"/a /b\n" * 500_000))
+
+
+@pytest.mark.parametrize("header", ["user,page", ""])
+@pytest.mark.parametrize(
+    ("encoding", "pages"),
+    [
+        ("cp1252", ["/café", "/thé-glacé"]),
+        ("cp932", ["/お茶の表示", "/緑茶について"]),
+        ("utf-8", ["/café", "/緑茶"]),
+    ],
+)
+def test_an_encoding_that_shows_only_after_the_first_lines(header, encoding, pages, read, monkeypatch):
+    monkeypatch.setattr(sources, "HEAD_BYTES", 500)
+    monkeypatch.setattr(sources, "BLOCK_BYTES", 700)
+    rows = [*enumerate(["/a"] * 400), *((400, page) for page in pages)]
+    lines = [header, *(f"u{who},{page}" if header else page for who, page in rows)]
+    reading = read("\n".join(lines).encode(encoding))
+    assert set(reading.visits.pages) == {"/a", *pages}
+    assert (encoding in str(reading.report.formats)) == (encoding != "utf-8")
+
+
+@pytest.mark.parametrize("name", ["apache-combined.log", "visitor-per-line.txt"])
+@pytest.mark.parametrize("count", [30, -1])
+def test_no_break_spaces(name, count, samples, read, check_day):
+    check_day(read((samples / "clicks" / name).read_bytes().replace(b" ", b"\xc2\xa0", count)))
+
+
+def test_an_export_that_is_sorted_by_event(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "HEAD_BYTES", 500)
+    clicks = "event,user,page\n" + "".join(f"click,u{who},/clicked\n" for who in range(90))
+    (tmp_path / "monday.csv").write_text(f"{clicks}page_view,u1,/viewed\n")
+    (tmp_path / "tuesday.csv").write_text(clicks.replace("click,u", "click,v"))
+    assert list(read_visits(tmp_path)) == [["/viewed"]]
+    assert len(read_visits(tmp_path / "tuesday.csv")) == 90  # there, clicks are all that there is
+
+
+def test_ids_that_a_spreadsheet_rounded(read):
+    with pytest.raises(BayleafError, match="rounded the numbers in its column 1"):
+        read(["visitor;page", "1,23457E+18;/a", "1,23457E+18;/b", "8,1E+17;/a"])

@@ -91,6 +91,10 @@ def test_every_sample(name, small_compiled_blocks, check_day, monkeypatch):
         '{{"ClientIP":"{ip}","ClientRequestHost":"example.com","ClientRequestMethod":"{method}",'
         '"ClientRequestURI":"{uri}","ClientRequestUserAgent":"{agent}","EdgeResponseStatus":{status},'
         '"EdgeStartTimestamp":{epoch}000000000}}',
+        '{{"ClientIP":"{ip}","ClientRequestMethod":"{method}","ClientRequestPath":"{path}","Datetime":"{iso}",'
+        '"ClientRequestQuery":"{query}","ClientRequestUserAgent":"{agent}","EdgeResponseStatus":{status}}}',
+        "{ip} - - " + CORE.replace("{time}", "{t:%d/%b/%Y %H:%M:%S}"),
+        "{ip} - members " + CORE,
         '{{"host":"{ip}","user":"-","method":"{method}","path":"{uri}","code":{status},"agent":"{agent}",'
         '"time":{epoch}}}',
         '{{"httpRequest":{{"requestMethod":"{method}","requestUrl":"https://example.com{uri}","status":{status},'
@@ -262,3 +266,8 @@ def test_standard_input(name, check_day, monkeypatch):
 )
 def test_line_endings_and_holes(change, read, check_day):
     check_day(read(change((SAMPLES / "nginx-main-xff.log").read_bytes())))
+
+
+def test_columns_that_are_not_what_their_names_suggest(read):
+    rows = ["Berlin,/b,u1,5,2025-03-18 09:01", "Berlin,/a,u1,60,2025-03-18 09:00"]
+    assert list(read(["location,link,user,time,when", *rows]).visits) == [["/a", "/b"]]

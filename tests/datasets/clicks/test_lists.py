@@ -66,3 +66,45 @@ def test_msweb(read):
 def test_public_sets_have_their_published_sizes(name, count, pages, ordered, public_data):
     visits = read_visits(public_data / "clicks" / name)
     assert (len(visits), len(visits.pages), visits.ordered) == (count, pages, ordered)
+
+
+@pytest.mark.parametrize(
+    ("heading", "label", "between"),
+    [
+        ("", "", " > "),
+        ("", "", " -> "),
+        ("", "", "\u3000"),
+        ("", "u{}: ", " "),
+        ("", "reader{}@example.org ", " "),
+        ("", "s{},", ","),
+        ("Visits in March", "", " "),
+        ("first,second,third", "", ","),
+    ],
+)
+def test_ids_headings_and_arrows_are_no_pages(heading, label, between, read):
+    visits = [["/a", "/b", "/c"], ["/b"], ["/c", "/a"]] * 4
+    lines = [label.format(number) + between.join(pages) for number, pages in enumerate(visits)]
+    assert list(read([heading, *lines]).visits) == visits
+
+
+@pytest.mark.parametrize("text", ['["/a", "/b"]\n["/c"]', "[['/a', '/b'], ['/c']]", "[1, 2]\n[3]"])
+def test_lists_in_brackets_are_refused(text, read):
+    with pytest.raises(BayleafError, match="lists in brackets"):
+        read(text)
+
+
+def test_a_name_among_addresses_is_a_page(read):
+    visits = [["home", "/a", "/b"], ["/b"], ["home", "/a"]] * 4
+    assert list(read(map(" ".join, visits)).visits) == visits
+
+
+@pytest.mark.parametrize("heading", [[], ["user page"]])
+def test_a_visitor_and_a_page_to_a_line(heading, read):
+    lines = [f"u{who} {page}" for page in ("/b", "/a") for who in range(5)]
+    assert list(read([*heading, *lines]).visits) == [["/b", "/a"]] * 5
+
+
+@pytest.mark.parametrize("cell", ["/a /b", "/a > /b", "/a|/b"])
+def test_a_table_with_a_visit_in_each_cell(cell, read):
+    with pytest.raises(BayleafError, match="several pages each"):
+        read(["session,path", f"s1,{cell}", "s2,/a"])

@@ -249,3 +249,9 @@ def test_examples_show_nothing_personal(people, line, read):
 def test_an_exports_titles_are_used_unless_they_are_personal(read):
     rows = [f"u{n},/a,Teas\nu{n},/orders,Orders of customer {n}" for n in range(5)]
     assert read(["user,page,title", *rows]).visits.titles == {"/a": "Teas"}
+
+
+@pytest.mark.parametrize(("pause", "count"), [(60, 8), (86_400, 1)])
+def test_a_shared_password_does_not_make_one_visitor(pause, count, people, line, read):
+    members = [line(50 + n, "/club", pause * n, agent=f"Mozilla/5.0 ({n})", user="club") for n in range(8)]
+    assert visitors(read(people + members))["/club"] == count
