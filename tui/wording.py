@@ -1,6 +1,12 @@
-"""A few words on each choice that the app offers."""
+"""Words that the app and the commands share: on each choice, and for a result's figures."""
 
 from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from bayleaf.engine.text import duration
+
+if TYPE_CHECKING:
+    from bayleaf.engine.recommend.comparison import Result
 
 ABOUT: dict[str, str] = defaultdict(
     str,
@@ -17,3 +23,15 @@ ABOUT: dict[str, str] = defaultdict(
         "greedy": "The paper's rule: joins ads more alike than a threshold",
     },
 )
+
+
+def result_cells(result: "Result") -> list[str]:
+    """Accuracy, its interval, arcs, learning time, query time and the share of pages shown."""
+    return [
+        f"{result.mean:.3f}",
+        "{:.3f}–{:.3f}".format(*result.mean_interval),
+        "" if result.baseline else f"{result.arcs:,}",
+        duration(result.learn_seconds),
+        duration(result.query_seconds),
+        f"{result.coverage:.0%}",
+    ]

@@ -14,10 +14,11 @@ from bayleaf.engine.recommend.names import (
     TEST_USERS,
     Protocol,
 )
-from bayleaf.engine.text import counted, duration
+from bayleaf.engine.text import counted
 from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
 from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
+from bayleaf.tui.wording import result_cells
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.comparison import Comparison
@@ -85,18 +86,7 @@ def _show_comparison(outcome: "Comparison") -> None:
     show(
         f"{', '.join(sizes)}, {counted(outcome.users, 'test visit')}.", f"Accuracy is {outcome.measure}.", ""
     )
-    rows = [
-        (
-            result.model,
-            f"{result.mean:.3f}",
-            "{:.3f} to {:.3f}".format(*result.mean_interval),
-            "" if result.baseline else f"{result.arcs:,}",
-            duration(result.learn_seconds),
-            duration(result.query_seconds),
-            f"{result.coverage:.0%}",
-        )
-        for result in outcome.results
-    ]
+    rows = [[result.model, *result_cells(result)] for result in outcome.results]
     show_table(("Model", ">Accuracy", "95% interval", ">Arcs", ">Learning", ">Query", ">Pages shown"), rows)
     counts = list(outcome.results[0].accuracy)
     rows_by_count = [

@@ -7,8 +7,8 @@ from textual.app import RenderResult
 from textual.color import Color
 from textual.widget import Widget
 
-from bayleaf.engine.text import duration
 from bayleaf.tui.widgets.text import MUTED, line
+from bayleaf.tui.wording import result_cells
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.comparison import Result
@@ -46,13 +46,5 @@ def figures(result: "Result | None", counts: Sequence[int]) -> str:
     widths |= {f"With {count}": 8 for count in counts}
     cells = list(widths)
     if result:
-        cells = [
-            f"{result.mean:.3f}",
-            "{:.3f}–{:.3f}".format(*result.mean_interval),
-            "" if result.baseline else f"{result.arcs:,}",
-            duration(result.learn_seconds),
-            duration(result.query_seconds),
-            f"{result.coverage:.0%}",
-            *(f"{result.accuracy[count]:.3f}" for count in counts),
-        ]
+        cells = [*result_cells(result), *(f"{result.accuracy[count]:.3f}" for count in counts)]
     return "".join(map(str.rjust, cells, widths.values()))
