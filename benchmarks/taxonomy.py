@@ -37,13 +37,13 @@ SETS = (*ENGLISH, "japanese-news")
 
 # SciPy's linkage is what scikit-learn calls; handing it distances from a sparse product is its fastest use.
 PEER = """
-import csv, sys
+import csv, numpy, sys
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import TfidfVectorizer
 table = csv.DictReader(open(sys.argv[1], encoding="utf-8"))
 texts = [row["title"] + " " + row["landing_text"] for row in table]
-rows = TfidfVectorizer(sublinear_tf=True, stop_words="english", dtype="float32").fit_transform(texts)
+rows = TfidfVectorizer(sublinear_tf=True, stop_words="english", dtype=numpy.float32).fit_transform(texts)
 linkage((1 - squareform((rows @ rows.T).toarray(), checks=False)).clip(0), "average")
 """
 

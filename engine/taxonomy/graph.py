@@ -20,7 +20,7 @@ CELLS = 1_500  # small groups of close ads, which stay together
 _CELL_TERMS = 60  # that describe a cell when ads are sorted into it
 _NEIGHBOURS = 30
 _ROUNDS = 2  # of weighting terms by how topical they have proved
-_TOPIC_WEIGHT = 0.1  # against the similarity of words
+_TOPIC_WEIGHT, _MEANING_WEIGHT = 0.1, 3  # against the similarity of words
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
 _FEW = 60  # among no more ads than this, even a single one deserves a category
 _ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
@@ -96,7 +96,7 @@ def _tree(
     cells = coarsen(graph, CELLS)
     centres = sample.means(cells)
     in_words = (centres.words @ centres.words.T).toarray()
-    similarity = in_words + centres.meanings @ centres.meanings.T
+    similarity = in_words + _MEANING_WEIGHT * centres.meanings @ centres.meanings.T
     similarity += _TOPIC_WEIGHT * topic_similarity(topics, graph, cells)
     dendrogram = average_linkage(similarity.copy(), centres.ads)
     one_topic = beside_loose and min(dendrogram.similarities, default=0) > _ONE_TOPIC

@@ -26,9 +26,10 @@ class Tokens(NamedTuple):
         return Tokens(self.rows[kept], self.words[kept])
 
     def pairs(self) -> tuple[Ints, Ints, Ints]:
-        """The row, the first word and the second of each two usable words that stand side by side."""
+        """The row, the first word and the second of each two different words that stand side by side."""
         usable = self.words > STOP_NUMBER
-        starts = np.flatnonzero(usable[:-1] & usable[1:] & (self.rows[:-1] == self.rows[1:]))
+        adjacent = (np.diff(self.rows) == 0) & (np.diff(self.words) != 0)
+        starts = np.flatnonzero(usable[:-1] & usable[1:] & adjacent)
         return self.rows[starts], self.words[starts], self.words[starts + 1]
 
     def heads(self) -> Ints:

@@ -14,13 +14,14 @@ from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.graph import group_by_graph
 from bayleaf.engine.taxonomy.group import Group
 from bayleaf.engine.taxonomy.shaping import BRANCHES, FEWEST, LEVELS
-from bayleaf.engine.taxonomy.sparse import nearest
+from bayleaf.engine.taxonomy.sparse import Rows, nearest
 from bayleaf.engine.taxonomy.tree import Taxonomy
 from bayleaf.engine.taxonomy.vectors import Vectors
 from bayleaf.engine.taxonomy.words import Analyser
 
 _GUIDES = 20_000  # about the most old ads that are consulted, from every category
 _VOTERS = 10
+_PROBES = 200  # the ads of a group whose closeness is measured
 _FAINT, _RELATED, _SAME = 0.05, 0.25, 0.999  # cosines with the closest old ad
 _MOSTLY_NEW = 0.8  # the share of new ads in a new topic,
 _APART = 0.7  # and how close they may be to old ads, against how close they are to each other
@@ -36,67 +37,79 @@ def place(
     progress: Progress,
 ) -> None:
     """Add the newcomers to `draft`, which has the categories of `old`. Removed ads still guide them."""
-    step = len(old.ads) // _GUIDES + 1
-    guides = [(ad, home) for home in old.root.walk() if not home.is_bin for ad in home.ads[::step]]
-    waiting = [
-        ad for home in draft.root.children if home.is_bin for ad in home.ads if ad.id not in old.placed
-    ]
-    ads = [*newcomers, *waiting]
-    everyone = [(ad, keywords.get(ad.id, ())) for ad in ads] + [(ad, old.keywords(ad.id)) for ad, _ in guides]
-    vectors = Vectors(  # numbered afresh, since a rewritten ad is here twice
-        [replace(ad, id=str(row)) for row, (ad, _) in enumerate(everyone)],
-        {str(row): words for row, (_, words) in enumerate(everyone)},
-        analyse,
-        progress,
-    )
+    stride = len(old.ads) // _GUIDES + 1
+    guides = [ad for home in old.root.walk() if not home.is_bin for ad in home.ads[::stride]]
+    bins = [home for home in draft.root.children if home.is_bin]
+    ads = [*newcomers, *(ad for home in bins for ad in home.ads if ad.id not in old.placed)]
+    landing = [keywords.get(ad.id, ()) for ad in ads] + [old.keywords(ad.id) for ad in guides]
+    numbered = [
+        replace(ad, id=str(row)) for row, ad in enumerate(ads + guides)
+    ]  # a rewritten ad is here twice
+    vectors = Vectors(numbered, {str(row): words for row, words in enumerate(landing)}, analyse, progress)
     together, weights = group_by_graph(vectors, None, progress)
     progress.step("Placing new ads")
-    rows = vectors.weighted(np.sqrt(vectors.idf) * weights)
-    votes = nearest(rows[: len(ads)], rows[len(ads) :], _VOTERS)
-    lineages = {home: [draft.root, *draft.lineage(home.id)] for home in old.root.walk()}
-    homes = [
-        _elected([lineages[guides[guide][1]] for guide in votes.indices[start:end]], votes.data[start:end])
-        for start, end in pairwise(votes.indptr)
-    ]
-    familiarity = np.array([votes.data[start] if end > start else 0 for start, end in pairwise(votes.indptr)])
+    lineages = {home: draft.lineage(home.id) for home in old.root.walk()}
+    ballot = Ballot(
+        vectors.weighted(np.sqrt(vectors.idf) * weights), [lineages[old.category_of(ad.id)] for ad in guides]
+    )
 
-    def is_new_topic(group: Group) -> bool:
-        members = group.all_members()
-        fresh = [member for member in members if member < len(ads)]
-        if group.label or len(fresh) < max(FEWEST, _MOSTLY_NEW * len(members)):
-            return False
-        fellows = nearest(rows[fresh[:200]], rows[fresh], FEWEST)  # the first is each ad itself
-        closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
-        return bool(np.median(familiarity[fresh]) < _APART * closeness)
-
-    def new_topics(group: Group) -> Iterator[Group]:
-        for child in group.children:
-            yield from [child] if is_new_topic(child) else new_topics(child)
-
-    settled: set[int] = set()
-    for topic in new_topics(together):
-        fresh = [member for member in topic.all_members() if member < len(ads)]
-        backing = Counter(step for row in fresh if familiarity[row] >= _RELATED for step in homes[row][1:-1])
-        above = [draft.root, *(step for step, count in backing.items() if count > _AGREED * len(fresh))][
-            :LEVELS
-        ]
-        while len(above) > 1 and len(above[-1].children) >= BRANCHES:
-            above.pop()
-        above[-1].children.append(_trimmed(topic, len(ads), LEVELS + 1 - len(above)).category(ads))
-        settled.update(fresh)
-
-    left = {ads[row].id for row in settled}
-    for home in draft.root.children:
-        home.ads = [ad for ad in home.ads if not (home.is_bin and ad.id in left)]
+    settled: set[str] = set()
+    for topic in ballot.new_topics(together):
+        above = [draft.root, *ballot.above(topic)]
+        category = _trimmed(topic, len(ads), LEVELS + 1 - len(above)).category(ads)
+        above[-1].children.append(category)
+        settled.update(ad.id for ad in category.all_ads())
+    for home in bins:
+        home.ads = [ad for ad in home.ads if ad.id not in settled]
     for row, ad in enumerate(newcomers):
-        if row not in settled:
-            usable = rows.indptr[row + 1] > rows.indptr[row]
-            home = (
-                homes[row][-1]
-                if familiarity[row] >= _FAINT
-                else _bin(draft, UNRELATED if usable else WORDLESS)
-            )
-            home.ads.append(ad)
+        if ad.id in settled:
+            continue
+        if ballot.familiarity[row] >= _FAINT:
+            [draft.root, *ballot.lineages[row]][-1].ads.append(ad)
+        else:
+            _bin(draft, UNRELATED if vectors.counts[[row]].nnz else WORDLESS).ads.append(ad)
+
+
+class Ballot:
+    """Where the old ads would put each new one."""
+
+    def __init__(self, rows: Rows, old_lineages: list[list[Category]]) -> None:
+        """`rows` are the vectors of the new ads and then of the old."""
+        self._rows, self._count = rows, rows.shape[0] - len(old_lineages)
+        votes = nearest(rows[: self._count], rows[self._count :], _VOTERS)
+        spans = [slice(start, end) for start, end in pairwise(votes.indptr)]
+        self.lineages = [
+            _elected([old_lineages[old] for old in votes.indices[s]], votes.data[s]) for s in spans
+        ]
+        self.familiarity = np.array([votes.data[span].max(initial=0) for span in spans])
+
+    def new_topics(self, group: Group) -> Iterator[Group]:
+        """The largest groups, in a tree of all the ads, that are new and apart from the old ads."""
+        for child in group.children:
+            yield from [child] if self._is_new_topic(child) else self.new_topics(child)
+
+    def above(self, topic: Group) -> list[Category]:
+        """The lineage under which a new topic belongs, as far down as there is room."""
+        fresh = self._fresh(topic)
+        related = (row for row in fresh if self.familiarity[row] >= _RELATED)
+        backing = Counter(step for row in related for step in self.lineages[row][:-1])
+        lineage = [step for step, count in backing.items() if count > _AGREED * len(fresh)]
+        while len(lineage) >= LEVELS or (lineage and len(lineage[-1].children) >= BRANCHES):
+            lineage.pop()
+        return lineage
+
+    def _fresh(self, group: Group) -> list[int]:
+        return [member for member in group.all_members() if member < self._count]
+
+    def _is_new_topic(self, group: Group) -> bool:
+        fresh = self._fresh(group)
+        if group.label or len(fresh) < max(FEWEST, _MOSTLY_NEW * len(group.all_members())):
+            return False
+        fellows = nearest(
+            self._rows[fresh[:_PROBES]], self._rows[fresh], FEWEST
+        )  # the first is the ad itself
+        closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
+        return bool(max(np.median(self.familiarity[fresh]), _FAINT) < _APART * closeness)
 
 
 def _elected(lineages: list[list[Category]], cosines: Floats) -> list[Category]:
