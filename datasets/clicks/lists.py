@@ -13,7 +13,7 @@ from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sifting.targets import PAGE, target_reader
-from bayleaf.datasets.clicks.sources import Source, plain_spaces
+from bayleaf.datasets.clicks.sources import Source, plain_text
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages import PageRule, site_of
@@ -108,7 +108,7 @@ def _lines(file: VisitList) -> Iterator[_Block]:
     in_page[list(file.separators + b"\r\n")] = False
     names: dict[bytes, bytes] = {}
     for data in file.source.blocks():
-        data = plain_spaces(data) if file.separators == SPACES else data
+        data = plain_text(data) if file.separators == SPACES else data
         if b"@ITEM=" in data:
             names.update(_SPMF_NAME.findall(data))
         if data.startswith((b"#", b"%", b"@")) or re.search(rb"\n[#%@]", data):

@@ -99,7 +99,10 @@ def _without(keys: set[str], name: str) -> str:
 def _one_spelling(names: list[str], visits: Visits, views: Sequence[int], known: set[str]) -> list[str]:
     """/teas, /teas/ and /teas/index.html take the name that is known, or else served and most viewed."""
     present = known.union(names)
-    longer = (name for name in present if name.endswith("/") or "/?" in name or "/index." in name)
+    paths = {name.partition("?")[0] for name in present}
+    longer = (path for path in paths if path.endswith("/") or "/index." in path)
+    doubled = {path for path in longer if len(paths.intersection(spellings(path))) > 1}
+    longer = (name for name in present if doubled and name.partition("?")[0] in doubled)
     groups = [group for name in longer if len(group := [*filter(present.__contains__, spellings(name))]) > 1]
     live = dict.fromkeys((name for group in groups for name in group), 0)
     for name, page, count in zip(names, visits.pages, views, strict=True) if groups else ():

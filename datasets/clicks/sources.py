@@ -25,6 +25,7 @@ MAX_HOLE_BYTES = 1 << 30
 MAX_PACKING = 500  # unpacked bytes for each packed one; logs have 10 to 50
 ANY_PACKING_BYTES = 256 << 20  # up to which that is not asked
 
+_COLOUR = re.compile(rb"\x1b\[[\d;]*[mK]")
 _FOREIGN_WORD = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")
 
 
@@ -165,8 +166,9 @@ def whole_lines(head: bytes) -> bytes:
     return head[:end] if end and (len(head) > HEAD_BYTES // 4 or end == len(head)) else head + b"\n"
 
 
-def plain_spaces(text: bytes) -> bytes:
-    """Without the no-break spaces of text copied from a web page, or the wide ones of Japanese keyboards."""
+def plain_text(text: bytes) -> bytes:
+    """Without a terminal's colours, a web page's no-break spaces, or a Japanese keyboard's wide ones."""
+    text = _COLOUR.sub(b"", text) if b"\x1b" in text else text
     for space in map(str.encode, "\xa0\u3000"):
         if space[:1] in text:  # one byte is found much faster
             text = text.replace(space, b" ")

@@ -18,7 +18,7 @@ from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
 from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
-from bayleaf.datasets.clicks.sources import Source, plain_spaces, whole_lines
+from bayleaf.datasets.clicks.sources import Source, plain_text, whole_lines
 from bayleaf.datasets.clicks.times import read_times
 from bayleaf.datasets.containers import is_workbook
 from bayleaf.datasets.text import decode
@@ -83,7 +83,7 @@ def _as_unusable() -> Iterator[None]:
 
 
 def _lines(head: bytes) -> list[str]:
-    lines = [line for line in plain_spaces(head).decode(errors="replace").split("\n") if line.strip()]
+    lines = [line for line in plain_text(head).decode(errors="replace").split("\n") if line.strip()]
     return lines[:: len(lines) // _SAMPLE_LINES + 1]
 
 

@@ -12,7 +12,7 @@ from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
 from bayleaf.datasets.clicks.lists import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
-from bayleaf.datasets.clicks.sources import Source, plain_spaces
+from bayleaf.datasets.clicks.sources import Source, plain_text
 from bayleaf.datasets.tables import MAX_COLUMNS, find_layout
 
 Item = TypeVar("Item")
@@ -32,7 +32,7 @@ _PROSE_WORD = re.compile(
 
 
 def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separated | VisitList:
-    text = plain_spaces(head).decode(errors="replace")
+    text = plain_text(head).decode(errors="replace")
     first_lines = (line.strip()[:10_000] for line in text.split("\n")[:1000])
     lines = [line for line in first_lines if line and not line.startswith(("#", "@", "% "))]
     if _most(lines, _MSWEB_RECORD.match) and re.search(r'^"?A"?[,;]', text, re.MULTILINE):

@@ -9,7 +9,7 @@ from bayleaf.datasets.clicks.formats.base import LineFormat
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, assign_roles
 from bayleaf.datasets.clicks.formats.scanning import scan, scan_template, slots_for
 from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.sources import plain_spaces
+from bayleaf.datasets.clicks.sources import plain_text
 from bayleaf.engine.errors import UsageError
 
 # Formats that `guess_template` cannot work out from their lines. `$_` is a field that is not needed.
@@ -58,7 +58,7 @@ class Template(LineFormat):
         self._layout = b"".join(marks), np.cumsum([0, *map(len, marks)]), slots, required
 
     def parse(self, data: bytes) -> Rows:
-        rows = scan(scan_template, plain_spaces(data), self._roles, *self._layout)
+        rows = scan(scan_template, plain_text(data), self._roles, *self._layout)
         rows.unescape = b"\\", _unescaped
         rows.blank = b"-"  # an empty field is one that a shorter line lacks
         return rows

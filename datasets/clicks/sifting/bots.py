@@ -1,9 +1,9 @@
 """Knows programs by their agent: those on the crawler-user-agents list, and those that say what they are."""
 
+import json
 import re
 from functools import cache
-
-from crawleruseragents import CRAWLER_USER_AGENTS_DATA
+from importlib.metadata import distribution
 
 from bayleaf.datasets.clicks.columns import Memo
 
@@ -38,7 +38,9 @@ def _listed() -> tuple[dict[str, list[str]], str]:
     """The patterns by how they start, so that an agent meets a few of them and not all 1,500."""
     by_start: dict[str, list[str]] = {}
     others: list[str] = []
-    for crawler in CRAWLER_USER_AGENTS_DATA:
+    # Importing the package would read its list in the locale's encoding, and fail in some.
+    file = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
+    for crawler in json.loads(file.read_bytes()):
         literal = _LITERAL_START.fullmatch(crawler["pattern"])
         start = re.sub(r"\\(.)", r"\1", literal[1])[:_KEY] if literal else ""
         (by_start.setdefault(start, []) if len(start) == _KEY else others).append(crawler["pattern"])

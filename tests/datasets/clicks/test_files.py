@@ -2,8 +2,11 @@
 
 import bz2
 import gzip
+import os
 import random
 import shutil
+import subprocess
+import sys
 import tarfile
 import zipfile
 
@@ -221,3 +224,12 @@ def test_an_export_that_is_sorted_by_event(tmp_path, monkeypatch):
 def test_ids_that_a_spreadsheet_rounded(read):
     with pytest.raises(BayleafError, match="rounded the numbers in its column 1"):
         read(["visitor;page", "1,23457E+18;/a", "1,23457E+18;/b", "8,1E+17;/a"])
+
+
+def test_a_locale_that_is_not_utf_8(samples):
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-c", "from bayleaf.tui.cli import main; main()", "inspect", "caddy.log"]
+    done = subprocess.run(
+        command, cwd=samples / "clicks", env=os.environ | locale, capture_output=True, check=True
+    )
+    assert b"45 views of 10 pages" in done.stdout

@@ -68,6 +68,7 @@ def test_every_sample(name, small_compiled_blocks, check_day, monkeypatch):
         "Mar  8 07:00:00 web1.example.net nginx[88]: {line}",
         "2025-03-18T06:00:00.{n:09}Z stdout F {line}",
         "web-1   | {line}",
+        "\x1b[3{n}m{line}\x1b[0m",
         "{ip} www.example.com - " + CORE,
         "{ip}, 10.0.0.7 - - " + CORE,
         "10.0.0.5 {ip} - - " + CORE,
