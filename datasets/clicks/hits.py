@@ -52,8 +52,8 @@ class Hits(NamedTuple):
         return self.where(np.flatnonzero(needed))
 
     def split(self, shares: int) -> list[Self]:
-        """Shares that each hold all the hits of their addresses, in the order that they had."""
-        share = ((self.visitors >> ADDRESS_BITS) % np.uint64(shares)).astype(np.uint16)
+        """A share for each range of visitors' numbers, so of addresses. Hits keep their order."""
+        share = ((self.visitors >> ADDRESS_BITS) * np.uint64(shares) >> ADDRESS_BITS).astype(np.uint16)
         order, ends = np.argsort(share, kind="stable"), np.cumsum(np.bincount(share, minlength=shares))
         ordered = type(self)(*(_returnable(column[order]) for column in self))
         return [ordered.where(slice(start, end)) for start, end in pairwise([0, *ends])]

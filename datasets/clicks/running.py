@@ -66,7 +66,7 @@ def run_here(logs: Sequence[Log], options: ReadOptions, method: Method, progress
     def building() -> Iterator[Callable[[], Share]]:
         while parts:
             progress.step("Building visits", count - len(parts), count)
-            yield partial(build_share, method, *parts.pop())
+            yield partial(build_share, method, *parts.pop(0))
 
     for sifted in _in_order(sifting()):
         owners.popleft().add(sifted.tally)

@@ -57,26 +57,28 @@ def build_share(method: Method, *parts: Hits) -> Share:
 
 
 def join_shares(shares: Sequence[Share], names: dict[int, str], timed: bool) -> tuple[Visits, Hashes]:
-    """The visits by their start, whatever the shares were, and the number behind each page."""
+    """The visits by their start, and the number behind each page. Shares come as `Hits.split` made them."""
     pages, places = numbered(np.concatenate([share.pages for share in shares]))
     renumberings = np.split(places, np.cumsum([len(share.pages) for share in shares])[:-1])
-    views = np.concatenate([places[share.views] for places, share in zip(renumberings, shares, strict=True)])
+    views = np.concatenate([new.take(share.views) for new, share in zip(renumberings, shares, strict=True)])
     visitors, starts, lengths = map(np.concatenate, zip(*(share[:3] for share in shares), strict=True))
-    _, owners = np.unique(visitors, return_inverse=True)
+    owners = np.cumsum(np.diff(visitors, prepend=visitors[:1]) != 0, dtype=np.int32)  # they come sorted
     visits = Visits(
         [names[page] for page in pages.tolist()],
         np.concatenate(([0], np.cumsum(lengths))),
         views,
         starts=starts if timed else None,
-        visitors=owners.astype(np.int32),
+        visitors=owners,
     )
-    return visits.take(np.lexsort((owners, starts))), pages
+    return visits.take(np.argsort(starts, kind="stable")), pages
 
 
 def _by_visitor(hits: Hits) -> tuple[Hits, Ints]:
     """The hits by visitor and then by time, and the visitors numbered from 0."""
     by_time = np.argsort(hits.times, kind="stable")
-    _, owners = numbered(hits.visitors)
-    keys = owners[by_time].astype(np.int64) << 32 | np.arange(len(by_time))
+    visitors, codes = numbered(hits.visitors)
+    ranks = np.empty(len(visitors), np.int64)
+    ranks[np.argsort(visitors)] = np.arange(len(visitors))
+    keys = ranks[codes[by_time]] << 32 | np.arange(len(by_time))
     keys.sort()  # much faster than a stable sort of the visitors
     return hits.where(by_time[keys & 0xFFFFFFFF]), keys >> 32

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import compress
 from operator import attrgetter
 
 import numpy as np
@@ -142,8 +143,8 @@ class Sieve:
     def _labels(self) -> Labels:
         views = np.flatnonzero(self._kept)
         values, codes = self._targets.values, self._targets.codes[views]
-        viewed = map(values.__getitem__, np.flatnonzero(np.bincount(codes)).tolist())
-        labels = Labels(dict(map(attrgetter("number", "page"), viewed)))
+        viewed = compress(values, np.bincount(codes).tolist())
+        labels = Labels({target.number: target.page for target in viewed})
         if "title" in self._rows.cells:
             titles = self._rows.column("title", rows=views)
             pairs, places = numbered(codes << 32 | titles.codes)
