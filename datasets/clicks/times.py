@@ -187,7 +187,9 @@ def _from_number(number: Floats, digits: int, convention: Convention) -> Floats:
 
 def _moment(year: Floats, month: Floats, day: Floats, hour: Floats, minute: Floats, second: Floats) -> Floats:
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
-    first, following = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + 1))
+    first, following = (
+        each.astype("datetime64[D]").astype(np.int64) for each in (months, months + np.timedelta64(1, "M"))
+    )
     real = (
         (year >= 1970)
         & (year < 2200)
