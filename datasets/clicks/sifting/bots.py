@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from bayleaf.datasets.clicks.columns import Memo
 
@@ -40,7 +41,7 @@ def _listed() -> tuple[dict[str, list[str]], str]:
     others: list[str] = []
     # Importing the package would read its list in the locale's encoding, and fail in some.
     file = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
-    for crawler in json.loads(file.read_bytes()):
+    for crawler in json.loads(Path(str(file)).read_bytes()):
         literal = _LITERAL_START.fullmatch(crawler["pattern"])
         start = re.sub(r"\\(.)", r"\1", literal[1])[:_KEY] if literal else ""
         (by_start.setdefault(start, []) if len(start) == _KEY else others).append(crawler["pattern"])
