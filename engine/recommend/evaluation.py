@@ -1,7 +1,9 @@
 """Holds visits out of training, asks a recommender about them, and marks its answers."""
 
+import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,13 +12,16 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import LIST_LENGTH
-from bayleaf.engine.recommend.protocols import LONGEST_GROUP, Protocol, Question
+from bayleaf.engine.recommend.protocols import Protocol, Question
 from bayleaf.engine.recommend.ranking import Query
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
 
 FEWEST_USERS = 20
 MOST_HELD_OUT = 0.2
+GROUPS = 5  # of questions, by evidence count; the last is 4 or more
+BATCH = 200  # questions
+SLOW_QUERY = 80e-6  # seconds; quicker ones spend their time in the interpreter, which threads cannot share
 
 
 @dataclass(frozen=True)
@@ -62,27 +67,40 @@ class Exam:
         self._barred = np.zeros(len(test.pages), bool)
 
     def sit(self, top: Callable[[Query], Ints], progress: Progress | None = None) -> Marks:
-        progress = progress or Progress()
-        answers: dict[tuple[int, ...], list[int]] = {(): self._popular}
-        totals = np.zeros((len(self.papers), LONGEST_GROUP + 1))
-        asked = np.zeros_like(totals)
-        spent = 0.0
-        top(self._query((0,)))  # loads compiled code before the clock starts
-        for user, questions in enumerate(self.papers):
-            if user % 10 == 0:
-                progress.step("testing", user, len(self.papers))
-            for evidence, wanted in questions:
-                if evidence not in answers:
-                    query = self._query(evidence)
-                    start = time.perf_counter()
-                    answers[evidence] = top(query).tolist()
-                    spent += time.perf_counter() - start
-                group = min(len(set(evidence)), LONGEST_GROUP)
-                totals[user, group] += self._protocol.mark(answers[evidence], wanted)
-                asked[user, group] += 1
-        shown = {page for evidence, pages in answers.items() if evidence for page in pages[:LIST_LENGTH]}
-        table = totals / np.where(asked, asked, np.nan)
-        return Marks(table, spent / (len(answers) - 1), len(shown) / len(self._barred))
+        distinct = list({evidence: None for paper in self.papers for evidence, _ in paper if evidence})
+        lists, query_seconds = self._answers(top, distinct, progress or Progress())
+        answers = {(): self._popular, **dict(zip(distinct, lists, strict=True))}
+        cells, marks = [], []
+        for user, paper in enumerate(self.papers):
+            for evidence, wanted in paper:
+                cells.append(user * GROUPS + min(len(set(evidence)), GROUPS - 1))
+                marks.append(self._protocol.mark(answers[evidence], wanted))
+        totals, asked = (np.bincount(cells, each, len(self.papers) * GROUPS) for each in (marks, None))
+        table = (totals / np.where(asked, asked, np.nan)).reshape(-1, GROUPS)
+        shown = {page for pages in lists for page in pages[:LIST_LENGTH]}
+        return Marks(table, query_seconds, len(shown) / len(self._barred))
+
+    def _answers(
+        self, top: Callable[[Query], Ints], asked: list[tuple[int, ...]], progress: Progress
+    ) -> tuple[list[list[int]], float]:
+        """Each list, and the seconds for one. The first batch is timed alone."""
+
+        def answer(batch: list[tuple[int, ...]]) -> list[list[int]]:
+            return [top(self._query(evidence)).tolist() for evidence in batch]
+
+        answer(asked[:1])  # loads compiled code before the clock starts
+        start = time.perf_counter()
+        lists = answer(asked[:BATCH])
+        seconds = (time.perf_counter() - start) / len(lists)
+        batches = (asked[first : first + BATCH] for first in range(BATCH, len(asked), BATCH))
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) if seconds > SLOW_QUERY else 1)
+        try:
+            for batch in pool.map(answer, batches):
+                progress.step("testing", len(lists), len(asked))
+                lists += batch
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return lists, seconds
 
     def _query(self, evidence: tuple[int, ...]) -> Query:
         return Query(
@@ -90,9 +108,9 @@ class Exam:
         )
 
 
-def interval(values: Floats, resamples: int = 1000) -> tuple[float, float]:
-    """The 95% interval of the mean, by resampling users."""
+def interval(values: Floats) -> tuple[float, float]:
+    """The 95% interval of the mean, from 1,000 resamples of the users."""
     random = np.random.default_rng(0)
-    means = [values[random.integers(len(values), size=len(values))].mean() for _ in range(resamples)]
+    means = [values[random.integers(len(values), size=(50, len(values)))].mean(axis=1) for _ in range(20)]
     low, high = np.quantile(means, [0.025, 0.975])
     return float(low), float(high)

@@ -11,7 +11,6 @@ from bayleaf.engine.recommend.names import LIST_LENGTH
 
 PAPER_PAGES = 5
 HALF_LIFE = 5
-LONGEST_GROUP = 4  # questions with more evidence than this are reported with it
 
 
 class Question(NamedTuple):

@@ -38,15 +38,19 @@ class PosteriorRanker:
         self._posteriors = network.posteriors
 
     def top(self, query: Query) -> Ints:
-        return best_pages(self._posteriors(np.unique(query.evidence)), query)
+        return best_pages(self._posteriors(_as_set(query.evidence)), query)
 
     def explained(self, query: Query) -> list[Ranked]:
-        evidence = np.array(sorted(set(query.evidence.tolist())), np.int32)
+        evidence = _as_set(query.evidence)
         posteriors = self._posteriors(evidence)
         pages = best_pages(posteriors, query)
         probabilities = posteriors[pages]
         because = _drivers(evidence, probabilities, lambda rest: self._posteriors(rest)[pages])
         return list(zip(pages.tolist(), probabilities.tolist(), because.tolist(), repeat(0)))
+
+
+def _as_set(pages: Ints) -> Ints:
+    return np.array(sorted(set(pages.tolist())), np.int32)
 
 
 def _drivers(evidence: Ints, scores: Floats, rescore: Callable[[Ints], Floats]) -> Ints:

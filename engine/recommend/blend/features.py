@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats, Ints, subkernel
+from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
 from bayleaf.engine.recommend.blend.pairs import (
     DIRECT,
     NEXT,
@@ -21,7 +21,10 @@ from bayleaf.engine.recommend.blend.pairs import (
 )
 from bayleaf.engine.recommend.blend.selection import keep_largest
 
-SHORTLIST = 40
+# NumPy numbers, since Numba compiles a kernel again for each plain constant that it is called with.
+SHORTLIST = np.int64(40)
+WHOLE_EVIDENCE = np.int64(-1)
+
 MOST_EVIDENCE = 16  # the latest clicks or, of a set, the rarest pages
 PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for thirds
 FADING = 0.6
@@ -47,7 +50,7 @@ def feature_count(pairs: Pairs) -> int:
     return int(GENERAL + SUMMARIES * pairs.measures.shape[1])
 
 
-@subkernel
+@kernel
 def shortlist(pairs: Pairs, clicks: Ints, next: bool, barred: Flags, pinned: Ints, count: int) -> Shortlist:
     """The pinned pages, then the likeliest others by a rough sum, `count` in all if the site has so many."""
     size = len(barred)
@@ -117,7 +120,7 @@ def _pull(measures: Floats, pair: int, next: bool) -> float:
     )
 
 
-@subkernel
+@kernel
 def describe(
     pairs: Pairs, listed: Shortlist, posteriors: Floats, places: Ints, left_out: int, rows: Floats
 ) -> None:

@@ -60,19 +60,16 @@ def _lessons(
     ]
     if visits.ordered:
         draws += [(prefixes, SET_QUESTIONS), (prefixes, CALIBRATION_QUESTIONS)]
-    random, parts, held_out = np.random.default_rng(0), [], 0
+    parts: list[list[Lessons]] = [[] for _ in draws]
+    random, held_out = np.random.default_rng(0), 0
     for fold in range(folds):
         rows = np.arange(fold, len(visits), FOLDS)[:MOST_HELD_OUT]
         held, rest = visits.take(rows), visits.take(np.delete(np.arange(len(visits)), rows))
         network, pairs = learn_tree(rest, progress), count_pairs(rest, progress)
-        parts.append(
-            [
-                prepare(draw(held, count // folds, random), network, pairs, pool, progress)
-                for draw, count in draws
-            ]
-        )
+        for part, (draw, count) in zip(parts, draws, strict=True):
+            part.append(prepare(draw(held, count // folds, random), network, pairs, pool, progress))
         held_out += int(np.sum(lengths[rows] > 1))
-    return [Lessons.joined(each) for each in zip(*parts, strict=True)], held_out
+    return list(map(Lessons.gathered, parts)), held_out
 
 
 def _weights(lessons: list[Lessons], next: bool, visits: int, progress: Progress) -> Weights:

@@ -1,6 +1,5 @@
 """Describes the shortlists of many questions, with the right answers, for the weights to learn from."""
 
-from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple, Self
 
@@ -13,6 +12,7 @@ from bayleaf.engine.recommend.blend.features import (
     LEAST_POSTERIOR,
     POSTERIOR,
     SHORTLIST,
+    WHOLE_EVIDENCE,
     describe,
     feature_count,
     shortlist,
@@ -32,8 +32,17 @@ class Lessons(NamedTuple):
     wanted: Ints  # per question, on the list or not
 
     @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
+    def gathered(cls, parts: list[Self]) -> Self:
+        """Empties `parts` as it copies them, so that the rows are never held twice."""
+        if len(parts) == 1:
+            return parts.pop()
+        others = [np.concatenate([part[field] for part in parts]) for field in range(1, len(cls._fields))]
+        rows, end = np.empty((len(others[0]), *parts[0].rows.shape[1:]), np.int16), len(others[0])
+        while parts:
+            part = parts.pop().rows
+            rows[end - len(part) : end] = part
+            end -= len(part)
+        return cls(rows, *others)
 
 
 def prepare(
@@ -41,7 +50,7 @@ def prepare(
 ) -> Lessons:
     """The pool describes the questions, while this thread follows with the network's posteriors."""
     offsets, clicks = questions.evidence.offsets.astype(np.int64), questions.evidence.views.astype(np.int32)
-    count, length = len(questions.evidence), min(SHORTLIST, network.size)
+    count, length = len(questions.evidence), min(int(SHORTLIST), network.size)
     rows = np.zeros((count, length, feature_count(pairs)), np.int16)
     pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
     barred = np.zeros(network.size, bool)
@@ -87,7 +96,7 @@ def _describe_all(
         )
         for place in range(len(listed.pages)):
             places[place], pages[number, place] = place, listed.pages[place]
-        describe(pairs, listed, priors, places[: len(listed.pages)], -1, exact)
+        describe(pairs, listed, priors, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
         for place in range(len(listed.pages)):
             for feature in range(rows.shape[2]):
                 rows[number, place, feature] = exact[place, feature] / STEP

@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
 from bayleaf.engine.network.network import Network
-from bayleaf.engine.recommend.blend.features import SHORTLIST, Shortlist, describe, feature_count, shortlist
+from bayleaf.engine.recommend.blend.features import (
+    SHORTLIST,
+    WHOLE_EVIDENCE,
+    Shortlist,
+    describe,
+    feature_count,
+    shortlist,
+)
 from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, Pairs
 from bayleaf.engine.recommend.blend.weights import COUNTS, Weights, probability, score
 from bayleaf.engine.recommend.ranking import NO_PAGE, Query, Ranked
@@ -86,7 +93,7 @@ def _rank(
     for place in range(len(places)):
         places[place] = place
     rows = np.empty((len(places), len(layer) - 2), np.float32)
-    describe(pairs, listed, posteriors, places, -1, rows)
+    describe(pairs, listed, posteriors, places, WHOLE_EVIDENCE, rows)
     scores = score(layer, rows)
     for place in range(len(pinned), len(places)):
         rank = place
