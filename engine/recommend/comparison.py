@@ -103,7 +103,7 @@ def compare(
         if on_result:
             on_result(results[-1])
     return Comparison(
-        protocol, rules.measure, len(exam.papers), len(train.pages), len(train), results, verdict(results)
+        protocol, rules.measure, exam.users, len(train.pages), len(train), results, verdict(results)
     )
 
 

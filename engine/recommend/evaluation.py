@@ -12,7 +12,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.names import LIST_LENGTH
-from bayleaf.engine.recommend.protocols import Protocol, Question
+from bayleaf.engine.recommend.protocols import Protocol
 from bayleaf.engine.recommend.ranking import Query
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
@@ -61,33 +61,35 @@ class Exam:
             )
         random = np.random.default_rng(seed)
         clicks = (test.views[test.offsets[user] : test.offsets[user + 1]].tolist() for user in usable)
-        self.papers: list[list[Question]] = [list(protocol.questions(each, random)) for each in clicks]
+        papers = [list(protocol.questions(each, random)) for each in clicks]
+        self.users = len(papers)
+        self._questions = [question for paper in papers for question in paper]
+        self._distinct = list({evidence: None for evidence, _ in self._questions if evidence})
+        groups = [min(len(set(evidence)), GROUPS - 1) for evidence, _ in self._questions]
+        self._cells = np.repeat(np.arange(self.users) * GROUPS, list(map(len, papers))) + groups
         self._protocol = protocol
         self._popular = np.argsort(-popularity, kind="stable")[: protocol.list_length].tolist()
         self._barred = np.zeros(len(test.pages), bool)
 
     def sit(self, top: Callable[[Query], Ints], progress: Progress | None = None) -> Marks:
-        distinct = list({evidence: None for paper in self.papers for evidence, _ in paper if evidence})
-        lists, query_seconds = self._answers(top, distinct, progress or Progress())
-        answers = {(): self._popular, **dict(zip(distinct, lists, strict=True))}
-        cells, marks = [], []
-        for user, paper in enumerate(self.papers):
-            for evidence, wanted in paper:
-                cells.append(user * GROUPS + min(len(set(evidence)), GROUPS - 1))
-                marks.append(self._protocol.mark(answers[evidence], wanted))
-        totals, asked = (np.bincount(cells, each, len(self.papers) * GROUPS) for each in (marks, None))
+        lists, query_seconds = self._answers(top, progress or Progress())
+        answers, mark = (
+            {(): self._popular, **dict(zip(self._distinct, lists, strict=True))},
+            self._protocol.mark,
+        )
+        marks = [mark(answers[evidence], wanted) for evidence, wanted in self._questions]
+        totals, asked = (np.bincount(self._cells, each, self.users * GROUPS) for each in (marks, None))
         table = (totals / np.where(asked, asked, np.nan)).reshape(-1, GROUPS)
         shown = {page for pages in lists for page in pages[:LIST_LENGTH]}
         return Marks(table, query_seconds, len(shown) / len(self._barred))
 
-    def _answers(
-        self, top: Callable[[Query], Ints], asked: list[tuple[int, ...]], progress: Progress
-    ) -> tuple[list[list[int]], float]:
+    def _answers(self, top: Callable[[Query], Ints], progress: Progress) -> tuple[list[list[int]], float]:
         """Each list, and the seconds for one. The first batch is timed alone."""
 
         def answer(batch: list[tuple[int, ...]]) -> list[list[int]]:
             return [top(self._query(evidence)).tolist() for evidence in batch]
 
+        asked = self._distinct
         answer(asked[:1])  # loads compiled code before the clock starts
         start = time.perf_counter()
         lists = answer(asked[:BATCH])

@@ -33,15 +33,14 @@ def fit_blend(visits: Visits, learn_tree: TreeLearner, progress: Progress) -> Bl
     crawls = np.diff(visits.matrix.indptr) > CRAWL
     usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
-        whole = pool.submit(
-            lambda: (learn_tree(visits, progress.quiet()), count_pairs(usable, progress.quiet()))
-        )
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
         lessons, held_out = _lessons(usable, learn_tree, pool, progress)
+        network = pool.submit(learn_tree, visits, progress.quiet())
+        pairs = pool.submit(count_pairs, usable, progress.quiet())
         job = pool.submit(_weights, lessons[2:], True, held_out, progress.quiet()) if visits.ordered else None
         weights = [_weights(lessons[:2], False, held_out, progress), *([job.result()] if job else [])]
     note = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
-    return Blend(*whole.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
+    return Blend(network.result(), pairs.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
 
 
 def _lessons(
@@ -65,11 +64,12 @@ def _lessons(
     for fold in range(folds):
         rows = np.arange(fold, len(visits), FOLDS)[:MOST_HELD_OUT]
         held, rest = visits.take(rows), visits.take(np.delete(np.arange(len(visits)), rows))
-        network, pairs = learn_tree(rest, progress), count_pairs(rest, progress)
+        tree = pool.submit(learn_tree, rest, progress.quiet())
+        pairs, network = count_pairs(rest, progress), tree.result()
         for part, (draw, count) in zip(parts, draws, strict=True):
             part.append(prepare(draw(held, count // folds, random), network, pairs, pool, progress))
         held_out += int(np.sum(lengths[rows] > 1))
-    return list(map(Lessons.gathered, parts)), held_out
+    return [Lessons.joined(parts.pop(0)) for _ in draws], held_out
 
 
 def _weights(lessons: list[Lessons], next: bool, visits: int, progress: Progress) -> Weights:

@@ -1,5 +1,6 @@
 """Describes the shortlists of many questions, with the right answers, for the weights to learn from."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from typing import NamedTuple, Self
 
@@ -32,17 +33,8 @@ class Lessons(NamedTuple):
     wanted: Ints  # per question, on the list or not
 
     @classmethod
-    def gathered(cls, parts: list[Self]) -> Self:
-        """Empties `parts` as it copies them, so that the rows are never held twice."""
-        if len(parts) == 1:
-            return parts.pop()
-        others = [np.concatenate([part[field] for part in parts]) for field in range(1, len(cls._fields))]
-        rows, end = np.empty((len(others[0]), *parts[0].rows.shape[1:]), np.int16), len(others[0])
-        while parts:
-            part = parts.pop().rows
-            rows[end - len(part) : end] = part
-            end -= len(part)
-        return cls(rows, *others)
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
 
 def prepare(
