@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from math import ceil
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from bayleaf.engine.kernels import Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.calibration import calibrated
@@ -19,7 +21,7 @@ from bayleaf.engine.visits import Visits
 
 CRAWL = 1_000  # pages; a longer visit is left out of the pairs
 FOLDS = 8
-ENOUGH_LONG_VISITS = 4_000  # to hold out
+ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting is cheap, long ones
 RECOUNTED_VIEWS = 800_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 SET_QUESTIONS, ORDER_QUESTIONS = 16_000, 32_000  # with click order there are more weights to fit
@@ -46,13 +48,9 @@ def fit_blend(visits: Visits, learn_tree: TreeLearner, progress: Progress) -> Bl
 def _lessons(
     visits: Visits, learn_tree: TreeLearner, pool: Executor, progress: Progress
 ) -> tuple[list[Lessons], int]:
-    """Lessons to rank by and to calibrate by, for each question, and how many visits they come from.
-
-    Each fold is held out in turn, until there are enough: a large site needs only one.
-    """
+    """Lessons to rank by and to calibrate by, for each question, and how many visits they come from."""
     lengths = np.diff(visits.matrix.indptr)
-    needed = np.ceil(FOLDS * ENOUGH_LONG_VISITS / max(int(np.sum(lengths >= LONG_VISIT)), 1))
-    folds = int(np.clip(min(needed, RECOUNTED_VIEWS // max(len(visits.views), 1)), 1, FOLDS))
+    folds = _folds(lengths)
     draws = [
         (sets_to_rank, ORDER_QUESTIONS if visits.ordered else SET_QUESTIONS),
         (sets_to_calibrate, CALIBRATION_QUESTIONS),
@@ -70,6 +68,14 @@ def _lessons(
             part.append(prepare(draw(held, count // folds, random), network, pairs, pool, progress))
         held_out += int(np.sum(lengths[rows] > 1))
     return [Lessons.joined(parts.pop(0)) for _ in draws], held_out
+
+
+def _folds(lengths: Ints) -> int:
+    """How many folds to hold out in turn. Each costs a recount, and a large site needs only one."""
+    for_any = FOLDS * ENOUGH_VISITS / max(int(np.sum(lengths > 1)), 1)
+    for_long = FOLDS * ENOUGH_VISITS / max(int(np.sum(lengths >= LONG_VISIT)), 1)
+    affordable = RECOUNTED_VIEWS // max(int(lengths.sum()), 1)
+    return min(ceil(max(for_any, min(for_long, affordable))), FOLDS)
 
 
 def _weights(lessons: list[Lessons], next: bool, visits: int, progress: Progress) -> Weights:

@@ -59,8 +59,7 @@ def fit_layer(lessons: Lessons, start: Floats, visits: int, progress: Progress) 
         np.float32
     )  # one unit stands for the linear path
     speed, size = np.zeros_like(layer), np.zeros_like(layer)
-    telling = np.flatnonzero(lessons.hits.any(axis=1))  # a list without a wanted page has no right order
-    order = np.concatenate([random.permutation(telling) for _ in range(EPOCHS)])
+    order = np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)])
     batches = [order[first : first + BATCH] for first in range(0, len(order), BATCH)]
     for step, batch in enumerate(batches, 1):
         progress.step("Fitting the blend", step, len(batches))
