@@ -1,7 +1,7 @@
 """Describes a few dozen likely pages to the weights. Stored models depend on every detail here."""
 
 from math import log
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -22,8 +22,8 @@ from bayleaf.engine.recommend.blend.pairs import (
 from bayleaf.engine.recommend.blend.selection import keep_largest
 
 # NumPy numbers, since Numba compiles a kernel again for each plain constant that it is called with.
-SHORTLIST = np.int64(40)
-WHOLE_EVIDENCE = np.int64(-1)
+SHORTLIST = cast(int, np.int64(40))
+WHOLE_EVIDENCE = cast(int, np.int64(-1))
 
 MOST_EVIDENCE = 16  # the latest clicks or, of a set, the rarest pages
 PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for thirds

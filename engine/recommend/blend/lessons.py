@@ -42,7 +42,7 @@ def prepare(
 ) -> Lessons:
     """The pool describes the questions, while this thread follows with the network's posteriors."""
     offsets, clicks = questions.evidence.offsets.astype(np.int64), questions.evidence.views.astype(np.int32)
-    count, length = len(questions.evidence), min(int(SHORTLIST), network.size)
+    count, length = len(questions.evidence), min(SHORTLIST, network.size)
     rows = np.zeros((count, length, feature_count(pairs)), np.int16)
     pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
     barred = np.zeros(network.size, bool)
