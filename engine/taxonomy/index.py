@@ -25,9 +25,8 @@ _CACHED_CHUNKS = 20_000
 
 
 class Query(NamedTuple):
-    weights: dict[
-        int, float
-    ]  # by column, the weightiest first; a unit vector if the unknown words are included
+    # By column, the weightiest first; a unit vector if the unknown words are included.
+    weights: dict[int, float]
     spellings: dict[int, str]  # as on the page
 
 

@@ -42,9 +42,8 @@ def place(
     bins = [home for home in draft.root.children if home.is_bin]
     ads = [*newcomers, *(ad for home in bins for ad in home.ads if ad.id not in old.placed)]
     landing = [keywords.get(ad.id, ()) for ad in ads] + [old.keywords(ad.id) for ad in guides]
-    numbered = [
-        replace(ad, id=str(row)) for row, ad in enumerate(ads + guides)
-    ]  # a rewritten ad is here twice
+    # A rewritten ad is here twice.
+    numbered = [replace(ad, id=str(row)) for row, ad in enumerate(ads + guides)]
     vectors = Vectors(numbered, {str(row): words for row, words in enumerate(landing)}, analyse, progress)
     together, weights = group_by_graph(vectors, None, progress)
     progress.step("Placing new ads")
@@ -105,9 +104,8 @@ class Ballot:
         fresh = self._fresh(group)
         if group.label or len(fresh) < max(FEWEST, _MOSTLY_NEW * len(group.all_members())):
             return False
-        fellows = nearest(
-            self._rows[fresh[:_PROBES]], self._rows[fresh], FEWEST
-        )  # the first is the ad itself
+        # The first is the ad itself.
+        fellows = nearest(self._rows[fresh[:_PROBES]], self._rows[fresh], FEWEST)
         closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
         return bool(max(np.median(self.familiarity[fresh]), _FAINT) < _APART * closeness)
 

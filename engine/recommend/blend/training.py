@@ -55,9 +55,8 @@ def fit_layer(lessons: Lessons, start: Floats, visits: int, progress: Progress) 
     layer = np.zeros((features + 2, FREE_UNITS + 1), np.float32)
     layer[:features, :-1] = random.normal(0, features**-0.5, (features, FREE_UNITS))
     layer[-1, -1] = 1
-    floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(
-        np.float32
-    )  # one unit stands for the linear path
+    # One unit stands for the linear path.
+    floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(np.float32)
     speed, size = np.zeros_like(layer), np.zeros_like(layer)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)])
     batches = [order[first : first + BATCH] for first in range(0, len(order), BATCH)]

@@ -9,11 +9,8 @@ from bayleaf.engine.kernels import Floats, kernel, subkernel
 from bayleaf.engine.recommend.blend.features import COUNT, ITS_REACH, ITS_VISITS
 
 UNITS = 32
-CONTEXT = (
-    COUNT,
-    ITS_REACH,
-    ITS_VISITS,
-)  # the same for all pages of a query, so calibration keeps their order
+# The same for all pages of a query, so calibration keeps their order.
+CONTEXT = (COUNT, ITS_REACH, ITS_VISITS)
 PIECES = 4
 COUNTS = 3  # one page of evidence, two, and more are calibrated apart
 
