@@ -10,9 +10,9 @@ import numpy as np
 
 from bayleaf.datasets import read_visits
 from bayleaf.engine import Rules, learn
-from bayleaf.engine.recommend.baselines import popularity, ranked_by
-from bayleaf.engine.recommend.evaluation import Exam, interval
-from bayleaf.engine.recommend.protocols import PROTOCOL_BY_NAME
+from bayleaf.engine.recommend.evaluation.baselines import popularity, ranked_by
+from bayleaf.engine.recommend.evaluation.evaluator import Evaluator, interval
+from bayleaf.engine.recommend.evaluation.protocols import PROTOCOL_BY_NAME
 from benchmarks import peers
 from benchmarks.harness import DATA, goal, run_parts, seconds
 
@@ -39,14 +39,14 @@ def split(name):
 def contest(name, protocol, users):
     """Print a row of the table, and return the blend's lead over the best peer at its best setting."""
     (train, test, blend), rules = split(name), PROTOCOL_BY_NAME[protocol]
-    exam = Exam(test, train.visits_per_page, rules, users)
-    marks = defaultdict(list)
-    marks["popularity"].append(exam.sit(ranked_by(popularity(train))).per_user)
-    marks["mwst"].append(exam.sit(learn(train, "mwst", min_visitors=1).ranker.top).per_user)
+    evaluator = Evaluator(test, train.visits_per_page, rules, users)
+    scores = defaultdict(list)
+    scores["popularity"].append(evaluator.run(ranked_by(popularity(train))).per_user)
+    scores["mwst"].append(evaluator.run(learn(train, "mwst", min_visitors=1).ranker.top).per_user)
     for peer, _, top in peers.contenders(train, rules.next):
-        marks[peer].append(exam.sit(top).per_user)
-    bests = {peer: max(settings, key=np.mean) for peer, settings in marks.items()}
-    best, ours = max(bests.values(), key=np.mean), exam.sit(blend.ranker.top).per_user
+        scores[peer].append(evaluator.run(top).per_user)
+    bests = {peer: max(settings, key=np.mean) for peer, settings in scores.items()}
+    best, ours = max(bests.values(), key=np.mean), evaluator.run(blend.ranker.top).per_user
     low, high = np.divide(interval(ours - best), best.mean())
     lead = ours.mean() / best.mean() - 1
     cells = ", ".join(f"{peer} {each.mean():.3f}" for peer, each in bests.items())
@@ -70,11 +70,12 @@ def onward():
 def all_but_one():
     train = read_visits(DATA / "clicks" / "msweb.data").most_viewed()
     test = read_visits(DATA / "clicks" / "msweb.test").over(train.pages)
-    exams = [
-        Exam(test, train.visits_per_page, PROTOCOL_BY_NAME["all-but-one"], 5000, seed) for seed in range(10)
+    evaluators = [
+        Evaluator(test, train.visits_per_page, PROTOCOL_BY_NAME["all-but-one"], 5000, seed)
+        for seed in range(10)
     ]
     ours, popular = (
-        100 * np.mean([exam.sit(top).per_user.mean() for exam in exams])
+        100 * np.mean([evaluator.run(top).per_user.mean() for evaluator in evaluators])
         for top in (learn(train, min_visitors=1).ranker.top, ranked_by(popularity(train)))
     )
     goal("msweb all-but-one above 66.60", f"{ours:.2f}, mean of 10 draws", ours > 66.6)

@@ -15,14 +15,14 @@ import numpy as np
 from bayleaf.datasets import read_visits
 from bayleaf.engine import Visits, learn
 from bayleaf.engine.network.counts import Counts
-from bayleaf.engine.network.formats import bif_names, to_bif
+from bayleaf.engine.network.export import bif_names, to_bif
 from bayleaf.engine.network.graph import Graph
-from bayleaf.engine.network.junction_inference import JunctionInference
-from bayleaf.engine.network.learners import LEARNERS, learn_network
-from bayleaf.engine.network.mwst import spanning_tree
-from bayleaf.engine.network.parameters import fit
-from bayleaf.engine.network.sampled_inference import SampledInference
-from bayleaf.engine.network.scores import PENALTIES
+from bayleaf.engine.network.inference.junction_tree import JunctionInference
+from bayleaf.engine.network.inference.sampling import SampledInference
+from bayleaf.engine.network.learn.learners import STRUCTURES, learn_network
+from bayleaf.engine.network.learn.mwst import spanning_tree
+from bayleaf.engine.network.learn.parameters import fit
+from bayleaf.engine.network.learn.scores import PENALTIES
 from bayleaf.engine.progress import Progress
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, seconds, whole_process
 
@@ -136,7 +136,7 @@ def sizes():
     print("learner   pages  learning  all posteriors (kosarak)")
     for pages in (SEARCH_PAGES, TREE_PAGES) if SMALL else (100, 1000, 6042):
         matrix = visits_of(KOSARAK).most_viewed(pages).matrix
-        for learner in LEARNERS:
+        for learner in STRUCTURES:
             start = time.perf_counter()
             network = learn_network(matrix, learner)
             taken = time.perf_counter() - start
@@ -179,7 +179,7 @@ def density():
             ).matrix
             for part in ("train", "test")
         )
-        found = {learner: learn_network(train, learner).log_likelihood(test) for learner in LEARNERS}
+        found = {learner: learn_network(train, learner).log_likelihood(test) for learner in STRUCTURES}
         measured = ", ".join(f"{learner} {value:.3f}" for learner, value in found.items())
         goal(
             f"Test log-likelihood of MWST on {name} near {published}",
@@ -189,7 +189,7 @@ def density():
 
 
 def main():
-    for learner in LEARNERS:  # compile before timing
+    for learner in STRUCTURES:  # compile before timing
         learn_network(visits_of(MSWEB).most_viewed(10).matrix, learner)
     run_parts(trees, memory, search, sizes, approximation, density)
 

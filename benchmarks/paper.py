@@ -6,7 +6,7 @@ python -m benchmarks.paper [learners] [epsilon] [whole_comparison]
 from bayleaf.datasets import read_visits
 from bayleaf.engine import Progress, compare
 from bayleaf.engine.network.counts import Counts
-from bayleaf.engine.network.mwst import spanning_tree
+from bayleaf.engine.network.learn.mwst import spanning_tree
 from bayleaf.engine.text import duration
 from benchmarks.blend import PAGES
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, seconds, whole_process

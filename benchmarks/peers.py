@@ -1,4 +1,4 @@
-"""Well-known recommenders, each at several settings, behind the interface that an exam asks."""
+"""Well-known recommenders, each at several settings, behind the interface that an evaluator asks."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits
 
-from bayleaf.engine.recommend.baselines import markov, ranked_by
+from bayleaf.engine.recommend.evaluation.baselines import markov, ranked_by
 
 CHOLESKY = partial(linalg.inv, overwrite_a=True, assume_a="pos")
 

@@ -28,11 +28,11 @@ QUERIES = 150_000  # more than one run can send, so that wrk does not start a fu
 # `bayleaf serve` itself. Given a file, it returns that in place of every answer.
 SERVER = """
 import sys
-from bayleaf.engine.service.recommending import Recommender
+from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.tui.cli import main
 if constant := sys.argv.pop(1):
     body = open(constant, "rb").read()
-    Recommender.answer = lambda self, query: body
+    AnswerCache.answer = lambda self, query: body
 main()
 """
 WRK_SCRIPT = """

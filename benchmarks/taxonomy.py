@@ -20,15 +20,14 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL
+from bayleaf.engine.language.embeddings import embed
+from bayleaf.engine.language.japanese import japanese_words
+from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
-from bayleaf.engine.taxonomy.japanese import japanese_words
-from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
-from bayleaf.engine.taxonomy.semantic import embed
-from bayleaf.engine.taxonomy.storage import load_taxonomy
-from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy, load_taxonomy
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 from benchmarks.harness import BAYLEAF, DATA, goal, seconds, whole_process
 
@@ -129,7 +128,7 @@ def matching(size: int, seed: int) -> None:
         taxonomy, vectoriser = build_taxonomy(ads), peer_vectoriser(name)
         rows = vectoriser.fit_transform(map(text, ads))
         for whole in {False, any(page.landing_text for page in pages)}:
-            summaries = [PageSummary(page.title, text=page.landing_text if whole else "") for page in pages]
+            summaries = [PageContent(page.title, text=page.landing_text if whole else "") for page in pages]
             cosines = (
                 vectoriser.transform(f"{page.title} {page.text}" for page in summaries) @ rows.T
             ).toarray()

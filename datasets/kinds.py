@@ -10,8 +10,8 @@ from typing import Literal
 
 from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, role_of
-from bayleaf.datasets.containers import is_workbook, read_bytes
-from bayleaf.datasets.tables import parse_table
+from bayleaf.datasets.io.packing import is_workbook, read_bytes
+from bayleaf.datasets.io.tables import parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 

@@ -1,16 +1,21 @@
-"""The settings file: how pages are named, and which of them may be recommended."""
+"""The settings file. Each of its tables fills a dataclass, whose fields say what may stand there."""
 
 import tomllib
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, is_dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin, get_type_hints
 
-from bayleaf.datasets.text import decode
+from bayleaf.datasets.io.encoding import decode
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
-from bayleaf.engine.pages import PageRule, site_of, split_host
+from bayleaf.engine.pages.addresses import site_of, split_host
+from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.recommend.rules import Rules
+
+_TABLES = {"pages": "page_rule", "recommend": "rules"}  # and the fields of `Settings` that they fill
+_EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
 @dataclass(frozen=True)
@@ -19,51 +24,61 @@ class Settings:
     rules: Rules = field(default_factory=Rules)
 
 
-def read_settings(path: StrPath | None) -> Settings:
-    """The `[pages]` and `[recommend]` tables of a TOML file; the defaults if there is no path."""
-    if path is None:
-        return Settings()
+def read_settings(path: StrPath | Settings | None) -> Settings:
+    """The tables of a TOML file; the defaults if there is no path."""
+    if path is None or isinstance(path, Settings):
+        return path or Settings()
     with file_errors(path):
         data = Path(path).read_bytes()
     try:
-        tables = tomllib.loads(decode(data, name=path)[0])
-        _check_names(tables, ["pages", "recommend"], "the file")
-        pages = _values(tables, "pages", PageRule)
-        if "host" in pages:
-            pages["host"] = split_host(pages["host"])[0] or site_of(pages["host"])
-            if not pages["host"]:
-                raise ValueError('host must be a name such as "example.com"')
-        return Settings(PageRule.from_json(pages), Rules(**_values(tables, "recommend", Rules)))
+        tables, kinds = tomllib.loads(decode(data, name=path)[0]), get_type_hints(Settings)
+        _check_names(tables, list(_TABLES), "the file")
+        settings = Settings(
+            **{_TABLES[name]: _value(name, tables[name], kinds[_TABLES[name]]) for name in tables}
+        )
+        return replace(settings, page_rule=replace(settings.page_rule, host=_host(settings.page_rule.host)))
     except (ValueError, RecursionError) as error:
         raise BayleafError(f"Cannot use the settings in {path}: {error}.") from error
 
 
-def _values(tables: dict[str, Any], name: str, target: type[PageRule | Rules]) -> dict[str, Any]:
-    """A table's values, each of the type of the field that it sets."""
-    table = tables.get(name, {})
+def _value(key: str, value: Any, kind: Any) -> Any:
+    """The value as the type that its field has. One item may stand for a list of it."""
+    if key == "rewrite":
+        return _rewrites(value)
+    if is_dataclass(kind) or get_origin(kind) in (dict, Mapping):
+        return _table(key, value, kind)
+    if get_origin(kind):
+        return tuple(_value(key, item, get_args(kind)[0]) for item in _listed(value))
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        raise ValueError(f"{key} takes {_EXPECTED[kind]}")
+    return value
+
+
+def _table(name: str, table: Any, kind: Any) -> Any:
     if not isinstance(table, dict):
         raise ValueError(f"{name} must be a table, headed [{name}]")
-    defaults = {each.name: each.default for each in fields(target)}
-    _check_names(table, list(defaults), f"[{name}]")
-    return {key: _value(key, value, defaults[key]) for key, value in table.items()}
+    if get_origin(kind):
+        return {key: _value(key, value, get_args(kind)[1]) for key, value in table.items()}
+    kinds = get_type_hints(kind)
+    _check_names(table, list(kinds), f"[{name}]")
+    return kind(**{key: _value(key, value, kinds[key]) for key, value in table.items()})
 
 
-def _value(key: str, value: Any, default: Any) -> Any:
-    if key == "rewrite":
-        match value:
-            case [*steps] if all(isinstance(step, dict) and set(step) == {"from", "to"} for step in steps):
-                return tuple((str(step["from"]), str(step["to"])) for step in steps)
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _rewrites(steps: Any) -> list[tuple[str, str]]:
+    if not all(isinstance(step, dict) and set(step) == {"from", "to"} for step in _listed(steps)):
         raise ValueError("rewrite must be a list such as [{ from = '^/old/', to = '/new/' }]")
-    if isinstance(default, tuple):
-        items = value if isinstance(value, list) else [value]
-        if not all(isinstance(item, str) for item in items):
-            raise ValueError(f'{key} must be a list of text in quotes, such as ["/teas/*"]')
-        return tuple(items)
-    if type(value) is not type(default):
-        raise ValueError(
-            f"{key} must be {'true or false' if isinstance(default, bool) else 'text in quotes'}"
-        )
-    return value
+    return [(str(step["from"]), str(step["to"])) for step in _listed(steps)]
+
+
+def _host(given: str) -> str:
+    host = split_host(given)[0] or site_of(given)
+    if given and not host:
+        raise ValueError('host must be a name such as "example.com"')
+    return host
 
 
 def _check_names(table: dict[str, Any], known: list[str], place: str) -> None:

@@ -2,20 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.errors import BayleafError, BayleafWarning
 from bayleaf.engine.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from bayleaf.engine.progress import Progress
-    from bayleaf.engine.recommend.comparison import compare
+    from bayleaf.engine.recommend.evaluation.comparison import compare
     from bayleaf.engine.recommend.learning import learn
-    from bayleaf.engine.recommend.model import Model, Recommendation
+    from bayleaf.engine.recommend.model import Model, Recommendation, load_model
     from bayleaf.engine.recommend.rules import Rules
-    from bayleaf.engine.recommend.storage import load_model
     from bayleaf.engine.taxonomy.ad import Ad
-    from bayleaf.engine.taxonomy.building import build_taxonomy
-    from bayleaf.engine.taxonomy.storage import load_taxonomy
-    from bayleaf.engine.taxonomy.tree import Taxonomy
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy, build_taxonomy, load_taxonomy
     from bayleaf.engine.visits import Visits
 else:
     __getattr__ = lazy_exports(
@@ -26,19 +23,20 @@ else:
             "Progress": "progress",
             "Recommendation": "recommend.model",
             "Rules": "recommend.rules",
-            "Taxonomy": "taxonomy.tree",
+            "Taxonomy": "taxonomy.taxonomy",
             "Visits": "visits",
-            "build_taxonomy": "taxonomy.building",
-            "compare": "recommend.comparison",
+            "build_taxonomy": "taxonomy.taxonomy",
+            "compare": "recommend.evaluation.comparison",
             "learn": "recommend.learning",
-            "load_model": "recommend.storage",
-            "load_taxonomy": "taxonomy.storage",
+            "load_model": "recommend.model",
+            "load_taxonomy": "taxonomy.taxonomy",
         },
     )
 
 __all__ = [
     "Ad",
     "BayleafError",
+    "BayleafWarning",
     "Model",
     "Progress",
     "Recommendation",

@@ -2,10 +2,11 @@
 
 import os
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple, Self
 
 from bayleaf.engine.errors import BayleafError, UsageError
 
@@ -67,3 +68,26 @@ def stamp(path: StrPath) -> tuple[int, ...] | None:
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class FileVersion(NamedTuple):
+    path: Path
+    stamp: tuple[int, ...] | None
+
+    @classmethod
+    def of(cls, path: StrPath) -> Self:
+        return cls(Path(path).resolve(), stamp(path))
+
+
+@contextmanager
+def locked(path: StrPath) -> Iterator[None]:
+    """Keep other writers waiting. The folder is locked, since a lock on the file would go with it."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                folder = os.open(Path(path).resolve().parent, os.O_RDONLY)
+                held.callback(os.close, folder)
+                fcntl.flock(folder, fcntl.LOCK_EX)
+        yield

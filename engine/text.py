@@ -1,9 +1,11 @@
 """Keeps users' text from acting as anything but text."""
 
 import re
+from collections.abc import Sequence
 
 # Control characters, line and direction overrides, and the surrogates that stand for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -16,6 +18,16 @@ def spreadsheet_safe(cell: str) -> str:
     """A CSV cell that a spreadsheet will not run as a formula."""
     risky = cell.startswith(("\t", "\r")) or cell.lstrip().startswith(_FORMULA_STARTS)
     return f"'{cell}" if risky else cell
+
+
+def xml_text(text: str) -> str:
+    """Replace the characters that XML 1.0 cannot hold, even escaped."""
+    return text if text.isprintable() else _NOT_IN_XML.sub(" ", text)
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    """'a, b and 3 more'."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

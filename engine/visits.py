@@ -9,9 +9,12 @@ from typing import Any, Self, cast
 import numpy as np
 from scipy import sparse
 
-from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.pages import PageRule
+from bayleaf.engine.pages.addresses import qualified, split_host
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.pages.naming import settle_names
+from bayleaf.engine.pages.rule import PageRule
 
 VISIT_PAUSE_SECONDS = 30 * 60
 
@@ -30,11 +33,12 @@ class Visits:
     gone: frozenset[str] = frozenset()  # pages that the site no longer serves
     rule: PageRule = field(default_factory=PageRule)  # how `pages` were named
     synthetic: bool = False
+    content: Mapping[str, PageContent] = field(default_factory=dict)
+    public: frozenset[str] = frozenset()  # pages that may be published however few people viewed them
 
     @classmethod
     def from_lists(cls, visits: Iterable[Iterable[object]], **details: Any) -> Self:
         """One list of pages per visit, in click order."""
-        rule: PageRule = details.get("rule") or PageRule()
         rows = []
         for visit in visits:
             if isinstance(visit, str):
@@ -43,7 +47,7 @@ class Visits:
         addresses: dict[str, int] = {}
         views = [addresses.setdefault(address, len(addresses)) for address in chain.from_iterable(rows)]
         offsets = np.cumsum([0, *map(len, rows)])
-        return cls(list(addresses), offsets, np.array(views, np.int32), **details)._named_by(rule)
+        return cls(list(addresses), offsets, np.array(views, np.int32), **details)._named()
 
     @classmethod
     def from_matrix(cls, matrix: Any, pages: Iterable[object] | None = None, **details: Any) -> Self:
@@ -53,7 +57,7 @@ class Visits:
         if len(names) != viewed.shape[1]:
             raise UsageError(f"The matrix has {viewed.shape[1]} columns but {len(names)} page names.")
         visits = cls(names, viewed.indptr.astype(np.int64), viewed.indices.astype(np.int32), False, **details)
-        return visits._named_by(visits.rule)
+        return visits._named()
 
     @classmethod
     def from_frame(
@@ -61,6 +65,8 @@ class Visits:
     ) -> Self:
         """A data frame with a row per view. With times, a 30-minute pause ends a visit."""
         import pyarrow as pa
+
+        from bayleaf.engine.times import seconds_of
 
         columns = [visitor, page]
         if time or "time" in frame.columns:
@@ -70,11 +76,10 @@ class Visits:
         table = pa.table([pa.array(frame[name], from_pandas=True) for name in columns], columns).drop_null()
         owners, addresses = (table[name].combine_chunks().dictionary_encode() for name in (visitor, page))
         who, views = np.asarray(owners.indices), np.asarray(addresses.indices, np.int32)
-        seconds = _seconds(table[columns[2]]) if len(columns) == 3 else np.zeros(len(who))
+        seconds = seconds_of(table[columns[2]]) if len(columns) == 3 else np.zeros(len(who))
         order = np.lexsort((seconds, who))
         who, seconds = who[order], seconds[order]
-        paused = np.diff(seconds, prepend=0) >= VISIT_PAUSE_SECONDS
-        firsts = np.flatnonzero((np.diff(who, prepend=-1) != 0) | paused)
+        firsts = visit_starts(who, seconds)
         visits = cls(
             [str(address) for address in addresses.dictionary.to_pylist()],
             np.append(firsts, len(who)),
@@ -82,7 +87,7 @@ class Visits:
             starts=seconds[firsts] if len(columns) == 3 else None,
             visitors=who[firsts],
         )
-        return visits._named_by(visits.rule)
+        return visits._named()
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -102,6 +107,10 @@ class Visits:
         matrix = sparse.csr_array((np.ones(len(self.views), bool), self.views.copy(), offsets), shape)
         matrix.sum_duplicates()
         return cast("sparse.csr_array[np.bool_]", matrix)
+
+    @cached_property
+    def views_per_page(self) -> Ints:
+        return np.bincount(self.views, minlength=len(self.pages))
 
     @cached_property
     def visits_per_page(self) -> Ints:
@@ -153,13 +162,14 @@ class Visits:
         """The same visits over the pages worth modelling, numbered by popularity."""
         if limit is not None and limit < 1:
             raise UsageError("Keep at least one page.")
-        if not len(self.views):
+        if not len(self.views) and not self.public:
             raise BayleafError("There are no page views to learn from.")
-        shared = np.flatnonzero(self.visitors_per_page >= max(min_visitors, 1)).tolist()
+        enough = (self.visitors_per_page >= max(min_visitors, 1)).tolist()
+        shared = [number for number, page in enumerate(self.pages) if enough[number] or page in self.public]
         if not shared:
             raise BayleafError(
                 f"No page was seen by {min_visitors} or more visitors. "
-                "Bring more visits, or lower --min-visitors."
+                "Bring more visits, or lower `min_visitors=`."
             )
         return self.by_popularity(shared, limit)
 
@@ -177,9 +187,35 @@ class Visits:
         np.cumsum(kept, out=before[1:], dtype=before.dtype)
         return replace(self, offsets=before[self.offsets].astype(np.int64), views=self.views[kept])
 
-    def _named_by(self, rule: PageRule) -> Self:
-        names = [rule.normalise(address) for address in self.pages]
-        return self._renumbered(names, sorted({name for name in names if name}))
+    def settled(self, rule: PageRule, known: Sequence[str] = ()) -> tuple[Self, list[str]]:
+        """With the names that only all the visits together can settle, and warnings. See `settle_names`."""
+        names, rule, warnings = settle_names(self, rule, known)
+        return replace(self, rule=rule).renamed(names), warnings
+
+    def renamed(self, names: Sequence[str | None]) -> Self:
+        """A new name for each page, or None to drop it.
+
+        Where pages become one, it has the title and content of the most viewed, and is gone if all are.
+        """
+        rising = np.argsort(self.views_per_page, kind="stable").tolist()
+        pairs = [(self.pages[page], name) for page in rising if (name := names[page])]
+        pages = sorted({name for _, name in pairs})
+        return replace(
+            self._renumbered(names, pages),
+            titles={name: self.titles[page] for page, name in pairs if page in self.titles},
+            content={name: self.content[page] for page, name in pairs if page in self.content},
+            public=frozenset(name for page, name in pairs if page in self.public),
+            gone=frozenset(pages).difference(name for page, name in pairs if page not in self.gone),
+        )
+
+    def _named(self) -> Self:
+        """From addresses to page names, as the readers go."""
+        parts = [(host, self.rule.name_on_host(rest)) for host, rest in map(split_host, self.pages)]
+        named = self.renamed([name and qualified(host, name) for host, name in parts])
+        visits, warnings = named.settled(self.rule)
+        warn(warnings, depth=2)
+        # Titles and the like may have been given under the final names.
+        return replace(visits, titles={**self.titles, **visits.titles}, gone=self.gone | visits.gone)
 
     def _renumbered(self, names: Sequence[str | None], pages: Sequence[str]) -> Self:
         numbers: dict[str | None, int] = {page: number for number, page in enumerate(pages)}
@@ -187,20 +223,12 @@ class Visits:
         return replace(self, pages=pages, views=views).keeping(views >= 0)
 
 
+def visit_starts(visitors: Ints, times: Floats, pause: float = VISIT_PAUSE_SECONDS) -> Ints:
+    """Where each visit begins, among views that come by visitor and then by time."""
+    begins = np.ones(len(times), bool)
+    begins[1:] = (visitors[1:] != visitors[:-1]) | (np.diff(times) >= pause)
+    return np.flatnonzero(begins)
+
+
 def _index_type(largest: int) -> type[np.signedinteger[Any]]:
     return np.int32 if largest < 2**31 else np.int64
-
-
-def _seconds(times: Any) -> Floats:
-    """An Arrow column of times, ISO text or epoch seconds, as epoch seconds."""
-    import pyarrow as pa
-
-    if pa.types.is_integer(times.type) or pa.types.is_floating(times.type):
-        return np.asarray(times, float)
-    for zone in ("UTC", None):
-        try:
-            moments = times.cast(pa.timestamp("us", zone), safe=False)
-            return np.asarray(moments.cast(pa.int64()), np.float64) / 1e6
-        except pa.ArrowException:
-            continue
-    raise BayleafError("The time column holds neither dates, ISO 8601 text nor epoch seconds.")

@@ -18,8 +18,8 @@ from bayleaf.engine.text import printable
 from bayleaf.tui import dialogs
 from bayleaf.tui.jobs import Jobs
 from bayleaf.tui.keys import MOVING, explained, first_key
-from bayleaf.tui.memory import Memory
 from bayleaf.tui.panes import PANES, make_pane
+from bayleaf.tui.process.memory import Memory
 from bayleaf.tui.themes import DARK, LIGHT
 from bayleaf.tui.typeahead import TypeAheadApp
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
@@ -28,7 +28,7 @@ from bayleaf.tui.widgets.text import line, lines
 from bayleaf.tui.workspace import Options, Workspace
 
 if TYPE_CHECKING:
-    from bayleaf.tui.files import Files
+    from bayleaf.tui.actions.files import Files
     from bayleaf.tui.panes.base import Pane
 
 Answer = TypeVar("Answer")
@@ -86,7 +86,7 @@ class BayleafApp(TypeAheadApp):
 
     @cached_property
     def files(self) -> "Files":
-        from bayleaf.tui.files import Files
+        from bayleaf.tui.actions.files import Files
 
         return Files(self)
 

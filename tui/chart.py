@@ -8,7 +8,7 @@ import plotext
 from rich.text import Text
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.comparison import Result
+    from bayleaf.engine.recommend.evaluation.comparison import Result
 
 _COLOURS = ("green", "cyan", "magenta", "blue", "red")
 _QUIET = "gray"

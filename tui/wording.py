@@ -1,12 +1,14 @@
 """Words that the app and the commands share: on each choice, and for a result's figures."""
 
+import re
+import shlex
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from bayleaf.engine.text import duration
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.comparison import Result
+    from bayleaf.engine.recommend.evaluation.comparison import Result
 
 ABOUT: dict[str, str] = defaultdict(
     str,
@@ -35,3 +37,19 @@ def result_cells(result: "Result") -> list[str]:
         duration(result.query_seconds),
         f"{result.coverage:.0%}",
     ]
+
+
+_FLAGS = {"columns": "--column", "update_taxonomy": "--update"}  # others are spelled as in Python
+_OPTION = re.compile(r"`(update_taxonomy|[a-z_]+(?==))=?([^`]*)`")
+
+
+def for_commands(message: str) -> str:
+    """A message of the engine or the readers, with flags where it names options."""
+    return _OPTION.sub(_as_flag, message)
+
+
+def _as_flag(option: re.Match[str]) -> str:
+    name, value = option.groups()
+    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+    parts = [part.strip("'\"") for part in value.strip("{}").split(": ", 1)]
+    return flag if value in ("", "True") else f"{flag} {shlex.quote('='.join(parts))}"

@@ -13,8 +13,8 @@ from bayleaf.tui.search import MAX_HITS, Index
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
     from bayleaf.engine import Ad, Model, Taxonomy, Visits
+    from bayleaf.engine.pages.content import PageContent
     from bayleaf.engine.taxonomy.category import Category
-    from bayleaf.engine.taxonomy.summary import PageSummary
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
 
@@ -141,7 +141,7 @@ class Workspace:
     site: Site | None = None
     rival: Site | None = None  # a second model, to set beside the first
     catalogue: Catalogue | None = None
-    saved_pages: Mapping[str, "PageSummary"] | None = None
+    saved_pages: Mapping[str, "PageContent"] | None = None
     pages_folder: Path | None = None
     settings: "Settings | None" = None
     settings_file: Path | None = None

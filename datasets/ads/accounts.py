@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from bayleaf.datasets.ads import cells
 from bayleaf.datasets.ads.columns import status_of
-from bayleaf.datasets.tables import Table, fold
+from bayleaf.datasets.io.tables import Table, fold
 
 STRICTNESS = {"active": 0, "paused": 1, "out of stock": 2, "removed": 3}
 _TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)

@@ -61,7 +61,7 @@ def first_url(cell: str) -> str:
 def landing_text(cell: str) -> str:
     if not _TAG.search(cell):
         return cell
-    from bayleaf.datasets.html import summarise_html
+    from bayleaf.datasets.io.html import summarise_html
 
     return summarise_html(cell).text
 
@@ -81,7 +81,7 @@ def _shown(text: str) -> str:
     if "{" in text:
         text = _BRACES.sub(_default, text)
     if "<" in text and _TAG.search(text):
-        from bayleaf.datasets.html import all_text
+        from bayleaf.datasets.io.html import all_text
 
         text = all_text(text)
     elif "&" in text:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from bayleaf.datasets.tables import fold
+from bayleaf.datasets.io.tables import fold
 from bayleaf.engine.errors import UsageError
 
 _DATA = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"))

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from bayleaf.datasets.ads.columns import Columns
-from bayleaf.datasets.containers import read_bytes
-from bayleaf.datasets.tables import Table, parse_table
+from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.datasets.io.tables import Table, parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
 
@@ -39,7 +39,7 @@ def check_columns(path: StrPath, header: list[str], fields: dict[str, list[str]]
         raise BayleafError(f"{path} is not a table of ads: it has no row of column names, such as title.")
     raise BayleafError(
         f"{path} has no column that is known to hold an ad's {needs}. Its columns are {listed(header, 12)}. "
-        f"Name the right one with --column {needs}=NAME."
+        f"Name the right one with `columns={{'{needs}': NAME}}`."
     )
 
 
@@ -55,9 +55,7 @@ def unread_prose(path: StrPath, table: Table, fields: dict[str, list[str]]) -> l
         )
         for name, count in wordy.items():
             if count > len(sample) / 2:
-                return [
-                    f"{path}: the column {name!r} was not read. To read it, add --column '{field}={name}'."
-                ]
+                return [f"{path}: the column {name!r} was not read. Add `columns={{{field!r}: {name!r}}}`."]
     return []
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from bayleaf.datasets.tables import Table, table_of_records
+from bayleaf.datasets.io.tables import Table, table_of_records
 from bayleaf.engine.errors import BayleafError
 
 _RECORDS = [f"{{*}}{tag}" for tag in ("item", "entry", "product", "offer", "ad")]

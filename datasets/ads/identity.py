@@ -7,14 +7,14 @@ from hashlib import blake2b
 from typing import TypeVar
 
 from bayleaf.datasets.ads.accounts import STRICTNESS, Place
-from bayleaf.datasets.tables import fold
+from bayleaf.datasets.io.tables import fold
 from bayleaf.engine.taxonomy.ad import Ad
 
 _Key = TypeVar("_Key", bound=Hashable)
 
 
 @dataclass(slots=True)
-class Entry:
+class AdRow:
     """An ad as one row gives it. Its id may be empty or shared."""
 
     ad: Ad
@@ -23,7 +23,7 @@ class Entry:
     repeat: int = 0  # how many rows above it, in its file, are the same ad with no id
 
 
-def identify(entries: list[Entry]) -> tuple[list[Entry], list[str]]:
+def identify(entries: list[AdRow]) -> tuple[list[AdRow], list[str]]:
     """One entry for each ad, and the ids that the export gave to several different ads."""
     if len({entry.ad.id for entry in entries} - {""}) == len(entries):
         return entries, []
@@ -50,7 +50,7 @@ def _made_id(ad: Ad) -> str:
     return f"{ad.id or 'ad'}-{digest.hexdigest()}"
 
 
-def _grouped(entries: Iterable[Entry], key: Callable[[Entry], _Key]) -> dict[_Key, list[Entry]]:
+def _grouped(entries: Iterable[AdRow], key: Callable[[AdRow], _Key]) -> dict[_Key, list[AdRow]]:
     groups = defaultdict(list)
     for entry in entries:
         groups[key(entry)].append(entry)
@@ -58,8 +58,8 @@ def _grouped(entries: Iterable[Entry], key: Callable[[Entry], _Key]) -> dict[_Ke
 
 
 def _merged(
-    entries: list[Entry], key: Callable[[Entry], Hashable], choose: Callable[..., str]
-) -> list[Entry]:
+    entries: list[AdRow], key: Callable[[AdRow], Hashable], choose: Callable[..., str]
+) -> list[AdRow]:
     groups = _grouped(entries, key).values()
     for group in groups:
         if len(ads := {entry.ad for entry in group}) > 1:

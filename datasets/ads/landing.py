@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bayleaf.engine.files import StrPath
+from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.text import counted
 
 
@@ -16,7 +16,7 @@ def add_landing_text(
     """All the ads, and a note for each page that could not be had. The export's own text comes first."""
     notes = []
     if folder is not None:
-        from bayleaf.datasets.saved_pages import read_saved_pages
+        from bayleaf.datasets.content.saved_pages import read_saved_pages
 
         saved = read_saved_pages(folder, progress)
         ads = [_with_page(ad, saved, ad.url, f"/{ad.id}") for ad in ads]
@@ -24,7 +24,7 @@ def add_landing_text(
             first = without[0].url or without[0].id
             notes.append(f"{folder} has no page for {counted(len(without), 'ad')}, such as {first}.")
     if fetch:
-        from bayleaf.datasets.ads.fetching import fetch_pages
+        from bayleaf.datasets.io.web.fetching import fetch_pages
 
         urls = [ad.url for ad in ads if ad.url and not ad.landing_text]
         pages, failures = fetch_pages(urls, allow_private=allow_private, progress=progress)
@@ -33,7 +33,7 @@ def add_landing_text(
     return ads, notes
 
 
-def _with_page(ad: Ad, pages: Mapping[str, PageSummary], *addresses: str) -> Ad:
+def _with_page(ad: Ad, pages: Mapping[str, PageContent], *addresses: str) -> Ad:
     page = next((pages[address] for address in addresses if address and address in pages), None)
     return (
         ad if ad.landing_text or not page else replace(ad, landing_text=f"{page.title} {page.text}".strip())

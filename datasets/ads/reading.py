@@ -11,13 +11,13 @@ from bayleaf.datasets.ads import cells
 from bayleaf.datasets.ads.accounts import Account, Place, first, read_account, strictest_of
 from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.ads.exports import check_columns, listed, read_export, unread_prose
-from bayleaf.datasets.ads.identity import Entry, content, identify
+from bayleaf.datasets.ads.identity import AdRow, content, identify
 from bayleaf.datasets.ads.landing import add_landing_text
-from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.names import MAX_ADS
+from bayleaf.engine.taxonomy.defaults import MAX_ADS
 from bayleaf.engine.text import counted
 
 MAX_GROUP_KEYWORDS = 50  # the shortest, which are the most general
@@ -33,7 +33,7 @@ class AdOptions:
 
 
 @dataclass(frozen=True)
-class Source:
+class AdFile:
     """How one file was read."""
 
     path: str
@@ -45,7 +45,7 @@ class Source:
 class AdReading:
     ads: list[Ad]
     categories: dict[str, tuple[str, ...]]  # the true ones, by ad id, kept apart from the ads
-    sources: list[Source]
+    sources: list[AdFile]
     notes: list[str]  # warnings for the user
 
 
@@ -53,7 +53,9 @@ def read_ads(
     paths: StrPath | Iterable[StrPath], *, progress: Progress | None = None, **options: Any
 ) -> list[Ad]:
     """The ads in one export or several. `options` are the fields of `AdOptions`."""
-    return read_ad_files(paths, AdOptions(**options), progress).ads
+    reading = read_ad_files(paths, AdOptions(**options), progress)
+    warn(reading.notes)
+    return reading.ads
 
 
 def read_ad_files(
@@ -90,14 +92,14 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
         if done == len(paths) - 1 and (missing := columns.missing(header)):
             raise BayleafError(f"{path} has no column {missing[0]!r}. It has {listed(table.columns, 12)}.")
         check_columns(path, table.columns, fields, needs)
-        sources.append(Source(str(path), table.encoding, fields))
+        sources.append(AdFile(str(path), table.encoding, fields))
         accounts.append(read_account(table, fields))
         if sum(len(account.rows) for account in accounts) > MAX_ADS:
             raise BayleafError(f"With {path}, there are more than the limit of {MAX_ADS:,} rows of ads.")
         notes += unread_prose(path, table, fields) if accounts[-1].rows and needs == "title" else []
 
     reports = [account for account in accounts if not account.rows]  # of keywords or campaigns: for all files
-    entries: list[Entry] = []
+    entries: list[AdRow] = []
     for account, source in zip(accounts, sources, strict=True):
         entries += _entries(account, reports, segmented="segment" in source.columns)
         if not (account.rows or account.keywords or account.statuses):
@@ -108,7 +110,7 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
     if not entries:
         raise BayleafError(
             f"There are no ads in {', '.join(map(str, paths))}: no row has a headline or a text. "
-            "If they are under other names, give those with --column title=NAME."
+            "If they are under other names, give those with `columns={'title': NAME}`."
         )
     entries, clashes = identify(entries)
     if clashes:
@@ -119,7 +121,7 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
     return AdReading([entry.ad for entry in entries], categories, sources, notes)
 
 
-def _entries(account: Account, reports: list[Account], segmented: bool) -> Iterator[Entry]:
+def _entries(account: Account, reports: list[Account], segmented: bool) -> Iterator[AdRow]:
     parts = (account, *reports)
 
     @cache
@@ -146,7 +148,7 @@ def _entries(account: Account, reports: list[Account], segmented: bool) -> Itera
             cells.landing_text(" ".join(values.get("landing_text", ()))),
             strictest_of([account.status(values, "status", "availability", *owners), *inherited]),
         )
-        entry = Entry(ad, place, cells.levels(values.get("category", ())))
+        entry = AdRow(ad, place, cells.levels(values.get("category", ())))
         if not ad.id and not (segmented and any(place)):
             entry.repeat = repeats[content(ad), place]
             repeats[content(ad), place] += 1

@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 Result = TypeVar("Result")
 Hashes = NDArray[np.uint64]
 BLANKS = (b"", b"-")
+_NO_ID = {*BLANKS, b"(not set)", *rb'null NULL None NaN nan NA N/A \N " "" anonymous guest undefined'.split()}
 JOINT = b"\n"  # between the cells of a row that are read together
 
 
@@ -146,6 +147,11 @@ def fingerprints(column: Column[bytes]) -> Hashes:
     by_place = _mixed(np.arange(1, width + 1, dtype=np.uint64)) | np.uint64(1)
     numbers: Hashes = _mixed(_mixed(words) * by_place).sum(1, np.uint64)
     return numbers.take(column.codes)
+
+
+def id_numbers(ids: Column[bytes]) -> Hashes:
+    """`fingerprints`, with 0 for a placeholder."""
+    return np.where(ids.array(_NO_ID.__contains__), np.uint64(0), fingerprints(ids))
 
 
 def _mixed(words: Hashes) -> Hashes:

@@ -11,14 +11,13 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.sifting.visitors import ADDRESS_BITS
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 
 # What a hit shows, as bits.
 VIEW, SERVED, MISSING, MOVED = 1, 2, 4, 8  # of its page
 BOT, READS_ROBOTS, BROWSES = 16, 32, 64  # of its visitor; to browse is to follow links or load assets
 
+ADDRESS_BITS = np.uint64(32)  # the high bits of a visitor's number come from the address alone
 EXAMPLES = 3
 
 
@@ -51,10 +50,15 @@ class Hits(NamedTuple):
             needed[rows[last]] = True
         return self.where(np.flatnonzero(needed))
 
-    def split(self, shares: int) -> list[Self]:
-        """A share for each range of visitors' numbers, so of addresses. Hits keep their order."""
-        share = ((self.visitors >> ADDRESS_BITS) * np.uint64(shares) >> ADDRESS_BITS).astype(np.uint16)
-        order, ends = np.argsort(share, kind="stable"), np.cumsum(np.bincount(share, minlength=shares))
+    def split(self, partitions: int) -> list[Self]:
+        """A partition for each range of visitors' numbers, so of addresses. Hits keep their order."""
+        partition = ((self.visitors >> ADDRESS_BITS) * np.uint64(partitions) >> ADDRESS_BITS).astype(
+            np.uint16
+        )
+        order, ends = (
+            np.argsort(partition, kind="stable"),
+            np.cumsum(np.bincount(partition, minlength=partitions)),
+        )
         ordered = type(self)(*(_returnable(column[order]) for column in self))
         return [ordered.where(slice(start, end)) for start, end in pairwise([0, *ends])]
 
@@ -64,13 +68,6 @@ def _returnable(column: NDArray[Any]) -> NDArray[Any]:
     copy = np.frombuffer(pa.allocate_buffer(column.nbytes), column.dtype)
     copy[:] = column
     return copy
-
-
-def visit_starts(visitors: Ints, times: Floats, pause: float = VISIT_PAUSE_SECONDS) -> Ints:
-    """Where each visit begins, among views that come by visitor and then by time."""
-    begins = np.ones(len(times), bool)
-    begins[1:] = (visitors[1:] != visitors[:-1]) | (np.diff(times) >= pause)
-    return np.flatnonzero(begins)
 
 
 @dataclass

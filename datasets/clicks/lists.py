@@ -4,40 +4,31 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
+from bayleaf.datasets.clicks.filter.targets import PAGE, target_reader
+from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.report import Report
-from bayleaf.datasets.clicks.sifting.targets import PAGE, target_reader
 from bayleaf.datasets.clicks.sources import Source, plain_text
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
-from bayleaf.engine.pages import PageRule, site_of
+from bayleaf.engine.pages.addresses import site_of
+from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.visits import Visits
 
-PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
-SPACES = b" \t"
-ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
 _ARROWS = set(map(str.encode, ARROWS))
 _COMMENT = re.compile(rb"^(#|%[^0-9A-Fa-f]|@(ITEM|CONVERTED)).*", re.MULTILINE)
 _SPMF_NAME = re.compile(rb"^@ITEM=(\d+)=(.*?)\r?$", re.MULTILINE)
 _SPMF_MARK = re.compile(rb"-[12]|<\d+>")
 
 
-@dataclass(frozen=True)
-class VisitList:
-    source: Source
-    name: str
-    separators: bytes = SPACES
-    labelled: bool = False  # what is no address is a visit's id, or a heading
-
-
-class _Block(NamedTuple):
+class _ListBlock(NamedTuple):
     pages: Column[bytes]  # empty for what is no page
     rows: Ints  # each page's visit in the block
     lines: int
@@ -103,7 +94,7 @@ def in_one_order(visits: Visits) -> bool:
     return varied and bool(both_ways.mean() < 0.001)
 
 
-def _lines(file: VisitList) -> Iterator[_Block]:
+def _lines(file: VisitList) -> Iterator[_ListBlock]:
     in_page = np.ones(256, bool)
     in_page[list(file.separators + b"\r\n")] = False
     names: dict[bytes, bytes] = {}
@@ -127,12 +118,12 @@ def _lines(file: VisitList) -> Iterator[_Block]:
             ordered = bool(together.sum() * 2 <= visits.sum())
             words = words.map(lambda word: b"" if _SPMF_MARK.fullmatch(word) else word)
         pages = words.map(lambda word: b"" if word in _ARROWS else names.get(word, word))
-        yield _Block(
+        yield _ListBlock(
             pages, np.repeat(np.arange(len(counts)), counts), len(counts), int((counts == 0).sum()), ordered
         )
 
 
-def _msweb(source: Source, titles: dict[bytes, str]) -> _Block:
+def _msweb(source: Source, titles: dict[bytes, str]) -> _ListBlock:
     """`A` declares a page, `C` starts a visitor, and `V` is a view. Views are not in click order."""
     lines = [line.strip() for line in source.whole().decode(errors="replace").strip().split("\n")]
     places: dict[str, int] = {}
@@ -162,7 +153,7 @@ def _msweb(source: Source, titles: dict[bytes, str]) -> _Block:
         ) from None
     viewed, codes = np.unique(np.array(views, np.int32), return_inverse=True)
     source.done = source.size or 0
-    return _Block(
+    return _ListBlock(
         Column([addresses[page] for page in viewed], codes),
         np.array(rows, np.int64),
         len(lines),

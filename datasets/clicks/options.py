@@ -1,14 +1,14 @@
 """What a user can say about how clicks are read."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import Literal
 
 from bayleaf.datasets.clicks.times import Bound, read_bound
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath
-from bayleaf.engine.pages import PageRule, site_of
+from bayleaf.engine.pages.addresses import site_of
+from bayleaf.engine.pages.rule import PageRule
 
 Row = Literal["visit", "visitor"]
 DateOrder = Literal["dmy", "mdy"]
@@ -33,15 +33,8 @@ class ReadOptions:
     period: tuple[Bound | None, Bound | None] = field(init=False)  # `since` and `until`, read once
 
     def __post_init__(self) -> None:
-        object.__setattr__(
-            self, "period", (read_bound(self.since, "--since"), read_bound(self.until, "--until"))
-        )
+        object.__setattr__(self, "period", (read_bound(self.since, "since"), read_bound(self.until, "until")))
         if self.by not in ("visit", "visitor") or self.date_order not in (None, "dmy", "mdy"):
-            raise UsageError("--by is visit or visitor, and --date-order is dmy or mdy.")
+            raise UsageError("`by=` is visit or visitor, and `date_order=` is dmy or mdy.")
         if self.site and not site_of(self.site):
-            raise UsageError("--site takes a host name, such as shop.example.com.")
-
-    @cached_property
-    def page_rule(self) -> PageRule:
-        """The rule for single lines, which leaves hosts to be settled once all are known."""
-        return replace(self.rule, host="")
+            raise UsageError("`site=` takes a host name, such as shop.example.com.")

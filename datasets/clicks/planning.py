@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from bayleaf.datasets.clicks.formats.base import Format
+from bayleaf.datasets.clicks.filter.profile import Profile, profile_of
+from bayleaf.datasets.clicks.formats.base import Format, VisitList
 from bayleaf.datasets.clicks.formats.detection import detect
-from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
-from bayleaf.datasets.clicks.sifting.habits import Habits, observe
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
@@ -28,7 +27,7 @@ class Log:
 
     source: Source
     format: Format
-    habits: Habits
+    profile: Profile
 
 
 class _File(NamedTuple):
@@ -57,7 +56,7 @@ def plan(
     report.skipped = {source.name: refusal.cause for source, refusal in refusals.items()}
 
     readers = _without_copies([file for file in files if file.kind == best], report, progress)
-    logs = sorted((log for log in readers if isinstance(log, Log)), key=lambda log: log.habits.first_time)
+    logs = sorted((log for log in readers if isinstance(log, Log)), key=lambda log: log.profile.first_time)
     lists = [reader for reader in readers if isinstance(reader, VisitList)]
     report.formats = {log.source.name: log.format.name for log in logs}
     report.formats |= {each.source.name: each.name for each in lists}
@@ -78,8 +77,8 @@ def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File
     sample = format.sample(head)
     if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
         raise Unusable("most of its first lines are broken")
-    habits = observe(source, format, sample, options, progress)
-    return _File(Log(source, format, habits), 0 if habits.timed else 1, start)
+    profile = profile_of(source, format, sample, options, progress)
+    return _File(Log(source, format, profile), 0 if profile.timed else 1, start)
 
 
 def _refuse(refusals: dict[Source, Unusable], nothing_else: bool) -> None:
@@ -125,10 +124,11 @@ def _without_copies(files: list[_File], report: Report, progress: Progress) -> l
 
 def _with_events(logs: list[Log]) -> list[Log]:
     """Where one file of an export names page views among its events, a file without any holds none."""
-    if not any(log.habits.events for log in logs):
+    if not any(log.profile.events for log in logs):
         return logs
     return [
-        log if log.habits.requests else replace(log, habits=replace(log.habits, events=True)) for log in logs
+        log if log.profile.requests else replace(log, profile=replace(log.profile, events=True))
+        for log in logs
     ]
 
 
@@ -140,9 +140,9 @@ def _with_hosts(logs: list[Log]) -> list[Log]:
 
     hosts: dict[str, list[str]] = {}
     for log in logs:
-        if log.habits.referring_host:
-            hosts.setdefault(family(log), []).append(log.habits.referring_host)
+        if log.profile.referring_host:
+            hosts.setdefault(family(log), []).append(log.profile.referring_host)
     usual = {name: max(sorted(set(found)), key=found.count) for name, found in hosts.items()}
     if len(set(usual.values())) < 2:
         return logs
-    return [replace(log, habits=replace(log.habits, host=usual.get(family(log), ""))) for log in logs]
+    return [replace(log, profile=replace(log.profile, host=usual.get(family(log), ""))) for log in logs]

@@ -8,23 +8,31 @@ from typing import Any
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.lists import read_lists
 from bayleaf.datasets.clicks.logs import read_logs
-from bayleaf.datasets.clicks.naming import settle_names
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import plan
-from bayleaf.datasets.clicks.report import Reading, Report, files_by, some_of
+from bayleaf.datasets.clicks.report import Reading, Report, files_by
 from bayleaf.datasets.clicks.sources import find_sources
-from bayleaf.datasets.clicks.titles import with_titles
-from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.datasets.content.titles import with_titles
+from bayleaf.datasets.settings import Settings, read_settings
+from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.text import some_of
 from bayleaf.engine.visits import Visits
 
 
 def read_visits(
-    paths: StrPath | Iterable[StrPath], progress: Progress | None = None, **options: Any
+    paths: StrPath | Iterable[StrPath],
+    progress: Progress | None = None,
+    *,
+    settings: StrPath | Settings | None = None,
+    **options: Any,
 ) -> Visits:
-    """The visits in files or folders. The options are the fields of `ReadOptions`."""
-    return read_clicks(paths, ReadOptions(**options), progress).visits
+    """The visits in files or folders. The other options are the fields of `ReadOptions`."""
+    options = {"rule": read_settings(settings).page_rule, **options}
+    reading = read_clicks(paths, ReadOptions(**options), progress)
+    warn(reading.report.warnings)
+    return reading.visits
 
 
 def read_clicks(
@@ -43,19 +51,19 @@ def read_clicks(
     logs, lists = plan(sources, options, report, progress)
     for cause, files in files_by(report.skipped).items():
         report.warnings.append(f"Skipped {some_of(files, 5)}: {cause}.")
-    if any(options.period) and not any(log.habits.timed for log in logs):
-        raise BayleafError(f"--since and --until need times, and {report.subject} has none.")
+    if any(options.period) and not any(log.profile.timed for log in logs):
+        raise BayleafError(f"`since=` and `until=` need times, and {report.subject} has none.")
     if logs:
         visits = read_logs(logs, options, report, progress)
     else:
-        visits = read_lists(lists, options.page_rule, options.site, report, progress)
+        visits = read_lists(lists, options.rule, options.site, report, progress)
     for source in sources:
         if source.encoding and source.name in report.formats:
             report.formats[source.name] += f" ({source.encoding})"
     if not len(visits):
         raise BayleafError(_no_views(report))
     progress.step("Naming pages")
-    visits, warnings = settle_names(visits, options.rule, like)
+    visits, warnings = visits.settled(options.rule, like.pages if like else ())
     report.warnings += warnings
     return Reading(
         with_titles(visits, options.titles, progress) if options.titles and not like else visits, report
@@ -66,8 +74,8 @@ def _no_views(report: Report) -> str:
     dropped = [(reason, count) for reason, count in report.dropped.most_common() if reason != reasons.BLANK]
     account = ", ".join(f"{reason} {count:,}" for reason, count in dropped)
     advice = {
-        reasons.OUTSIDE_PERIOD: "Choose another --since or --until.",
-        reasons.OTHER_HOST: "Choose another --site.",
+        reasons.OUTSIDE_PERIOD: "Choose another `since=` or `until=`.",
+        reasons.OTHER_HOST: "Choose another `site=`.",
         reasons.EXCLUDED: "Check include and exclude in the settings.",
     }.get(dropped[0][0] if dropped else "", "Bring a log that holds people's visits to pages.")
     account = f" (lines dropped: {account})" if account else ""

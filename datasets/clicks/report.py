@@ -1,7 +1,6 @@
 """The account of a reading: what was read, kept and dropped, and why."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -9,14 +8,10 @@ from typing import Any
 import numpy as np
 
 from bayleaf.engine.recommend.rules import Rules
+from bayleaf.engine.text import some_of
 from bayleaf.engine.visits import Visits
 
 _VISIT_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # the least pages of each
-
-
-def some_of(names: Sequence[str], most: int) -> str:
-    """'a, b and 3 more'."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def files_by(remarks: dict[str, str]) -> dict[str, list[str]]:
@@ -69,7 +64,7 @@ class Reading:
             "visit_lengths": dict(zip(_VISIT_LENGTHS, lengths.tolist(), strict=True)),
             "host": visits.rule.host or None,
             "dropped_parameters": visits.rule.drop_parameters,
-            "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages))],
+            "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages, visits.rule.host))],
             "gone": [page for page in pages if page in visits.gone],
             "warnings": report.warnings,
             "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),

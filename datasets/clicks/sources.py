@@ -12,8 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from bayleaf.datasets.containers import MAX_BYTES, opened, too_large, unpacking
-from bayleaf.datasets.text import decode
+from bayleaf.datasets.io.encoding import decode
+from bayleaf.datasets.io.packing import MAX_BYTES, opened, too_large, unpacking
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.progress import Progress

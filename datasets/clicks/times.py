@@ -15,6 +15,7 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import Cells, Column, distinct
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.times import epoch_seconds
 
 # The order in 01/02/2025; or that numbers are dates such as 20250318, or a spreadsheet's days since 1899.
 Convention = Literal["dmy", "mdy", "ymd", "days"]
@@ -95,7 +96,7 @@ class Bound(NamedTuple):
 
 
 def read_bound(given: str | datetime | None, option: str) -> Bound | None:
-    """A date, a time, or a span before now. A date after --until counts whole."""
+    """A date, a time, or a span before now. As the `until`, a date counts whole."""
     if given is None:
         return None
     text = given.strip() if isinstance(given, str) else given.isoformat()
@@ -104,10 +105,10 @@ def read_bound(given: str | datetime | None, option: str) -> Bound | None:
             moment = datetime.now(UTC) - timedelta(hours=int(ago[1]) * {"h": 1, "d": 24, "w": 168}[ago[2]])
         else:
             moment = datetime.fromisoformat(text)
-            if option == "--until" and len(text) <= len("2025-03-18") and moment.time() == time():
+            if option == "until" and len(text) <= len("2025-03-18") and moment.time() == time():
                 moment += timedelta(days=1)
     except (ValueError, OverflowError):
-        raise UsageError(f"{option} takes 2025-03-18, 2025-03-18T14:00, or 30d for 30 days ago.") from None
+        raise UsageError(f"`{option}=` takes 2025-03-18, 2025-03-18T14:00, or 30d for 30 days ago.") from None
     return Bound(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), moment.tzinfo is not None)
 
 
@@ -181,8 +182,7 @@ def _from_number(number: Floats, digits: int, convention: Convention) -> Floats:
     if convention == "ymd" or digits == len("20250318080252"):
         number = number * (1e6 if convention == "ymd" else 1)
         return _moment(number // 1e10, *(number // 100**place % 100 for place in range(4, -1, -1)))
-    units = np.select([number > 1e17, number > 1e14, number > 1e11], [1e9, 1e6, 1e3], 1)
-    return np.asarray(number / units)
+    return epoch_seconds(number)
 
 
 def _moment(year: Floats, month: Floats, day: Floats, hour: Floats, minute: Floats, second: Floats) -> Floats:

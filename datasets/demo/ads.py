@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from bayleaf.datasets.demo.site import HOST, Shelf, demo_site
+from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.summary import PageSummary
 
 _ENGLISH = (
     ["{}", "Buy {}", "{} Offer", "Our Best {}", "{} Online", "New: {}", "{} for Less"],
@@ -40,9 +40,9 @@ def labelled_demo_ads(seed: int = 0) -> list[tuple[Ad, tuple[str, str]]]:
     ]
 
 
-def demo_pages() -> dict[str, PageSummary]:
+def demo_pages() -> dict[str, PageContent]:
     """What each page of the site says, by path."""
-    return {path: PageSummary(page.title, (), page.text) for path, page in demo_site().pages.items()}
+    return {path: PageContent(page.title, (), page.text) for path, page in demo_site().pages.items()}
 
 
 def _drafts(shelf: Shelf, random: Random) -> Iterator[tuple[str, str, str]]:

@@ -29,7 +29,7 @@ class Shelf:
 
 
 @dataclass(frozen=True)
-class Site:
+class DemoSite:
     pages: dict[str, Page]
     shelves: dict[str, Shelf]
 
@@ -53,7 +53,7 @@ _HELP_LINKS: dict[str, dict[str, float]] = {
 
 
 @cache
-def demo_site() -> Site:
+def demo_site() -> DemoSite:
     plan = tomllib.loads(Path(__file__).with_name("site.toml").read_text("utf-8"))
     pages = {path: Page(path, title, links=dict(_HELP_LINKS.get(path, {}))) for path, title in plan["help"]}
     pages |= {f"/{name}": Page(f"/{name}", title) for name, title in plan["departments"].items()}
@@ -70,7 +70,7 @@ def demo_site() -> Site:
             entry["with"],
         )
         pages |= {page.path: page for page in (shelf.page, *shelf.products, *shelf.articles)}
-    site = Site(pages, shelves)
+    site = DemoSite(pages, shelves)
     for shelf in shelves.values():
         _link(shelf, site)
     return site
@@ -82,7 +82,7 @@ def _page(folder: str, name: str, claims: list[str], shelf: str) -> Page:
     return Page(f"{folder}/{slug}", title, " ".join(claims), shelf)
 
 
-def _link(shelf: Shelf, site: Site) -> None:
+def _link(shelf: Shelf, site: DemoSite) -> None:
     companions = [site.shelves[path] for path in shelf.companions]
     products = {page.path: 3 / (rank + 1) ** 0.7 for rank, page in enumerate(shelf.products)}
     articles = {page.path: 1.2 for page in shelf.articles}

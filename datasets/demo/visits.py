@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bayleaf.datasets.demo.site import Site, demo_site
+from bayleaf.datasets.demo.site import DemoSite, demo_site
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.visits import Visits
 
@@ -38,7 +38,7 @@ def demo_visits(seed: int = 0, visitors: int = 6_000) -> Visits:
     )
 
 
-def _walk(site: Site, favourites: Ints, random: np.random.Generator) -> Ints:
+def _walk(site: DemoSite, favourites: Ints, random: np.random.Generator) -> Ints:
     """A row of page numbers per visit, padded with -1. All visits take each step together."""
     interest, (targets, readiness) = _interest(site), _links(site)
     clicks = np.full((len(favourites), _LONGEST_VISIT), -1, np.int32)
@@ -72,7 +72,7 @@ def _door(path: str, shelf: str) -> float:
     return 130 if path == "/" else 3 if "/journal/" in path or path == shelf else 1
 
 
-def _interest(site: Site) -> Floats:
+def _interest(site: DemoSite) -> Floats:
     """How each page draws the visitors who favour each shelf."""
     rows = []
     for shelf in site.shelves.values():
@@ -87,7 +87,7 @@ def _interest(site: Site) -> Floats:
     return np.array(rows)
 
 
-def _links(site: Site) -> tuple[Ints, Floats]:
+def _links(site: DemoSite) -> tuple[Ints, Floats]:
     """Each page's links and their weights, padded with zeros."""
     numbers = {path: number for number, path in enumerate(site.pages)}
     shape = (len(numbers), max(len(page.links) for page in site.pages.values()))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.network.graph import MAX_PARENTS, Graph
-from bayleaf.engine.network.inference import Inference, inference_for
+from bayleaf.engine.network.inference.choice import Inference, inference_for
 
 if TYPE_CHECKING:
     from scipy import sparse

@@ -1,19 +1,27 @@
 """Visits in, model out."""
 
-from bayleaf.engine.errors import UsageError
-from bayleaf.engine.network.learners import learn_network
-from bayleaf.engine.network.network import Network
+from collections.abc import Callable
+from functools import partial
+
+from bayleaf.engine.errors import check_choice
+from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
+from bayleaf.engine.network.learn.learners import STRUCTURES, learn_network
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.blend.fitting import fit_blend
+from bayleaf.engine.recommend.blend.train.learner import fit_blend
+from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER, MIN_VISITORS
 from bayleaf.engine.recommend.model import Model
-from bayleaf.engine.recommend.names import (
-    DEFAULT_LEARNER,
-    LEARNERS,
-    MAX_PARENTS,
-    MIN_VISITORS,
-    SEARCH_SECONDS,
-)
+from bayleaf.engine.recommend.ranking import NetworkLearner, PosteriorRanker, Ranker
 from bayleaf.engine.visits import Visits
+
+
+def _fit_posteriors(structure: str, visits: Visits, network_of: NetworkLearner, progress: Progress) -> Ranker:
+    return PosteriorRanker(network_of(visits.matrix, structure, progress=progress))
+
+
+_FITTERS: dict[str, Callable[[Visits, NetworkLearner, Progress], Ranker]] = {
+    **{structure: partial(_fit_posteriors, structure) for structure in STRUCTURES},
+    "blend": fit_blend,
+}
 
 
 def learn(
@@ -23,12 +31,12 @@ def learn(
     pages: int | None = None,
     min_visitors: int = MIN_VISITORS,
     epsilon: float = 0.0,
-    max_parents: int = MAX_PARENTS,
+    max_parents: int = DEFAULT_PARENTS,
     seconds: float = SEARCH_SECONDS,
     progress: Progress | None = None,
 ) -> Model:
     """Learn from the `pages` most viewed pages (by default all) that `min_visitors` or more visitors saw."""
-    check_learner(learner)
+    check_choice("learner", learner, _FITTERS)
     visits = visits.most_viewed(pages, min_visitors)
     return learn_as_numbered(visits, learner, epsilon, max_parents, seconds, progress or Progress())
 
@@ -37,35 +45,16 @@ def learn_as_numbered(
     visits: Visits, learner: str, epsilon: float, max_parents: int, seconds: float, progress: Progress
 ) -> Model:
     """Learn from all of `visits.pages`, and keep their numbers."""
-
-    def network_of(visits: Visits, progress: Progress) -> Network:
-        structure = "mwst" if learner == "blend" else learner
-        return learn_network(
-            visits.matrix,
-            structure,
-            epsilon=epsilon,
-            max_parents=max_parents,
-            seconds=seconds,
-            progress=progress,
-        )
-
-    blend = fit_blend(visits, network_of, progress) if learner == "blend" else None
-    network = blend.network if blend else network_of(visits, progress)
+    network_of = partial(learn_network, epsilon=epsilon, max_parents=max_parents, seconds=seconds)
     return Model(
         learner=learner,
         pages=list(visits.pages),
-        network=network,
+        ranker=_FITTERS[learner](visits, network_of, progress),
         visit_count=len(visits),
         visits_per_page=visits.visits_per_page,
-        blend=blend,
         titles={page: visits.titles[page] for page in visits.pages if visits.titles.get(page)},
         gone=visits.gone.intersection(visits.pages),
         page_rule=visits.rule,
         ordered=visits.ordered,
         synthetic=visits.synthetic,
     )
-
-
-def check_learner(learner: str) -> None:
-    if learner not in LEARNERS:
-        raise UsageError(f"There is no learner {learner!r}. Choose from {', '.join(LEARNERS)}.")

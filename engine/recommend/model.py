@@ -1,6 +1,6 @@
 """A learned site: answers what else, or what next, a visitor will view."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
@@ -10,20 +10,18 @@ import numpy as np
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.network.network import Network
-from bayleaf.engine.pages import PageRule, spellings
-from bayleaf.engine.recommend.blend.ranker import Blend
-from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.pages.addresses import spellings
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.ranking import (
     NO_PAGE,
     NO_PAGES,
-    PosteriorRanker,
     Query,
     Ranked,
-    Ranker,
+    as_set,
     best_pages,
 )
 from bayleaf.engine.recommend.rules import Rules
+from bayleaf.engine.recommend.storage import StoredModel, read_model, write_model
 from bayleaf.engine.text import counted
 
 
@@ -55,18 +53,7 @@ class Answer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
-    learner: str
-    pages: list[str]  # most viewed first
-    network: Network
-    visit_count: int
-    visits_per_page: Ints
-    blend: Blend | None = None
-    titles: Mapping[str, str] = field(default_factory=dict)
-    gone: frozenset[str] = frozenset()
-    page_rule: PageRule = field(default_factory=PageRule)
-    ordered: bool = True
-    synthetic: bool = False
+class Model(StoredModel):
     rules: Rules = field(default_factory=Rules)  # the owner's, given at each use and never stored
 
     def recommend(
@@ -82,7 +69,7 @@ class Model:
         if next and not self.ordered:
             raise BayleafError(
                 "This model cannot tell the next page: its visits had no real click order. "
-                "Leave out --next, or train on a log or a table with times."
+                "Leave out `next=`, or train on a log or a table with times."
             )
         clicks, unknown = self._resolve(evidence)
         known = list(dict.fromkeys(clicks))
@@ -96,7 +83,7 @@ class Model:
 
     def probabilities(self, evidence: Iterable[str]) -> Floats:
         """The network's posterior of every page, in the order of `pages`."""
-        return self.network.posteriors(np.array(sorted(set(self._resolve(evidence)[0])), np.int32))
+        return self.network.posteriors(as_set(np.array(self._resolve(evidence)[0])))
 
     def number(self, page: str) -> int | None:
         """Where a page, by its name or any address of it, stands in `pages`."""
@@ -111,9 +98,7 @@ class Model:
         return replace(self, rules=rules)
 
     def save(self, path: StrPath) -> None:
-        from bayleaf.engine.recommend.storage import save_model
-
-        save_model(self, path)
+        write_model(self, path)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -131,11 +116,7 @@ class Model:
     @property
     def notes(self) -> list[str]:
         """What a user should know about how the model was learned."""
-        return [*self.network.notes, *(self.blend.notes if self.blend else ())]
-
-    @cached_property
-    def ranker(self) -> Ranker:
-        return self.blend or PosteriorRanker(self.network)
+        return [*self.network.notes, *self.ranker.notes]
 
     def __repr__(self) -> str:
         return f"<Model: {self.learner}, {len(self.pages):,} pages, {self.visit_count:,} visits>"
@@ -154,7 +135,7 @@ class Model:
 
     @cached_property
     def _barred(self) -> Flags:
-        barred = self.rules.blocked(self.pages)
+        barred = self.rules.blocked(self.pages, self.page_rule.host)
         barred[[self._numbers[page] for page in (*self.gone, *self._pins) if page in self._numbers]] = True
         return barred
 
@@ -213,8 +194,12 @@ class Model:
             caveats.append(
                 "These probabilities are approximate: the network is too dense for exact inference."
             )
-        if next and not self.blend:
+        if next and not self.ranker.knows_order:
             caveats.append(
                 f"The {self.learner} learner ignores click order. Train the blend for the next page."
             )
         return caveats
+
+
+def load_model(path: StrPath) -> Model:
+    return Model(**vars(read_model(path)))

@@ -1,10 +1,12 @@
 """What every way of recommending has in common, and the paper's way: the highest posteriors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import repeat
-from typing import NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel
 from bayleaf.engine.network.network import Network
@@ -25,31 +27,65 @@ class Query(NamedTuple):
 Ranked = tuple[int, float, int, int]
 
 
+NetworkLearner = Callable[..., Network]  # `learn_network`, with the user's options
+
+
 class Ranker(Protocol):
+    """What a learner makes of the visits."""
+
+    knows_order: ClassVar[bool]
+
+    @property
+    def network(self) -> Network: ...
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """What a user should know, beside the network's own notes."""
+
     def top(self, query: Query) -> Ints:
         """The best pages, best first."""
 
     def explained(self, query: Query) -> list[Ranked]:
         """The same pages, with probabilities and reasons."""
 
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """All that it needs beside the network."""
 
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, NDArray[Any]], network: Network, ordered: bool, notes: Sequence[str]
+    ) -> Self:
+        """Raises ValueError or KeyError for anything but a whole ranker."""
+
+
+@dataclass(frozen=True, eq=False)
 class PosteriorRanker:
-    def __init__(self, network: Network) -> None:
-        self._posteriors = network.posteriors
+    network: Network
+    notes: Sequence[str] = ()
+    knows_order: ClassVar[bool] = False
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {}
+
+    @classmethod
+    def from_arrays(
+        cls, arrays: Mapping[str, NDArray[Any]], network: Network, ordered: bool, notes: Sequence[str]
+    ) -> Self:
+        return cls(network)
 
     def top(self, query: Query) -> Ints:
-        return best_pages(self._posteriors(_as_set(query.evidence)), query)
+        return best_pages(self.network.posteriors(as_set(query.evidence)), query)
 
     def explained(self, query: Query) -> list[Ranked]:
-        evidence = _as_set(query.evidence)
-        posteriors = self._posteriors(evidence)
+        evidence = as_set(query.evidence)
+        posteriors = self.network.posteriors(evidence)
         pages = best_pages(posteriors, query)
         probabilities = posteriors[pages]
-        because = _drivers(evidence, probabilities, lambda rest: self._posteriors(rest)[pages])
+        because = _drivers(evidence, probabilities, lambda rest: self.network.posteriors(rest)[pages])
         return list(zip(pages.tolist(), probabilities.tolist(), because.tolist(), repeat(0)))
 
 
-def _as_set(pages: Ints) -> Ints:
+def as_set(pages: Ints) -> Ints:
     return np.array(sorted(set(pages.tolist())), np.int32)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayleaf.engine.kernels import Flags
-from bayleaf.engine.pages import any_of
+from bayleaf.engine.pages.patterns import any_page, as_patterns
 
 _LOG_IN = r"(?:wp[-_])?(?:log|sign)[-_]?(?:in|out|on|off)|ログイン|ログアウト"
 _BUYING = r"(?:shopping[-_]?|view[-_]?|my[-_]?)?(?:cart|basket)|check[-_]?outs?|カート"
@@ -39,11 +39,16 @@ class Rules:
     pin: Sequence[str] = ()  # pages that lead every list
     block_defaults: bool = True  # log-in, log-out, cart, checkout, admin and error pages
 
-    def blocked(self, pages: Sequence[str]) -> Flags:
-        flags = _matching(any_of(self.block), pages)
+    def __post_init__(self) -> None:
+        for key in ("block", "allow", "pin"):
+            object.__setattr__(self, key, as_patterns(getattr(self, key)))
+
+    def blocked(self, pages: Sequence[str], host: str = "") -> Flags:
+        """`host` is the one whose pages are named by path alone."""
+        flags = _matching(any_page(tuple(self.block), host), pages)
         if self.block_defaults:
             flags |= _matching(_UTILITY_PAGE, pages)
-        return flags & ~_matching(any_of(self.allow), pages)
+        return flags & ~_matching(any_page(tuple(self.allow), host), pages)
 
 
 def _matching(pattern: re.Pattern[str], pages: Sequence[str]) -> Flags:

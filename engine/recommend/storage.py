@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,12 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors, replacing
+from bayleaf.engine.kernels import Ints
 from bayleaf.engine.network.network import Network
-from bayleaf.engine.pages import PageRule
+from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.recommend.blend.ranker import Blend
-from bayleaf.engine.recommend.model import Model
+from bayleaf.engine.recommend.defaults import LEARNERS
+from bayleaf.engine.recommend.ranking import PosteriorRanker, Ranker
 
 FORMAT = "bayleaf model"
 VERSION = 1
@@ -37,7 +40,30 @@ _DAMAGE = (
 )
 
 
-def save_model(model: Model, path: StrPath) -> None:
+_RANKERS: dict[str, type[Ranker]] = {**dict.fromkeys(LEARNERS, PosteriorRanker), "blend": Blend}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StoredModel:
+    """All that the file holds."""
+
+    learner: str
+    pages: list[str]  # most viewed first
+    ranker: Ranker
+    visit_count: int
+    visits_per_page: Ints
+    titles: Mapping[str, str] = field(default_factory=dict)
+    gone: frozenset[str] = frozenset()
+    page_rule: PageRule = field(default_factory=PageRule)
+    ordered: bool = True
+    synthetic: bool = False
+
+    @property
+    def network(self) -> Network:
+        return self.ranker.network
+
+
+def write_model(model: StoredModel, path: StrPath) -> None:
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -50,11 +76,10 @@ def save_model(model: Model, path: StrPath) -> None:
         "gone": sorted(model.gone),
         "page_rule": model.page_rule.to_json(),
         "network": model.network.facts,
+        model.learner: {"notes": model.ranker.notes},
     }
     arrays = {"visits_per_page": model.visits_per_page} | _into("network", model.network.to_arrays())
-    if model.blend:
-        header["blend"] = {"notes": model.blend.notes}
-        arrays |= _into("blend", model.blend.to_arrays())
+    arrays |= _into(model.learner, model.ranker.to_arrays())
     # A bare ZipInfo carries no date, so the same model is the same bytes.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
@@ -63,7 +88,7 @@ def save_model(model: Model, path: StrPath) -> None:
                 np.lib.format.write_array(member, array, allow_pickle=False)
 
 
-def load_model(path: StrPath) -> Model:
+def read_model(path: StrPath) -> StoredModel:
     with file_errors(path), Path(path).open("rb") as file:
         opening = file.read(2)
         if opening != b"PK":
@@ -106,7 +131,7 @@ def _arrays(archive: zipfile.ZipFile) -> Arrays:
     }
 
 
-def _assembled(header: dict[str, Any], arrays: Arrays) -> Model:
+def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
     network = Network.from_arrays(_out_of("network", arrays), header["network"])
     pages, titles = list(header["pages"]), dict(header["titles"])
     if not len(pages) == len(set(pages)) == network.size == len(arrays["visits_per_page"]):
@@ -119,16 +144,14 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> Model:
         raise ValueError("its counts are not counts")
     if not all(isinstance(text, str) for text in (*pages, *titles.values(), header["learner"])):
         raise ValueError("a name is not text")
-    ordered, blend = bool(header["ordered"]), None
-    if "blend" in header:
-        blend = Blend.from_arrays(_out_of("blend", arrays), network, ordered, header["blend"]["notes"])
-    return Model(
-        learner=header["learner"],
+    learner, ordered = header["learner"], bool(header["ordered"])
+    notes = dict(header.get(learner, {})).get("notes", [])
+    return StoredModel(
+        learner=learner,
         pages=pages,
-        network=network,
+        ranker=_RANKERS[learner].from_arrays(_out_of(learner, arrays), network, ordered, notes),
         visit_count=int(header["visits"]),
         visits_per_page=arrays["visits_per_page"],
-        blend=blend,
         titles=titles,
         gone=frozenset(header["gone"]),
         page_rule=PageRule.from_json(header["page_rule"]),

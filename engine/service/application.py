@@ -17,13 +17,11 @@ from starlette.routing import Route
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
-from bayleaf.engine.service.queries import MAX_BODY_BYTES, Question, decoded, from_json, from_query
-from bayleaf.engine.service.recommending import Recommender
-from bayleaf.engine.service.suiting import ads_for_visit
-from bayleaf.engine.taxonomy.storage import load_taxonomy
-from bayleaf.engine.taxonomy.summary import PageSummary
-from bayleaf.engine.taxonomy.tree import Taxonomy
+from bayleaf.engine.service.queries import MAX_BODY_BYTES, Parameters, decoded, from_json, from_query
+from bayleaf.engine.taxonomy.taxonomy import Taxonomy, load_taxonomy
 
 POLL_SECONDS = 0.2
 _ADS = 5
@@ -43,9 +41,9 @@ def live_taxonomy(path: StrPath) -> Live[Taxonomy]:
 class Service:
     """Answers are quick, so they are made in the event loop. Files are loaded on threads."""
 
-    recommender: Live[Recommender]
+    recommender: Live[AnswerCache]
     taxonomy: Live[Taxonomy] | None = None
-    saved_pages: Mapping[str, PageSummary] | None = None
+    saved_pages: Mapping[str, PageContent] | None = None
 
     def application(self, origins: Sequence[str] = ()) -> Starlette:
         """Pages from `origins` may call it from a browser."""
@@ -66,13 +64,13 @@ class Service:
 
     async def ads(self, request: Request) -> Response:
         if self.taxonomy is None:
-            raise HTTPException(404, "This server has no ads. Start it with --ads XML.")
-        pages, n, _, text = await _ads_question(request)
+            raise HTTPException(404, "This server has no ads: it was started without a taxonomy.")
+        pages, n, _, text = await _ads_parameters(request)
         if bool(pages) == (text is not None):
             raise HTTPException(400, "Give either the viewed pages or a page's text.")
         taxonomy, model = self.taxonomy.current, self.recommender.current.model
         if text is None:
-            match = ads_for_visit(taxonomy, model, pages, n, self.saved_pages)
+            match = taxonomy.match_visit(model, pages, n, self.saved_pages)
         else:
             match = taxonomy.match(text, n)
         return json_response(orjson.dumps(match.to_json()))
@@ -109,15 +107,15 @@ def _age(live: Live[Any]) -> dict[str, object]:
     return {"loaded_at": live.loaded_at, "stale": live.stale}
 
 
-async def _ads_question(request: Request) -> Question:
-    question = from_query(request.scope["query_string"], _ADS, "text")
+async def _ads_parameters(request: Request) -> Parameters:
+    asked = from_query(request.scope["query_string"], _ADS, "text")
     if request.method != "POST":
-        return question
+        return asked
     kind = request.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
     if kind not in ("application/json", "text/plain"):
         raise HTTPException(415, "Send application/json, or a page's text as text/plain.")
     body = await _body(request)
-    return question._replace(text=decoded(body)) if kind == "text/plain" else from_json(body, question.n)
+    return asked._replace(text=decoded(body)) if kind == "text/plain" else from_json(body, asked.n)
 
 
 async def _body(request: Request) -> bytes:

@@ -13,14 +13,14 @@ MAX_RESULTS = 100
 _FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
-class Question(NamedTuple):
+class Parameters(NamedTuple):
     pages: list[str]
     n: int
     next: bool = False
     text: str | None = None
 
 
-def from_query(query: bytes, n: int, option: str) -> Question:
+def from_query(query: bytes, n: int, option: str) -> Parameters:
     """A query string with `page`, `n`, and the route's one other `option`: `next` or `text`."""
     if len(query) > MAX_QUERY_BYTES:
         raise HTTPException(414, f"A query has at most {MAX_QUERY_BYTES:,} bytes.")
@@ -33,17 +33,17 @@ def from_query(query: bytes, n: int, option: str) -> Question:
         elif key not in (b"", b"_"):  # the second is how scripts get past caches
             others[key.decode(errors="replace")] = value
     if not others:
-        return _checked(Question(pages, n))
+        return _checked(Parameters(pages, n))
     if unknown := others.keys() - {"n", option}:
         raise HTTPException(400, f"There is no parameter {min(unknown)[:40]!r}. Use page, n or {option}.")
     count, flag = others.get("n", str(n)), others.get("next", "0").lower()
     if flag not in _FLAGS:
         raise HTTPException(400, "next must be true or false.")
     n = int(count) if count.isdecimal() and len(count) < 9 else 0
-    return _checked(Question(pages, n, _FLAGS[flag], others.get("text")))
+    return _checked(Parameters(pages, n, _FLAGS[flag], others.get("text")))
 
 
-def from_json(body: bytes, n: int) -> Question:
+def from_json(body: bytes, n: int) -> Parameters:
     try:
         given: Any = orjson.loads(body)
     except orjson.JSONDecodeError as error:
@@ -52,7 +52,7 @@ def from_json(body: bytes, n: int) -> Question:
         pages, n, text = given.get("pages", []), given.get("n", n), given.get("text")
         typed = type(n) is int and isinstance(text, str | None) and isinstance(pages, list)
         if typed and all(isinstance(page, str) for page in pages):
-            return _checked(Question(pages, n, text=text))
+            return _checked(Parameters(pages, n, text=text))
     raise HTTPException(400, 'Send {"text": "..."} or {"pages": ["..."]}, with a number "n" if you like.')
 
 
@@ -63,9 +63,9 @@ def decoded(text: bytes) -> str:
         raise HTTPException(400, "The request is not in UTF-8.") from None
 
 
-def _checked(question: Question) -> Question:
-    if not 1 <= question.n <= MAX_RESULTS:
+def _checked(asked: Parameters) -> Parameters:
+    if not 1 <= asked.n <= MAX_RESULTS:
         raise HTTPException(400, f"n must be a whole number from 1 to {MAX_RESULTS}.")
-    if len(question.pages) > MAX_PAGES:
+    if len(asked.pages) > MAX_PAGES:
         raise HTTPException(400, f"A request names at most {MAX_PAGES} pages.")
-    return question
+    return asked

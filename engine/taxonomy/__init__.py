@@ -1,0 +1,1 @@
+"""The category tree of ads: its edits, its file and its updates."""

@@ -1,18 +1,11 @@
 """Makes ads fit to store, so that a taxonomy in memory equals the one read back from its file."""
 
-import re
 from collections.abc import Iterable
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.names import MAX_ADS, MAX_TEXT
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def xml_text(text: str) -> str:
-    """Replace the characters that XML 1.0 cannot hold, even escaped."""
-    return text if text.isprintable() else _NOT_IN_XML.sub(" ", text)
+from bayleaf.engine.taxonomy.defaults import MAX_ADS, MAX_TEXT
+from bayleaf.engine.text import xml_text
 
 
 def checked_ads(ads: Iterable[Ad]) -> tuple[list[Ad], list[str]]:

@@ -1,129 +1,123 @@
 """What people do to a tree. `Taxonomy` runs these, records them for undo, and rolls back one that fails."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.cleaning import xml_text
-from bayleaf.engine.taxonomy.names import MAX_LABEL
-from bayleaf.engine.text import counted, printable
-
-if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.tree import Taxonomy
+from bayleaf.engine.taxonomy.defaults import MAX_LABEL
+from bayleaf.engine.taxonomy.tree import Tree
+from bayleaf.engine.text import counted, printable, xml_text
 
 Item = Ad | Category | str
 
 
-def rename(taxonomy: Taxonomy, category: Category, label: str) -> str:
-    siblings = [other for other in _parent(taxonomy, category, "renamed").children if other is not category]
+def rename(tree: Tree, category: Category, label: str) -> str:
+    siblings = [other for other in _parent(tree, category, "renamed").children if other is not category]
     before, category.label = _name(category), _checked_label(label, siblings)
     return f"Renamed {before} to '{category.label}'."
 
 
-def move(taxonomy: Taxonomy, items: Iterable[Item], target: Category) -> str:
-    found = list(dict.fromkeys(_find(taxonomy, item) for item in items))
+def move(tree: Tree, items: Iterable[Item], target: Category) -> str:
+    found = list(dict.fromkeys(_find(tree, item) for item in items))
     if not found:
         raise BayleafError("Name the ads or categories to move.")
-    _take_ads(taxonomy, [item for item in found if isinstance(item, Ad)], target)
+    _take_ads(tree, [item for item in found if isinstance(item, Ad)], target)
     for category in found:
         if isinstance(category, Category):
-            _detach(taxonomy, category, target, "moved")
+            _detach(tree, category, target, "moved")
             target.children.append(category)
     first = f"ad {found[0].id}" if isinstance(found[0], Ad) else _name(found[0])
     others = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
     return f"Moved {first}{others} to {_name(target)}."
 
 
-def merge(taxonomy: Taxonomy, sources: list[Category], target: Category) -> str:
+def merge(tree: Tree, sources: list[Category], target: Category) -> str:
     if not sources:
         raise BayleafError("Name the categories to merge.")
     for source in dict.fromkeys(sources):
-        _detach(taxonomy, source, target, "merged")
+        _detach(tree, source, target, "merged")
     for source in dict.fromkeys(sources):
         target.children += source.children
         target.ads += source.ads
-        taxonomy.placed.update(ad.id for ad in source.ads)
+        tree.placed.update(ad.id for ad in source.ads)
     return f"Merged {', '.join(map(_name, sources))} into {_name(target)}."
 
 
-def split(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str | None) -> str:
+def split(tree: Tree, category: Category, ad_ids: list[str], label: str | None) -> str:
     if ad_ids:
-        return _split_off(taxonomy, category, ad_ids, label)
+        return _split_off(tree, category, ad_ids, label)
     if label is not None:
         raise BayleafError("A label is for ads that are split off: name them too.")
     if category.children and not category.ads:
-        parent = _parent(taxonomy, category, "split")
+        parent = _parent(tree, category, "split")
         parent.children.remove(category)
         parent.children += category.children
         return f"Split {_name(category)}: its subcategories took its place."
 
-    from bayleaf.engine.taxonomy.building import divide, name_categories
+    from bayleaf.engine.taxonomy.build.builder import divide, name_categories
 
-    parts = divide(taxonomy, category)
+    parts = divide(tree, category)
     if len(parts) < 2:
         raise BayleafError(
             f"The ads of {_name(category)} are too alike to divide. Name the ads to split off."
         )
     category.children += parts
     category.ads = []
-    name_categories(taxonomy, category)
+    name_categories(tree, category)
     return f"Split {_name(category)} into {counted(len(parts), 'subcategory', 'subcategories')}."
 
 
-def _split_off(taxonomy: Taxonomy, category: Category, ad_ids: list[str], label: str | None) -> str:
-    from bayleaf.engine.taxonomy.building import name_categories
+def _split_off(tree: Tree, category: Category, ad_ids: list[str], label: str | None) -> str:
+    from bayleaf.engine.taxonomy.build.builder import name_categories
 
-    parent = taxonomy.parent(category) or category
+    parent = tree.parent(category) or category
     for id in ad_ids:
-        if category not in (taxonomy.root, *taxonomy.lineage(taxonomy.category_of(id))):
+        if category not in (tree.root, *tree.lineage(tree.category_of(id))):
             raise BayleafError(f"Ad {id} is not in {_name(category)}.")
-    part = Category(taxonomy.new_id(), "" if label is None else _checked_label(label, parent.children))
-    _take_ads(taxonomy, [taxonomy.ads[id] for id in dict.fromkeys(ad_ids)], part)
+    part = Category(tree.new_id(), "" if label is None else _checked_label(label, parent.children))
+    _take_ads(tree, [tree.ads[id] for id in dict.fromkeys(ad_ids)], part)
     parent.children.append(part)
-    name_categories(taxonomy, parent)
+    name_categories(tree, parent)
     return f"Split {counted(len(part.ads), 'ad')} off {_name(category)} as {_name(part)}."
 
 
-def _take_ads(taxonomy: Taxonomy, ads: list[Ad], target: Category) -> None:
+def _take_ads(tree: Tree, ads: list[Ad], target: Category) -> None:
     ids = {ad.id for ad in ads}
-    for home in {taxonomy.category_of(id) for id in ids}:
+    for home in {tree.category_of(id) for id in ids}:
         home.ads = [ad for ad in home.ads if ad.id not in ids]
     target.ads += ads
-    taxonomy.placed |= ids
+    tree.placed |= ids
 
 
-def _detach(taxonomy: Taxonomy, category: Category, target: Category, verb: str) -> None:
-    parent = _parent(taxonomy, category, verb)
-    if category in taxonomy.lineage(target):
+def _detach(tree: Tree, category: Category, target: Category, verb: str) -> None:
+    parent = _parent(tree, category, verb)
+    if category in tree.lineage(target):
         raise BayleafError(f"{_name(category)} cannot be {verb} into itself or its own subcategory.")
     parent.children.remove(category)
 
 
-def _parent(taxonomy: Taxonomy, category: Category, verb: str) -> Category:
-    parent = taxonomy.parent(category)
+def _parent(tree: Tree, category: Category, verb: str) -> Category:
+    parent = tree.parent(category)
     if parent is None:
         raise BayleafError(f"The root cannot be {verb}.")
     return parent
 
 
-def _find(taxonomy: Taxonomy, item: Item) -> Ad | Category:
+def _find(tree: Tree, item: Item) -> Ad | Category:
     if isinstance(item, Category):
-        return taxonomy.category(item)
+        return tree.category(item)
     kind, _, name = f"ad:{item.id}".partition(":") if isinstance(item, Ad) else item.partition(":")
-    if kind == "ad" and name in taxonomy.ads:
-        return taxonomy.ads[name]
-    if kind == "category" and name in taxonomy.categories:
-        return taxonomy.categories[name]
+    if kind == "ad" and name in tree.ads:
+        return tree.ads[name]
+    if kind == "category" and name in tree.categories:
+        return tree.categories[name]
     name = item.id if isinstance(item, Ad) else item
-    if name in taxonomy.ads and name in taxonomy.categories:
+    if name in tree.ads and name in tree.categories:
         raise BayleafError(
             f"Both an ad and a category have the id {name}. Write ad:{name} or category:{name}."
         )
-    return taxonomy.ads.get(name) or taxonomy.category(name, "ad or category")
+    return tree.ads.get(name) or tree.category(name, "ad or category")
 
 
 def _checked_label(label: str, siblings: list[Category]) -> str:

@@ -31,7 +31,7 @@ class Edit:
 
 
 @dataclass
-class Layout:
+class Snapshot:
     """A tree as two flat tables, which are easy to compare and to patch."""
 
     categories: dict[str, CategoryState]
@@ -57,8 +57,8 @@ class Layout:
             {id: state for id, state in self.ads.items() if state != after.ads[id]},
         )
 
-    def reverted(self, edit: Edit) -> "Layout":
-        """The layout before an edit. What updates added to a category that goes moves to its parent."""
+    def reverted(self, edit: Edit) -> "Snapshot":
+        """The snapshot before an edit. What updates added to a category that goes moves to its parent."""
         categories = {id: state for id, state in (self.categories | edit.categories).items() if state}
 
         def surviving(id: str) -> str:
@@ -67,7 +67,7 @@ class Layout:
             return id
 
         ads = {id: edit.ads.get(id, state) for id, state in self.ads.items()}
-        return Layout(
+        return Snapshot(
             {id: state._replace(parent=surviving(state.parent)) for id, state in categories.items()},
             {id: AdState(surviving(state.category), state.placed) for id, state in ads.items()},
         )

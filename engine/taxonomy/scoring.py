@@ -9,7 +9,7 @@ from typing import Any
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.tree import Taxonomy
+from bayleaf.engine.taxonomy.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,24 @@ class Score:
         return asdict(self)
 
 
-def score_taxonomy(taxonomy: Taxonomy, truth: Mapping[str, Sequence[str]]) -> Score:
+def score_taxonomy(tree: Tree, truth: Mapping[str, Sequence[str]]) -> Score:
     """`truth` gives each ad's true path, the broadest level first.
 
     The F-score is each true category's best F1 over all categories of the tree, weighted by size.
     NMI compares a true level with the level of the tree that fits it best.
     """
-    paths = {id: tuple(truth[id]) for id in taxonomy.ads if truth.get(id)}
+    paths = {id: tuple(truth[id]) for id in tree.ads if truth.get(id)}
     if not paths:
         raise BayleafError("No ad of the taxonomy has a true category. Do the two files use the same ids?")
-    lineages = {category: taxonomy.lineage(category) for category in taxonomy.root.walk()}
+    lineages = {category: tree.lineage(category) for category in tree.root.walk()}
     depths = range(1, max(map(len, lineages.values())) + 2)
-    homes = [lineages[taxonomy.category_of(id)] for id in paths]
+    homes = [lineages[tree.category_of(id)] for id in paths]
     cuts = [[home[:depth][-1].id if home else "" for home in homes] for depth in depths]
     levels = []
     for depth in range(1, max(map(len, paths.values())) + 1):
         classes = {id: path[:depth] for id, path in paths.items()}
         nmi = max(_nmi(list(classes.values()), cut) for cut in cuts)
-        levels.append(LevelScore(len(set(classes.values())), _f_score(taxonomy.root, classes), nmi))
+        levels.append(LevelScore(len(set(classes.values())), _f_score(tree.root, classes), nmi))
     f_score, nmi = fmean(level.f_score for level in levels), fmean(level.nmi for level in levels)
     return Score(f_score, nmi, len(paths), tuple(levels))
 

@@ -3,23 +3,26 @@
 import re
 from collections import Counter
 from pathlib import Path
+from typing import TypeVar
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath, file_errors, replacing
+from bayleaf.engine.errors import BayleafError, ConflictError
+from bayleaf.engine.files import FileVersion, StrPath, file_errors, replacing
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.defaults import MAX_ADS, MAX_DEPTH, MAX_FILE_BYTES
 from bayleaf.engine.taxonomy.history import AdState, CategoryState, Edit
-from bayleaf.engine.taxonomy.names import MAX_ADS, MAX_DEPTH, MAX_FILE_BYTES
-from bayleaf.engine.taxonomy.tree import ROOT_ID, Taxonomy
+from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 
 VERSION = 1
 SCHEMA = Path(__file__).with_name("taxonomy.xsd")
 
+Kind = TypeVar("Kind", bound=Tree)
 
-def save_taxonomy(taxonomy: Taxonomy, path: StrPath) -> None:
+
+def write_tree(taxonomy: Tree, path: StrPath) -> None:
     root = etree.Element("taxonomy", version=str(VERSION), languages=" ".join(taxonomy.languages))
     optional = {"method": taxonomy.method, "semantic": taxonomy.semantic, "synthetic": taxonomy.synthetic}
     root.attrib.update(_attributes(optional | {"last-number": str(taxonomy.last_number)}))
@@ -31,6 +34,32 @@ def save_taxonomy(taxonomy: Taxonomy, path: StrPath) -> None:
         raise BayleafError(f"Cannot write {path}: a taxonomy takes at most {MAX_FILE_BYTES >> 20:,} MB.")
     with replacing(path) as file:
         file.write(data)
+    taxonomy.origin = FileVersion.of(path)
+
+
+def check_nothing_is_lost(path: StrPath, tree: Tree | None = None) -> None:
+    """Refuse to replace a file that has changed since `tree` came from it, or holds edits that it lacks."""
+    now, origin = FileVersion.of(path), tree.origin if tree else None
+    if not Path(path).is_file() or now == origin:
+        return
+    if origin and origin.path == now.path:
+        raise ConflictError(
+            f"{path} was changed meanwhile, so it is left alone. Start again from the new file."
+        )
+    with file_errors(path), Path(path).open("rb") as file:
+        data = file.read(MAX_FILE_BYTES).replace(b"\0", b"").rstrip()
+    unedited = data.endswith(b"</taxonomy>") and b"<edit" not in data and b"placed" not in data
+    if unedited or b"<taxonomy" not in data[:2000]:
+        return
+    try:
+        theirs = read_tree(path, Tree)
+    except BayleafError as error:
+        raise ConflictError(f"{error}\nIt may hold edits. Add `force=True` to replace it.") from error
+    edits, placed = (tree.history, tree.placed) if tree else ([], set())
+    if theirs.history != edits[: len(theirs.history)] or not theirs.placed <= placed:
+        raise ConflictError(
+            f"{path} holds edits. Use `update_taxonomy` to keep them, or `force=True` to discard them."
+        )
 
 
 def _attributes(values: dict[str, str | bool | None]) -> dict[str, str]:
@@ -38,7 +67,7 @@ def _attributes(values: dict[str, str | bool | None]) -> dict[str, str]:
     return {name: "true" if value is True else value for name, value in values.items() if value}
 
 
-def _write_members(element: Element, category: Category, taxonomy: Taxonomy) -> None:
+def _write_members(element: Element, category: Category, taxonomy: Tree) -> None:
     for child in category.children:
         names = {"id": child.id, "label": child.label} | _attributes({"words": " ".join(child.words)})
         _write_members(etree.SubElement(element, "category", names), child, taxonomy)
@@ -66,20 +95,21 @@ def _write_edit(root: Element, edit: Edit) -> None:
         etree.SubElement(element, "ad-was", _attributes({"ref": id, "in": category, "placed": placed}))
 
 
-def load_taxonomy(path: StrPath) -> Taxonomy:
+def read_tree(path: StrPath, kind: type[Kind]) -> Kind:
+    origin = FileVersion.of(path)  # first, so that a change during the reading is seen
     document = _valid_document(path)
     history = [_read_edit(element) for element in document.iterfind("edit")]
     landing_keywords: dict[str, tuple[str, ...]] = {}
     root = _read_category(document, landing_keywords)
     ids = [category.id for category in root.walk()]
-    for kind, names in (("categories", ids), ("ads", [ad.id for ad in root.all_ads()])):
+    for what, names in (("categories", ids), ("ads", [ad.id for ad in root.all_ads()])):
         if len(set(names)) < len(names):
             raise BayleafError(
-                f"{path} is damaged: two {kind} have the id {Counter(names).most_common(1)[0][0]!r}."
+                f"{path} is damaged: two {what} have the id {Counter(names).most_common(1)[0][0]!r}."
             )
     ids += [id for edit in history for id in edit.categories]
     numbers = [int(id[1:]) for id in ids if re.fullmatch("c[0-9]{1,9}", id)]
-    return Taxonomy(
+    return kind(
         root,
         languages=tuple(document.get("languages", "").split()) or ("en",),
         method=document.get("method", "graph"),
@@ -89,6 +119,7 @@ def load_taxonomy(path: StrPath) -> Taxonomy:
         placed={ad.attrib["id"] for ad in document.iterfind(".//ad[@placed]") if _flag(ad, "placed")},
         history=history,
         last_number=max([int(document.get("last-number", "0")), *numbers]),
+        origin=origin,
     )
 
 

@@ -1,31 +1,22 @@
-"""The taxonomy: a tree of categories in which every ad stands once, and what people can do with it."""
+"""A tree of categories in which every ad stands once, with the record of its edits."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from threading import Lock
-from typing import TYPE_CHECKING
+from typing import Self
 
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath
-from bayleaf.engine.taxonomy import edits
+from bayleaf.engine.files import FileVersion
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.history import Edit, Layout
-from bayleaf.engine.taxonomy.names import MAX_DEPTH
-from bayleaf.engine.taxonomy.summary import PageSummary
-
-if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.matching import Match, Matcher
-    from bayleaf.engine.taxonomy.vectors import Vectors
+from bayleaf.engine.taxonomy.defaults import MAX_DEPTH
+from bayleaf.engine.taxonomy.history import Edit, Snapshot
 
 ROOT_ID, ROOT_LABEL = "root", "all ads"
 PATH_SEPARATOR = " > "
 
 
 @dataclass(eq=False, repr=False)
-class Taxonomy:
+class Tree:
     """Categories are named by id, by label or by path. An edit makes new `Category` objects, so keep ids."""
 
     root: Category
@@ -37,11 +28,10 @@ class Taxonomy:
     placed: set[str] = field(default_factory=set)  # the ads that a person placed
     history: list[Edit] = field(default_factory=list)
     last_number: int = 0  # of the newest category id; ids are never used again
+    origin: FileVersion | None = None  # the file that it was last read from or written to
 
     def __post_init__(self) -> None:
         self.root.id, self.root.label = ROOT_ID, ROOT_LABEL
-        self._lock = Lock()
-        self._vectors: Vectors | None = None  # the slow part of the matcher, which outlasts edits
         self._index()
 
     def _index(self) -> None:
@@ -62,7 +52,6 @@ class Taxonomy:
         self.categories = {category.id: category for category in self.root.walk()}
         self.ads = {ad.id: ad for ad in self.root.all_ads()}
         self._homes = {ad.id: category for category in self.categories.values() for ad in category.ads}
-        self._matcher: Matcher | None = None
 
     def new_id(self) -> str:
         self.last_number += 1
@@ -111,54 +100,10 @@ class Taxonomy:
         """The words that the ad's landing page added to it, the most telling first."""
         return self.landing_keywords.get(ad_id, ())
 
-    def save(self, path: StrPath) -> None:
-        from bayleaf.engine.taxonomy.storage import save_taxonomy
-
-        save_taxonomy(self, path)
-
-    def copy(self) -> Taxonomy:
+    def copy(self) -> Self:
         """One that can be edited while this one is read."""
-        root = Layout.of(self.root, self.placed).tree(self.root, self.ads)
-        twin = replace(self, root=root, placed=set(self.placed), history=list(self.history))
-        twin._vectors = self._vectors
-        return twin
-
-    @property
-    def matcher(self) -> Matcher:
-        """The index behind `match`, made on first use. A server reads this once before it takes requests."""
-        with self._lock:
-            if self._matcher is None:
-                from bayleaf.engine.taxonomy.matching import Matcher
-
-                self._matcher = Matcher(self, self._vectors)
-                self._vectors = self._matcher.vectors
-            return self._matcher
-
-    def match(self, page: PageSummary | str, n: int = 5) -> Match:
-        """A page's categories and the best active ads for it. An unrelated page gets none."""
-        return self.matcher.match(page, n)
-
-    # Each edit returns a sentence that says what it did. One that fails changes nothing.
-
-    def rename(self, category: Category | str, label: str) -> str:
-        return self._edit(lambda: edits.rename(self, self.category(category), label))
-
-    def move(self, what: edits.Item | Iterable[edits.Item], to: Category | str) -> str:
-        """Move ads and categories. If one of each has the same id, write `ad:ID` or `category:ID`."""
-        items = [what] if isinstance(what, edits.Item) else what
-        return self._edit(lambda: edits.move(self, items, self.category(to)))
-
-    def merge(self, sources: Category | str | Iterable[Category | str], into: Category | str) -> str:
-        """Pour categories into another, which keeps its id and label."""
-        names = [sources] if isinstance(sources, Category | str) else sources
-        return self._edit(lambda: edits.merge(self, list(map(self.category, names)), self.category(into)))
-
-    def split(self, category: Category | str, ads: Iterable[str] = (), label: str | None = None) -> str:
-        """Divide a category's ads among new subcategories or, if it has some, put those in its place.
-
-        With `ads`, move only those, to a new category beside it.
-        """
-        return self._edit(lambda: edits.split(self, self.category(category), list(ads), label))
+        root = Snapshot.of(self.root, self.placed).tree(self.root, self.ads)
+        return replace(self, root=root, placed=set(self.placed), history=list(self.history))
 
     def undo(self) -> str:
         if not self.history:
@@ -170,13 +115,13 @@ class Taxonomy:
     def _edit(self, change: Callable[[], str]) -> str:
         with self._changing() as before:
             description = change()
-        self.history.append(before.edit_to(Layout.of(self.root, self.placed), description))
+        self.history.append(before.edit_to(Snapshot.of(self.root, self.placed), description))
         return description
 
     @contextmanager
-    def _changing(self) -> Iterator[Layout]:
-        """Gives the layout before a change, and returns to it if the change fails."""
-        before, ads = Layout.of(self.root, self.placed), self.ads
+    def _changing(self) -> Iterator[Snapshot]:
+        """Gives the snapshot before a change, and returns to it if the change fails."""
+        before, ads = Snapshot.of(self.root, self.placed), self.ads
         try:
             yield before
             self._index()
@@ -188,6 +133,6 @@ class Taxonomy:
             self._index()
             raise
 
-    def _adopt(self, layout: Layout) -> None:
-        self.root = layout.tree(self.root, self.ads)
-        self.placed = {id for id, state in layout.ads.items() if state.placed}
+    def _adopt(self, snapshot: Snapshot) -> None:
+        self.root = snapshot.tree(self.root, self.ads)
+        self.placed = {id for id, state in snapshot.ads.items() if state.placed}

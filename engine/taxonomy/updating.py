@@ -4,22 +4,22 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import languages_of, name_categories
+from bayleaf.engine.taxonomy.build.builder import languages_of, name_categories
+from bayleaf.engine.taxonomy.build.keywords import landing_keywords
+from bayleaf.engine.taxonomy.build.placing import place
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.cleaning import checked_ads
-from bayleaf.engine.taxonomy.keywords import landing_keywords
-from bayleaf.engine.taxonomy.placing import place
-from bayleaf.engine.taxonomy.tree import Taxonomy
-from bayleaf.engine.taxonomy.words import Analyser
+from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 from bayleaf.engine.text import counted
 
 
 @dataclass(frozen=True)
 class Changes:
     added: list[str]  # ad ids
-    removed: list[str]  # to another category
+    removed: list[str]
     changed: list[str]  # their text, address or status is new
     moved: list[str]  # to another category
     opened: dict[str, str]  # category id: path

@@ -1,9 +1,9 @@
 import pytest
 
-from bayleaf.datasets.html import summarise_html
-from bayleaf.datasets.saved_pages import read_saved_pages
+from bayleaf.datasets.content.saved_pages import read_saved_pages
+from bayleaf.datasets.io.html import summarise_html
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.taxonomy.summary import PageSummary
+from bayleaf.engine.pages.content import PageContent
 
 MAIN = "<div><h1>Green tea</h1><p>Fine <a href=/>leaves</a> &amp; buds.</p></div>"
 
@@ -19,7 +19,7 @@ MAIN = "<div><h1>Green tea</h1><p>Fine <a href=/>leaves</a> &amp; buds.</p></div
 )
 def test_menus_are_left_out(furniture):
     summary = summarise_html(f"<title> Sencha\n| Shop</title><body>{furniture}{MAIN}")
-    assert summary == PageSummary("Sencha | Shop", ("Green tea",), "Green tea Fine leaves & buds.")
+    assert summary == PageContent("Sencha | Shop", ("Green tea",), "Green tea Fine leaves & buds.")
 
 
 @pytest.mark.parametrize(

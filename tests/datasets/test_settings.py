@@ -2,7 +2,7 @@ import pytest
 
 from bayleaf.datasets.settings import Settings, read_settings
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.pages import PageRule
+from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.recommend.rules import Rules
 
 
@@ -39,7 +39,7 @@ def test_every_kind_of_setting(encoding, settings):
         ("[pages]\nexlude = []", "no setting 'exlude'. Use exclude"),
         ("block = []", "Use pages or recommend"),
         ("pages = 3", "must be a table"),
-        ("[pages]\ninclude = [1]", "include must be a list of text"),
+        ("[pages]\ninclude = [1]", "include takes text"),
         ("[pages]\nhost = 'not a host'", "host must be"),
         ("[pages]\nrewrite = ['a']", "rewrite must be a list such as"),
         ("[pages]\nrewrite = [{ from = '(', to = '' }]", "cannot rewrite"),

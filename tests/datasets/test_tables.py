@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayleaf.datasets.containers import read_bytes
-from bayleaf.datasets.tables import find_layout, fold, parse_table, read_table
-from bayleaf.datasets.text import decode
+from bayleaf.datasets.io.encoding import decode
+from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.datasets.io.tables import find_layout, fold, parse_table, read_table
 from bayleaf.engine.errors import BayleafError, UsageError
 
 TEAS = [{"id": "1", "title": "Green, sweet"}, {"id": "2", "title": "Black"}]

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bayleaf.engine.pages import PageRule, spellings
+from bayleaf.engine.pages.addresses import spellings
+from bayleaf.engine.pages.rule import PageRule
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def _run(arguments: list[str]) -> None:
 
         application(*arguments[:1])(prog_name="bayleaf")
     else:
-        from bayleaf.tui.starting import run_app
+        from bayleaf.tui.process.starting import run_app
 
         run_app([])
 

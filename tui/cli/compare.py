@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bayleaf.engine.recommend.names import (
+from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
+from bayleaf.engine.recommend.defaults import (
     COMPARED_PAGES,
     LEARNERS,
-    MAX_PARENTS,
     MIN_VISITORS,
-    SEARCH_SECONDS,
     TEST_USERS,
-    Protocol,
+    ProtocolName,
 )
 from bayleaf.engine.text import counted
 from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
@@ -21,7 +20,7 @@ from bayleaf.tui.cli.reading import Clicks, reads_clicks
 from bayleaf.tui.wording import result_cells
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.comparison import Comparison
+    from bayleaf.engine.recommend.evaluation.comparison import Comparison
 
 commands = typer.Typer()
 
@@ -43,10 +42,10 @@ def compare(
     users: Annotated[
         int, typer.Option(metavar="N", help="Test on up to N visits; the paper has 20.")
     ] = TEST_USERS,
-    protocol: Annotated[Protocol, typer.Option(case_sensitive=False, help="What to ask.")] = "paper",
+    protocol: Annotated[ProtocolName, typer.Option(case_sensitive=False, help="What to ask.")] = "paper",
     min_visitors: MinVisitors = MIN_VISITORS,
     epsilon: Epsilon = 0.0,
-    max_parents: MaxParents = MAX_PARENTS,
+    max_parents: MaxParents = DEFAULT_PARENTS,
     seconds: Seconds = SEARCH_SECONDS,
     as_json: JsonOption = False,
 ) -> None:
@@ -56,7 +55,7 @@ def compare(
     Example:
       bayleaf compare /var/log/nginx --learners mwst,blend --protocol next-page
     """
-    from bayleaf.engine.recommend import comparison
+    from bayleaf.engine.recommend.evaluation import comparison
 
     with progress_bar() as progress:
         visits = clicks.read(progress).visits

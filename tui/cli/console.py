@@ -13,6 +13,7 @@ import typer
 from bayleaf.engine.files import file_errors
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import printable
+from bayleaf.tui.wording import for_commands
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -54,7 +55,7 @@ def batch_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
             sys.stdout.flush()
         return
-    from bayleaf.datasets.text import decode
+    from bayleaf.datasets.io.encoding import decode
 
     with file_errors(path):
         text, _ = decode(path.read_bytes(), encoding, path)
@@ -68,7 +69,7 @@ def show_json(result: object) -> None:
 
 def tell(message: str) -> None:
     """Print a warning or an error."""
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+    print(*map(printable, for_commands(message).split("\n")), sep="\n", file=sys.stderr)
 
 
 def chat(message: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bayleaf.engine.files import check_output, replacing
-from bayleaf.engine.recommend.names import LIST_LENGTH, ExportFormat
+from bayleaf.engine.recommend.defaults import LIST_LENGTH, ExportFormat
 from bayleaf.tui.cli.console import chat, progress_bar
 from bayleaf.tui.cli.options import Count, ModelFile, Next, SettingsFile, open_model
 
@@ -37,16 +37,14 @@ def export(
     Example:
       bayleaf export site.bayleaf --to json -o also-viewed.json
     """
-    from bayleaf.engine.recommend import exports
+    from bayleaf.engine.recommend.export import export_model
 
     if str(output) == "-":
         output = None
     if output:
         check_output(output, [model_file, settings])
     with progress_bar() as progress:
-        data = exports.export(open_model(model_file, settings), to, n, next, progress).encode(
-            errors="replace"
-        )
+        data = export_model(open_model(model_file, settings), to, n, next, progress).encode(errors="replace")
     if output is None:
         sys.stdout.buffer.write(data)
         return

@@ -8,6 +8,7 @@ import typer
 from bayleaf.engine.text import counted, printable
 from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
+from bayleaf.tui.wording import for_commands
 
 if TYPE_CHECKING:
     from bayleaf.datasets.clicks.report import Reading
@@ -30,13 +31,14 @@ def inspect(clicks: Clicks, json: JsonOption = False) -> None:
         reading = clicks.read(progress)
     facts = reading.facts(clicks.settings.rules)
     if json:
-        show_json(facts)
+        show_json(facts | {"warnings": list(map(for_commands, facts["warnings"]))})
     else:
         _show(facts, reading)
 
 
 def _show(facts: dict[str, Any], reading: "Reading") -> None:
-    from bayleaf.datasets.clicks.report import files_by, some_of
+    from bayleaf.datasets.clicks.report import files_by
+    from bayleaf.engine.text import some_of
 
     for format, files in files_by(facts["formats"]).items():
         show(printable(f"{some_of(files, 3)}: {format}"))

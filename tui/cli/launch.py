@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from bayleaf.engine.errors import UsageError
-from bayleaf.engine.recommend.names import MIN_VISITORS, Learner
+from bayleaf.engine.recommend.defaults import MIN_VISITORS, Learner
 from bayleaf.tui.cli.options import MinVisitors
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
-from bayleaf.tui.starting import run_app
+from bayleaf.tui.process.starting import run_app
 
 commands = typer.Typer()
 

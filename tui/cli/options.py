@@ -37,7 +37,7 @@ Seconds = Annotated[float, typer.Option(min=0, metavar="S", help="The time budge
 
 
 def open_model(path: Path, settings: Path | None = None) -> "Model":
-    from bayleaf.engine.recommend.storage import load_model
+    from bayleaf.engine.recommend.model import load_model
 
     if settings is None:
         return load_model(path)

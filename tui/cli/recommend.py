@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bayleaf.engine.errors import UsageError
-from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.text import printable
 from bayleaf.tui.cli.console import JsonOption, batch_lines, show_json, show_table, tell
 from bayleaf.tui.cli.options import Count, ModelFile, Next, SettingsFile, open_model

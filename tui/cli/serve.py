@@ -45,16 +45,16 @@ def serve(
         raise UsageError("--host is empty. To listen on every address, give 0.0.0.0.")
     import logging
 
-    from bayleaf.datasets.saved_pages import read_saved_pages
+    from bayleaf.datasets.content.saved_pages import read_saved_pages
     from bayleaf.engine.service.application import Service, live_taxonomy
+    from bayleaf.engine.service.cache import AnswerCache
     from bayleaf.engine.service.live import Live, log
-    from bayleaf.engine.service.recommending import Recommender
     from bayleaf.engine.service.server import listen, run
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     service = Service(
-        Live(lambda: Recommender(open_model(model_file, settings)), [model_file, settings]),
+        Live(lambda: AnswerCache(open_model(model_file, settings)), [model_file, settings]),
         live_taxonomy(ads) if ads else None,
         read_saved_pages(pages) if pages else None,
     )

@@ -11,8 +11,9 @@ import typer
 
 from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.files import check_output
+from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.names import DEFAULT_LEARNER, MAX_PARENTS, MIN_VISITORS, SEARCH_SECONDS, Learner
+from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER, MIN_VISITORS, Learner
 from bayleaf.engine.text import counted, duration
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
 from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds, spare_other_files
@@ -37,7 +38,7 @@ def train(
     ] = None,
     min_visitors: MinVisitors = MIN_VISITORS,
     epsilon: Epsilon = 0.0,
-    max_parents: MaxParents = MAX_PARENTS,
+    max_parents: MaxParents = DEFAULT_PARENTS,
     seconds: Seconds = SEARCH_SECONDS,
     as_json: JsonOption = False,
 ) -> None:

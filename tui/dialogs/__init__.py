@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from bayleaf.engine.lazy import lazy_exports
 
 if TYPE_CHECKING:
-    from bayleaf.tui.dialogs.asking import Confirm
     from bayleaf.tui.dialogs.browsing import Browse
-    from bayleaf.tui.dialogs.telling import Commands, Help, Message
+    from bayleaf.tui.dialogs.messages import Commands, Help, Message
+    from bayleaf.tui.dialogs.prompts import Confirm
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
             "Browse": "browsing",
-            "Commands": "telling",
-            "Confirm": "asking",
-            "Help": "telling",
-            "Message": "telling",
+            "Commands": "messages",
+            "Confirm": "prompts",
+            "Help": "messages",
+            "Message": "messages",
         },
     )
 

@@ -10,9 +10,9 @@ from textual.widgets import Input
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.text import counted
-from bayleaf.tui.curating import Curator
-from bayleaf.tui.dialogs.asking import Pick
-from bayleaf.tui.matching import Question, ask_for_page, ask_for_text
+from bayleaf.tui.actions.curating import Curator
+from bayleaf.tui.actions.matching import Question, ask_for_page, ask_for_text
+from bayleaf.tui.dialogs.prompts import Pick
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.ad_list import AdList
@@ -24,7 +24,7 @@ from bayleaf.tui.workspace import Catalogue, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
-    from bayleaf.engine.taxonomy.matching import Match
+    from bayleaf.engine.taxonomy.match.matcher import Match
 
 MATCHED_ADS = 20
 EDITS = [

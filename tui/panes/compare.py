@@ -10,10 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.names import COMPARED_PAGES, LEARNERS, PROTOCOLS
+from bayleaf.engine.recommend.defaults import COMPARED_PAGES, LEARNERS, PROTOCOLS
 from bayleaf.engine.text import counted
-from bayleaf.tui import preparing
-from bayleaf.tui.dialogs.asking import Pick, Prompt, page_count, share
+from bayleaf.tui.actions import preparing
+from bayleaf.tui.dialogs.prompts import Pick, Prompt, page_count, share
 from bayleaf.tui.jobs import Job
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.widgets.accuracy import AccuracyChart, figures
@@ -25,7 +25,7 @@ from bayleaf.tui.wording import ABOUT
 from bayleaf.tui.workspace import Site, Traffic, Workspace
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.comparison import Comparison, Result
+    from bayleaf.engine.recommend.evaluation.comparison import Comparison, Result
 
 
 @dataclass(frozen=True)

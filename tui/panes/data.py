@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from bayleaf.engine.recommend.names import MIN_VISITORS
+from bayleaf.engine.recommend.defaults import MIN_VISITORS
 from bayleaf.engine.text import counted
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.widgets.pages import page_label

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
-from bayleaf.engine.recommend.names import LEARNERS
-from bayleaf.tui import preparing
-from bayleaf.tui.dialogs.asking import Pick
+from bayleaf.engine.recommend.defaults import LEARNERS
+from bayleaf.tui.actions import preparing
+from bayleaf.tui.dialogs.prompts import Pick
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.fields import SearchField

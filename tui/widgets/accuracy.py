@@ -11,7 +11,7 @@ from bayleaf.tui.widgets.text import MUTED, line
 from bayleaf.tui.wording import result_cells
 
 if TYPE_CHECKING:
-    from bayleaf.engine.recommend.comparison import Result
+    from bayleaf.engine.recommend.evaluation.comparison import Result
 
 
 class AccuracyChart(Widget):

@@ -16,7 +16,7 @@ from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
-    from bayleaf.engine.taxonomy.matching import AdMatch
+    from bayleaf.engine.taxonomy.match.matcher import AdMatch
 
 
 class AdList(Vertical):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.text import counted
 from bayleaf.tui.widgets.pages import keeping_end, page_label
 from bayleaf.tui.widgets.panel import Panel

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bayleaf.engine.recommend.names import LIST_LENGTH
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.tui.jobs import Jobs
 from bayleaf.tui.widgets.ads import ad_label
 from bayleaf.tui.widgets.panel import Panel
@@ -11,7 +11,7 @@ from bayleaf.tui.widgets.text import MUTED
 from bayleaf.tui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.matching import AdMatch, Match
+    from bayleaf.engine.taxonomy.match.matcher import AdMatch, Match
 
 
 class SuitedAds(Panel):
@@ -31,9 +31,7 @@ class SuitedAds(Panel):
         taxonomy, model = now.catalogue.taxonomy, now.site.model
 
         def match(_: object) -> "Match":
-            from bayleaf.engine.service.suiting import ads_for_visit
-
-            return ads_for_visit(taxonomy, model, now.viewed, LIST_LENGTH, now.saved_pages)
+            return taxonomy.match_visit(model, now.viewed, LIST_LENGTH, now.saved_pages)
 
         if not self.rows.items:  # the first match builds an index
             self.rows.empty = "Matching…"

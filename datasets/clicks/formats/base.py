@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.sources import Source
 
 SAMPLE_ROWS = 1_000
+PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
+SPACES = b" \t"
+ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
 
 Block = Callable[[], Rows]  # parsed when it is called, on any thread
 
@@ -53,3 +56,13 @@ class Held(Format):
         first = slice(SAMPLE_ROWS)
         cells = {role: Cells(data, spans[first]) for role, (data, spans) in self._rows.cells.items()}
         return replace(self._rows, cells=cells, lines=self._rows.lines[first])
+
+
+@dataclass(frozen=True)
+class VisitList:
+    """A file of ready visits, which needs no filter and no sessions."""
+
+    source: Source
+    name: str
+    separators: bytes = SPACES
+    labelled: bool = False  # what is no address is a visit's id, or a heading

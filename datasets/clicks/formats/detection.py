@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Format, LineFormat
+from bayleaf.datasets.clicks.formats.base import Format, LineFormat, VisitList
 from bayleaf.datasets.clicks.formats.guessing import guess_template
 from bayleaf.datasets.clicks.formats.parquet import Parquet
 from bayleaf.datasets.clicks.formats.plain import table_or_list
@@ -15,13 +15,12 @@ from bayleaf.datasets.clicks.formats.records import Records, Wrapped, chosen_key
 from bayleaf.datasets.clicks.formats.separated import W3C, W3C_FIELDS
 from bayleaf.datasets.clicks.formats.templates import KNOWN_TEMPLATES, Template, pasted_template
 from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
-from bayleaf.datasets.clicks.lists import VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text, whole_lines
 from bayleaf.datasets.clicks.times import read_times
-from bayleaf.datasets.containers import is_workbook
-from bayleaf.datasets.text import decode
+from bayleaf.datasets.io.encoding import decode
+from bayleaf.datasets.io.packing import is_workbook
 from bayleaf.engine.errors import BayleafError, UsageError
 
 _SAMPLE_LINES = 200
@@ -79,7 +78,7 @@ def _as_unusable() -> Iterator[None]:
     except UsageError:
         raise
     except BayleafError:
-        raise Unusable("it is not text in a usual encoding", "If it is text, name its --encoding.") from None
+        raise Unusable("it is not text in a usual encoding", "If it is text, name its `encoding=`.") from None
 
 
 def _lines(head: bytes) -> list[str]:
@@ -96,7 +95,7 @@ def _log(head: bytes, options: ReadOptions) -> Format | None:
     if sum(bool(_ERROR_LINE.match(line)) for line in lines) * 3 > len(lines):
         raise Unusable(ERROR_LOG, "Bring the access log, such as access.log.")
     if options.log_format:
-        raise Unusable("its lines do not fit --log-format", "Check that this is the format that wrote it.")
+        raise Unusable("its lines do not fit `log_format=`", "Check that this is the format that wrote it.")
     return None
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bayleaf.datasets.clicks.sifting.visitors import ADDRESS, ID_COOKIE
+from bayleaf.datasets.clicks.formats.roles import ADDRESS, ID_COOKIE
 
 _TOKEN = re.compile(
     r'([\w-]+[=:](?=["\[])|[a-zA-Z_]+=)?(?:"((?:[^"\\]|\\.)*)"|\[([^\]\s]+ ?\S*)\](?!\S)|((?:, ?|\S)+))(\s*)'

@@ -15,7 +15,7 @@ from bayleaf.datasets.clicks.formats.tables import choose_columns
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, Unusable
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.containers import unpacking
+from bayleaf.datasets.io.packing import unpacking
 
 _BATCH_ROWS = 200_000
 

@@ -7,13 +7,13 @@ from functools import partial
 from itertools import takewhile
 from typing import TypeVar
 
+from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.formats.separated import Separated
 from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
-from bayleaf.datasets.clicks.lists import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text
-from bayleaf.datasets.tables import MAX_COLUMNS, find_layout
+from bayleaf.datasets.io.tables import MAX_COLUMNS, find_layout
 
 Item = TypeVar("Item")
 
@@ -89,7 +89,7 @@ def _separators(lines: Sequence[str]) -> bytes:
     """What stands between the pages of a list."""
     if sum(bool(_LOG_WORD.search(line)) for line in lines) * 4 > len(lines):
         raise Unusable(
-            "its lines are in no known log format", "If it is an access log, give its --log-format."
+            "its lines are in no known log format", "If it is an access log, give its `log_format=`."
         )
     text = "\n".join(lines)
     spaces = len(re.findall(r"[^\s,;|] +/" if text.startswith("/") else r"[^\s,;|] +[^\s,;|]", text))

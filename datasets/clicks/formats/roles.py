@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import Unusable
-from bayleaf.datasets.tables import fold
+from bayleaf.datasets.io.column_names import PAGE_COLUMNS, TITLE_COLUMNS
+from bayleaf.datasets.io.tables import fold
 
 # Names as `fold` spells them. Where a file has several for one role, the earliest here is used.
 _NAMES = {
@@ -29,10 +30,7 @@ _NAMES = {
     "date": "date eventdate day datum fecha 日付",
     "request": "request requestline",
     "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
-    "target": """pagelocation requesturi clientrequesturi pageurl currenturl requesturl url uri requestpath
-        clientrequestpath pagepath csuristem csuri path page urlpath urloriginal uripath pathname documenturi
-        location pageid pagename itemid item productid seite página pagina
-        ページ ページurl ページパス""",
+    "target": PAGE_COLUMNS,
     "query": "csuriquery clientrequestquery querystring args urlquery query",
     "status": """status statuscode scstatus downstreamstatus edgeresponsestatus responsestatus responsecode
         httpstatus response code""",
@@ -44,7 +42,7 @@ _NAMES = {
     "content_type": """senthttpcontenttype sccontenttype respheaderscontenttype downstreamcontenttype
         edgeresponsecontenttype""",
     "event": "eventname event eventtype hittype type action イベント名",
-    "title": "pagetitle title titel titre título ページタイトル タイトル",
+    "title": TITLE_COLUMNS,
 }
 _ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _ID_COOKIE = re.compile(r"cookie(ga|.*(id|sess|session|visitor|user|track|tracking))$")
@@ -55,6 +53,13 @@ _ELSEWHERE = re.compile(
 )
 IDENTITIES = ("visitor", "user", "session", "new_session", "cookies")
 CLIENTS = ("address", "endpoint", "forwarded")
+
+# What an address and a cookie with an id look like.
+ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
+ID_COOKIE = (
+    r"\b(?:_ga|_pk_id[\w.]*|ajs_anonymous_id|uid|vid|sid|visitor"
+    r"|[\w.-]{0,30}(?:(?:visitor|user|sess|session)_?id\w{0,30}|session))=([^;\s]+)"
+)
 
 
 def role_of(name: str) -> tuple[str, int] | None:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, assign_roles, listing, role_of
+from bayleaf.datasets.clicks.formats.roles import ADDRESS, CLIENTS, IDENTITIES, assign_roles, listing, role_of
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import Unusable
-from bayleaf.datasets.clicks.sifting.visitors import ADDRESS
 from bayleaf.datasets.clicks.times import is_time
-from bayleaf.datasets.tables import fold
+from bayleaf.datasets.io.tables import fold
 
 _TOTALS = re.compile(
     r"(unique|total|active|screen|page)*(views|users|visitors|visits|sessions|hits|clicks)|eventcount|bouncerate"
@@ -63,7 +62,7 @@ def choose_columns(sample: Sequence[tuple[str, Sequence[str]]], options: ReadOpt
     def guess(role: str, fits: Callable[[str], object]) -> None:
         candidates = [at for at in range(len(names)) if at not in roles.values() and holds(at, fits)]
         if len(candidates) > 1 and role == "time":
-            raise Unusable(f"several columns hold times{listing(names)}", "Name one with --time-column.")
+            raise Unusable(f"several columns hold times{listing(names)}", "Name one with `time_column=`.")
         if len(candidates) == 1:
             roles[role] = candidates[0]
 
@@ -118,7 +117,7 @@ def choose_columns(sample: Sequence[tuple[str, Sequence[str]]], options: ReadOpt
 def _without(role: str, names: Sequence[str]) -> Unusable:
     return Unusable(
         f"no column names the {role}{listing(names)}",
-        f"Bring a table with a row per page view. If this is one, give --{role}-column a name or a number.",
+        f"Bring a table with a row per page view. If this is one, give `{role}_column=` a name or a number.",
     )
 
 

@@ -84,7 +84,7 @@ def _check(roles: set[str]) -> None:
     }.items():
         if not roles & needed:
             raise UsageError(
-                f"--log-format has no field for {part}. Paste the whole log_format or LogFormat line, "
+                f"`log_format=` has no field for {part}. Paste the whole log_format or LogFormat line, "
                 "quoted so that the shell leaves each $ alone."
             )
 

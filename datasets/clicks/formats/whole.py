@@ -13,8 +13,8 @@ from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, Unusable
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.containers import read_bytes
-from bayleaf.datasets.tables import json_records, parse_table
+from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.datasets.io.tables import json_records, parse_table
 from bayleaf.engine.errors import BayleafError
 
 

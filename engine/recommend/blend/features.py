@@ -55,39 +55,39 @@ def shortlist(pairs: Pairs, clicks: Ints, next: bool, barred: Flags, pinned: Int
     """The pinned pages, then the likeliest others by a rough sum, `count` in all if the site has so many."""
     size = len(barred)
     # Per page: 0 if unmet, below 0 for evidence, and in the end one more than its place on the list.
-    marks, rough = np.zeros(size, np.int32), np.empty(size, np.float32)
+    scores, rough = np.zeros(size, np.int32), np.empty(size, np.float32)
     evidence, viewed = np.empty(len(clicks), np.int32), 0
     for click in range(len(clicks) - 1, -1, -1):
-        if not marks[clicks[click]]:
+        if not scores[clicks[click]]:
             evidence[viewed] = clicks[click]
             viewed += 1
-            marks[clicks[click]] = -viewed
+            scores[clicks[click]] = -viewed
     evidence = evidence[:MOST_EVIDENCE][:viewed]
 
     met, found, weight = np.empty(size, np.int32), 0, 1.0
     for popular in range(size):  # popular pages fill the list when the evidence has few partners
         if found == count:
             break
-        if not marks[popular] and not barred[popular]:
-            met[found], marks[popular] = popular, 1
+        if not scores[popular] and not barred[popular]:
+            met[found], scores[popular] = popular, 1
             rough[popular] = 0.05 * (1 if next else len(evidence)) * pairs.facts[popular, SHARE]
             found += 1
     for page in evidence:
         for pair in range(pairs.starts[page], pairs.starts[page + 1]):
             other = pairs.partners[pair]
-            if not marks[other] and not barred[other]:
-                met[found], marks[other], rough[other] = other, 1, 0
+            if not scores[other] and not barred[other]:
+                met[found], scores[other], rough[other] = other, 1, 0
                 found += 1
-            if marks[other] > 0:
+            if scores[other] > 0:
                 rough[other] += weight * _pull(pairs.measures, pair, next)
         weight *= FADING if next else 1
     kept = keep_largest(met, rough, found, count - len(pinned))
     pages = np.empty(len(pinned) + kept, np.int32)
     for place in range(found):
-        marks[met[place]] = 0
+        scores[met[place]] = 0
     for place in range(len(pages)):
         pages[place] = pinned[place] if place < len(pinned) else met[place - len(pinned)]
-        marks[pages[place]] = place + 1
+        scores[pages[place]] = place + 1
 
     paired = min(len(evidence), PAIRED_EVIDENCE)
     links = np.empty((len(pages), len(evidence)), np.int32)
@@ -95,14 +95,14 @@ def shortlist(pairs: Pairs, clicks: Ints, next: bool, barred: Flags, pinned: Int
     thirds = np.zeros((len(pages), paired, paired), np.float32)
     for one, page in enumerate(evidence):
         for pair in range(pairs.starts[page], pairs.starts[page + 1]):
-            mark = marks[pairs.partners[pair]]
-            if mark > 0:
-                links[mark - 1, one] = pair
-            elif -paired <= mark < 0 and one < paired:
+            score = scores[pairs.partners[pair]]
+            if score > 0:
+                links[score - 1, one] = pair
+            elif -paired <= score < 0 and one < paired:
                 for third in range(pairs.third_starts[pair], pairs.third_starts[pair + 1]):
-                    listed = marks[pairs.thirds[third]]
+                    listed = scores[pairs.thirds[third]]
                     if listed > 0:
-                        thirds[listed - 1, min(one, -1 - mark), max(one, -1 - mark)] = pairs.third_chances[
+                        thirds[listed - 1, min(one, -1 - score), max(one, -1 - score)] = pairs.third_chances[
                             third
                         ]
     return Shortlist(evidence, viewed, pages, links, thirds)

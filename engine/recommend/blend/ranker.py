@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from bayleaf.engine.recommend.blend.features import (
     shortlist,
 )
 from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, Pairs
-from bayleaf.engine.recommend.blend.weights import COUNTS, Weights, probability, score
+from bayleaf.engine.recommend.blend.scoring import COUNTS, Weights, probability, score
 from bayleaf.engine.recommend.ranking import NO_PAGE, Query, Ranked
 
 QUESTIONS = ("also", "next")
@@ -30,6 +30,7 @@ class Blend:
     pairs: Pairs
     weights: Sequence[Weights]  # for each of QUESTIONS; none for the next page where clicks have no order
     notes: Sequence[str] = ()
+    knows_order: ClassVar[bool] = True
 
     def top(self, query: Query) -> Ints:
         return np.array([page for page, *_ in self.explained(query)], np.int32)

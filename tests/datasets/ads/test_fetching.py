@@ -11,10 +11,10 @@ from itertools import pairwise
 import httpx
 import pytest
 
-from bayleaf.datasets.ads import web
-from bayleaf.datasets.ads.addresses import NotFetched, is_public, landing_url
-from bayleaf.datasets.ads.fetching import fetch_pages
 from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
+from bayleaf.datasets.io.web import client
+from bayleaf.datasets.io.web.addresses import NotFetched, is_public, landing_url
+from bayleaf.datasets.io.web.fetching import fetch_pages
 from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.progress import Progress
 
@@ -52,8 +52,8 @@ def site(monkeypatch):
         assert (request.url.host, request.url.port) == server.server_address
         return await send(transport, request)
 
-    monkeypatch.setattr(web, "_resolve", resolve)
-    monkeypatch.setattr(web, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(client, "_resolve", resolve)
+    monkeypatch.setattr(client, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(httpx.AsyncHTTPTransport, "handle_async_request", send_only_here)
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     yield server
@@ -86,13 +86,13 @@ def test_only_the_landing_page_is_called_and_only_when_asked(site, tmp_path):
 def test_a_page_is_cached_but_not_for_a_run_that_forbids_its_address(site):
     assert fetch(site, "/tea") == fetch(site, "/tea") == "Green leaves"
     pages, failures = fetch_pages([site.url + "/tea"])
-    assert (pages, "--allow-private" in failures[site.url + "/tea"]) == ({}, True)
+    assert (pages, "allow_private=" in failures[site.url + "/tea"]) == ({}, True)
     assert site.paths() == ["/robots.txt", "/tea"]
 
 
 @pytest.mark.parametrize("host", NAMES)
 def test_a_redirect_to_a_private_address_is_refused(site, monkeypatch, host):
-    monkeypatch.setattr(web, "is_public", lambda address: address == "127.0.0.1")
+    monkeypatch.setattr(client, "is_public", lambda address: address == "127.0.0.1")
     site.routes["/away"] = (302, {"Location": f"http://{host}:{site.server_port}/tea"}, b"")
     _, failures = fetch_pages([site.url + "/away"])
     assert f"{host} is a private address" in failures[site.url + "/away"]
@@ -139,7 +139,7 @@ def test_a_dripping_page_runs_out_of_time_or_is_cancelled(site, monkeypatch):
     progress = Progress(lambda *_: progress.cancel())
     with pytest.raises(Cancelled):
         fetch_pages([site.url + "/slow"], allow_private=True, progress=progress)
-    monkeypatch.setattr(web, "REQUEST_SECONDS", 0.3)
+    monkeypatch.setattr(client, "REQUEST_SECONDS", 0.3)
     assert fetch(site, "/slow") == "the server took too long"
 
 

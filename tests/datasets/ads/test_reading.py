@@ -159,9 +159,9 @@ def test_statuses(write, column, value, status):
 
 def test_what_is_not_understood_is_reported(write):
     notes = read_ad_files(write(f"title,status,tekst\nTea,gepauzeerd,{'woord ' * 10}")).notes
-    assert "--column 'text=tekst'" in notes[0]
+    assert "columns={'text': 'tekst'}" in notes[0]
     assert "'gepauzeerd'" in notes[1]
-    assert "'title=Kop'" in read_ad_files(write("Kop,description\nGroene thee kopen,Vers")).notes[0]
+    assert "'title': 'Kop'" in read_ad_files(write("Kop,description\nGroene thee kopen,Vers")).notes[0]
 
 
 def test_totals_and_footnotes_are_no_ads_but_an_ad_may_be_called_total(write):
@@ -204,8 +204,8 @@ def test_unknown_columns_can_be_named(write):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Nr,Kop\n7,Thee", "'Nr', 'Kop'.*--column title=NAME"),
-        ("a b,c\n1,2,3\n4,5\n6,7", "--column title=NAME"),
+        ("Nr,Kop\n7,Thee", "'Nr', 'Kop'.*columns={'title': NAME}"),
+        ("a b,c\n1,2,3\n4,5\n6,7", "columns={'title': NAME}"),
         ('203.0.113.1 - - [03/Mar/2025:07:06:00 +0000] "GET / HTTP/1.1" 200 1', "no row of column names"),
         ("id,title\n", "no ads"),
         ("<rss><channel><item><title>Tea", "damaged"),

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from bayleaf.datasets.clicks import cluster
+from bayleaf.datasets.clicks.executors import cluster
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reading import read_clicks
 from bayleaf.engine.errors import BayleafError

@@ -175,7 +175,7 @@ def test_pasted_formats(template, pasted, day, read, check_day):
 def test_a_pasted_format_must_be_whole_and_fit(day, read):
     with pytest.raises(UsageError, match="no field for the request"):
         read(spelled(day, "{line}"), log_format="- - [] ")
-    with pytest.raises(BayleafError, match="do not fit --log-format"):
+    with pytest.raises(BayleafError, match="do not fit `log_format=`"):
         read(spelled(day, "{line}"), log_format="$remote_addr|$msec|$request_uri")
 
 
@@ -225,7 +225,7 @@ def test_a_western_table(read):
 
 def test_columns_can_be_named(events, read, check_day):
     rows = ["a,b,c,d", *("{who},{page},{t},other".format(**event) for event in events)]
-    with pytest.raises(BayleafError, match=r"no column names the visitor among a, b, c, d.*--visitor-column"):
+    with pytest.raises(BayleafError, match=r"no column names the visitor among a, b, c, d.*visitor_column="):
         read(rows)
     check_day(read(rows, visitor_column="A"))
     check_day(read(rows, visitor_column="1", page_column="b", time_column="c"))

@@ -78,7 +78,7 @@ def test_day_and_month_are_settled_by_the_whole_file_or_asked_for(read, monkeypa
     monkeypatch.setattr(sources, "HEAD_BYTES", 200)
     rows = ["user,page,time", *(f"{n},/a,03/0{n % 9 + 1}/2025 10:00" for n in range(30))]
     with pytest.raises(
-        BayleafError, match=r"03/01/2025 10:00 may have the day or the month first.*--date-order"
+        BayleafError, match=r"03/01/2025 10:00 may have the day or the month first.*date_order="
     ):
         read(rows)
     march, january = (datetime(2025, *date, 10, tzinfo=UTC).timestamp() for date in ((3, 1), (1, 3)))
@@ -90,5 +90,5 @@ def test_day_and_month_are_settled_by_the_whole_file_or_asked_for(read, monkeypa
 def test_unreadable_times_are_named_as_the_cause(read):
     with pytest.raises(BayleafError, match="time that cannot be read, first line 2"):
         read("user,page,time\n1,/a,1.74228E+09\n")
-    with pytest.raises(UsageError, match="--since takes"):
-        read_bound("01/02/2025", "--since")
+    with pytest.raises(UsageError, match="`since=` takes"):
+        read_bound("01/02/2025", "since")

@@ -5,10 +5,11 @@ import random
 import numpy as np
 import pytest
 
-from bayleaf.datasets.clicks import running, sources
+from bayleaf.datasets.clicks import sources
 from bayleaf.datasets.clicks.columns import Column, fingerprints
+from bayleaf.datasets.clicks.executors import local
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.pages import PageRule
+from bayleaf.engine.pages.rule import PageRule
 
 GOOGLEBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
 
@@ -63,7 +64,7 @@ def test_pages_that_look_like_something_else(page, line, read):
 def test_the_list_of_bots_is_matched_as_its_makers_match_it():
     from crawleruseragents import CRAWLER_USER_AGENTS_DATA
 
-    from bayleaf.datasets.clicks.sifting.bots import bot_names
+    from bayleaf.datasets.clicks.filter.bots import bot_names
 
     agents = [agent for crawler in CRAWLER_USER_AGENTS_DATA for agent in crawler["instances"]]
     assert [agent for agent in agents if not bot_names[agent.encode()]] == []
@@ -110,7 +111,7 @@ def test_visits_equal_a_plain_count_whatever_the_blocks_and_shares(line, read, m
     whole = list(read(lines).visits)
     assert sorted(whole) == sorted(expected)
     monkeypatch.setattr(sources, "BLOCK_BYTES", 999)
-    monkeypatch.setattr(running, "_BYTES_PER_SHARE", 20_000)
+    monkeypatch.setattr(local, "_BYTES_PER_PARTITION", 20_000)
     assert list(read(lines).visits) == whole
     assert len(read(lines, by="visitor").visits) == 40
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 
-from bayleaf.engine.network.formats import bif_names, to_bif, to_dot
+from bayleaf.engine.network.export import bif_names, to_bif, to_dot
 from bayleaf.engine.text import printable
 from tests.engine.network.oracles import random_network
 

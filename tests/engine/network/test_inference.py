@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from bayleaf.engine.network.junction_inference import JunctionInference
-from bayleaf.engine.network.sampled_inference import SampledInference
+from bayleaf.engine.network.inference.junction_tree import JunctionInference
+from bayleaf.engine.network.inference.sampling import SampledInference
 from tests.engine.network.oracles import enumerated, network_of, random_network, random_polytree
 
 

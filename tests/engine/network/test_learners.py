@@ -7,12 +7,12 @@ import pytest
 from scipy import sparse
 
 from bayleaf.engine.errors import Cancelled, UsageError
-from bayleaf.engine.network.learners import LEARNERS, learn_network
+from bayleaf.engine.network.learn.learners import STRUCTURES, learn_network
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from tests.engine.network.oracles import as_matrix, log_joint, random_network, sample
 
-every_learner = pytest.mark.parametrize("learner", LEARNERS)
+every_learner = pytest.mark.parametrize("learner", STRUCTURES)
 
 
 def same(one, other):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from bayleaf.engine.network import mwst
-from bayleaf.engine.network.learners import learn_network
+from bayleaf.engine.network.learn import mwst
+from bayleaf.engine.network.learn.learners import learn_network
 from tests.engine.network.oracles import as_matrix, dense_information, spanned
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from bayleaf.engine.network.learners import learn_network
+from bayleaf.engine.network.learn.learners import learn_network
 from tests.engine.network.oracles import as_matrix, network_of, sample
 
 

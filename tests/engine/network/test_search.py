@@ -7,8 +7,8 @@ import pytest
 from scipy import sparse
 
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.network import search
-from bayleaf.engine.network.learners import learn_network
+from bayleaf.engine.network.learn import search
+from bayleaf.engine.network.learn.learners import learn_network
 from bayleaf.engine.progress import Progress
 from tests.engine.network.oracles import as_matrix, penalised, random_network, sample
 
@@ -80,5 +80,5 @@ def test_a_cancelled_search_keeps_its_best_network(monkeypatch):
 
 
 def test_too_many_pages_are_refused_with_advice():
-    with pytest.raises(BayleafError, match="--pages"):
+    with pytest.raises(BayleafError, match="`pages=`"):
         learn_network(sparse.eye_array(25_001, format="csr", dtype=bool), "aic")

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from bayleaf.engine import Visits, learn
-from bayleaf.engine.recommend.names import LEARNERS
+from bayleaf.engine.recommend.defaults import LEARNERS
 
 
 def walks(count, seed):

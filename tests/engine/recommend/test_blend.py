@@ -11,8 +11,8 @@ from bayleaf.datasets import read_visits
 from bayleaf.engine import Progress, Rules, Visits, compare, learn
 from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.recommend.blend import pairs as columns
-from bayleaf.engine.recommend.blend import questions
-from bayleaf.engine.recommend.blend.counting import PARTNERS, count_pairs
+from bayleaf.engine.recommend.blend.train import queries
+from bayleaf.engine.recommend.blend.train.counting import PARTNERS, count_pairs
 
 SITES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=30)
 
@@ -65,9 +65,9 @@ def test_a_hub_keeps_only_its_strongest_partners():
 @given(SITES)
 def test_drawn_questions_come_from_real_visits(rows):
     visits, draw = Visits.from_lists(rows), np.random.default_rng(0)
-    for evidence, wanted in zip(*questions.sets_to_rank(visits, 50, draw)[:2], strict=True):
+    for evidence, wanted in zip(*queries.sets_to_rank(visits, 50, draw)[:2], strict=True):
         assert evidence and wanted and sorted(evidence + wanted) in [sorted(set(row)) for row in rows]
-    for prefix, wanted in zip(*questions.prefixes(visits, 50, draw)[:2], strict=True):
+    for prefix, wanted in zip(*queries.prefixes(visits, 50, draw)[:2], strict=True):
         assert wanted in [
             [p for p in row if p not in prefix][:1] for row in rows if row[: len(prefix)] == prefix
         ]
@@ -122,7 +122,7 @@ def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visit
 def test_a_crawl_and_a_long_query_do_no_harm(visits):
     crawl = [f"/deep/{number}" for number in range(3000)]
     model = learn(Visits.from_lists([*visits, crawl]), min_visitors=1)
-    assert len(model.blend.pairs.partners) <= 20 * 19
+    assert len(model.ranker.pairs.partners) <= 20 * 19
     random.Random(0).shuffle(crawl)
     assert len(model.recommend(crawl + crawl, next=True)) == len(model.recommend(crawl)) == 8
 

@@ -6,10 +6,10 @@ import pytest
 
 from bayleaf.datasets import read_visits
 from bayleaf.engine import BayleafError, Visits, compare
-from bayleaf.engine.recommend import baselines
-from bayleaf.engine.recommend.comparison import verdict
-from bayleaf.engine.recommend.evaluation import hold_out, interval
-from bayleaf.engine.recommend.protocols import PROTOCOL_BY_NAME
+from bayleaf.engine.recommend.evaluation import baselines
+from bayleaf.engine.recommend.evaluation.comparison import verdict
+from bayleaf.engine.recommend.evaluation.evaluator import hold_out, interval
+from bayleaf.engine.recommend.evaluation.protocols import PROTOCOL_BY_NAME
 
 PAPER = PROTOCOL_BY_NAME["paper"]
 
@@ -33,8 +33,8 @@ def test_the_next_page_is_the_next_one_not_yet_viewed():
 
 
 def test_the_ranked_score_halves_every_five_places():
-    mark = PROTOCOL_BY_NAME["all-but-one"].mark
-    assert [mark(range(20), frozenset([page])) for page in (0, 5, 10, 99)] == [1, 0.5, 0.25, 0]
+    score = PROTOCOL_BY_NAME["all-but-one"].score
+    assert [score(range(20), frozenset([page])) for page in (0, 5, 10, 99)] == [1, 0.5, 0.25, 0]
 
 
 def test_baselines_equal_counting_by_hand():
@@ -75,9 +75,9 @@ def test_baselines_stand_beside_the_learners(outcome, visits):
     ],
 )
 def test_the_verdict_follows_clear_leads_only(outcome, leads, start):
-    marks = outcome.results[0].per_user
+    scores = outcome.results[0].per_user
     results = [
-        replace(r, per_user=marks + lead, mean=lead) for r, lead in zip(outcome.results, leads, strict=True)
+        replace(r, per_user=scores + lead, mean=lead) for r, lead in zip(outcome.results, leads, strict=True)
     ]
     assert verdict(results).startswith(start)
 

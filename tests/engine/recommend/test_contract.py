@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayleaf.engine import BayleafError, Rules, Visits, learn, load_model
-from bayleaf.engine.recommend.exports import export
-from bayleaf.engine.recommend.names import LEARNERS
+from bayleaf.engine.recommend.defaults import LEARNERS
+from bayleaf.engine.recommend.export import export_model
 
 NO_RULES = Rules(block_defaults=False)
 
@@ -108,16 +108,16 @@ def test_threads_may_share_a_model(model):
 
 def test_static_exports_hold_what_recommend_gives(model):
     expected = {page: pages_of(model.recommend([page], 3)) for page in model.pages}
-    lists = json.loads(export(model, "json", 3))
+    lists = json.loads(export_model(model, "json", 3))
     assert {page: [each["page"] for each in results] for page, results in lists.items()} == expected
-    rows = list(csv.DictReader(io.StringIO(export(model, "csv", 3).removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO(export_model(model, "csv", 3).removeprefix("\ufeff"))))
     assert [row["recommendation"] for row in rows] == [page for pages in expected.values() for page in pages]
 
 
 def test_csv_keeps_names_whole_and_formulas_harmless():
     names = ["=1+1", "@cmd", 'a,"b"', "お茶"]
     model = learn(Visits.from_lists([names] * 3, titles={"お茶": "-2\n+3"}), "mwst")
-    rows = list(csv.reader(io.StringIO(export(model, "csv"), newline="")))[1:]
+    rows = list(csv.reader(io.StringIO(export_model(model, "csv"), newline="")))[1:]
     assert {row[0] for row in rows} == {row[2] for row in rows} == {"'=1+1", "'@cmd", 'a,"b"', "お茶"}
     assert {row[3] for row in rows} == {"", "'-2\n+3"}
 
@@ -142,5 +142,5 @@ def test_pages_that_few_visitors_saw_stay_out():
     visits = Visits.from_lists([["/a", "/private"]] * 3 + [["/a"]] * 2, visitors=np.array([0, 0, 1, 2, 3]))
     assert learn(visits, "mwst").pages == ["/a"]
     assert learn(visits, "mwst", min_visitors=2, pages=1).visit_count == 5
-    with pytest.raises(BayleafError, match="--min-visitors"):
+    with pytest.raises(BayleafError, match="min_visitors="):
         learn(visits, min_visitors=5)

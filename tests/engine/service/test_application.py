@@ -6,12 +6,11 @@ from starlette.testclient import TestClient
 from bayleaf.datasets import demo_ads, demo_visits
 from bayleaf.datasets.demo.ads import demo_pages
 from bayleaf.engine import build_taxonomy, learn, load_model
-from bayleaf.engine.service import recommending
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.service import cache
 from bayleaf.engine.service.application import Service, live_taxonomy
+from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
-from bayleaf.engine.service.recommending import Recommender
-from bayleaf.engine.service.suiting import ads_for_visit
-from bayleaf.engine.taxonomy.summary import PageSummary
 from bayleaf.engine.visits import Visits
 
 
@@ -29,7 +28,7 @@ def taxonomy():
 def service(model, taxonomy, tmp_path):
     model.save(path := tmp_path / "site.bayleaf")
     taxonomy.save(tmp_path / "ads.xml")
-    return Service(Live(lambda: Recommender(load_model(path)), [path]), live_taxonomy(tmp_path / "ads.xml"))
+    return Service(Live(lambda: AnswerCache(load_model(path)), [path]), live_taxonomy(tmp_path / "ads.xml"))
 
 
 @pytest.fixture
@@ -58,9 +57,9 @@ def test_ads_for_viewed_pages(client):
 def test_predicted_and_saved_pages_count(taxonomy):
     visits = Visits.from_lists([["/p1", "/sourdough-starter"], ["/p2", "/burr-grinder"]] * 20)
     model = learn(visits, "mwst")
-    assert "sourdough" in ads_for_visit(taxonomy, model, ["/p1"]).ads[0].ad.url
-    saved = {"/p1": demo_pages()["/teas/green"], "/p2": PageSummary()}
-    assert "/teas/" in ads_for_visit(taxonomy, model, ["/p1"], saved_pages=saved).ads[0].ad.url
+    assert "sourdough" in taxonomy.match_visit(model, ["/p1"]).ads[0].ad.url
+    saved = {"/p1": demo_pages()["/teas/green"], "/p2": PageContent()}
+    assert "/teas/" in taxonomy.match_visit(model, ["/p1"], saved_pages=saved).ads[0].ad.url
 
 
 @pytest.mark.parametrize(
@@ -126,8 +125,8 @@ def test_a_damaged_or_missing_file_leaves_the_old_one_serving(service, client, t
 
 
 def test_remembered_answers_are_bounded(model, monkeypatch):
-    monkeypatch.setattr(recommending, "CACHE_BYTES", 10_000)
-    recommender = Recommender(model)
+    monkeypatch.setattr(cache, "CACHE_BYTES", 10_000)
+    recommender = AnswerCache(model)
     for page in model.pages:
         assert json.loads(recommender.answer(f"page={page}".encode()))["evidence"] == [page]
         assert sum(map(len, recommender._answers.values())) < 12_000

@@ -2,7 +2,7 @@ import pytest
 
 from bayleaf.datasets import read_ads
 from bayleaf.datasets.demo.ads import labelled_demo_ads
-from bayleaf.engine.taxonomy.building import build_taxonomy
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 
 @pytest.fixture(scope="session")

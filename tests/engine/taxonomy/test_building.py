@@ -12,14 +12,15 @@ from scipy.cluster.hierarchy import linkage
 
 from bayleaf.datasets import read_ads
 from bayleaf.engine.errors import BayleafError, Cancelled, UsageError
+from bayleaf.engine.language.words import fold
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy import cleaning, graph
+from bayleaf.engine.taxonomy import cleaning
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
+from bayleaf.engine.taxonomy.build import graph
+from bayleaf.engine.taxonomy.build.linkage import average_linkage
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
-from bayleaf.engine.taxonomy.linkage import average_linkage
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
-from bayleaf.engine.taxonomy.words import fold
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 WORDS = ["tea", "pot", "mug", "pan", "jar", "tin", "seed", "fork", "spoon", "knife", "oven", "bowl", "tray"]
 titles = st.lists(

@@ -7,9 +7,8 @@ import pytest
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
-from bayleaf.engine.taxonomy.exporting import to_csv
-from bayleaf.engine.taxonomy.storage import load_taxonomy
+from bayleaf.engine.taxonomy.export import to_csv
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy, load_taxonomy
 
 
 def test_rename_and_find_by_label_or_path(small):

@@ -6,12 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayleaf.datasets import read_ads
+from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.storage import load_taxonomy
-from bayleaf.engine.taxonomy.summary import PageSummary
-from bayleaf.engine.taxonomy.tree import Taxonomy
+from bayleaf.engine.taxonomy.taxonomy import Taxonomy, build_taxonomy, load_taxonomy
 
 ARTICLE = """Premiums rose again last quarter, according to figures published on Tuesday by the industry
 association, with motorists in large cities hit hardest. Analysts blame the cost of repairs, a shortage
@@ -24,7 +22,7 @@ more for insurance."""
     [
         ("Espresso", "ad002", "espresso"),
         ("Tips for learning Spanish quickly", "ad001", "spanish"),
-        (PageSummary("My first marathon", ("Choosing shoes",), "It rained."), "ad007", "shoes"),
+        (PageContent("My first marathon", ("Choosing shoes",), "It rained."), "ad007", "shoes"),
         (ARTICLE, "ad004", "insurance"),
     ],
 )

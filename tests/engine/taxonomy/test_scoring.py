@@ -6,7 +6,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
-from bayleaf.engine.taxonomy.tree import Taxonomy
+from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
 
 def flat(*groups):

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL, MULTILINGUAL_MODEL
+from bayleaf.engine.language.embeddings import embed, model_for
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
-from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, MULTILINGUAL_MODEL
-from bayleaf.engine.taxonomy.semantic import embed, model_for
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 onnxruntime = pytest.importorskip("onnxruntime")
 tokenizers = pytest.importorskip("tokenizers")

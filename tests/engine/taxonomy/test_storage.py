@@ -11,8 +11,8 @@ from lxml import etree
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy import storage
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
-from bayleaf.engine.taxonomy.storage import SCHEMA, load_taxonomy
+from bayleaf.engine.taxonomy.storage import SCHEMA
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy, load_taxonomy
 
 VERSION_1 = Path(__file__).with_name("edited-version-1.xml")  # never regenerate: every release must open it
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.building import build_taxonomy
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
 

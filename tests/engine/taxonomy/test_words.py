@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bayleaf.engine.language.lexicon import Lexicon
+from bayleaf.engine.language.words import Analyser, find_languages
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.keywords import KEYWORDS, landing_keywords
-from bayleaf.engine.taxonomy.lexicon import Lexicon
-from bayleaf.engine.taxonomy.words import Analyser, find_languages
+from bayleaf.engine.taxonomy.build.keywords import KEYWORDS, landing_keywords
 
 
 def terms(text, language="en"):

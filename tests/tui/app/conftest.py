@@ -11,8 +11,9 @@ import pytest
 from bayleaf.datasets.clicks.report import Reading, Report
 from bayleaf.engine import Ad, Model, Taxonomy, Visits
 from bayleaf.engine.network.network import Network
+from bayleaf.engine.recommend.ranking import PosteriorRanker
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.tui import preparing
+from bayleaf.tui.actions import preparing
 from bayleaf.tui.app import BayleafApp
 from bayleaf.tui.workspace import Source, Workspace
 
@@ -54,7 +55,7 @@ def shop_site():
     network = Network.from_arrays(arrays, {})
     titles = {page: title for page, (title, _, _) in PAGES.items()}
     counts = np.round(network.priors * 1000).astype(int)
-    model = Model("polytree", list(PAGES), network, 1000, counts, titles=titles)
+    model = Model("polytree", list(PAGES), PosteriorRanker(network), 1000, counts, titles=titles)
     return preparing.site_of(Source([Path("access.log")]), model, None, options={"learner": "polytree"})
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from textual import events
 
 from bayleaf.engine import load_taxonomy
-from bayleaf.tui.running import rescue
+from bayleaf.tui.process.running import rescue
 
 
 def tree(user):

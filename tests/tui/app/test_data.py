@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bayleaf.tui import files
+from bayleaf.tui.actions import files
 from bayleaf.tui.dialogs.browsing import entries
 from bayleaf.tui.workspace import Options, Workspace
 

@@ -5,7 +5,8 @@ import numpy as np
 
 from bayleaf.engine import Model
 from bayleaf.engine.network.network import Network
-from bayleaf.tui import preparing
+from bayleaf.engine.recommend.ranking import PosteriorRanker
+from bayleaf.tui.actions import preparing
 from bayleaf.tui.workspace import Source
 
 
@@ -56,7 +57,7 @@ async def test_the_end_of_a_long_chain_can_be_read(using, shop):
         "attracts": np.ones(size - 1, bool),
     }
     pages = [f"/p{number}" for number in range(size)]
-    model = Model("mwst", pages, Network.from_arrays(arrays, {}), 10, np.ones(size, int))
+    model = Model("mwst", pages, PosteriorRanker(Network.from_arrays(arrays, {})), 10, np.ones(size, int))
     site = preparing.site_of(Source([Path("chain.txt")]), model, None)
     async with using(on=replace(shop, site=site)) as user:
         await user.press("3", "slash", *"2999", "enter")

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from textual.widgets import Input
 
-from bayleaf.tui.memory import Memory, state_file
 from bayleaf.tui.panes import PANES
+from bayleaf.tui.process.memory import Memory, state_file
 from bayleaf.tui.search import Index
 from bayleaf.tui.workspace import Options, command
 from benchmarks.terminal import Terminal
@@ -115,7 +115,9 @@ def test_without_a_terminal_it_points_to_the_commands(bayleaf):
 
 def test_no_pane_imports_anything_heavy():
     modules = ", ".join(f"bayleaf.tui.panes.{name.lower()}" for name in PANES)
-    code = f"import sys, bayleaf.tui.running, bayleaf.tui.files, {modules}; print(*sys.modules)"
+    code = (
+        f"import sys, bayleaf.tui.process.running, bayleaf.tui.actions.files, {modules}; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "scipy", "plotext", "duckdb"} & set(loaded)
 

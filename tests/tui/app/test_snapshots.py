@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from bayleaf.engine.recommend import comparison
+from bayleaf.engine.recommend.evaluation import comparison
 from bayleaf.tui.workspace import Workspace
 
 

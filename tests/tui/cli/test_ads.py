@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from bayleaf.engine.taxonomy import updating
-from bayleaf.engine.taxonomy.storage import load_taxonomy
+from bayleaf.engine.taxonomy.taxonomy import load_taxonomy
 from bayleaf.tui.cli.ads import edit
 
 
@@ -110,7 +110,7 @@ def test_an_edit_made_during_an_update_is_not_lost(ads, monkeypatch):
         return update(old, *arguments)
 
     monkeypatch.setattr(updating, "update_taxonomy", interrupted)
-    assert "changed during this update" in ads("build", "ads.csv", "-o", "ads.xml", "--update").err
+    assert "changed meanwhile" in ads("build", "ads.csv", "-o", "ads.xml", "--update").err
     assert home("ad002").label == "Beans"
 
 

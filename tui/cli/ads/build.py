@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bayleaf.engine.errors import BayleafError, UsageError
-from bayleaf.engine.files import check_output, stamp
-from bayleaf.engine.taxonomy.names import DEFAULT_SEMANTIC_MODEL, DEFAULT_THRESHOLD
+from bayleaf.engine.errors import UsageError
+from bayleaf.engine.files import check_output
+from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL
+from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD
 from bayleaf.engine.text import counted, printable
 from bayleaf.tui.cli.ads.options import AllowPrivate, Encoding, NamedColumns, named_columns, open_taxonomy
-from bayleaf.tui.cli.ads.saving import taking_turns
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
 from bayleaf.tui.cli.options import spare_other_files
+from bayleaf.tui.wording import for_commands
 
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import AdReading
-    from bayleaf.engine.taxonomy.tree import Taxonomy
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy
     from bayleaf.engine.taxonomy.updating import Changes
 
 _NOTES_SHOWN = 20
@@ -71,9 +72,9 @@ def build(
     check_output(output, chain(files, pages.rglob("*.htm*") if pages else ()))
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
+    from bayleaf.engine.taxonomy.storage import check_nothing_is_lost
 
     options = AdOptions(named_columns(columns), encoding, pages, fetch, allow_private)
-    before = stamp(output)
     old = open_taxonomy(output) if update and output.exists() else None
     model = semantic_model or (DEFAULT_SEMANTIC_MODEL if semantic else None)
     if old and (method not in (None, old.method) or (model and not old.semantic)):
@@ -81,7 +82,7 @@ def build(
         raise UsageError(f"{output} was built with {built}, and --update cannot change that.")
     if not (update or force):
         spare_other_files(output, "taxonomy", ".xml")
-        _protect_edits(output)
+        check_nothing_is_lost(output)
     with progress_bar() as progress:
         reading = read_ad_files(files, options, progress)
         if old:
@@ -89,33 +90,15 @@ def build(
 
             taxonomy, changes = update_taxonomy(old, reading.ads, progress)
         else:
-            from bayleaf.engine.taxonomy.building import build_taxonomy
+            from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
             start = DEFAULT_THRESHOLD if threshold is None else threshold
             taxonomy = build_taxonomy(
                 reading.ads, method or "graph", threshold=start, semantic=model, progress=progress
             )
             changes = None
-    with taking_turns(output):
-        if old and stamp(output) != before:
-            raise BayleafError(f"{output} was changed during this update, so it is left alone. Run it again.")
-        if not force and stamp(output) != before:
-            _protect_edits(output)
-        taxonomy.save(output)
+    taxonomy.save(output, force=force)
     _report(output, taxonomy, reading, changes, as_json)
-
-
-def _protect_edits(output: Path) -> None:
-    from bayleaf.datasets.kinds import kind_of
-
-    if not output.is_file() or kind_of(output) != "taxonomy":
-        return
-    try:
-        edited = open_taxonomy(output).edited
-    except BayleafError as error:
-        raise BayleafError(f"{error}\nIt may hold edits. Add --force to replace it.") from error
-    if edited:
-        raise BayleafError(f"{output} holds edits. Add --update to keep them, or --force to discard them.")
 
 
 def _report(
@@ -134,7 +117,7 @@ def _report(
                 "with_landing_text": sum(bool(ad.landing_text) for ad in reading.ads),
                 "categories": categories,
                 "files": [vars(source) for source in reading.sources],
-                "notes": reading.notes,
+                "notes": list(map(for_commands, reading.notes)),
                 "changes": changes and changes.to_json(),
             }
         )

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bayleaf.engine.text import printable
-from bayleaf.tui.cli.ads.options import TaxonomyFile, open_taxonomy
-from bayleaf.tui.cli.ads.saving import taking_turns
+from bayleaf.tui.cli.ads.options import TaxonomyFile
 
 if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.tree import Taxonomy
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
 CategoryName = Annotated[str, typer.Argument(metavar="CATEGORY", help="An id, a label or a path.")]
 Target = Annotated[str, typer.Argument(metavar="TARGET", help="A category, or root.")]
@@ -105,8 +104,6 @@ def undo(context: typer.Context) -> None:
 
 
 def _apply(context: typer.Context, change: Callable[["Taxonomy"], str]) -> None:
-    with taking_turns(context.obj):
-        taxonomy = open_taxonomy(context.obj)
-        done = change(taxonomy)
-        taxonomy.save(context.obj)
-    print(printable(done))
+    from bayleaf.engine.taxonomy.taxonomy import edit_taxonomy
+
+    print(printable(edit_taxonomy(context.obj, change)))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,10 +12,12 @@ from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.text import printable
 from bayleaf.tui.cli.ads.options import AllowPrivate, TaxonomyFile, open_taxonomy
 from bayleaf.tui.cli.console import JsonOption, batch_lines, show_json, show_table
+from bayleaf.tui.cli.options import SettingsFile, open_model
 
 if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.matching import Match
-    from bayleaf.engine.taxonomy.summary import PageSummary
+    from bayleaf.engine import Model, Taxonomy
+    from bayleaf.engine.pages.content import PageContent
+    from bayleaf.engine.taxonomy.match.matcher import Match
 
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _FILE_NAME = re.compile(r"-|/dev/\S+|\S+/|[^<>]*\.(x?html?|txt|md)", re.IGNORECASE)
@@ -32,6 +34,17 @@ def match(
         Path | None,
         typer.Option(metavar="FILE", readable=False, help="One page's text per line; - for standard input."),
     ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            "--model", metavar="MODEL", readable=False, help="Take the pages as one visit to this site."
+        ),
+    ] = None,
+    saved: Annotated[
+        Path | None,
+        typer.Option("--pages", metavar="FOLDER", readable=False, help="That site's saved pages."),
+    ] = None,
+    settings: SettingsFile = None,
     fetch: Annotated[bool, typer.Option("--fetch", help="Download a PAGE that is a URL.")] = False,
     allow_private: AllowPrivate = False,
     as_json: JsonOption = False,
@@ -42,24 +55,24 @@ def match(
     Example:
       bayleaf ads match ads.xml pages/teas/green.html
       bayleaf ads match ads.xml "How to sharpen a kitchen knife" -n 3
+      bayleaf ads match ads.xml --model site.bayleaf /teas/green /shipping
     """
     if bool(batch) == bool(pages):
         raise UsageError("Give either pages or --batch.")
-    urls = [page for page in pages or () if _URL.fullmatch(page)]
-    if urls and not fetch:
-        raise UsageError(f"Nothing is downloaded without --fetch. Add it to match {urls[0]}.")
-    taxonomy = open_taxonomy(file)
-    queries: Iterable[tuple[str, PageSummary | str]]
-    if batch:
-        queries = ((line, line) for line in batch_lines(batch))
+    if saved and not model:
+        raise UsageError("--pages is for a visit, so it needs --model.")
+    lines = batch_lines(batch) if batch else ()
+    if model:
+        visits = [pages] if pages else (line.split() for line in lines)
+        matches = _for_visits(open_taxonomy(file), open_model(model, settings), visits, n, saved)
     else:
-        fetched = _fetched(urls, allow_private) if urls else {}
-        queries = [(page, fetched.get(page) or _read(page)) for page in pages or ()]
-    for name, page in queries:
-        found = taxonomy.match(page, n)
+        queries = _pages(pages, fetch, allow_private) if pages else ((line, line) for line in lines)
+        taxonomy = open_taxonomy(file)
+        matches = ((name, taxonomy.match(page, n)) for name, page in queries)
+    for name, found in matches:
         if as_json:
             show_json(found.to_json())
-        elif pages and len(pages) == 1:
+        elif pages and (model or len(pages) == 1):
             _show_match(found)
         else:
             print(printable(f"Page: {name[:100]}"))
@@ -67,8 +80,25 @@ def match(
             print()
 
 
-def _fetched(urls: list[str], allow_private: bool) -> dict[str, "PageSummary"]:
-    from bayleaf.datasets.ads.fetching import fetch_pages
+def _for_visits(
+    taxonomy: "Taxonomy", model: "Model", visits: Iterable[list[str]], n: int, folder: Path | None
+) -> Iterator[tuple[str, "Match"]]:
+    from bayleaf.datasets.content.saved_pages import read_saved_pages
+
+    saved = read_saved_pages(folder) if folder else None
+    return ((" ".join(visit), taxonomy.match_visit(model, visit, n, saved)) for visit in visits)
+
+
+def _pages(pages: list[str], fetch: bool, allow_private: bool) -> Iterable[tuple[str, "PageContent | str"]]:
+    urls = [page for page in pages if _URL.fullmatch(page)]
+    if urls and not fetch:
+        raise UsageError(f"Nothing is downloaded without --fetch. Add it to match {urls[0]}.")
+    fetched = _fetched(urls, allow_private) if urls else {}
+    return [(page, fetched.get(page) or _read(page)) for page in pages]
+
+
+def _fetched(urls: list[str], allow_private: bool) -> dict[str, "PageContent"]:
+    from bayleaf.datasets.io.web.fetching import fetch_pages
 
     pages, failures = fetch_pages(urls, allow_private=allow_private)
     if failures:
@@ -76,8 +106,8 @@ def _fetched(urls: list[str], allow_private: bool) -> dict[str, "PageSummary"]:
     return pages
 
 
-def _read(page: str) -> "PageSummary | str":
-    from bayleaf.datasets.html import read_page, summarise_html
+def _read(page: str) -> "PageContent | str":
+    from bayleaf.datasets.io.html import read_page, summarise_html
 
     # Unlike Path, os.path takes a text that is too long for a name as no file.
     if os.path.isfile(page) or _FILE_NAME.fullmatch(page):  # noqa: PTH113

@@ -8,7 +8,7 @@ import typer
 from bayleaf.engine.errors import UsageError
 
 if TYPE_CHECKING:
-    from bayleaf.engine.taxonomy.tree import Taxonomy
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
 TaxonomyFile = Annotated[
     Path, typer.Argument(metavar="XML", readable=False, help="A file from `bayleaf ads build`.")
@@ -39,6 +39,6 @@ def named_columns(options: list[str] | None) -> dict[str, list[str]]:
 
 
 def open_taxonomy(path: Path) -> "Taxonomy":
-    from bayleaf.engine.taxonomy.storage import load_taxonomy
+    from bayleaf.engine.taxonomy.taxonomy import load_taxonomy
 
     return load_taxonomy(path)

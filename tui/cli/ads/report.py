@@ -123,7 +123,7 @@ def export(
     Example:
       bayleaf ads export ads.xml -o categories.csv
     """
-    from bayleaf.engine.taxonomy.exporting import to_csv
+    from bayleaf.engine.taxonomy.export import to_csv
 
     if output is None:
         sys.stdout.write(to_csv(open_taxonomy(file)))

@@ -1,0 +1,1 @@
+"""Runs the steps on local threads, or on Dask workers."""

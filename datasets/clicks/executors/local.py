@@ -1,0 +1,92 @@
+"""Reads logs on local threads: filters each block, then builds the visits of each partition."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from bayleaf.datasets.clicks.filter.views import ViewFilter
+from bayleaf.datasets.clicks.formats.base import Block
+from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.planning import Log
+from bayleaf.datasets.clicks.sessions.partitions import Partition, SessionOptions, build_partition
+from bayleaf.engine.progress import Progress
+
+Result = TypeVar("Result")
+
+_MOST_THREADS = 6  # beyond them, the interpreter's part of the work leaves nothing to gain
+_BYTES_PER_PARTITION = 32 << 20
+_MOST_PARTITIONS = 64
+
+
+class FilteredBlock(NamedTuple):
+    partitions: list[Hits]
+    tally: Tally
+    labels: Labels
+
+
+class Execution(NamedTuple):
+    partitions: list[Partition]
+    tallies: list[Tally]  # per log
+    labels: Labels
+
+
+def filter_block(block: Block, log: Log, options: ReadOptions, partitions: int) -> FilteredBlock:
+    hits, tally, labels = ViewFilter(block(), log.profile, options).run()
+    return FilteredBlock(hits.split(partitions), tally, labels)
+
+
+def partition_count(logs: Sequence[Log]) -> int:
+    """Enough that one partition's sorting needs little memory."""
+    if any(log.source.size is None for log in logs):
+        return _MOST_PARTITIONS // 4
+    size = sum((log.source.size or 0) * (10 if log.source.packed else 1) for log in logs)
+    return min(size // _BYTES_PER_PARTITION + 1, _MOST_PARTITIONS)
+
+
+def run_locally(
+    logs: Sequence[Log], options: ReadOptions, method: SessionOptions, progress: Progress
+) -> Execution:
+    count = partition_count(logs)
+    parts: list[list[Hits]] = [[] for _ in range(count)]
+    tallies, labels = [Tally() for _ in logs], Labels()
+    total = sum(log.source.size or 0 for log in logs) if all(log.source.size for log in logs) else None
+    owners: deque[Tally] = deque()
+
+    def filtering() -> Iterator[Callable[[], FilteredBlock]]:
+        done = 0
+        for log, tally in zip(logs, tallies, strict=True):
+            for block in log.format.blocks(log.source):
+                progress.step("Reading", done + log.source.done, total)
+                owners.append(tally)
+                yield partial(filter_block, block, log, options, count)
+            done += log.source.size or 0
+
+    def building() -> Iterator[Callable[[], Partition]]:
+        while parts:
+            progress.step("Building visits", count - len(parts), count)
+            yield partial(build_partition, method, *parts.pop(0))
+
+    for filtered in _in_order(filtering()):
+        owners.popleft().add(filtered.tally)
+        labels.add(filtered.labels)
+        for part, hits in zip(parts, filtered.partitions, strict=True):
+            part.append(hits)
+    return Execution(list(_in_order(building())), tallies, labels)
+
+
+def _in_order(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+    """Runs jobs on threads, taking only a few ahead, so that memory stays bounded and Ctrl-C is prompt."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = min(cores, _MOST_THREADS)
+    waiting: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for job in jobs:
+            waiting.append(pool.submit(job))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

@@ -1,0 +1,1 @@
+"""What all readers share: packing, encodings, tables, HTML and the web."""

@@ -1,0 +1,1 @@
+"""Downloads pages, politely and only from public addresses."""

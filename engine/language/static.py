@@ -1,0 +1,34 @@
+"""The meanings of English texts, offline: the mean of WordLlama's static token vectors."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+from scipy.sparse import csr_array
+from tokenizers import Tokenizer
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.language.topics import unit
+from bayleaf.engine.text import xml_text
+
+
+def static_vectors(texts: Sequence[str]) -> Floats:
+    """A unit vector for each text, or zeros for an empty one."""
+    tokenizer, vectors = _model()
+    tokens = [tokenizer.encode(xml_text(text).lower(), add_special_tokens=False).ids for text in texts]
+    used, columns = np.unique(np.fromiter(chain.from_iterable(tokens), np.int32), return_inverse=True)
+    starts = np.cumsum([0, *map(len, tokens)])
+    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(used)))
+    return unit(counts @ vectors[used].astype(np.float32))
+
+
+@cache
+def _model() -> tuple[Any, Floats]:
+    """The package's own loader looks online, so its files are read directly. Its version is pinned."""
+    folder = distribution("wordllama").locate_file("wordllama")
+    tokenizer = Tokenizer.from_file(f"{folder}/tokenizers/l2_supercat_tokenizer_config.json")
+    return tokenizer.compile(), load_file(f"{folder}/weights/l2_supercat_256.safetensors")["embedding.weight"]

@@ -1,0 +1,1 @@
+"""Posteriors, given the pages that were viewed: exact where that is affordable."""

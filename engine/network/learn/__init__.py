@@ -1,0 +1,1 @@
+"""Finds a network's arcs in the counts, and fits its tables."""

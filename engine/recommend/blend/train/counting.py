@@ -1,0 +1,221 @@
+"""Counts pairs one page at a time, so that memory holds only the pairs that are kept."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints, kernel, subkernel
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.pairs import (
+    DIRECT,
+    NEXT,
+    ORDER_MEASURES,
+    PREVIOUS,
+    SET_MEASURES,
+    SHORT,
+    SHORTER,
+    SOON_AFTER,
+    SOON_BEFORE,
+    TOGETHER,
+    Pairs,
+)
+from bayleaf.engine.recommend.blend.selection import keep_largest
+from bayleaf.engine.recommend.blend.train.views import Views, indexed
+from bayleaf.engine.visits import Visits
+
+PARTNERS = 96  # kept per page
+THIRDS = 16  # kept per pair
+SHORT_VISIT = 16  # pages; only visits up to this length count towards thirds
+WINDOW, FADING = 10, 0.7  # how many clicks "soon" covers, and the weight that each one further off keeps
+CORE, RIDGE = 500, 300.0  # how many of the most viewed pages the regression covers, and its penalty
+BLOCK = 1024  # pages per call of the kernel
+
+
+class _PairBlock(NamedTuple):
+    """The pairs of some pages, as in `Pairs` but with lengths for starts."""
+
+    lengths: Ints
+    partners: Ints
+    visits: Ints
+    measures: Floats
+    third_lengths: Ints
+    thirds: Ints
+    third_chances: Floats
+
+
+def count_pairs(visits: Visits, progress: Progress) -> Pairs:
+    views, size = indexed(visits), len(visits.pages)
+    width = ORDER_MEASURES if visits.ordered else SET_MEASURES
+    together = np.zeros((min(size, CORE),) * 2)
+    blocks = []
+    for first in range(0, size, BLOCK):
+        progress.step("Counting pairs", first, size)
+        blocks.append(_block(views, range(size)[first : first + BLOCK], width, together))
+    lengths, partners, counts, measures, third_counts, thirds, chances = map(
+        np.concatenate, zip(*blocks, strict=True)
+    )
+    starts = np.append(0, np.cumsum(lengths))
+    core = np.flatnonzero(partners[: starts[len(together)]] < len(together))
+    owners = np.repeat(np.arange(len(together)), lengths[: len(together)])
+    measures[:, DIRECT] = 1
+    measures[core, DIRECT] = _direct_links(together, visits.visits_per_page)[owners[core], partners[core]]
+    third_starts = np.append(0, np.cumsum(third_counts))
+    return Pairs(starts, partners, counts, measures, third_starts, thirds, chances, _facts(visits))
+
+
+def _block(views: Views, pages: range, width: int, together: Floats) -> _PairBlock:
+    size, room = len(views.by_page_starts) - 1, len(pages) * PARTNERS
+    block = _PairBlock(
+        lengths=np.zeros(len(pages), np.int32),
+        partners=np.zeros(room, np.int32),
+        visits=np.zeros(room, np.int32),
+        measures=np.zeros((room, width), np.float32),
+        third_lengths=np.zeros(room, np.int32),
+        thirds=np.zeros(room * THIRDS, np.int32),
+        third_chances=np.zeros(room * THIRDS, np.float32),
+    )
+    pairs, thirds = _count(views, pages.start, block, np.zeros((size + 1, width)), together)
+    lengths = len(pages), pairs, pairs, pairs, pairs, thirds, thirds
+    return _PairBlock._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
+
+
+def _facts(visits: Visits) -> Floats:
+    lengths = np.diff(visits.matrix.indptr)
+    counts, shared, reach = (
+        np.bincount(visits.matrix.indices, np.repeat(weights, lengths), len(visits.pages))
+        for weights in (np.ones(len(lengths)), lengths > 1, np.log(np.maximum(lengths, 1)))
+    )
+    columns = np.log1p(counts), (shared + 0.1) / (shared + 0.1).sum(), (reach + 1) / (counts + 1)
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _direct_links(together: Floats, counts: Ints) -> Floats:
+    """Each page regressed on all the others at once (Steck's EASE), as factors around 1."""
+    np.fill_diagonal(together, counts[: len(together)] + RIDGE)
+    inverse = np.linalg.inv(together)
+    return np.asarray(np.exp(np.arcsinh(-20 * inverse / inverse.diagonal())))
+
+
+@kernel
+def _count(views: Views, first: int, block: _PairBlock, sums: Floats, together: Floats) -> tuple[int, int]:
+    """Fill the block for the pages from `first` on, and return how many pairs and thirds it holds."""
+    lengths, partners, counts, measures, third_counts, thirds, chances = block
+    size, width, totals = len(sums), sums.shape[1], sums[-1]  # the last row is no page
+    strength, met, slots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.int32)
+    pair = third = 0
+    for page in range(first, first + len(lengths)):
+        found = _sum_visits(views, page, sums, met)
+        if width == ORDER_MEASURES:
+            _sum_clicks(views, page, sums)
+        for column in range(width):
+            totals[column] = 3.0 if column >= SOON_AFTER else 1.0  # so that a few visits prove little
+            sums[page, column] = 0 if column else sums[page, column]
+            for place in range(found):
+                totals[column] += sums[met[place], column]
+        totals[TOGETHER] = sums[page, TOGETHER] + 2
+        for place in range(found):
+            other = met[place]
+            strength[other] = 0
+            for column in range(SHORT, width):
+                strength[other] += sums[other, column] / totals[column] * (other != page)
+            if page < len(together) and other < len(together):
+                together[page, other] = sums[other, TOGETHER]
+        begin = pair
+        for place in range(keep_largest(met, strength, found, PARTNERS)):
+            if met[place] != page:
+                partners[pair], counts[pair] = met[place], sums[met[place], TOGETHER]
+                for column in range(width):
+                    measures[pair, column] = sums[met[place], column] / totals[column]
+                pair += 1
+        for place in range(found):
+            for column in range(width):
+                sums[met[place], column] = 0
+        lengths[page - first] = pair - begin
+        third += _count_thirds(
+            views, page, partners[begin:pair], slots, third_counts[begin:], thirds[third:], chances[third:]
+        )
+    return pair, third
+
+
+@subkernel
+def _sum_visits(views: Views, page: int, sums: Floats, met: Ints) -> int:
+    """Add up the visits that viewed `page`, and list in `met` the pages that they viewed."""
+    found = 0
+    for entry in range(views.by_page_starts[page], views.by_page_starts[page + 1]):
+        view = views.by_page[entry]
+        if views.fresh[view]:
+            begin, end = (
+                views.distinct_starts[views.visits[view]],
+                views.distinct_starts[views.visits[view] + 1],
+            )
+            weight = 1 / max(end - begin - 1, 1)
+            for other in views.distinct[begin:end]:
+                met[found] = other
+                found += sums[other, TOGETHER] == 0
+                sums[other, TOGETHER] += 1
+                sums[other, SHORT] += weight
+                sums[other, SHORTER] += weight * weight
+    return found
+
+
+@subkernel
+def _sum_clicks(views: Views, page: int, sums: Floats) -> None:
+    """Add up the new pages that followed `page`, and the clicks that led to it while it was new."""
+    for entry in range(views.by_page_starts[page], views.by_page_starts[page + 1]):
+        view = views.by_page[entry]
+        begin, end = views.offsets[views.visits[view]], views.offsets[views.visits[view] + 1]
+        weight, nearest = 1.0, True
+        for later in range(view + 1, min(view + 1 + WINDOW, end)):
+            if views.fresh[later]:
+                sums[views.pages[later], NEXT] += nearest
+                sums[views.pages[later], SOON_AFTER] += weight
+                nearest = False
+            weight *= FADING
+        if views.fresh[view]:
+            weight, nearest = 1.0, True
+            for earlier in range(view - 1, max(view - WINDOW, begin) - 1, -1):
+                sums[views.pages[earlier], PREVIOUS] += nearest
+                sums[views.pages[earlier], SOON_BEFORE] += weight
+                nearest &= not views.fresh[earlier]
+                weight *= FADING
+
+
+@subkernel
+def _count_thirds(
+    views: Views, page: int, partners: Ints, slots: Ints, third_counts: Ints, thirds: Ints, chances: Floats
+) -> int:
+    """For `page` with each more viewed partner, the other partners that two or more short visits added."""
+    count = len(partners)
+    weights, seen = np.zeros((count, count), np.float32), np.zeros((count, count), np.int32)
+    present = np.zeros(max(count, SHORT_VISIT) + 1, np.int32)
+    for slot in range(count):
+        slots[partners[slot]] = slot + 1
+    for entry in range(views.by_page_starts[page], views.by_page_starts[page + 1]):
+        view = views.by_page[entry]
+        begin, end = views.distinct_starts[views.visits[view]], views.distinct_starts[views.visits[view] + 1]
+        if views.fresh[view] and 2 < end - begin <= SHORT_VISIT:
+            found, weight = 0, np.float32(1 / (end - begin - 2))
+            for other in views.distinct[begin:end]:
+                present[found] = slots[other] - 1
+                found += slots[other] > 0
+            for one in range(found):
+                if partners[present[one]] < page:
+                    for two in range(found):
+                        weights[present[one], present[two]] += weight
+                        seen[present[one], present[two]] += 1
+    written = 0
+    for slot in range(count):
+        slots[partners[slot]] = 0
+        if seen[slot, slot] > 1:
+            found = 0
+            for other in range(count):
+                present[found] = other
+                found += (seen[slot, other] > 1) & (other != slot)
+            third_counts[slot] = keep_largest(present, weights[slot], found, THIRDS)
+            for other in present[: third_counts[slot]]:
+                thirds[written], chances[written] = (
+                    partners[other],
+                    weights[slot, other] / (seen[slot, slot] + 3),
+                )
+                written += 1
+    return written

@@ -1,0 +1,92 @@
+"""Learns a blend: its counts from all visits, and its weights from visits held out of other counts."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from math import ceil
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from bayleaf.engine.kernels import Ints
+from bayleaf.engine.network.network import Network
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.ranker import Blend
+from bayleaf.engine.recommend.blend.scoring import Weights
+from bayleaf.engine.recommend.blend.train.calibration import calibrated
+from bayleaf.engine.recommend.blend.train.counting import count_pairs
+from bayleaf.engine.recommend.blend.train.examples import Examples, prepare
+from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
+from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT, prefixes, sets_to_calibrate, sets_to_rank
+from bayleaf.engine.recommend.ranking import NetworkLearner
+from bayleaf.engine.visits import Visits
+
+CRAWL = 1_000  # pages; a longer visit is left out of the pairs
+FOLDS = 8
+ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting is cheap, long ones
+RECOUNTED_VIEWS = 800_000  # over all folds
+MOST_HELD_OUT = 30_000  # visits in a fold
+SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
+CALIBRATION_QUERIES = 3_000
+FEWEST_TO_FIT = 300  # visits of two or more pages
+
+TreeLearner = Callable[[Visits, Progress], Network]
+
+
+def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) -> Blend:
+    def learn_tree(visits: Visits, progress: Progress) -> Network:
+        return network_of(visits.matrix, "mwst", progress=progress)
+
+    crawls = np.diff(visits.matrix.indptr) > CRAWL
+    usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
+    # On matrices this small, BLAS threads only get in the way, and could change the last bits.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+        examples, held_out = _examples(usable, learn_tree, pool, progress)
+        network = pool.submit(learn_tree, visits, progress.quiet())
+        pairs = pool.submit(count_pairs, usable, progress.quiet())
+        job = (
+            pool.submit(_weights, examples[2:], True, held_out, progress.quiet()) if visits.ordered else None
+        )
+        weights = [_weights(examples[:2], False, held_out, progress), *([job.result()] if job else [])]
+    note = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
+    return Blend(network.result(), pairs.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
+
+
+def _examples(
+    visits: Visits, learn_tree: TreeLearner, pool: Executor, progress: Progress
+) -> tuple[list[Examples], int]:
+    """For each kind of query, examples to rank by and to calibrate by; and how many visits they are from."""
+    lengths = np.diff(visits.matrix.indptr)
+    folds = _folds(lengths)
+    draws = [
+        (sets_to_rank, ORDER_QUERIES if visits.ordered else SET_QUERIES),
+        (sets_to_calibrate, CALIBRATION_QUERIES),
+    ]
+    if visits.ordered:
+        draws += [(prefixes, SET_QUERIES), (prefixes, CALIBRATION_QUERIES)]
+    parts: list[list[Examples]] = [[] for _ in draws]
+    random, held_out = np.random.default_rng(0), 0
+    for fold in range(folds):
+        rows = np.arange(fold, len(visits), FOLDS)[:MOST_HELD_OUT]
+        held, rest = visits.take(rows), visits.take(np.delete(np.arange(len(visits)), rows))
+        tree = pool.submit(learn_tree, rest, progress.quiet())
+        pairs, network = count_pairs(rest, progress), tree.result()
+        for part, (draw, count) in zip(parts, draws, strict=True):
+            part.append(prepare(draw(held, count // folds, random), network, pairs, pool, progress))
+        held_out += int(np.sum(lengths[rows] > 1))
+    return [Examples.joined(parts.pop(0)) for _ in draws], held_out
+
+
+def _folds(lengths: Ints) -> int:
+    """How many folds to hold out in turn. Each costs a recount, and a large site needs only one."""
+    for_any = FOLDS * ENOUGH_VISITS / max(int(np.sum(lengths > 1)), 1)
+    for_long = FOLDS * ENOUGH_VISITS / max(int(np.sum(lengths >= LONG_VISIT)), 1)
+    affordable = RECOUNTED_VIEWS // max(int(lengths.sum()), 1)
+    return min(ceil(max(for_any, min(for_long, affordable))), FOLDS)
+
+
+def _weights(examples: list[Examples], next: bool, visits: int, progress: Progress) -> Weights:
+    to_rank, to_calibrate = examples
+    layer = fixed_layer(to_rank.rows.shape[2], next)
+    if visits >= FEWEST_TO_FIT:
+        layer = fit_layer(to_rank, layer[:-2, -2], visits, progress)
+    return calibrated(layer, to_calibrate)

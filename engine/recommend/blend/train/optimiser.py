@@ -1,0 +1,96 @@
+"""Fits the layer that scores pages, by gradient descent from fixed weights."""
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.features import (
+    FADED_MEAN,
+    FIRST,
+    GENERAL,
+    GEOMETRIC_MEAN,
+    MEAN,
+    OWN_VISITS,
+    POSTERIOR,
+    SUMMARIES,
+)
+from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
+from bayleaf.engine.recommend.blend.scoring import UNITS
+from bayleaf.engine.recommend.blend.train.examples import STEP, Examples
+
+EPOCHS, BATCH, RATE = 3, 64, 0.02
+FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
+LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
+DECAY = 1.5  # over the number of held-out visits
+
+
+def fixed_layer(features: int, next: bool) -> Floats:
+    """A log-linear score that needs no fitting: mostly length-weighted co-visits, or the last clicks."""
+    weights = np.zeros(features, np.float32)
+    also = {(SHORT, MEAN): 0.5, (TOGETHER, MEAN): 0.3, (SHORT, GEOMETRIC_MEAN): 0.15}
+    onward = {
+        (NEXT, FIRST): 0.3,
+        (NEXT, FADED_MEAN): 0.15,
+        (SOON_AFTER, FADED_MEAN): 0.25,
+        (SHORT, FADED_MEAN): 0.25,
+    }
+    for (measure, summary), weight in (onward if next else also).items():
+        weights[GENERAL + SUMMARIES * measure + summary] = weight
+    weights[POSTERIOR] = weights[OWN_VISITS] = 0.05
+    layer = np.zeros((features + 2, UNITS), np.float32)
+    layer[:, -2] = *weights, 0, 1
+    layer[:, -1] = -layer[:, -2]
+    return layer
+
+
+def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress) -> Floats:
+    """Adam on a softmax over each shortlist. It starts as the fixed score, and decays towards it."""
+    random = np.random.default_rng(0)
+    rows, features = examples.rows, examples.rows.shape[2]
+    sample = rows[:: len(rows) // 500 + 1][examples.listed[:: len(rows) // 500 + 1]] * STEP
+    centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + np.float32(0.1))
+    unlisted = np.where(examples.listed, np.float32(0), np.float32(-50))
+    targets = examples.hits / examples.wanted[:, None].astype(np.float32)
+
+    layer = np.zeros((features + 2, FREE_UNITS + 1), np.float32)
+    layer[:features, :-1] = random.normal(0, features**-0.5, (features, FREE_UNITS))
+    layer[-1, -1] = 1
+    # One unit stands for the linear path.
+    floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(np.float32)
+    speed, size = np.zeros_like(layer), np.zeros_like(layer)
+    order = np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)])
+    batches = [order[first : first + BATCH] for first in range(0, len(order), BATCH)]
+    for step, batch in enumerate(batches, 1):
+        progress.step("Fitting the blend", step, len(batches))
+        inputs = rows[batch] * STEP
+        base = inputs @ start + unlisted[batch]
+        inputs -= centre
+        inputs *= scale
+        gradient = _gradient(layer, floors, inputs, base, targets[batch])
+        gradient += layer * (DECAY / visits)
+        gradient[-1, -1] = 0
+        speed += 0.1 * (gradient - speed)
+        size += 0.01 * (gradient * gradient - size)
+        rate = RATE * (1 - step / (len(batches) + 1)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        layer -= rate * speed / (np.sqrt(size) + 1e-8)
+
+    layer[:features] *= scale[:, None]
+    layer[features] -= (centre[:, None] * layer[:features]).sum(axis=0)
+    layer[:features, -1] += start
+    return np.column_stack((layer, -layer[:, -1]))
+
+
+def _gradient(layer: Floats, floors: Floats, rows: Floats, base: Floats, targets: Floats) -> Floats:
+    units = rows @ layer[:-2]
+    units += layer[-2]
+    active = units > floors
+    np.maximum(units, floors, out=units)
+    chances = np.exp(np.clip(units @ layer[-1] + base, -60, 20))
+    expected = targets.sum(axis=1, keepdims=True) / chances.sum(axis=1, keepdims=True)
+    errors = (chances * (expected * (1 - LEVEL_WEIGHT) + LEVEL_WEIGHT) - targets) / len(rows)
+    gradient = np.empty_like(layer)
+    gradient[-1] = (errors[:, None] @ units).sum(axis=0)
+    np.multiply(active, errors[:, :, None], out=units)
+    gradient[:-2] = (rows.transpose(0, 2, 1) @ units).sum(axis=0) * layer[-1]
+    gradient[-2] = np.einsum("qpu->u", units) * layer[-1]
+    return gradient

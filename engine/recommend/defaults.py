@@ -1,0 +1,16 @@
+"""The choices and defaults that interfaces offer. Imports nothing, so that help and menus are instant."""
+
+from typing import Literal, get_args
+
+Learner = Literal["mwst", "polytree", "aic", "mdl", "blend"]
+ProtocolName = Literal["paper", "next-page", "all-but-one"]
+ExportFormat = Literal["bif", "dot", "json", "csv"]
+
+LEARNERS: tuple[str, ...] = get_args(Learner)
+PROTOCOLS: tuple[str, ...] = get_args(ProtocolName)
+
+DEFAULT_LEARNER: Learner = "blend"
+LIST_LENGTH = 8
+MIN_VISITORS = 3
+COMPARED_PAGES = 100
+TEST_USERS = 1000

@@ -1,0 +1,1 @@
+"""Tests learners and baselines on visits that were kept out of training."""

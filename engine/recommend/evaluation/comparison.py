@@ -1,0 +1,153 @@
+"""Sets the learners and the baselines side by side on a site's own visits."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from bayleaf.engine.errors import BayleafError, UsageError, check_choice
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.defaults import (
+    COMPARED_PAGES,
+    LEARNERS,
+    MIN_VISITORS,
+    PROTOCOLS,
+    TEST_USERS,
+)
+from bayleaf.engine.recommend.evaluation.baselines import BASELINES, ranked_by
+from bayleaf.engine.recommend.evaluation.evaluator import FEWEST_USERS, Evaluator, Scores, hold_out, interval
+from bayleaf.engine.recommend.evaluation.protocols import PROTOCOL_BY_NAME
+from bayleaf.engine.recommend.learning import learn_as_numbered
+from bayleaf.engine.recommend.model import Model
+from bayleaf.engine.visits import Visits
+
+
+@dataclass(frozen=True)
+class Result:
+    model: str
+    accuracy: dict[int, float]  # by evidence count; 4 stands for 4 or more
+    intervals: dict[int, tuple[float, float]]
+    mean: float  # over the questions that have evidence
+    mean_interval: tuple[float, float]
+    learn_seconds: float
+    query_seconds: float  # of one query
+    arcs: int
+    coverage: float  # the share of pages ever recommended
+    baseline: bool
+    notes: list[str]
+    per_user: Floats = field(repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    protocol: str
+    measure: str
+    users: int
+    pages: int
+    training_visits: int
+    results: list[Result]
+    verdict: str
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"results": [result.to_json() for result in self.results]}
+
+
+def compare(
+    visits: Visits,
+    *,
+    test: Visits | None = None,
+    learners: Sequence[str] = LEARNERS,
+    protocol: str = "paper",
+    pages: int | None = COMPARED_PAGES,
+    users: int = TEST_USERS,
+    epsilon: float = 0.0,
+    min_visitors: int = MIN_VISITORS,
+    max_parents: int = DEFAULT_PARENTS,
+    seconds: float = SEARCH_SECONDS,
+    progress: Progress | None = None,
+    on_result: Callable[[Result], None] | None = None,
+) -> Comparison:
+    """Test on up to `users` visits: those of `test`, or else some held out of `visits`."""
+    _check(learners, protocol, users)
+    rules, progress = PROTOCOL_BY_NAME[protocol], progress or Progress()
+    if rules.next and not (visits.ordered and (test is None or test.ordered)):
+        raise BayleafError("These visits have no real click order, so there is no next page to test.")
+    visits = visits.most_viewed(pages, min_visitors)
+    train, test = hold_out(visits, rules, users) if test is None else (visits, test.over(visits.pages))
+    train = train.by_popularity()
+    evaluator = Evaluator(test.over(train.pages), train.visits_per_page, rules, users)
+
+    def learned(learner: str, visits: Visits, progress: Progress) -> Model:
+        return learn_as_numbered(visits, learner, epsilon, max_parents, seconds, progress)
+
+    results = []
+    baselines = [name for name in BASELINES if rules.next or name != "markov"]
+    for name in (*baselines, *dict.fromkeys(learners)):
+        own_progress = progress.named(name)
+        own_progress.step("learning")
+        if name in LEARNERS:  # compiling is not learning time
+            learned(name, train.take(np.arange(min(len(train), 200))).over(train.pages[:8]), Progress())
+        start = time.perf_counter()
+        model = learned(name, train, own_progress) if name in LEARNERS else None
+        top = model.ranker.top if model else ranked_by(BASELINES[name](train))
+        learn_seconds = time.perf_counter() - start
+        results.append(_result(name, model, learn_seconds, evaluator.run(top, own_progress)))
+        if on_result:
+            on_result(results[-1])
+    return Comparison(
+        protocol, rules.measure, evaluator.users, len(train.pages), len(train), results, verdict(results)
+    )
+
+
+def verdict(results: Sequence[Result]) -> str:
+    """One sentence. A lead counts when its 95% interval, on the same users, stays above zero."""
+    ranked = sorted(results, key=lambda result: (-result.mean, result.learn_seconds))
+    best = ranked[0]
+    level = [result for result in ranked if interval(best.per_user - result.per_user)[0] <= 0]
+    learner = next(result for result in ranked if not result.baseline)
+    if learner not in level:
+        return (
+            f"None of these learners matches the {best.model} baseline ({best.mean:.3f}); "
+            f"{learner.model} comes closest ({learner.mean:.3f})."
+        )
+    if len(level) == 1:
+        second = ranked[1]
+        return f"Use {best.model}: {best.mean:.3f} is clearly ahead of {second.model}'s {second.mean:.3f}."
+    *others, last = (result.model for result in level)
+    return f"The data cannot tell {', '.join(others)} and {last} apart, so {learner.model} is as good as any."
+
+
+def _check(learners: Sequence[str], protocol: str, users: int) -> None:
+    if not learners:
+        raise UsageError("Choose at least one learner.")
+    for learner in learners:
+        check_choice("learner", learner, LEARNERS)
+    check_choice("protocol", protocol, PROTOCOLS)
+    if users < FEWEST_USERS:
+        raise UsageError(f"Too few test visits to compare: ask for {FEWEST_USERS} users or more.")
+
+
+def _result(name: str, model: Model | None, learn_seconds: float, scores: Scores) -> Result:
+    groups = {count: column[~np.isnan(column)] for count, column in enumerate(scores.table.T)}
+    groups = {count: column for count, column in groups.items() if len(column)}
+    return Result(
+        model=name,
+        accuracy={count: float(column.mean()) for count, column in groups.items()},
+        intervals={count: interval(column) for count, column in groups.items()},
+        mean=float(scores.per_user.mean()),
+        mean_interval=interval(scores.per_user),
+        learn_seconds=learn_seconds,
+        query_seconds=scores.query_seconds,
+        arcs=len(model.network.arcs) if model else 0,
+        coverage=scores.coverage,
+        baseline=model is None,
+        notes=model.notes if model else [],
+        per_user=scores.per_user,
+    )

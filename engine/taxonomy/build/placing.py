@@ -1,0 +1,136 @@
+"""Puts new ads into a tree: beside the old ads that they resemble, or in new categories for new topics."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
+from bayleaf.engine.taxonomy.build.graph import group_by_graph
+from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS
+from bayleaf.engine.language.sparse import Matrix, nearest
+from bayleaf.engine.taxonomy.tree import Tree
+from bayleaf.engine.taxonomy.vectors import AdVectors
+from bayleaf.engine.language.words import Analyser
+
+_GUIDES = 20_000  # about the most old ads that are consulted, from every category
+_VOTERS = 10
+_PROBES = 200  # the ads of a group whose closeness is measured
+_FAINT, _RELATED, _SAME = 0.05, 0.25, 0.999  # cosines with the closest old ad
+_MOSTLY_NEW = 0.8  # the share of new ads in a new topic,
+_APART = 0.7  # and how close they may be to old ads, against how close they are to each other
+_AGREED = 2 / 3  # of a new topic's ads must be related to a category for it to go there
+
+
+def place(
+    newcomers: Sequence[Ad],
+    keywords: Mapping[str, Sequence[str]],
+    old: Tree,
+    draft: Tree,
+    analyse: Analyser,
+    progress: Progress,
+) -> None:
+    """Add the newcomers to `draft`, which has the categories of `old`. Removed ads still guide them."""
+    stride = len(old.ads) // _GUIDES + 1
+    guides = [ad for home in old.root.walk() if not home.is_bin for ad in home.ads[::stride]]
+    bins = [home for home in draft.root.children if home.is_bin]
+    ads = [*newcomers, *(ad for home in bins for ad in home.ads if ad.id not in old.placed)]
+    landing = [keywords.get(ad.id, ()) for ad in ads] + [old.keywords(ad.id) for ad in guides]
+    # A rewritten ad is here twice.
+    numbered = [replace(ad, id=str(row)) for row, ad in enumerate(ads + guides)]
+    vectors = AdVectors(numbered, {str(row): words for row, words in enumerate(landing)}, analyse, progress)
+    together, weights = group_by_graph(vectors, None, progress)
+    progress.step("Placing new ads")
+    lineages = {home: draft.lineage(home.id) for home in old.root.walk()}
+    ballot = Ballot(
+        vectors.weighted(np.sqrt(vectors.idf) * weights), [lineages[old.category_of(ad.id)] for ad in guides]
+    )
+
+    settled: set[str] = set()
+    for topic in ballot.new_topics(together):
+        above = [draft.root, *ballot.above(topic)]
+        category = _trimmed(topic, len(ads), LEVELS + 1 - len(above)).category(ads)
+        above[-1].children.append(category)
+        settled.update(ad.id for ad in category.all_ads())
+    for home in bins:
+        home.ads = [ad for ad in home.ads if ad.id not in settled]
+    for row, ad in enumerate(newcomers):
+        if ad.id in settled:
+            continue
+        if ballot.familiarity[row] >= _FAINT:
+            [draft.root, *ballot.lineages[row]][-1].ads.append(ad)
+        else:
+            _bin(draft, UNRELATED if vectors.counts[[row]].nnz else WORDLESS).ads.append(ad)
+
+
+class Ballot:
+    """Where the old ads would put each new one."""
+
+    def __init__(self, rows: Matrix, old_lineages: list[list[Category]]) -> None:
+        """`rows` are the vectors of the new ads and then of the old."""
+        self._rows, self._count = rows, rows.shape[0] - len(old_lineages)
+        votes = nearest(rows[: self._count], rows[self._count :], _VOTERS)
+        spans = [slice(start, end) for start, end in pairwise(votes.indptr)]
+        self.lineages = [
+            _elected([old_lineages[old] for old in votes.indices[s]], votes.data[s]) for s in spans
+        ]
+        self.familiarity = np.array([votes.data[span].max(initial=0) for span in spans])
+
+    def new_topics(self, group: Group) -> Iterator[Group]:
+        """The largest groups, in a tree of all the ads, that are new and apart from the old ads."""
+        for child in group.children:
+            yield from [child] if self._is_new_topic(child) else self.new_topics(child)
+
+    def above(self, topic: Group) -> list[Category]:
+        """The lineage under which a new topic belongs, as far down as there is room."""
+        fresh = self._fresh(topic)
+        related = (row for row in fresh if self.familiarity[row] >= _RELATED)
+        backing = Counter(step for row in related for step in self.lineages[row][:-1])
+        lineage = [step for step, count in backing.items() if count > _AGREED * len(fresh)]
+        while len(lineage) >= LEVELS or (lineage and len(lineage[-1].children) >= BRANCHES):
+            lineage.pop()
+        return lineage
+
+    def _fresh(self, group: Group) -> list[int]:
+        return [member for member in group.all_members() if member < self._count]
+
+    def _is_new_topic(self, group: Group) -> bool:
+        fresh = self._fresh(group)
+        if group.label or len(fresh) < max(FEWEST, _MOSTLY_NEW * len(group.all_members())):
+            return False
+        # The first is the ad itself.
+        fellows = nearest(self._rows[fresh[:_PROBES]], self._rows[fresh], FEWEST)
+        closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
+        return bool(max(np.median(self.familiarity[fresh]), _FAINT) < _APART * closeness)
+
+
+def _elected(lineages: list[list[Category]], cosines: Floats) -> list[Category]:
+    """The lineage that the closest ads favour, level by level. A duplicate decides alone."""
+    if not lineages or cosines[0] >= _SAME:
+        return lineages[0] if lineages else []
+    support: dict[Category, float] = defaultdict(float)
+    for lineage, cosine in zip(lineages, cosines.tolist(), strict=True):
+        for category in lineage:
+            support[category] += cosine**3
+    return max(lineages, key=lambda lineage: [support[category] for category in lineage])
+
+
+def _trimmed(group: Group, count: int, levels: int) -> Group:
+    """With only the members below `count`, and at most `levels` levels."""
+    children = [_trimmed(child, count, levels - 1) for child in group.children] if levels > 1 else []
+    children = [child for child in children if child.children or child.members]
+    if len(children) > 1:
+        return Group(children)
+    return Group(members=[member for member in group.all_members() if member < count])
+
+
+def _bin(tree: Tree, label: str) -> Category:
+    if not any(child.label == label for child in tree.root.children):
+        tree.root.children.append(Category(label=label))
+    return next(child for child in tree.root.children if child.label == label)

@@ -1,0 +1,1 @@
+"""Finds the ads that suit a page or a visit."""

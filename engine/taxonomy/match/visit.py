@@ -1,0 +1,70 @@
+"""The ads that suit a visit: the pages viewed so far, and those that the model expects."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.recommend.model import Model
+from bayleaf.engine.taxonomy.match.matcher import AdMatch, CategoryMatch, Match, Matcher
+
+_VIEWED_PAGES = 4
+_FADING = 0.7  # a viewed page's weight against that of the one after it
+_PREDICTED_PAGES = 3
+_PREDICTED_WEIGHT = 0.5  # of all the predicted pages together
+_NOT_WORDS = re.compile(r"^(https?:)?//[^/]*|\.[a-z]{3,4}$|[\W_]+")
+
+_Scored = TypeVar("_Scored", AdMatch, CategoryMatch)
+
+
+def ads_for_visit(
+    matcher: Matcher,
+    model: Model,
+    viewed: Sequence[str],
+    n: int = 5,
+    saved_pages: Mapping[str, PageContent] | None = None,
+) -> Match:
+    """`viewed` is in click order."""
+    matches = []
+    for page, weight in _weighted_pages(model, viewed).items():
+        if (match := matcher.match(content_of(page, model, saved_pages), 2 * n)).ads:
+            matches.append((match, weight))
+    total = sum(weight for _, weight in matches)
+    ads = _pooled((each.ad.id, each, weight / total) for match, weight in matches for each in match.ads)
+    categories = _pooled((each.id, each, w / total) for match, w in matches for each in match.categories)
+    return Match(categories[:3], ads[:n])
+
+
+def content_of(page: str, model: Model, saved_pages: Mapping[str, PageContent] | None = None) -> PageContent:
+    """The saved page, or else its title and the words of its path."""
+    if saved_pages and page in saved_pages:
+        return saved_pages[page]
+    return PageContent(f"{model.titles.get(page, '')} {_NOT_WORDS.sub(' ', page)}".strip())
+
+
+def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
+    """Pages that the rules block, such as the cart, say nothing of a visitor's interests."""
+    numbers = [(address, model.number(address)) for address in reversed(viewed)]
+    names = [model.page_rule.normalise(address) if at is None else model.pages[at] for address, at in numbers]
+    latest = [name for name in dict.fromkeys(names) if name]
+    telling = [
+        page
+        for page, blocked in zip(latest, model.rules.blocked(latest, model.page_rule.host), strict=True)
+        if not blocked
+    ]
+    weights = {page: _FADING**age for age, page in enumerate(telling[:_VIEWED_PAGES])}
+    expected = [each for each in model.recommend(telling[::-1]) if each.because and not each.pinned]
+    likeliest = {each.page: each.probability for each in expected[:_PREDICTED_PAGES]}
+    mass = sum(likeliest.values())
+    return weights | {page: _PREDICTED_WEIGHT * chance / mass for page, chance in likeliest.items()}
+
+
+def _pooled(found: Iterable[tuple[str, _Scored, float]]) -> list[_Scored]:
+    """Each id once, with the weighted sum of its scores, the best first."""
+    firsts: dict[str, _Scored] = {}
+    scores: dict[str, float] = {}
+    for id, each, weight in found:
+        firsts.setdefault(id, each)
+        scores[id] = scores.get(id, 0) + weight * each.score
+    return [replace(firsts[id], score=scores[id]) for id in sorted(scores, key=lambda id: -scores[id])]

@@ -1,0 +1,1 @@
+"""What the user asks the app to do: open, save, edit and match."""

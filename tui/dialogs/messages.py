@@ -1,0 +1,72 @@
+"""Dialogs that only tell: help, an error, and the command for what is on screen."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from bayleaf.engine.files import replacing
+from bayleaf.tui.actions.saving import save_as
+from bayleaf.tui.dialogs.base import Dialog
+from bayleaf.tui.widgets.panel import Prose
+from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines
+
+if TYPE_CHECKING:
+    from bayleaf.tui.app import BayleafApp
+
+
+class Message(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,question_mark", "close", show=False)]
+
+    def __init__(self, title: str, content: Content, classes: str | None = None) -> None:
+        super().__init__(title, classes)
+        self._prose = Prose(content)
+
+    def body(self) -> ComposeResult:
+        yield self._prose
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._prose.focus)
+
+
+class Help(Message):
+    def __init__(self, name: str, about: str, keys: Mapping[str, Iterable[tuple[str, str]]]) -> None:
+        rows = [line(paragraph) for paragraph in about.split("\n")]
+        for heading, meanings in keys.items():
+            rows += [line(), line((heading, f"bold {GOOD}"))]
+            rows += [line((f"{key:>9}  ", KEY), meaning) for key, meaning in meanings]
+        super().__init__(f"Help: {name}", lines(*rows))
+
+
+class Commands(Message):
+    """Copying goes through the terminal, which may ignore it, so saving is offered too."""
+
+    app: "BayleafApp"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "copy", "Copy"),
+        Binding("s", "save", "Save as a script"),
+    ]
+
+    def __init__(self, commands: list[str]) -> None:
+        shown = [
+            line((command, MUTED)) if command[0] == "#" else line(("$ ", MUTED), command)
+            for command in commands
+        ]
+        super().__init__("The same from the command line", lines(*shown))
+        self._script = "\n".join(commands)
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard(self._script)
+        self.app.notify("Sent to the terminal's clipboard. If nothing arrives, press c and then s.")
+        self.dismiss()
+
+    def action_save(self) -> None:
+        def write(path: Path) -> None:
+            with replacing(path) as file:
+                file.write(f"#!/usr/bin/env bash\nset -e\n{self._script}\n".encode())
+
+        self.dismiss()
+        save_as(self.app, "the commands", "bayleaf.sh", write)
