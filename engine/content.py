@@ -1,0 +1,150 @@
+"""Joins a site's content to its visits."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.pages.addresses import spellings, split_host
+from bayleaf.engine.pages.content import PageContent, PageRecord, SiteContent, combined
+from bayleaf.engine.pages.locating import locate
+from bayleaf.engine.pages.rule import PageRule
+from bayleaf.engine.visits import Visits
+
+
+def no_visits(rule: PageRule | None = None) -> Visits:
+    return Visits([], np.zeros(1, np.int64), np.zeros(0, np.int32), rule=rule or PageRule())
+
+
+def with_content(visits: Visits | None, content: Mapping[str, PageContent], only: bool = False) -> Visits:
+    """The visits over the content's pages too, which are public with or without views.
+
+    A duplicate's views count for its canonical page. Hidden pages go with their views, and with `only`
+    so does every page that the content does not name.
+    """
+    visits = no_visits() if visits is None else visits
+    records, rule = named_records(visits, content)
+    canonical = _canonical_pages(records)
+    hidden = {record.address for record in records if record.hidden and record.address not in canonical}
+    records.sort(key=lambda record: record.address in canonical)  # a page's own words come first
+    pages = combined(
+        (page, record.content)
+        for record in records
+        if not record.hidden and (page := canonical.get(record.address, record.address)) not in hidden
+    )
+    if not pages:
+        raise BayleafError(
+            "The content has no public page: all are drafts, marked noindex, or excluded by the settings."
+        )
+
+    def renamed(page: str) -> str | None:
+        page = canonical.get(page, page)
+        bare = page.partition("?")[0]
+        is_hidden = page in hidden or (bare in hidden and bare != "/")  # /?p=123 is not the home page
+        return page if page in pages or not (only or is_hidden) else None
+
+    visits = visits.renamed([renamed(page) for page in visits.pages])
+    if not (lengths := np.diff(visits.offsets)).all():
+        visits = visits.take(np.flatnonzero(lengths))
+    return replace(
+        visits,
+        pages=[*visits.pages, *sorted(pages.keys() - set(visits.pages))],
+        rule=rule,
+        content={**visits.content, **pages},
+        titles={**visits.titles, **{page: each.title for page, each in pages.items() if each.title}},
+        public=visits.public.union(pages),
+    )
+
+
+def with_titles(visits: Visits, content: Mapping[str, PageContent]) -> Visits:
+    """The same pages, with the titles that the content has for them."""
+    records, _ = named_records(visits, content)
+    titled = [record for record in reversed(records) if record.content.title]
+    titles = {each.canonical: each.content.title for each in titled}
+    titles |= {each.address: each.content.title for each in titled}
+    if not (found := {page: titles[page] for page in visits.pages if page in titles}):
+        raise BayleafError("There is no title for any page that was viewed.")
+    return replace(visits, titles={**visits.titles, **found})
+
+
+def named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[list[PageRecord], PageRule]:
+    """The records with page names for addresses, spelled as in the visits, and the rule for those."""
+    records = (
+        content.records
+        if isinstance(content, SiteContent)
+        else [PageRecord(address, page) for address, page in content.items()]
+    )
+    viewed = set(visits.pages)
+    own = _own_hosts(records, visits)
+    others = {split_host(record.address)[0] for record in records}.difference(own, [""])
+    rule = replace(visits.rule, host=visits.rule.host or own[0]) if others else visits.rule
+    others.update(split_host(page)[0] for page in viewed if page.startswith("//"))
+
+    def name(address: str) -> str:
+        host, rest = split_host(address)
+        if host and host not in own:  # beyond these, a canonical link leads to another site's copy
+            return (host in others and rule.normalise(address)) or ""
+        return address if address in viewed else rule.normalise(rest) or ""
+
+    names = {
+        address: name(address) for each in records for address in (each.canonical, each.address) if address
+    }
+    stated = [
+        names[address]
+        for each in records
+        for address in (each.canonical, "" if each.guessed or each.hidden else each.address)
+        if address and names[address]
+    ]
+    guesses = {
+        names[each.address]: each.content.date for each in records if each.guessed and names[each.address]
+    }
+    located = locate(guesses, [*viewed, *stated]) if guesses else {}
+    spelled: dict[str, str] = {}
+    for page in (*visits.pages, *stated):
+        spelled.setdefault(spellings(page)[0], page)
+
+    def final(address: str) -> str:
+        page = located.get(page := names.get(address, ""), page)
+        return page if page in viewed else spelled.setdefault(spellings(page)[0], page)
+
+    named = (
+        PageRecord(final(each.address), each.content, final(each.canonical), each.hidden) for each in records
+    )
+    return [record for record in named if record.address], rule
+
+
+def _own_hosts(records: list[PageRecord], visits: Visits) -> list[str]:
+    """The site's own host, and those that have its pages under another name, as a staging server does."""
+    paths = defaultdict(set)
+    for record in records:
+        host, path = split_host(record.address)
+        paths[host or split_host(record.canonical)[0]].add(spellings(path)[0])
+    paths.pop("", None)
+    viewed = {spellings(page)[0] for page in visits.pages} - {"/"} if paths else set()
+    shared = Counter({host: len(paths[host] & viewed) for host in sorted(paths)})
+    main = visits.rule.host or max(shared, key=lambda host: (shared[host], len(paths[host])), default="")
+    elsewhere = {split_host(page)[0] for page in viewed if page.startswith("//")}
+    same = (host for host in shared if 2 * shared[host] > max(2, min(len(paths[host]), len(viewed))))
+    return [main, *(host for host in same if host not in elsewhere)]
+
+
+def _canonical_pages(records: list[PageRecord]) -> dict[str, str]:
+    """The page that each duplicate stands for, at the end of its chain of links."""
+    links: dict[str, str] = {}
+    served = {record.address for record in records if not record.hidden}
+    for record in records:
+        # Many themes give every page the home page's link. And an old address may have got a new page.
+        careless = record.canonical == "/" and not (record.hidden or record.address.startswith("/?"))
+        reused = record.hidden and record.content == PageContent() and record.address in served
+        if record.canonical not in ("", record.address) and not (careless or reused):
+            links.setdefault(record.address, record.canonical)
+    ends = {}
+    for name in links:
+        chain = [name]
+        while chain[-1] in links and len(chain) < 10:
+            chain.append(links[chain[-1]])
+        if chain[-1] not in links:  # in a circle, none is the original
+            ends[name] = chain[-1]
+    return ends
