@@ -5,15 +5,15 @@ from math import isqrt
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
-from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.linkage import average_linkage, coarsen
 from bayleaf.engine.language.neighbours import Points
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, absorb_strays, catch_alls, cut_tree
 from bayleaf.engine.language.sparse import Matrix, largest, row_counts, split_by, unit_rows
 from bayleaf.engine.language.topics import centred, term_weights, topic_similarity, topic_vectors, unit
 from bayleaf.engine.language.vectors import Vectors
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, absorb_strays, catch_alls, cut_tree
+from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.build.linkage import average_linkage, coarsen
+from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
 
 SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
 CELLS = 1_500  # small groups of close ads, which stay together
@@ -115,7 +115,9 @@ def _extended(sampled: Ints, centres: Points, points: Points) -> Ints:
     """A cell for each point: the closest one, or that of the closest point that has one, or else -1."""
     cells = np.pad(sampled, (0, points.size - len(sampled)), constant_values=-1)
     if len(rest := np.flatnonzero(cells < 0)):
-        outlines = Points(unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings), centres.sizes)
+        outlines = Points(
+            unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings), centres.sizes
+        )
         found = points.take(rest).nearest(outlines, 1).tocoo()
         cells[rest[found.row]] = found.col
     if len(rest := np.flatnonzero(cells < 0)):

@@ -4,11 +4,11 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from bayleaf.engine.kernels import Ints
-from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.category import WORDLESS
-from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.language.sparse import Matrix, membership, scale_columns, split_by, tally, unit_rows
 from bayleaf.engine.language.vectors import Vectors
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.category import WORDLESS
 
 _PAIRS_AT_ONCE = 4_000_000
 _ROUNDING = 1 - 1e-6  # so that a cosine exactly at the threshold counts

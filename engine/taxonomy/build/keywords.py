@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.language.sparse import largest, row_counts, tally, with_values
 from bayleaf.engine.language.words import FAMILY, Analyser
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.ad import Ad
 
 KEYWORDS = 30
 _PAGE_CHARACTERS = 20_000  # read from the start of each page

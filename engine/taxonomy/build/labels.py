@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.category import WORDLESS, Category
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import Matrix, entries, ones, sums, with_values
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.category import WORDLESS, Category
 from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label

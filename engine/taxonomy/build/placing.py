@@ -8,16 +8,16 @@ from itertools import pairwise
 import numpy as np
 
 from bayleaf.engine.kernels import Floats
+from bayleaf.engine.language.sparse import Matrix, nearest
+from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
+from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS
 from bayleaf.engine.taxonomy.build.graph import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS
-from bayleaf.engine.language.sparse import Matrix, nearest
+from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.vectors import AdVectors
-from bayleaf.engine.language.words import Analyser
 
 _GUIDES = 20_000  # about the most old ads that are consulted, from every category
 _VOTERS = 10

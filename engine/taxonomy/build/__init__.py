@@ -1,0 +1,1 @@
+"""Groups ads into a tree, and labels its categories."""
