@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.text import printable, xml_text
 
 WORDLESS = "(no usable words)"
 UNRELATED = "(other)"  # ads that resemble no others
+BINS = (WORDLESS, UNRELATED)
+PATH_SEPARATOR = " > "
+
+Labels = tuple[str, ...]  # a path, from the top level down
 
 
 @dataclass(eq=False, slots=True)
@@ -18,6 +24,8 @@ class Category:
     words: tuple[str, ...] = ()  # those that set it apart, the most telling first
     children: list[Category] = field(default_factory=list, repr=False)
     ads: list[Ad] = field(default_factory=list, repr=False)  # its own, not its subcategories'
+    given: Labels = ()  # for a category of the user's own, the path that it was given by
+    proposed: bool = False  # it holds ads that fit no given category
 
     @property
     def size(self) -> int:
@@ -27,7 +35,27 @@ class Category:
     @property
     def is_bin(self) -> bool:
         """Whether it holds ads that fit nowhere else, and so have nothing in common."""
-        return self.label in (WORDLESS, UNRELATED)
+        return self.label in BINS
+
+    def bin(self, label: str) -> Category:
+        """The bin with this label among its children, which is made if there is none."""
+        if not any(child.label == label for child in self.children):
+            self.children.append(Category(label=label))
+        return next(child for child in self.children if child.label == label)
+
+    def prune(self, protected: Collection[str] = ()) -> None:
+        """Close the categories below it that are empty, and those of bayleaf's own that hold just one other."""
+        for child in self.children:
+            child.prune(protected)
+        self.children = [c for c in self.children if c.ads or c.children or c.id in protected]
+        for child in [
+            c for c in self.children if len(c.children) == 1 and not (c.ads or c.given or c.proposed)
+        ]:
+            only, others = child.children[0], [other for other in self.children if other is not child]
+            if not (
+                child.id in protected or only.id in protected or any(only.label == o.label for o in others)
+            ):
+                self.children = [*others, only]
 
     def walk(self) -> Iterator[Category]:
         """Itself and every category below it, parents first."""
@@ -37,3 +65,13 @@ class Category:
 
     def all_ads(self) -> list[Ad]:
         return [ad for category in self.walk() for ad in category.ads]
+
+
+def split_path(path: str | Sequence[str]) -> Labels:
+    """The labels in "Tea > Green tea", or in a list of them, tidied as they are stored."""
+    levels = re.split("[>＞]", path) if isinstance(path, str) else path
+    return tuple(filter(None, map(tidy_label, levels)))
+
+
+def tidy_label(label: str) -> str:
+    return xml_text(printable(" ".join(label.split())))

@@ -28,8 +28,20 @@ def checked_ads(ads: Iterable[Ad]) -> tuple[list[Ad], list[str]]:
 def _stored(ad: Ad) -> Ad:
     if not ad.id:
         raise BayleafError(f"The ad {ad.title[:60]!r} has no id.")
-    fields = (ad.id, ad.title, ad.text, ad.url, ad.status, *ad.keywords)
+    fields: tuple[str, ...] = (
+        ad.id,
+        ad.title,
+        ad.text,
+        ad.status,
+        ad.image,
+        ad.price,
+        ad.starts,
+        ad.ends,
+        ad.product,
+        ad.url,
+    )
+    fields += ad.keywords
     if max(map(len, fields)) > MAX_TEXT:
         raise BayleafError(f"Ad {ad.id[:60]!r} has a field of more than {MAX_TEXT:,} characters.")
-    id, title, text, url, status, *keywords = map(xml_text, fields)
-    return Ad(id, title, text, url, tuple(keywords), status=status)
+    id, title, text, status, image, price, starts, ends, product, url, *keywords = map(xml_text, fields)
+    return Ad(id, title, text, url, tuple(keywords), "", status, image, price, starts, ends, product)

@@ -1,35 +1,77 @@
 """What people do to a tree. `Taxonomy` runs these, records them for undo, and rolls back one that fails."""
 
+import re
 from collections.abc import Iterable
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels, split_path, tidy_label
 from bayleaf.engine.taxonomy.defaults import MAX_LABEL
 from bayleaf.engine.taxonomy.tree import Tree
-from bayleaf.engine.text import counted, printable, xml_text
+from bayleaf.engine.text import counted
 
 Item = Ad | Category | str
+
+
+def add(tree: Tree, label: str, parent: Category) -> str:
+    category = _new_category(tree, label, parent, tree.path(parent))
+    return f"Added {_name(category)} to {_name(parent)}."
 
 
 def rename(tree: Tree, category: Category, label: str) -> str:
     siblings = [other for other in _parent(tree, category, "renamed").children if other is not category]
     before, category.label = _name(category), _checked_label(label, siblings)
+    _accept(tree, category)
     return f"Renamed {before} to '{category.label}'."
 
 
-def move(tree: Tree, items: Iterable[Item], target: Category) -> str:
+def move(tree: Tree, items: Iterable[Item], to: Category | str) -> str:
     found = list(dict.fromkeys(_find(tree, item) for item in items))
     if not found:
         raise BayleafError("Name the ads or categories to move.")
+    target, anchor = _target(tree, to)
     _take_ads(tree, [item for item in found if isinstance(item, Ad)], target)
     for category in found:
         if isinstance(category, Category):
-            _detach(tree, category, target, "moved")
+            _detach(tree, category, anchor, "moved")
+            _accept(tree, category)
             target.children.append(category)
     first = f"ad {found[0].id}" if isinstance(found[0], Ad) else _name(found[0])
     others = f" and {len(found) - 1:,} more" if len(found) > 1 else ""
-    return f"Moved {first}{others} to {_name(target)}."
+    return f"Moved {first}{others} to {'' if target is anchor else 'the new category '}{_name(target)}."
+
+
+def _target(tree: Tree, name: Category | str) -> tuple[Category, Category]:
+    """The category of this name or path, made if need be, and the last on its path that existed."""
+    if (
+        isinstance(name, Category) or re.fullmatch(r"c\d+", name) or name in tree.ads
+    ):  # an id is never a new label
+        return (tree.category(name),) * 2
+    if found := tree.find(name):
+        return found, found
+    labels, anchor = split_path(name) or (name,), tree.root
+    for known in range(len(labels), 0, -1):
+        if found := tree.find(PATH_SEPARATOR.join(labels[:known])):
+            labels, anchor = labels[known:], found
+            break
+    target, path = anchor, tree.path(anchor)
+    for label in labels:
+        target = _new_category(tree, label, target, path)
+        path = target.given
+    return target, anchor
+
+
+def _new_category(tree: Tree, label: str, parent: Category, above: Labels) -> Category:
+    label = _checked_label(label, parent.children)
+    parent.children.append(Category(tree.new_id(), label, given=(*above, label)))
+    return parent.children[-1]
+
+
+def _accept(tree: Tree, category: Category) -> None:
+    """A proposal that a person renames or moves becomes one of their own, with its ads as examples."""
+    if category.proposed:
+        category.proposed, category.given = False, (category.label,)
+        _place(tree, category.all_ads())
 
 
 def merge(tree: Tree, sources: list[Category], target: Category) -> str:
@@ -40,7 +82,7 @@ def merge(tree: Tree, sources: list[Category], target: Category) -> str:
     for source in dict.fromkeys(sources):
         target.children += source.children
         target.ads += source.ads
-        tree.placed.update(ad.id for ad in source.ads)
+        _place(tree, source.all_ads() if source.given or source.proposed else source.ads)
     return f"Merged {', '.join(map(_name, sources))} into {_name(target)}."
 
 
@@ -87,7 +129,13 @@ def _take_ads(tree: Tree, ads: list[Ad], target: Category) -> None:
     for home in {tree.category_of(id) for id in ids}:
         home.ads = [ad for ad in home.ads if ad.id not in ids]
     target.ads += ads
-    tree.placed |= ids
+    _place(tree, ads)
+
+
+def _place(tree: Tree, ads: list[Ad]) -> None:
+    for ad in ads:
+        tree.placed.add(ad.id)
+        tree.confidences.pop(ad.id, None)
 
 
 def _detach(tree: Tree, category: Category, target: Category, verb: str) -> None:
@@ -121,7 +169,7 @@ def _find(tree: Tree, item: Item) -> Ad | Category:
 
 
 def _checked_label(label: str, siblings: list[Category]) -> str:
-    label = xml_text(printable(" ".join(label.split())))
+    label = tidy_label(label)
     if not 0 < len(label) <= MAX_LABEL:
         raise BayleafError(f"A label has 1 to {MAX_LABEL} characters.")
     for sibling in siblings:

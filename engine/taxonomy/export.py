@@ -3,18 +3,27 @@
 import csv
 import io
 
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import printable, spreadsheet_safe
 
+_COLUMNS = ("id", "title", "url", "status", "category_id", "category")
+_FILING_COLUMNS = ("confidence", "proposed", "standard_id", "standard_path")
 
-def to_csv(tree: Tree) -> str:
-    """One row for each ad, with its category path. No cell runs as a formula."""
+
+def to_csv(tree: Tree, below: float | None = None) -> str:
+    """One row for each ad, or for each with a confidence `below` that. No cell runs as a formula."""
+    places = {}
+    for category in tree.root.walk():
+        id, path = tree.standard(category)
+        marks = ("yes" if tree.is_proposal(category) else "", id, PATH_SEPARATOR.join(path))
+        places[category] = (category.id, tree.path_text(category)), marks
     table = io.StringIO()
     writer = csv.writer(table)
-    writer.writerow(("id", "title", "url", "status", "category_id", "category"))
-    for category in tree.root.walk():
-        path = tree.path_text(category)
-        for ad in category.ads:
-            cells = (ad.id, ad.title, ad.url, ad.status, category.id, path)
-            writer.writerow(spreadsheet_safe(printable(cell)) for cell in cells)
+    writer.writerow(_COLUMNS + _FILING_COLUMNS if tree.given else _COLUMNS)
+    for ad in tree.ads.values() if below is None else tree.doubtful(below):
+        place, marks = places[tree.category_of(ad.id)]
+        filing = (f"{tree.confidence(ad.id):.2f}", *marks) if tree.given else ()
+        cells = (ad.id, ad.title, ad.url, ad.status, *place, *filing)
+        writer.writerow(spreadsheet_safe(printable(cell)) for cell in cells)
     return table.getvalue()

@@ -10,13 +10,13 @@ from lxml.etree import _Element as Element
 
 from bayleaf.engine.errors import BayleafError, ConflictError
 from bayleaf.engine.files import FileVersion, StrPath, file_errors, replacing
-from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.ad import DETAILS, Ad
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels
 from bayleaf.engine.taxonomy.defaults import MAX_ADS, MAX_DEPTH, MAX_FILE_BYTES
-from bayleaf.engine.taxonomy.history import AdState, CategoryState, Edit
+from bayleaf.engine.taxonomy.history import AdState, CategoryState, Edit, Replaced
 from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 
-VERSION = 1
+VERSION = 2  # which only adds to version 1, so one reader serves both
 SCHEMA = Path(__file__).with_name("taxonomy.xsd")
 
 Kind = TypeVar("Kind", bound=Tree)
@@ -27,6 +27,8 @@ def write_tree(taxonomy: Tree, path: StrPath) -> None:
     optional = {"method": taxonomy.method, "semantic": taxonomy.semantic, "synthetic": taxonomy.synthetic}
     root.attrib.update(_attributes(optional | {"last-number": str(taxonomy.last_number)}))
     _write_members(root, taxonomy.root, taxonomy)
+    if taxonomy.given:
+        _write_given(root, taxonomy.given)
     for edit in taxonomy.history:
         _write_edit(root, edit)
     data = etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
@@ -55,8 +57,8 @@ def check_nothing_is_lost(path: StrPath, tree: Tree | None = None) -> None:
         theirs = read_tree(path, Tree)
     except BayleafError as error:
         raise ConflictError(f"{error}\nIt may hold edits. Add `force=True` to replace it.") from error
-    edits, placed = (tree.history, tree.placed) if tree else ([], set())
-    if theirs.history != edits[: len(theirs.history)] or not theirs.placed <= placed:
+    edits, placed = (tree.hand_edits, tree.placed) if tree else ([], set())
+    if theirs.hand_edits != edits[: len(theirs.hand_edits)] or not theirs.placed <= placed:
         raise ConflictError(
             f"{path} holds edits. Use `update_taxonomy` to keep them, or `force=True` to discard them."
         )
@@ -67,38 +69,74 @@ def _attributes(values: dict[str, str | bool | None]) -> dict[str, str]:
     return {name: "true" if value is True else value for name, value in values.items() if value}
 
 
+def _category_marks(category: Category | CategoryState) -> dict[str, str]:
+    given = PATH_SEPARATOR.join(category.given)
+    marks = _attributes({"words": " ".join(category.words), "given": given, "proposed": category.proposed})
+    return {"label": category.label} | marks
+
+
+def _ad_marks(placed: bool, confidence: float | None) -> dict[str, str]:
+    return _attributes({"placed": placed, "confidence": confidence is not None and f"{confidence:g}"})
+
+
 def _write_members(element: Element, category: Category, taxonomy: Tree) -> None:
     for child in category.children:
-        names = {"id": child.id, "label": child.label} | _attributes({"words": " ".join(child.words)})
-        _write_members(etree.SubElement(element, "category", names), child, taxonomy)
+        _write_members(
+            etree.SubElement(element, "category", {"id": child.id} | _category_marks(child)), child, taxonomy
+        )
     for ad in category.ads:
-        marks = {"status": not ad.active and ad.status, "placed": ad.id in taxonomy.placed}
-        entry = etree.SubElement(element, "ad", _attributes({"id": ad.id, "url": ad.url, **marks}))
-        etree.SubElement(entry, "title").text = ad.title
-        if ad.text:
-            etree.SubElement(entry, "text").text = ad.text
-        for keyword in ad.keywords:
-            etree.SubElement(entry, "keyword").text = keyword
-        if added := taxonomy.keywords(ad.id):
-            etree.SubElement(entry, "landing-keywords").text = " ".join(added)
+        marks = _ad_marks(ad.id in taxonomy.placed, taxonomy.confidences.get(ad.id))
+        _write_ad(element, "ad", ad, taxonomy.keywords(ad.id), marks)
+
+
+def _write_ad(
+    element: Element, tag: str, ad: Ad, landing_keywords: tuple[str, ...], marks: dict[str, str]
+) -> None:
+    details = {name: getattr(ad, name) for name in ("id", *DETAILS)} | {"status": not ad.active and ad.status}
+    entry = etree.SubElement(element, tag, _attributes(details) | marks)
+    etree.SubElement(entry, "title").text = ad.title
+    if ad.text:
+        etree.SubElement(entry, "text").text = ad.text
+    for keyword in ad.keywords:
+        etree.SubElement(entry, "keyword").text = keyword
+    if landing_keywords:
+        etree.SubElement(entry, "landing-keywords").text = " ".join(landing_keywords)
+
+
+def _write_given(element: Element, given: dict[Labels, str]) -> None:
+    listing = etree.SubElement(element, "given")
+    for path, id in given.items():
+        etree.SubElement(listing, "path", _attributes({"standard-id": id})).text = PATH_SEPARATOR.join(path)
 
 
 def _write_edit(root: Element, edit: Edit) -> None:
-    element = etree.SubElement(root, "edit", description=edit.description)
-    for id, was in edit.categories.items():
-        if was:
-            state = {"ref": id, "in": was.parent, "label": was.label, "words": " ".join(was.words)}
-            etree.SubElement(element, "category-was", state)
+    element = etree.SubElement(root, "update" if edit.replaced else "edit", description=edit.description)
+    for id, category in edit.categories.items():
+        if category:
+            etree.SubElement(
+                element, "category-was", {"ref": id, "in": category.parent} | _category_marks(category)
+            )
         else:
             etree.SubElement(element, "made", ref=id)
-    for id, (category, placed) in edit.ads.items():
-        etree.SubElement(element, "ad-was", _attributes({"ref": id, "in": category, "placed": placed}))
+    for id, ad in edit.ads.items():
+        if ad:
+            etree.SubElement(
+                element, "ad-was", {"ref": id, "in": ad.category} | _ad_marks(ad.placed, ad.confidence)
+            )
+        else:
+            etree.SubElement(element, "added", ref=id)
+    if was := edit.replaced:
+        element.set("languages", " ".join(was.languages))
+        for id, old in was.ads.items():
+            _write_ad(element, "old-ad", old, was.landing_keywords.get(id, ()), {})
+        if was.given is not None:
+            _write_given(element, was.given)
 
 
 def read_tree(path: StrPath, kind: type[Kind]) -> Kind:
     origin = FileVersion.of(path)  # first, so that a change during the reading is seen
     document = _valid_document(path)
-    history = [_read_edit(element) for element in document.iterfind("edit")]
+    history = [_read_edit(element) for element in document.iterchildren("edit", "update")]
     landing_keywords: dict[str, tuple[str, ...]] = {}
     root = _read_category(document, landing_keywords)
     ids = [category.id for category in root.walk()]
@@ -111,7 +149,7 @@ def read_tree(path: StrPath, kind: type[Kind]) -> Kind:
     numbers = [int(id[1:]) for id in ids if re.fullmatch("c[0-9]{1,9}", id)]
     return kind(
         root,
-        languages=tuple(document.get("languages", "").split()) or ("en",),
+        languages=_languages(document),
         method=document.get("method", "graph"),
         semantic=document.get("semantic"),
         synthetic=_flag(document, "synthetic"),
@@ -120,6 +158,10 @@ def read_tree(path: StrPath, kind: type[Kind]) -> Kind:
         history=history,
         last_number=max([int(document.get("last-number", "0")), *numbers]),
         origin=origin,
+        given=_read_given(document),
+        confidences={
+            ad.attrib["id"]: float(ad.attrib["confidence"]) for ad in document.iterfind(".//ad[@confidence]")
+        },
     )
 
 
@@ -159,12 +201,32 @@ def _flag(element: Element, name: str) -> bool:
     return element.get(name, "").strip() in ("true", "1")
 
 
-def _words(element: Element) -> tuple[str, ...]:
-    return tuple(element.get("words", "").split())
+def _confidence(element: Element) -> float | None:
+    return None if (value := element.get("confidence")) is None else float(value)
+
+
+def _category_state(element: Element) -> CategoryState:
+    given, words = element.get("given", ""), tuple(element.get("words", "").split())
+    return CategoryState(
+        element.get("in", ""),
+        element.get("label", ""),
+        words,
+        _path(given) if given else (),
+        _flag(element, "proposed"),
+    )
+
+
+def _path(text: str) -> Labels:
+    return tuple(text.split(PATH_SEPARATOR))
+
+
+def _read_given(element: Element) -> dict[Labels, str]:
+    return {_path(path.text or ""): path.get("standard-id", "") for path in element.iterfind("given/path")}
 
 
 def _read_category(element: Element, landing_keywords: dict[str, tuple[str, ...]]) -> Category:
-    category = Category(element.get("id", ROOT_ID), element.get("label", ""), _words(element))
+    _, label, words, given, proposed = _category_state(element)
+    category = Category(element.get("id", ROOT_ID), label, words, given=given, proposed=proposed)
     for member in element:
         if member.tag == "ad":
             category.ads.append(_read_ad(member, landing_keywords))
@@ -186,19 +248,31 @@ def _read_ad(element: Element, landing_keywords: dict[str, tuple[str, ...]]) -> 
                 keywords.append(content)
             case _:
                 landing_keywords[id] = tuple(content.split())
-    return Ad(
-        id, title, text, element.get("url", ""), tuple(keywords), status=element.get("status") or "active"
-    )
+    details = {name: value for name, value in element.items() if name in DETAILS}
+    return Ad(id, title, text, keywords=tuple(keywords), status=element.get("status") or "active", **details)
 
 
 def _read_edit(element: Element) -> Edit:
-    edit = Edit(element.attrib["description"], {}, {})
+    replaced = None
+    if element.tag == "update":
+        keywords: dict[str, tuple[str, ...]] = {}
+        ads = [_read_ad(entry, keywords) for entry in element.iterfind("old-ad")]
+        given = None if element.find("given") is None else _read_given(element)
+        replaced = Replaced({ad.id: ad for ad in ads}, keywords, _languages(element), given)
+    edit = Edit(element.attrib["description"], {}, {}, replaced)
     for entry in element:
-        id, parent = entry.attrib["ref"], entry.get("in", "")
-        if entry.tag == "ad-was":
-            edit.ads[id] = AdState(parent, _flag(entry, "placed"))
-        else:
-            edit.categories[id] = (
-                CategoryState(parent, entry.attrib["label"], _words(entry)) if parent else None
-            )
+        id = entry.get("ref", "")
+        match entry.tag:
+            case "made":
+                edit.categories[id] = None
+            case "category-was":
+                edit.categories[id] = _category_state(entry)
+            case "added":
+                edit.ads[id] = None
+            case "ad-was":
+                edit.ads[id] = AdState(entry.attrib["in"], _flag(entry, "placed"), _confidence(entry))
     return edit
+
+
+def _languages(element: Element) -> tuple[str, ...]:
+    return tuple(element.get("languages", "").split()) or ("en",)

@@ -18,7 +18,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD
 from bayleaf.engine.taxonomy.storage import check_nothing_is_lost, read_tree, write_tree
-from bayleaf.engine.taxonomy.tree import Tree
+from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
@@ -44,6 +44,11 @@ class Taxonomy(Tree):
         twin = super().copy()
         twin._vectors = self._vectors
         return twin
+
+    def undo(self) -> str:
+        if self.history and self.history[-1].replaced:
+            self._vectors = None  # other ads come back
+        return super().undo()
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Without `force`, it refuses to replace edits or changes that this taxonomy does not have."""
@@ -93,13 +98,19 @@ class Taxonomy(Tree):
 
     # Each edit returns a sentence that says what it did. One that fails changes nothing.
 
+    def add(self, label: str, parent: Category | str = ROOT_ID) -> str:
+        return self._edit(lambda: edits.add(self, label, self.category(parent)))
+
     def rename(self, category: Category | str, label: str) -> str:
         return self._edit(lambda: edits.rename(self, self.category(category), label))
 
     def move(self, what: edits.Item | Iterable[edits.Item], to: Category | str) -> str:
-        """Move ads and categories. If one of each has the same id, write `ad:ID` or `category:ID`."""
+        """Move ads and categories. If one of each has the same id, write `ad:ID` or `category:ID`.
+
+        A label or path that does not exist yet is made.
+        """
         items = [what] if isinstance(what, edits.Item) else what
-        return self._edit(lambda: edits.move(self, items, self.category(to)))
+        return self._edit(lambda: edits.move(self, items, to))
 
     def merge(self, sources: Category | str | Iterable[Category | str], into: Category | str) -> str:
         """Pour categories into another, which keeps its id and label."""

@@ -7,12 +7,12 @@ from typing import Self
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import FileVersion
-from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.defaults import MAX_DEPTH
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels
+from bayleaf.engine.taxonomy.defaults import DOUBTFUL, MAX_DEPTH
 from bayleaf.engine.taxonomy.history import Edit, Snapshot
 
 ROOT_ID, ROOT_LABEL = "root", "all ads"
-PATH_SEPARATOR = " > "
 
 
 @dataclass(eq=False, repr=False)
@@ -29,6 +29,9 @@ class Tree:
     history: list[Edit] = field(default_factory=list)
     last_number: int = 0  # of the newest category id; ids are never used again
     origin: FileVersion | None = None  # the file that it was last read from or written to
+    given: dict[Labels, str] = field(default_factory=dict)  # used or not, each with its standard id or ""
+    # Of filed ads. Examples have 1. An ad that a person moves has none, until an update has learned from it.
+    confidences: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.root.id, self.root.label = ROOT_ID, ROOT_LABEL
@@ -59,22 +62,36 @@ class Tree:
 
     @property
     def edited(self) -> bool:
-        return bool(self.history or self.placed)
+        return bool(self.hand_edits or self.placed)
+
+    @property
+    def hand_edits(self) -> list[Edit]:
+        """The history without its updates."""
+        return [edit for edit in self.history if not edit.replaced]
+
+    @property
+    def protected(self) -> set[str]:
+        """The ids of the categories that an edit by hand concerns."""
+        return {id for edit in self.hand_edits for id in edit.mentions()}
 
     def category(self, name: Category | str, sought: str = "category") -> Category:
         """The category with this id or, if there is only one, with this label or end of a path."""
         name = name.id if isinstance(name, Category) else name
+        if found := self.find(name):
+            return found
+        raise BayleafError(f"There is no {sought} {name!r}.")
+
+    def find(self, name: str) -> Category | None:
         if name in self.categories:
             return self.categories[name]
         ending = PATH_SEPARATOR + name.strip().casefold()
         paths = {category: self.path_text(category) or category.label for category in self.root.walk()}
         found = [c for c, path in paths.items() if (PATH_SEPARATOR + path.casefold()).endswith(ending)]
+        found = [c for c in found if PATH_SEPARATOR + paths[c].casefold() == ending and c.given] or found
         if len(found) > 1:
             choices = ", ".join(f"{category.id} ({paths[category]})" for category in found[:5])
             raise BayleafError(f"Several categories are called {name!r}. Give an id: {choices}.")
-        if not found:
-            raise BayleafError(f"There is no {sought} {name!r}.")
-        return found[0]
+        return found[0] if found else None
 
     def category_of(self, ad_id: str) -> Category:
         if ad_id not in self._homes:
@@ -100,32 +117,69 @@ class Tree:
         """The words that the ad's landing page added to it, the most telling first."""
         return self.landing_keywords.get(ad_id, ())
 
+    def standard(self, category: Category | str) -> tuple[str, Labels]:
+        """The id and path in the published standard of this category, or of the nearest above it."""
+        for step in reversed(self.lineage(category)):
+            if self.given.get(step.given):
+                return self.given[step.given], step.given
+        return "", ()
+
+    def is_proposal(self, category: Category | str) -> bool:
+        return any(step.proposed for step in self.lineage(category))
+
+    def confidence(self, ad_id: str) -> float | None:
+        """From 0 to 1, how sure the ad's given category is. None if no categories were given."""
+        self.category_of(ad_id)
+        return self.confidences.get(ad_id, 1.0) if self.given else None
+
+    def doubtful(self, below: float = DOUBTFUL) -> list[Ad]:
+        """The filed ads that are worth a look, the least sure first."""
+        ads = [ad for ad in self.ads.values() if self.confidences.get(ad.id, 1) < below]
+        return sorted(ads, key=lambda ad: self.confidences[ad.id])
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot.of(self.root, self.placed, self.confidences)
+
     def copy(self) -> Self:
         """One that can be edited while this one is read."""
-        root = Snapshot.of(self.root, self.placed).tree(self.root, self.ads)
-        return replace(self, root=root, placed=set(self.placed), history=list(self.history))
+        root, history = self.snapshot().tree(self.root, self.ads), list(self.history)
+        return replace(
+            self, root=root, placed=set(self.placed), history=history, confidences=dict(self.confidences)
+        )
 
     def undo(self) -> str:
+        """Take back the latest edit or update."""
         if not self.history:
             raise BayleafError("There is no edit to undo.")
+        edit = self.history[-1]
         with self._changing() as before:
-            self._adopt(before.reverted(self.history[-1]))
+            earlier = before.reverted(edit)
+            ads = self.ads | (edit.replaced.ads if edit.replaced else {})
+            self.ads = {id: ads[id] for id in earlier.ads}
+            self._adopt(earlier)
+        if was := edit.replaced:
+            kept = {id: words for id, words in self.landing_keywords.items() if id not in was.ads}
+            self.landing_keywords = {
+                id: words for id, words in (kept | was.landing_keywords).items() if id in self.ads
+            }
+            self.languages, self.given = was.languages, self.given if was.given is None else was.given
         return f"Undid: {self.history.pop().description}"
 
     def _edit(self, change: Callable[[], str]) -> str:
         with self._changing() as before:
             description = change()
-        self.history.append(before.edit_to(Snapshot.of(self.root, self.placed), description))
+        self.history.append(before.edit_to(self.snapshot(), description))
         return description
 
     @contextmanager
     def _changing(self) -> Iterator[Snapshot]:
         """Gives the snapshot before a change, and returns to it if the change fails."""
-        before, ads = Snapshot.of(self.root, self.placed), self.ads
+        before, ads = self.snapshot(), self.ads
         try:
             yield before
+            expected = len(self.ads)
             self._index()
-            if len(self.ads) != len(ads):
+            if len(self.ads) != expected:
                 raise BayleafError("The record of edits does not fit the tree, and would lose ads.")
         except BaseException:
             self.ads = ads
@@ -136,3 +190,6 @@ class Tree:
     def _adopt(self, snapshot: Snapshot) -> None:
         self.root = snapshot.tree(self.root, self.ads)
         self.placed = {id for id, state in snapshot.ads.items() if state.placed}
+        self.confidences = {
+            id: state.confidence for id, state in snapshot.ads.items() if state.confidence is not None
+        }

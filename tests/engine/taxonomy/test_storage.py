@@ -63,7 +63,7 @@ def tree(inside, attributes='version="1"'):
         ("id,title\n", "not a bayleaf taxonomy"),
         ("<rss/>", "starts with <rss>"),
         (tree("<category")[:30], "is damaged"),
-        (tree("<shelf/>", 'version="2"'), "format version 2.* Upgrade"),
+        (tree("<shelf/>", 'version="3"'), "format version 3.* Upgrade"),
         (tree('<category id="c1"/>'), "damaged at line 1.*label"),
         (tree('<category id="c1" label="x"/>' * 2), "two categories have the id 'c1'"),
         (tree('<ad id="a"><title/></ad>' * 2), "two ads have the id 'a'"),
