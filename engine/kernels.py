@@ -38,5 +38,8 @@ def subkernel(function: Function) -> Function:
 
 @cache
 def _stamp(folder: Path) -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(folder.glob("*.py")))
+    """Kernels call parts from their own folder, or from the one above it."""
+    sources = b"".join(
+        path.read_bytes() for each in (folder, folder.parent) for path in sorted(each.glob("*.py"))
+    )
     return f"_{zlib.crc32(sources):08x}"
