@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -23,7 +24,9 @@ _BY_ROOT: dict[bytes, Kind] = {b"taxonomy": "taxonomy", b"html": "pages"}
 _XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
 
 
-def kind_of(path: StrPath) -> Kind:
+def kind_of(
+    path: StrPath, columns: Mapping[str, str | Sequence[str]] | None = None, encoding: str | None = None
+) -> Kind:
     """What is none of the others counts as clicks, whose reader can best say what is wrong with it."""
     if str(path) == "-":
         return "clicks"
@@ -38,22 +41,22 @@ def kind_of(path: StrPath) -> Kind:
                 return "model"
     if kind := _BY_SUFFIX.get(Path(path).suffix.lower()):
         return kind
+    names = Columns(columns or {})
     with suppress(BayleafError):
         start = read_bytes(path, _SAMPLE_BYTES, start_only=True)
         plain = start[:2_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
         if plain.startswith(b"<") and (root := _XML_ROOT.search(plain)):
             return _BY_ROOT.get(root[1].lower(), "ads")
-        return _kind_of_table(path, start)
+        return _kind_of_table(path, start, names, encoding)
     return "clicks"
 
 
-def _kind_of_table(path: StrPath, start: bytes) -> Kind:
-    columns = Columns({})
+def _kind_of_table(path: StrPath, start: bytes, columns: Columns, encoding: str | None) -> Kind:
     if is_workbook(start):
         start = read_bytes(path)
     elif len(start) > _SAMPLE_BYTES:  # end at a whole line, in UTF-16 too
         start = start[: start.rfind(b"\n") + 1 + start.startswith(b"\xff\xfe")]
-    header = parse_table(start, path, columns.known, most=1).columns
+    header = parse_table(start, path, columns.known, encoding, most=1).columns
     fields = columns.assign(header)
     roles = [found[0] for column in header if (found := role_of(column))]
     if len(header) == 2 and roles == ["target", "title"]:
