@@ -2,37 +2,16 @@
 
 import re
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 from bayleaf.engine.pages.addresses import decoded, qualified, split_host
+from bayleaf.engine.pages.parameters import known_kind, split_query
 from bayleaf.engine.pages.patterns import any_of, any_page, as_patterns
+from bayleaf.engine.pages.secrets import MAIL, holds_secret
 
-# Parameters that say how a visitor came, who they are or how a page is shown, but not which page it is.
-_NOISE = re.compile(
-    r"""(utm|mtm|pk|piwik|matomo|hsa|mc|ga|gad|fb|pf_rd|pd_rd|oly|vero|trk|x-amz|x-goog|oauth)[_-].*
-    | _(?!id$).*
-    | .*(clid|clkid|click_?id|token|session|session_?id|sessid|secret|passw(or)?d|signature|nonce|e-?mail)
-    | [gw]braid | srsltid | igshid | igsh | mkt_tok | epik | si | s_kwcid | ef_id | cmpid | icid | spm | trk
-    | ref | ref_src | referr?er | source | src | campaign | aff | aff_?id | affiliate(_?id)?
-    | sess | aspsessionid.* | cfid | zenid | oscsid | visitor_?id | client_?id | subscriber(_?id)?
-    | (api|access|auth|reset)[_-]?key | auth | jwt | otp | sig | csrf | xsrf | pass | pwd | mail | phone | ip
-    | redirect(_?(to|ur[il]))? | return(_?(to|ur[il]))? | next | continue | replytocom | share
-    | sort(_?(by|order))? | order_?by | per_?page | nocache | cache_?buster | cb | rand | timestamp | ts
-    | [\d.]{9,} | (?=.*\d)[\w-]{20,}
-    | query | search | keywords?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_is_noise = lru_cache(1024)(_NOISE.fullmatch)
-_MAIL = r"@(?<=[\w+-]@)[\w-]+(\.[\w-]+)*\.[a-zA-Z]{2,}(?<!\.html)(?<!\.php)\b"
-_NOISY_VALUE = re.compile(
-    rf"""{_MAIL} | eyJ[\w-]{{8,999}}\.eyJ  # a mail address or a JSON web token, under any name
-    | ^(key|code|state|hash|invite)=(?=.*\d)[\w.=-]{{16}}  # short values of these may name a page
-    | ^(?i:sid)=(?!\d{{1,5}}$) | ^(?i:s)(=(?!/)|$)  # unless a story's number or a route
-    | ^C=[NMSD]\b | ^O=[AD]$  # the sort order of Apache's listings""",
-    re.VERBOSE,
-)
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
+_ROUTE = re.compile(r"(!?)(/[^#]*)(#.*)?", re.DOTALL)  # a fragment by which a script chooses the page
 _PLAIN_PATH = re.compile(r"(/[\w.,~+=:-]+)*/?", re.ASCII)
 
 
@@ -41,17 +20,21 @@ class PageRule:
     """Addresses become decoded paths. Any other name stays as it is given."""
 
     host: str = ""  # the site's own; pages of other hosts are named //host/path. Empty: hosts are ignored
-    include: tuple[str, ...] = ()  # glob patterns, as are the next four
+    include: tuple[str, ...] = ()  # glob patterns, as are the next five
     exclude: tuple[str, ...] = ()
     always: tuple[str, ...] = ()  # pages in a log, though they look like assets, feeds or API calls
+    public: tuple[str, ...] = ()  # pages that may be published, whatever speaks against them
     keep_parameters: tuple[str, ...] = ()
     drop_parameters: tuple[str, ...] = ()
     rewrite: tuple[tuple[str, str], ...] = ()  # regular expression and replacement
+    aliases: tuple[tuple[str, str], ...] = ()  # a duplicate's name, and that of its canonical page
+    version: int = 2  # a stored rule goes on naming as it did. Version 1 knows no #/route and fewer secrets
 
     def __post_init__(self) -> None:
-        for key in ("include", "exclude", "always", "keep_parameters", "drop_parameters"):
+        for key in ("include", "exclude", "always", "public", "keep_parameters", "drop_parameters"):
             object.__setattr__(self, key, as_patterns(getattr(self, key)))
-        object.__setattr__(self, "rewrite", tuple((pattern, to) for pattern, to in self.rewrite))
+        for key in ("rewrite", "aliases"):
+            object.__setattr__(self, key, tuple((given, to) for given, to in getattr(self, key)))
         for pattern, replacement in self.rewrite:
             try:
                 re.sub(pattern, replacement, "")
@@ -62,25 +45,30 @@ class PageRule:
         """The page's name, or None if the rule excludes it."""
         host, rest = split_host(address)
         name = self.name_on_host(rest)
-        return name and qualified(host if self.host not in ("", host) else "", name)
+        name = name and qualified(host if self.host not in ("", host) else "", name)
+        return name and self._canonical.get(name, name)
 
     def name_on_host(self, name: str) -> str | None:
         """`normalise`, for an address whose host has been taken off."""
         asked = None  # with all its parameters, which a pattern may name
         if name.startswith("/") and not _PLAIN_PATH.fullmatch(name):
-            path, _, query = name.partition("#")[0].partition("?")
-            path = decoded(_PATH_SESSION.sub("", path), "/?#;")
-            if "@" in path and "/@" not in path and re.search(_MAIL, path):
-                return None
-            name = re.sub("//+", "/", path) if "//" in path else path
+            address, _, fragment = name.partition("#")
+            path, _, query = address.partition("?")
             if query and (self.include or self.exclude):
-                asked = self._rewritten(f"{name}?{decoded(query, '&#+')}")
-            if query and (query := self._page_parameters(query)):
-                name = f"{name}?{query}"
+                asked = self._rewritten(f"{self._tidied(path)}?{decoded(query, '&#+')}")
+            name = self._tidied(address)
+            if self.version > 1 and (route := _ROUTE.fullmatch(fragment)):
+                tidy = self._tidied(route[2])
+                name += f"#{route[1]}{tidy}" if tidy != "/" else ""
+        if name.startswith("/") and self._is_secret(name):
+            return None
         name = self._rewritten(name)
         if self.include and not _matches(self.include, name, asked):
             return None
         return None if self.exclude and _matches(self.exclude, name, asked) else name or None
+
+    def is_public(self, path: str) -> bool:
+        return _matches(self.public, path)
 
     def is_always_page(self, path: str) -> bool:
         return _matches(self.always, path)
@@ -94,22 +82,34 @@ class PageRule:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         """Raises ValueError or TypeError for anything that is not a rule."""
-        return cls(**{**stored, "host": str(stored.get("host", ""))})
+        return cls(**{"version": 1, **stored, "host": str(stored.get("host", ""))})
 
     def _rewritten(self, name: str) -> str:
         for pattern, replacement in self.rewrite:
             name = re.sub(pattern, replacement, name)
         return name
 
-    def _page_parameters(self, query: str) -> str:
+    def _tidied(self, address: str) -> str:
+        """A path and a query, decoded, with the parameters that may name the page in order."""
+        path, _, query = address.partition("?")
+        path = decoded(_PATH_SESSION.sub("", path), "/?#;")
+        path = re.sub("//+", "/", path) if "//" in path else path
         kept, dropped = set(), any_of(self.drop_parameters).match
-        for parameter in query.replace("&amp;", "&").replace("+", " ").split("&"):
-            parameter = decoded(parameter, "&#+")
+        for parameter in split_query(query) if query else ():
             key = parameter.partition("=")[0]
-            noise = _is_noise(key) or dropped(key) or _NOISY_VALUE.search(parameter)
-            if key and (not noise or self.keeps(key)):
+            if key and (self.keeps(key) or not (known_kind(parameter, path, self.version) or dropped(key))):
                 kept.add(parameter)
-        return "&".join(sorted(kept))
+        return f"{path}?{'&'.join(sorted(kept))}" if kept else path
+
+    def _is_secret(self, name: str) -> bool:
+        path = name.partition("?")[0]
+        if self.version == 1:
+            return "@" in path and "/@" not in path and bool(re.search(MAIL, path))
+        return holds_secret(name if "#" in name else path) and not self.is_public(name)
+
+    @cached_property
+    def _canonical(self) -> dict[str, str]:
+        return dict(self.aliases)
 
 
 def _matches(patterns: tuple[str, ...], *names: str | None) -> bool:

@@ -67,3 +67,29 @@ def test_spellings():
     assert spellings("/teas?p=1") == spellings("/teas/index.html?p=1") == spellings("/teas/?p=1")
     assert spellings("/index.php")[0] == "/"
     assert spellings("tea/") == ["tea/"]
+
+
+@pytest.mark.parametrize(
+    ("address", "now", "in_version_1"),
+    [
+        ("https://example.com/#/blog/green", "/#/blog/green", "/"),
+        ("/app/?utm_source=x#!/teas?sort=a&id=7#top", "/app/#!/teas?id=7", "/app/"),
+        ("/#/", "/", "/"),
+        ("/search?q=gift+card", "/search", "/search?q=gift card"),
+        ("/?q=node/7", "/?q=node/7", "/?q=node/7"),
+        ("/list.php?brand=&go=+&id=2", "/list.php?id=2", "/list.php?brand=&go= &id=2"),
+        ("/teas?add-to-cart=116", "/teas", "/teas?add-to-cart=116"),
+        ("/confirm/kim%2540example.org", None, "/confirm/kim%2540example.org"),
+        ("/@shop/followers/kim@example.org", None, "/@shop/followers/kim@example.org"),
+        ("/reset-password/9f8e7d6c5b4a3928", None, "/reset-password/9f8e7d6c5b4a3928"),
+        ("/#/reset/9f8e7d6c5b4a3928", None, "/"),
+        ("/reset/how-it-works", "/reset/how-it-works", "/reset/how-it-works"),
+    ],
+)
+def test_a_stored_rule_goes_on_naming_as_it_did(address, now, in_version_1):
+    assert PageRule.from_json(PageRule().to_json()).normalise(address) == now
+    assert PageRule.from_json({"host": ""}).normalise(address) == in_version_1
+
+
+def test_a_duplicate_is_named_by_its_canonical_page():
+    assert PageRule(aliases=[["/amp/a", "/a"]]).normalise("/amp/a?utm_source=x") == "/a"

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Cells, Column, Hashes, Rows, fingerprints, id_numbers
+from bayleaf.datasets.clicks.columns import Cells, Column, Hashes, Rows, id_numbers
 from bayleaf.datasets.clicks.formats.roles import ADDRESS
 from bayleaf.engine.kernels import Ints
 
@@ -40,21 +40,28 @@ class Proxies:
         return next(iter(_chain(header)[-self.hops :]), b"")
 
 
-def client_numbers(rows: Rows, chosen: Ints, proxies: Proxies) -> Hashes:
-    """A number for the client's address in each chosen row; 0 where there is none."""
+def client_addresses(rows: Rows, chosen: Ints, proxies: Proxies) -> Column[bytes]:
+    """The client's address in each chosen row, without a port; empty where there is none."""
     peers = _peers(rows, chosen)
-    clients = id_numbers(peers)
-    if proxies.hops and (relayed := rows.filled("forwarded")[chosen]).any():
-        relayed &= proxies.in_front or peers.array(_INTERNAL.match)
-        forwarded = fingerprints(rows.column("forwarded", rows=chosen[relayed]).map(proxies.client))
-        clients[relayed] = np.where(forwarded, forwarded, clients[relayed])
-    return clients
+    if not proxies.hops or not (relayed := rows.filled("forwarded")[chosen]).any():
+        return peers
+    relayed &= proxies.in_front or peers.array(_INTERNAL.match)
+    forwarded = rows.column("forwarded", rows=chosen[relayed]).map(proxies.client)
+    codes = peers.codes.copy()
+    codes[relayed] = np.where(forwarded.array(bool), forwarded.codes + len(peers.values), codes[relayed])
+    return Column(peers.values + forwarded.values, codes)
+
+
+def client_numbers(rows: Rows, chosen: Ints, proxies: Proxies) -> Hashes:
+    """A number for each of those addresses; 0 where there is none."""
+    return id_numbers(client_addresses(rows, chosen, proxies))
 
 
 def _peers(rows: Rows, chosen: Ints) -> Column[bytes]:
     if "endpoint" in rows.cells:
         rows = replace(rows, cells={"address": _without_ports(rows.cells["endpoint"])})
-    return rows.column("address", rows=chosen).map(_address)
+    peers = rows.column("address", rows=chosen)
+    return peers.map(_address) if b"".join(peers.values).translate(None, _IPV4) else peers
 
 
 def _without_ports(endpoints: Cells) -> Cells:
