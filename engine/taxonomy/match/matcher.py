@@ -15,6 +15,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.cut import LEVELS
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.match.index import AdIndex, PageTerms
+from bayleaf.engine.taxonomy.match.rules import AdRules
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.vectors import AdVectors
 
@@ -44,6 +45,8 @@ class AdMatch:
 class Match:
     categories: list[CategoryMatch]  # both lists have the best first
     ads: list[AdMatch]
+    withheld: str | None = None  # why there are no ads: "sensitive" or "unrelated"
+    reason: str = ""  # the same in a sentence
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -75,7 +78,9 @@ class Matcher:
         self._lineages: Ints = np.array(levels, int)[homes]
         self._index = AdIndex(self.vectors, self._lineages, np.array([ad.active for ad in self._ads]))
 
-    def match(self, page: PageContent | str, n: int) -> Match:
+    def match(
+        self, page: PageContent | str, n: int, rules: AdRules | None = None, address: str = ""
+    ) -> Match:
         if n < 1:
             raise UsageError("Ask for at least one ad.")
         query = self._index.query(PageContent(text=page) if isinstance(page, str) else page)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.recommend.model import Model
 from bayleaf.engine.taxonomy.match.matcher import AdMatch, CategoryMatch, Match, Matcher
+from bayleaf.engine.taxonomy.match.rules import AdRules
 
 _VIEWED_PAGES = 4
 _FADING = 0.7  # a viewed page's weight against that of the one after it
@@ -24,11 +25,12 @@ def ads_for_visit(
     viewed: Sequence[str],
     n: int = 5,
     saved_pages: Mapping[str, PageContent] | None = None,
+    rules: AdRules | None = None,
 ) -> Match:
     """`viewed` is in click order."""
     matches = []
     for page, weight in _weighted_pages(model, viewed).items():
-        if (match := matcher.match(content_of(page, model, saved_pages), 2 * n)).ads:
+        if (match := matcher.match(content_of(page, model, saved_pages), 2 * n, rules, page)).ads:
             matches.append((match, weight))
     total = sum(weight for _, weight in matches)
     ads = _pooled((each.ad.id, each, weight / total) for match, weight in matches for each in match.ads)
