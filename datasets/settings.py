@@ -11,10 +11,13 @@ from bayleaf.datasets.io.encoding import decode
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.pages.addresses import site_of, split_host
+from bayleaf.engine.pages.people import VisitorRule
 from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.recommend.rules import Rules
+from bayleaf.engine.taxonomy.match.rules import AdRules
 
-_TABLES = {"pages": "page_rule", "recommend": "rules"}  # and the fields of `Settings` that they fill
+# Each table, and the field of `Settings` that it fills.
+_TABLES = {"pages": "page_rule", "visitors": "visitor_rule", "recommend": "rules", "ads": "ads"}
 _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
@@ -22,6 +25,8 @@ _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", st
 class Settings:
     page_rule: PageRule = field(default_factory=PageRule)
     rules: Rules = field(default_factory=Rules)
+    visitor_rule: VisitorRule = field(default_factory=VisitorRule)
+    ads: AdRules = field(default_factory=AdRules)
 
 
 def read_settings(path: StrPath | Settings | None) -> Settings:

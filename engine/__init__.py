@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model, Recommendation, load_model
     from bayleaf.engine.recommend.rules import Rules
     from bayleaf.engine.taxonomy.ad import Ad
+    from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy, build_taxonomy, load_taxonomy
     from bayleaf.engine.visits import Visits
 else:
@@ -19,6 +20,8 @@ else:
         __name__,
         {
             "Ad": "taxonomy.ad",
+            "AdRule": "taxonomy.match.rules",
+            "AdRules": "taxonomy.match.rules",
             "Model": "recommend.model",
             "Progress": "progress",
             "Recommendation": "recommend.model",
@@ -35,6 +38,8 @@ else:
 
 __all__ = [
     "Ad",
+    "AdRule",
+    "AdRules",
     "BayleafError",
     "BayleafWarning",
     "Model",
