@@ -44,7 +44,7 @@ class Category:
         return next(child for child in self.children if child.label == label)
 
     def prune(self, protected: Collection[str] = ()) -> None:
-        """Close the categories below it that are empty, and those of bayleaf's own that hold just one other."""
+        """Close the categories below it that are empty, or that bayleaf made and hold just one other."""
         for child in self.children:
             child.prune(protected)
         self.children = [c for c in self.children if c.ads or c.children or c.id in protected]

@@ -7,6 +7,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels, split_path, tidy_label
 from bayleaf.engine.taxonomy.defaults import MAX_LABEL
+from bayleaf.engine.taxonomy.given import GivenIndex
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import counted
 
@@ -14,7 +15,7 @@ Item = Ad | Category | str
 
 
 def add(tree: Tree, label: str, parent: Category) -> str:
-    category = _new_category(tree, label, parent, tree.path(parent))
+    category = _new_category(tree, label, parent, parent.given or tree.path(parent))
     return f"Added {_name(category)} to {_name(parent)}."
 
 
@@ -50,11 +51,13 @@ def _target(tree: Tree, name: Category | str) -> tuple[Category, Category]:
     if found := tree.find(name):
         return found, found
     labels, anchor = split_path(name) or (name,), tree.root
+    labels = GivenIndex(tree.given).find(labels) or labels
+    by_given = {category.given: category for category in tree.root.walk()}
     for known in range(len(labels), 0, -1):
-        if found := tree.find(PATH_SEPARATOR.join(labels[:known])):
+        if found := by_given.get(labels[:known]) or tree.find(PATH_SEPARATOR.join(labels[:known])):
             labels, anchor = labels[known:], found
             break
-    target, path = anchor, tree.path(anchor)
+    target, path = anchor, anchor.given or tree.path(anchor)
     for label in labels:
         target = _new_category(tree, label, target, path)
         path = target.given
@@ -70,7 +73,7 @@ def _new_category(tree: Tree, label: str, parent: Category, above: Labels) -> Ca
 def _accept(tree: Tree, category: Category) -> None:
     """A proposal that a person renames or moves becomes one of their own, with its ads as examples."""
     if category.proposed:
-        category.proposed, category.given = False, (category.label,)
+        category.proposed, category.given = False, tree.path(category)
         _place(tree, category.all_ads())
 
 

@@ -11,8 +11,8 @@ _COLUMNS = ("id", "title", "url", "status", "category_id", "category")
 _FILING_COLUMNS = ("confidence", "proposed", "standard_id", "standard_path")
 
 
-def to_csv(tree: Tree, below: float | None = None) -> str:
-    """One row for each ad, or for each with a confidence `below` that. No cell runs as a formula."""
+def to_csv(tree: Tree, doubtful: bool = False) -> str:
+    """One row for each ad, or for each doubtful one. No cell runs as a formula."""
     places = {}
     for category in tree.root.walk():
         id, path = tree.standard(category)
@@ -21,7 +21,7 @@ def to_csv(tree: Tree, below: float | None = None) -> str:
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(_COLUMNS + _FILING_COLUMNS if tree.given else _COLUMNS)
-    for ad in tree.ads.values() if below is None else tree.doubtful(below):
+    for ad in tree.doubtful() if doubtful else tree.ads.values():
         place, marks = places[tree.category_of(ad.id)]
         filing = (f"{tree.confidence(ad.id):.2f}", *marks) if tree.given else ()
         cells = (ad.id, ad.title, ad.url, ad.status, *place, *filing)

@@ -10,6 +10,7 @@ from dataclasses import fields
 from threading import Lock
 from typing import TYPE_CHECKING, Self
 
+from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath, locked
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.progress import Progress
@@ -17,12 +18,14 @@ from bayleaf.engine.taxonomy import edits
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD
+from bayleaf.engine.taxonomy.given import Categories, Examples
 from bayleaf.engine.taxonomy.storage import check_nothing_is_lost, read_tree, write_tree
 from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
     from bayleaf.engine.taxonomy.match.matcher import Match, Matcher
+    from bayleaf.engine.taxonomy.match.rules import AdRules
     from bayleaf.engine.taxonomy.vectors import AdVectors
 
 
@@ -60,12 +63,20 @@ class Taxonomy(Tree):
     def rebuilt(
         self, method: str = "graph", threshold: float = DEFAULT_THRESHOLD, progress: Progress | None = None
     ) -> Self:
-        """A new tree of the same ads and their landing keywords, without the edits."""
-        from bayleaf.engine.taxonomy.build.builder import build_tree
+        """A new tree of the same ads and their landing keywords, without the edits.
 
-        tree = build_tree(
-            self.ads.values(), method, threshold, None, progress or Progress(), self.landing_keywords
-        )
+        By the graph method, it keeps to the categories and examples that were given.
+        """
+        from bayleaf.engine.taxonomy.build.builder import build_tree
+        from bayleaf.engine.taxonomy.filing.building import build_filed
+
+        ads, keywords, progress = self.ads.values(), self.landing_keywords, progress or Progress()
+        if self.given and method == "graph":
+            taught = [id for id in self.ads if self.confidence(id) == 1 and id not in self.placed]
+            examples = {id: self.given_path(self.category_of(id)) for id in taught}
+            tree = build_filed(ads, self.given, examples or None, None, progress, keywords)
+        else:
+            tree = build_tree(ads, method, threshold, None, progress, keywords)
         tree.synthetic = self.synthetic
         return self.of(tree)
 
@@ -80,9 +91,14 @@ class Taxonomy(Tree):
                 self._vectors = self._matcher.vectors
             return self._matcher
 
-    def match(self, page: PageContent | str, n: int = 5) -> Match:
-        """A page's categories and the best active ads for it. An unrelated page gets none."""
-        return self.matcher.match(page, n)
+    def match(
+        self, page: PageContent | str, n: int = 5, *, rules: AdRules | None = None, address: str = ""
+    ) -> Match:
+        """A page's categories and the ads that suit it. A grave or an unrelated page gets none.
+
+        `address` is the page's own: it chooses among the `rules`, and keeps out ads for the page itself.
+        """
+        return self.matcher.match(page, n, rules, address)
 
     def match_visit(
         self,
@@ -90,11 +106,13 @@ class Taxonomy(Tree):
         viewed: Sequence[str],
         n: int = 5,
         saved_pages: Mapping[str, PageContent] | None = None,
+        *,
+        rules: AdRules | None = None,
     ) -> Match:
         """The ads for the pages viewed so far, in click order, and for those that the model expects."""
         from bayleaf.engine.taxonomy.match.visit import ads_for_visit
 
-        return ads_for_visit(self.matcher, model, viewed, n, saved_pages)
+        return ads_for_visit(self.matcher, model, viewed, n, saved_pages, rules)
 
     # Each edit returns a sentence that says what it did. One that fails changes nothing.
 
@@ -131,9 +149,20 @@ def build_taxonomy(
     *,
     threshold: float = DEFAULT_THRESHOLD,
     semantic: str | None = None,
+    categories: Categories | None = None,
+    examples: Examples | None = None,
     progress: Progress | None = None,
 ) -> Taxonomy:
-    """`threshold` is where the greedy method starts. `semantic` is an embedding model's name or folder."""
+    """`threshold` is where the greedy method starts. `semantic` is an embedding model's name or folder.
+
+    With `categories` or `examples`, the ads are filed into the user's own categories.
+    """
+    if categories is not None or examples is not None:
+        if method != "graph":
+            raise UsageError("`categories=` and `examples=` work only with the graph method.")
+        from bayleaf.engine.taxonomy.filing.building import build_filed
+
+        return Taxonomy.of(build_filed(ads, categories, examples, semantic, progress or Progress()))
     from bayleaf.engine.taxonomy.build.builder import build_tree
 
     return Taxonomy.of(build_tree(ads, method, threshold, semantic, progress or Progress()))

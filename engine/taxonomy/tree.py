@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import FileVersion
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels
@@ -117,12 +117,14 @@ class Tree:
         """The words that the ad's landing page added to it, the most telling first."""
         return self.landing_keywords.get(ad_id, ())
 
+    def given_path(self, category: Category | str) -> Labels:
+        """The path that this category, or the nearest above it, was given by."""
+        return next((step.given for step in reversed(self.lineage(category)) if step.given), ())
+
     def standard(self, category: Category | str) -> tuple[str, Labels]:
         """The id and path in the published standard of this category, or of the nearest above it."""
-        for step in reversed(self.lineage(category)):
-            if self.given.get(step.given):
-                return self.given[step.given], step.given
-        return "", ()
+        paths = [step.given for step in reversed(self.lineage(category))]
+        return next(((self.given[path], path) for path in paths if self.given.get(path)), ("", ()))
 
     def is_proposal(self, category: Category | str) -> bool:
         return any(step.proposed for step in self.lineage(category))
@@ -134,6 +136,10 @@ class Tree:
 
     def doubtful(self, below: float = DOUBTFUL) -> list[Ad]:
         """The filed ads that are worth a look, the least sure first."""
+        if not self.given:
+            raise UsageError(
+                "Only a taxonomy that was built with `categories=` or `examples=` has doubtful ads."
+            )
         ads = [ad for ad in self.ads.values() if self.confidences.get(ad.id, 1) < below]
         return sorted(ads, key=lambda ad: self.confidences[ad.id])
 

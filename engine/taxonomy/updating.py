@@ -4,14 +4,18 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from bayleaf.engine.errors import ConflictError, UsageError
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.builder import languages_of, name_categories
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
 from bayleaf.engine.taxonomy.build.placing import place
-from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.cleaning import checked_ads
+from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
+from bayleaf.engine.taxonomy.filing.targets import apply_examples, example_homes
+from bayleaf.engine.taxonomy.given import Categories, Examples
+from bayleaf.engine.taxonomy.history import Replaced
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 from bayleaf.engine.text import counted
 
@@ -25,10 +29,13 @@ class Changes:
     opened: dict[str, str]  # category id: path
     closed: dict[str, str]
 
+    def counts(self) -> list[str]:
+        ads = {"added": self.added, "removed": self.removed, "changed": self.changed, "moved": self.moved}
+        return [f"{counted(len(ids), 'ad')} {verb}" for verb, ids in ads.items() if ids]
+
     def lines(self) -> list[str]:
         """What changed, for a person to read."""
-        ads = {"added": self.added, "removed": self.removed, "changed": self.changed, "moved": self.moved}
-        lines = [f"{counted(len(ids), 'ad')} {verb}" for verb, ids in ads.items() if ids]
+        lines = self.counts()
         lines += [f"Opened {id}: {path}" for id, path in self.opened.items()]
         lines += [f"Closed {id}: {path}" for id, path in self.closed.items()]
         return lines or ["Nothing changed"]
@@ -38,32 +45,57 @@ class Changes:
 
 
 def update_taxonomy(
-    old: Taxonomy, ads: Iterable[Ad], progress: Progress | None = None
+    old: Taxonomy,
+    ads: Iterable[Ad],
+    progress: Progress | None = None,
+    *,
+    categories: Categories | None = None,
+    examples: Examples | None = None,
+    force: bool = False,
 ) -> tuple[Taxonomy, Changes]:
-    """`old` is left as it is. An ad stays in its category unless it was rewritten and no person placed it."""
+    """`old` is left as it is. Without `force`, an export that lacks most of its ads is refused.
+
+    `categories` replace those that were given before, and `examples` add to the earlier ones.
+    """
+    if categories is not None and not old.given:
+        raise UsageError(
+            "This taxonomy was built without `categories=`, and an update cannot add them. Build a new one."
+        )
     progress = progress or Progress()
     stored, pages = checked_ads(ads)
-    languages = languages_of(stored, pages)
-    analyse = Analyser(languages)
     new = {ad.id: ad for ad in stored}
     kept = {id: ad for id, ad in new.items() if id in old.ads}
-    keywords = {
-        id: old.keywords(id) for id, ad in kept.items() if old.keywords(id) and ad.url == old.ads[id].url
-    }
-    keywords |= landing_keywords(stored, pages, analyse, progress)
-    staying = {id for id, ad in kept.items() if id in old.placed or not _rewritten(old.ads[id], ad, analyse)}
-
+    if 2 * len(kept) < len(old.ads) and not force:
+        raise ConflictError(
+            f"The export lacks {len(old.ads) - len(kept):,} of the taxonomy's {len(old.ads):,} ads, so nothing was "
+            "changed. It may be cut short, or have other ids. If it is right, add `force=True`."
+        )
     draft = old.copy()
+    draft.languages = languages_of(stored, pages)
+    analyse = Analyser(draft.languages)
+    draft.landing_keywords = {
+        id: old.keywords(id) for id, ad in kept.items() if old.keywords(id) and ad.url == old.ads[id].url
+    } | landing_keywords(stored, pages, analyse, progress)
+    staying = {id for id, ad in kept.items() if id in old.placed or not _rewritten(old.ads[id], ad, analyse)}
     for category in draft.root.walk():
         category.ads = [new[ad.id] for ad in category.ads if ad.id in staying]
-    if newcomers := [ad for ad in stored if ad.id not in staying]:
-        place(newcomers, keywords, old, draft, analyse, progress)
-    _prune(draft.root, {id for edit in old.history for id in edit.mentions()})
-    draft.languages, draft.landing_keywords = languages, keywords
+    draft.placed &= staying
+    draft.confidences = {id: confidence for id, confidence in old.confidences.items() if id in staying}
+
+    if old.given:
+        from bayleaf.engine.taxonomy.filing.building import update_filed  # it loads the vectors of words
+
+        update_filed(draft, old, stored, pages, categories, examples, progress)
+    else:
+        if newcomers := [ad for ad in stored if ad.id not in staying]:
+            place(newcomers, draft.landing_keywords, old, draft, analyse, progress)
+        if examples is not None:
+            draft.placed |= apply_examples(draft, example_homes(draft, examples, new), new)
+    draft.root.prune(old.protected)
     if any(not category.label for category in draft.root.walk()):
         name_categories(draft, draft.root, progress)
-    updated = replace(draft, placed=old.placed & new.keys())
-    return updated, Changes(
+    updated = replace(draft)
+    changes = Changes(
         added=sorted(new.keys() - kept.keys()),
         removed=sorted(old.ads.keys() - kept.keys()),
         changed=sorted(id for id, ad in kept.items() if ad != old.ads[id]),
@@ -71,6 +103,26 @@ def update_taxonomy(
         opened={id: updated.path_text(id) for id in updated.categories if id not in old.categories},
         closed={id: old.path_text(id) for id in old.categories if id not in updated.categories},
     )
+    _record(old, updated, changes)
+    return updated, changes
+
+
+def _record(old: Taxonomy, updated: Taxonomy, changes: Changes) -> None:
+    """Keep what undoing the update needs, unless it changed nothing. The oldest update gives way."""
+    ads = {
+        id: ad
+        for id, ad in old.ads.items()
+        if (ad, old.keywords(id)) != (updated.ads.get(id), updated.keywords(id))
+    }
+    keywords = {id: old.keywords(id) for id in ads if old.keywords(id)}
+    replaced = Replaced(ads, keywords, old.languages, None if old.given == updated.given else old.given)
+    description = f"Updated: {', '.join(changes.counts()) or 'no ad came, went or moved'}."
+    edit = old.snapshot().edit_to(updated.snapshot(), description, replaced)
+    if edit.ads or edit.categories or ads or replaced.given is not None:
+        updated.history.append(edit)
+    updates = [number for number, each in enumerate(updated.history) if each.replaced]
+    for oldest in reversed(updates[:-UPDATES_KEPT]):
+        del updated.history[oldest]
 
 
 def _rewritten(before: Ad, after: Ad, analyse: Analyser) -> bool:
@@ -87,14 +139,3 @@ def _rewritten(before: Ad, after: Ad, analyse: Analyser) -> bool:
     return differ(before.title, after.title) and differ(
         f"{before.title} {before.text}", f"{after.title} {after.text}"
     )
-
-
-def _prune(category: Category, edited: set[str]) -> None:
-    """Close the categories that are empty or hold just one other, unless an edit concerns them."""
-    for child in list(category.children):
-        _prune(child, edited)
-        if child.ads or len(child.children) > 1 or edited & {child.id, *(only.id for only in child.children)}:
-            continue
-        others = [other for other in category.children if other is not child]
-        if not any(only.label == other.label for only in child.children for other in others):
-            category.children = others + child.children

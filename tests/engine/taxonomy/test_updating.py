@@ -3,8 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from bayleaf.engine import load_taxonomy
+from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
@@ -37,9 +40,8 @@ def test_replacing_a_tenth_keeps_ids_and_edits(demo_truth, outline, method):
         topics[ad.id] in [topics[o.id] for o in new.category_of(ad.id).ads if o != ad] for ad in ads[-30:]
     ]
     assert sum(at_home) >= 28
-    for _ in range(3):
-        new.undo()
-    assert new.ads.keys() == {ad.id for ad in ads[30:]} and leaves[2] in new.categories
+    assert new.undo() == "Undid: Updated: 30 ads added, 30 ads removed."
+    assert outline(new) == before and new.ads == old.ads
 
 
 def test_a_new_topic_opens_a_category_and_a_lost_one_closes(small, english):
@@ -83,11 +85,46 @@ def test_undoing_a_split_takes_later_ads_along(demo, demo_truth):
     demo.split(home)
     new, _ = update_taxonomy(demo, [*demo_truth, replace(demo.ads["ad001"], id="twin")])
     assert new.category_of("twin") is new.category_of("ad001")
-    new.undo()
-    assert new.category_of("twin").id == home.id
+    for day in range(UPDATES_KEPT):  # after which the first update stays for good
+        new, _ = update_taxonomy(new, [*new.ads.values(), Ad(f"day {day}", "Green tea")])
+    while new.history:
+        new.undo()
+    assert new.category_of("twin").id == home.id and "day 0" not in new.ads
 
 
 def test_landing_keywords_stay_when_pages_are_not_read_again(english):
     old = build_taxonomy(replace(ad, landing_text=ad.text) for ad in english)
     new, _ = update_taxonomy(old, [replace(english[0], url="https://example.com/other"), *english[1:]])
     assert new.keywords("ad002") == old.keywords("ad002") != () == new.keywords("ad001")
+
+
+def test_an_export_that_lost_most_ads_is_refused(small, english):
+    with pytest.raises(ConflictError, match="lacks 13 of the taxonomy's 24 ads.*force=True"):
+        update_taxonomy(small, english[:11])
+    with pytest.raises(ConflictError, match="lacks 24 of"):
+        update_taxonomy(small, [replace(ad, id=f"new {ad.id}") for ad in english])
+    assert len(update_taxonomy(small, english[:12])[0].ads) == 12
+
+
+def test_undo_brings_back_all_that_a_forced_update_took(english, outline, tmp_path):
+    old = build_taxonomy(replace(ad, landing_text=ad.text, price="9 EUR") for ad in english)
+    old.move(english[-1].id, "Mine")
+    rest = [replace(english[0], title="Kettle", url="https://example.com/kettle"), Ad("new", "Green tea")]
+    update_taxonomy(old, rest, force=True)[0].save(tmp_path / "ads.xml")
+    new = load_taxonomy(tmp_path / "ads.xml")
+    assert len(new.ads) == 2 and not new.placed
+    new.undo()
+    assert outline(new) == outline(old)
+    assert (new.ads, new.placed, new.landing_keywords, new.history) == (
+        old.ads,
+        old.placed,
+        old.landing_keywords,
+        old.history,
+    )
+
+
+def test_an_update_is_no_edit_that_a_new_build_must_spare(small, english, tmp_path):
+    update_taxonomy(small, english[1:])[0].save(tmp_path / "ads.xml")
+    build_taxonomy(english).save(tmp_path / "ads.xml")
+    assert not load_taxonomy(tmp_path / "ads.xml").history
+    assert not update_taxonomy(small, english)[0].history
