@@ -1,5 +1,6 @@
 """What a user can say about how clicks are read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
@@ -8,6 +9,7 @@ from bayleaf.datasets.clicks.times import Bound, read_bound
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.pages.addresses import site_of
+from bayleaf.engine.pages.people import VisitorRule
 from bayleaf.engine.pages.rule import PageRule
 
 Row = Literal["visit", "visitor"]
@@ -29,6 +31,11 @@ class ReadOptions:
     time_column: str | None = None
     date_order: DateOrder | None = None
     encoding: str | None = None
+    visitor_rule: VisitorRule = field(default_factory=VisitorRule)
+    content: StrPath | Sequence[StrPath] = ()  # files, folders or addresses that tell what the pages say
+    only_content: bool = False  # keep only the pages that it names
+    fetch: bool = False
+    allow_private: bool = False  # fetch from private networks too
     cluster: str | None = None  # the address of a Dask scheduler
     period: tuple[Bound | None, Bound | None] = field(init=False)  # `since` and `until`, read once
 

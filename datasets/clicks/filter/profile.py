@@ -8,14 +8,16 @@ from itertools import takewhile
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.filter.clients import Proxies
-from bayleaf.datasets.clicks.filter.visitors import identify, shared_ids
+from bayleaf.datasets.clicks.columns import Column, Rows, id_numbers
+from bayleaf.datasets.clicks.filter.clients import Proxies, client_addresses
+from bayleaf.datasets.clicks.filter.visitors import Identity, identify, shared_ids
 from bayleaf.datasets.clicks.formats.base import Format
+from bayleaf.datasets.clicks.hits import ADDRESS_BITS
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.clicks.times import Convention, is_ambiguous, read_times
+from bayleaf.datasets.clicks.times import Convention, Times, is_ambiguous, read_times
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.progress import Progress
 
@@ -39,6 +41,17 @@ class Profile:
     referring_host: str  # the site's own, if its referrers show it
     convention: Convention = "dmy"
     host: str = ""  # where the lines name none, and other files are of other sites
+
+    def times(self, rows: Rows) -> Times:
+        if not self.timed:
+            return Times(np.zeros(len(rows)), np.zeros(len(rows)))
+        return read_times(rows.column("date", "time"), self.convention)
+
+    def identify(self, rows: Rows, chosen: Ints, agents: Column[bytes]) -> Identity:
+        visitors = identify(rows, chosen, agents, self.proxies, self.shared)
+        addresses, users = client_addresses(rows, chosen, self.proxies), rows.column("user", rows=chosen)
+        by_id = visitors >> ADDRESS_BITS != id_numbers(addresses) >> ADDRESS_BITS
+        return Identity(visitors, addresses, by_id, (id_numbers(users) != 0) & ~users.array(b"0".__eq__))
 
 
 def profile_of(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +18,18 @@ from bayleaf.datasets.clicks.columns import (
 from bayleaf.datasets.clicks.filter.clients import Proxies, client_numbers
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, ID_COOKIE
 from bayleaf.datasets.clicks.hits import ADDRESS_BITS
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 
 _MOST_DEVICES = 4  # of one person in a day
 _ID_COOKIE = re.compile(ID_COOKIE.encode(), re.IGNORECASE)
 _agent_numbers = Memo(lambda agent: fingerprint(re.sub(rb"%20|\+", b" ", agent)), 1 << 16)  # in any spelling
+
+
+class Identity(NamedTuple):
+    visitors: Hashes  # 0 where nothing tells
+    addresses: Column[bytes]  # the client's, behind any proxies
+    by_id: Flags  # the number comes from an id, not from the address and the agent
+    logged_in: Flags  # also under a name that many share
 
 
 def shared_ids(sample: Rows, days: Floats, proxies: Proxies) -> tuple[int, ...]:

@@ -90,6 +90,7 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
     status = name("status", holding(r"[1-5]\d\d", after[:2]))
     if time is None or status is None:
         return None
+    name("size", holding(r"\d+", range(len(columns))[status + 1 : status + 2]))
     addresses = holding(_ADDRESSES, range(len(columns)))
     looked_up = [time - 3] if 3 <= time < request else []  # a host name, where the common format has it
     client = name("remote_addr", [at for at in addresses if at < time] or looked_up or addresses)

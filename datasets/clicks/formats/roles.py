@@ -34,6 +34,7 @@ _NAMES = {
     "query": "csuriquery clientrequestquery querystring args urlquery query",
     "status": """status statuscode scstatus downstreamstatus edgeresponsestatus responsestatus responsecode
         httpstatus response code""",
+    "size": "bodybytessent size bytessent scbytes",
     "agent": """httpuseragent useragent csuseragent requestuseragent clientrequestuseragent useragentoriginal
         agent ua ユーザーエージェント""",
     "referrer": "httpreferer referer referrer httpreferrer csreferer requestreferer clientrequestreferer",
