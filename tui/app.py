@@ -1,11 +1,10 @@
 """The shell: tabs, panes, the workspace that they share, and the keys that work everywhere."""
 
 import traceback
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.text import Text
 from textual.app import App, ComposeResult, SystemCommand
@@ -14,27 +13,23 @@ from textual.containers import Container
 from textual.dom import DOMNode
 from textual.screen import Screen
 
-from bayleaf.engine.text import printable
 from bayleaf.tui import dialogs
-from bayleaf.tui.jobs import Jobs
+from bayleaf.tui.base import BaseApp
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.keys import MOVING, explained, first_key
 from bayleaf.tui.panes import PANES, make_pane
-from bayleaf.tui.process.memory import Memory
 from bayleaf.tui.themes import DARK, LIGHT
-from bayleaf.tui.typeahead import TypeAheadApp
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from bayleaf.tui.widgets.summary import summary
-from bayleaf.tui.widgets.text import line, lines
+from bayleaf.tui.widgets.text import line
 from bayleaf.tui.workspace import Options, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.tui.actions.files import Files
     from bayleaf.tui.panes.base import Pane
 
-Answer = TypeVar("Answer")
 
-
-class BayleafApp(TypeAheadApp):
+class BayleafApp(BaseApp):
     """Opens `paths`, or else shows `workspace`, or else the demo."""
 
     TITLE = "bayleaf"
@@ -45,6 +40,7 @@ class BayleafApp(TypeAheadApp):
             for number, name in enumerate(PANES, 1)
         ),
         Binding("o", "open", "Open", tooltip="Open logs, a model, ads, a taxonomy, saved pages or settings"),
+        Binding("a", "open_ads", show=False, tooltip="Open ads, and name their columns or encoding"),
         Binding("d", "demo", "Demo", show=False, tooltip="Open the synthetic demo site"),
         Binding("c", "commands", "Command", tooltip="Show and copy the command for what is on screen"),
         Binding("x", "stop", "Stop", show=False, tooltip="Stop the work shown in the status line"),
@@ -56,12 +52,7 @@ class BayleafApp(TypeAheadApp):
     def __init__(
         self, paths: Sequence[Path] = (), options: Options | None = None, workspace: Workspace | None = None
     ) -> None:
-        super().__init__()
-        self.workspace = workspace or Workspace()
-        self.memory = Memory.load()
-        self.jobs = Jobs(self, self._jobs_changed)
-        self.options = options or Options()
-        self.pane_name = "Recommend"
+        super().__init__(options or Options(), workspace or Workspace())
         self._panes: dict[str, Pane] = {}
         self.started = False
         self._paths = paths
@@ -106,48 +97,12 @@ class BayleafApp(TypeAheadApp):
                 self.files.open_demo()
             self.started = True
 
-    def change(self, **changes: Any) -> None:
-        self.workspace = replace(self.workspace, **changes)
+    def catch_up(self) -> None:
         self.pane.catch_up()
         self._status.refresh()
 
-    def ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
-        """Open a dialog, and go on unless it is closed unanswered."""
-
-        def answered(answer: Answer | None) -> None:
-            if answer is not None:
-                then(answer)
-
-        self.push_screen(dialog, answered)
-
-    def unless_lost(self, lost: Sequence[str], then: Callable[[], object]) -> None:
-        if lost:
-            question = f"You have not saved {' or '.join(lost)}. Go back and press s in its pane to save."
-            self.ask(
-                dialogs.Confirm("Lose unsaved work?", question, "Go on without saving"), lambda _: then()
-            )
-        else:
-            then()
-
     def holds_keys(self) -> bool:
-        return not self.started or self.jobs.just_started("answer", "browse", "catalogue")
-
-    def busy_with(self, *names: str) -> bool:
-        """Whether one of these jobs would overwrite a change made now. If so, the user is told."""
-        for name in names:
-            if job := self.jobs.running.get(name):
-                self.notify(f"{job.label}: wait for it to end, or press x to stop it.", severity="warning")
-                return True
-        return False
-
-    def show_error(self, title: str, message: str) -> None:
-        self.push_screen(dialogs.Message(title, lines(*message.split("\n")), "-error"))
-
-    def notify(self, message: str, **details: Any) -> None:
-        if "severity" not in details:  # it answers a key, so the user has moved on from earlier ones
-            self.clear_notifications()
-        details["markup"] = False
-        super().notify(printable(message), **details)
+        return not self.started or self.jobs.just_started(JobKey.ANSWER, JobKey.BROWSE, JobKey.TAXONOMY)
 
     def get_key_display(self, binding: Binding) -> str:
         """Words, since many terminal fonts lack the symbols."""
@@ -177,22 +132,26 @@ class BayleafApp(TypeAheadApp):
             self._status.refresh()
 
     def action_open(self) -> None:
-
         self.ask(dialogs.Browse(), self.files.open)
+
+    def action_open_ads(self) -> None:
+        self.ask(dialogs.Browse("Open an export of ads"), self.files.open_as_ads)
 
     def action_demo(self) -> None:
         self.files.open_demo()
 
     def action_commands(self) -> None:
+        from bayleaf.tui.actions.saving import save_script
+
         if commands := [] if self.pane.empty else self.pane.commands():
-            self.push_screen(dialogs.Commands(commands))
+            self.ask(dialogs.Commands(commands), partial(save_script, self))
         else:
             self.notify("There is nothing here yet to give a command for.")
 
     def action_stop(self) -> None:
         if self.jobs.visible:
-            name, job = self.jobs.visible.popitem()
-            self.jobs.cancel(name)
+            key, job = self.jobs.visible.popitem()
+            self.jobs.cancel(key)
             self.notify(f"Stopped: {job.label}")
 
     def action_switch_theme(self) -> None:
@@ -212,7 +171,9 @@ class BayleafApp(TypeAheadApp):
         self.push_screen(dialogs.Help(self.pane_name, self.pane.HELP, sections))
 
     async def action_quit(self) -> None:
-        self.unless_lost(self.workspace.unsaved(), self._leave)
+        from bayleaf.tui.actions.saving import unless_lost
+
+        unless_lost(self, self.workspace.unsaved(), self._leave)
 
     def _leave(self) -> None:
         self.workspace = Workspace()  # what is left in it at the exit is rescued
@@ -221,7 +182,3 @@ class BayleafApp(TypeAheadApp):
     def _fatal_error(self) -> None:
         """Textual's own report of a bug prints every local variable, and with them the user's data."""
         self.panic(Text(traceback.format_exc()))
-
-    def _jobs_changed(self) -> None:
-        self._status.refresh()
-        self.pane.catch_up()

@@ -7,15 +7,33 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from textual.app import App
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
+from bayleaf.tui.wording import for_app
 
 Result = TypeVar("Result")
+
+
+class JobKey(Enum):
+    """What a job is for. A job that saves has the file's path as its key."""
+
+    OPEN = auto()
+    MODEL = auto()
+    RIVAL = auto()
+    TAXONOMY = auto()
+    COMPARE = auto()
+    ANSWER = auto()
+    POSTERIORS = auto()
+    MATCH = auto()
+    VISIT_ADS = auto()
+    BROWSE = auto()
 
 
 @dataclass(eq=False)
@@ -35,57 +53,57 @@ class Job:
 
 
 class Jobs:
-    """Runs one job per name. A new job cancels the last of its name, whose result is then dropped."""
+    """Runs one job per key. A new job cancels the last of its key, whose result is then dropped."""
 
     def __init__(self, app: App[None], on_change: Callable[[], None]) -> None:
         self._app = app
         self._on_change = on_change
         self._alive: list[Job] = []  # cancelled ones too, until their threads notice
-        self.running: dict[str, Job] = {}
+        self.running: dict[JobKey | Path, Job] = {}
 
     @property
-    def visible(self) -> dict[str, Job]:
-        return {name: job for name, job in self.running.items() if job.label}
+    def visible(self) -> dict[JobKey | Path, Job]:
+        return {key: job for key, job in self.running.items() if job.label}
 
     def start(
         self,
-        name: str,
+        key: JobKey | Path,
         work: Callable[[Progress], Result],
         then: Callable[[Result], object],
         *,
         label: str = "",
-        failed: Callable[[str], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
         vital: bool = False,
     ) -> None:
         """Run `work` on a thread; hand its result to `then`, or its error to `failed`, on the interface's."""
-        self.cancel(name)
-        job = self.running[name] = Job(label, vital)
+        self.cancel(key)
+        job = self.running[key] = Job(label, vital)
 
         def run() -> None:
             outcome: Callable[[], object]
             try:
                 outcome = partial(then, work(job.progress))
             except Exception as error:
-                outcome = partial(failed or self._complain, _explain(error))
-            self._app.call_later(self._finish, name, job, outcome)
+                outcome = partial(failed or self.complain, error)
+            self._app.call_later(self._finish, key, job, outcome)
 
-        job.thread = threading.Thread(target=run, name=name, daemon=True)
+        job.thread = threading.Thread(target=run, name=str(key), daemon=True)
         self._alive = [*(other for other in self._alive if other.thread.is_alive()), job]
         job.thread.start()
         if label:
             self._on_change()
 
-    def just_started(self, *names: str) -> bool:
-        jobs = (self.running[name] for name in names if name in self.running)
+    def just_started(self, *keys: JobKey | Path) -> bool:
+        jobs = (self.running[key] for key in keys if key in self.running)
         return any(time.monotonic() - job.started < 0.25 for job in jobs)
 
     def relay(self, progress: Progress, news: Callable[[], object]) -> None:
         """From a job's thread, hand the interface a part of the result, unless it is stale by then."""
         self._app.call_later(lambda: None if progress.cancelled else news())
 
-    def cancel(self, *names: str) -> None:
-        for name in names:
-            if job := self.running.pop(name, None):
+    def cancel(self, *keys: JobKey | Path) -> None:
+        for key in keys:
+            if job := self.running.pop(key, None):
                 job.progress.cancel()
                 if job.label:
                     self._on_change()
@@ -100,20 +118,20 @@ class Jobs:
             job.thread.join(None if job.vital else max(deadline - time.monotonic(), 0))
         return not any(job.thread.is_alive() for job in self._alive)
 
-    def _finish(self, name: str, job: Job, outcome: Callable[[], object]) -> None:
-        if self.running.get(name) is job:
-            del self.running[name]
+    def _finish(self, key: JobKey | Path, job: Job, outcome: Callable[[], object]) -> None:
+        if self.running.get(key) is job:
+            del self.running[key]
             outcome()
             if job.label:
                 self._on_change()
 
-    def _complain(self, message: str) -> None:
-        self._app.notify(message, severity="error")
+    def complain(self, error: Exception) -> None:
+        self._app.notify(explain(error), severity="error")
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
     if isinstance(error, BayleafError):
-        return str(error)
+        return for_app(str(error))
     if isinstance(error, MemoryError):
         return "There is not enough memory for that."
     return f"A fault in bayleaf stopped that: {type(error).__name__}: {error}"

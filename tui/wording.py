@@ -39,6 +39,17 @@ def result_cells(result: "Result") -> list[str]:
     ]
 
 
+_IN_THE_APP = {  # options that a key sets; the others are given when the app is started
+    "pages": "the pages (n in Compare)",
+    "epsilon": "ε (e in Compare)",
+    "protocol": "the protocol (p in Compare)",
+    "threshold": "the threshold (b in Ads)",
+    "next": "the next-page question (n in Recommend)",
+    "columns": "the column's name (a, to open as ads)",
+}
+_COMMAND_OF = {"max_parents": "train", "seconds": "train"} | dict.fromkeys(
+    ("semantic", "update_taxonomy", "categories", "examples"), "ads build"
+)
 _FLAGS = {"columns": "--column", "update_taxonomy": "--update"}  # others are spelled as in Python
 _OPTION = re.compile(r"`(update_taxonomy|[a-z_]+(?==))=?([^`]*)`")
 
@@ -46,6 +57,20 @@ _OPTION = re.compile(r"`(update_taxonomy|[a-z_]+(?==))=?([^`]*)`")
 def for_commands(message: str) -> str:
     """A message of the engine or the readers, with flags where it names options."""
     return _OPTION.sub(_as_flag, message)
+
+
+def for_app(message: str) -> str:
+    """The same, with the key that sets each option, or else the command that takes it."""
+
+    def reworded(option: re.Match[str]) -> str:
+        command = _COMMAND_OF.get(option[1], "open")
+        return _IN_THE_APP.get(option[1]) or f"`bayleaf {command} {_as_flag(option)}`"
+
+    return _OPTION.sub(reworded, message)
+
+
+def options_named(message: str) -> set[str]:
+    return {option[1] for option in _OPTION.finditer(message)}
 
 
 def _as_flag(option: re.Match[str]) -> str:

@@ -20,12 +20,13 @@ MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
 
 
 def command(*words: object, **options: object) -> str:
-    """A bayleaf command line, quoted for a shell. Options that are None or False are left out."""
+    """A command line, quoted for a shell. Options that are None or False are left out; a list repeats."""
     flags = []
     for name, value in options.items():
         flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-        if value is not None and value is not False:
-            flags += [flag] if value is True else [flag, str(value)]
+        for each in value if isinstance(value, list) else [value]:
+            if each is not None and each is not False:
+                flags += [flag] if each is True else [flag, str(each)]
     plain = list(map(str, words))
     dashed = next((place for place, word in enumerate(plain) if word.startswith("-")), None)
     parts = [*plain, *flags] if dashed is None else [*plain[:dashed], *flags, "--", *plain[dashed:]]
@@ -41,16 +42,29 @@ def _quoted(word: str) -> str:
 
 
 @dataclass(frozen=True)
+class AdFormat:
+    """What the user says about an export of ads that is not recognised by itself."""
+
+    encoding: str | None = None
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a field, and its columns
+
+    def as_options(self) -> dict[str, object]:
+        named = [f"{field}={name}" for field, names in self.columns.items() for name in names]
+        return {"encoding": self.encoding, "column": named}
+
+
+@dataclass(frozen=True)
 class Options:
     """What the command line said, which holds for every file opened in this run."""
 
     reading: Mapping[str, Any] = field(default_factory=dict)  # of ReadOptions
     learning: Mapping[str, Any] = field(default_factory=dict)  # of `learn`
     settings_file: Path | None = None
+    ads: AdFormat = field(default_factory=AdFormat)
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     """The files that something was read from, and the options that they were read with."""
 
     paths: Sequence[Path]
@@ -70,19 +84,19 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Traffic:
-    source: Source
-    visits: "Visits"
+class OpenVisits:
+    source: Origin
+    kept: "Visits"
     facts: Mapping[str, Any]  # as `inspect --json` gives them
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class OpenModel:
     """A model, ready to search and to ask."""
 
-    source: Source
-    model: "Model"
-    index: Index  # of `model.pages`
+    source: Origin
+    learned: "Model"
+    index: Index  # of `learned.pages`
     children: Sequence[Sequence[int]]  # of each page, the strongest arc first
     homes: Mapping[int, int]  # each page's strongest parent
     options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
@@ -92,11 +106,11 @@ class Site:
 
     @cached_property
     def arc_count(self) -> int:
-        return len(self.model.network.arcs)
+        return len(self.learned.network.arcs)
 
     def find(self, query: str) -> Sequence[int]:
         """The numbers of the matching pages. A page named in full, or by its URL, comes first."""
-        hits, exact = self.index.find(query), self.model.number(query.strip()) if query.strip() else None
+        hits, exact = self.index.find(query), self.learned.number(query.strip()) if query.strip() else None
         return hits if exact is None else [exact, *(hit for hit in hits if hit != exact)][:MAX_HITS]
 
     def commands(self, verb: str, *words: object, draft: str = MODEL_FILE, **options: object) -> list[str]:
@@ -106,11 +120,11 @@ class Site:
 
 
 @dataclass(frozen=True, eq=False)
-class Catalogue:
+class OpenTaxonomy:
     """A taxonomy, ready to search and to rebuild."""
 
-    source: Source
-    taxonomy: "Taxonomy"
+    source: Origin
+    tree: "Taxonomy"
     ads: Sequence["Ad"]  # as read, with their landing text
     index: Index  # of `ads`
     categories: Sequence[str]  # ids
@@ -124,7 +138,7 @@ class Catalogue:
 
     def find(self, query: str) -> tuple[list["Category"], list["Ad"]]:
         ids = (self.categories[hit] for hit in self.category_index.find(query))
-        return [self.taxonomy.categories[id] for id in ids], [self.ads[hit] for hit in self.index.find(query)]
+        return [self.tree.categories[id] for id in ids], [self.ads[hit] for hit in self.index.find(query)]
 
     def commands(self, verb: str, *words: object, **more: object) -> list[str]:
         last = command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)
@@ -137,10 +151,10 @@ class Catalogue:
 
 @dataclass(frozen=True, eq=False)
 class Workspace:
-    traffic: Traffic | None = None
-    site: Site | None = None
-    rival: Site | None = None  # a second model, to set beside the first
-    catalogue: Catalogue | None = None
+    visits: OpenVisits | None = None
+    model: OpenModel | None = None
+    rival: OpenModel | None = None  # a second model, to set beside the first
+    taxonomy: OpenTaxonomy | None = None
     saved_pages: Mapping[str, "PageContent"] | None = None
     pages_folder: Path | None = None
     settings: "Settings | None" = None
@@ -151,22 +165,22 @@ class Workspace:
     def inputs(self) -> list[Path]:
         """The user's own files, which no save may replace."""
         files = [self.settings_file] if self.settings_file else []
-        if self.traffic and not self.is_demo:
-            titles = self.traffic.source.options.get("titles")
-            files += map(Path, (*self.traffic.facts["formats"], *([str(titles)] if titles else [])))
-        if self.catalogue and not (self.catalogue.source.demo or self.catalogue.from_xml):
-            files += self.catalogue.source.paths
+        if self.visits and not self.is_demo:
+            titles = self.visits.source.options.get("titles")
+            files += map(Path, (*self.visits.facts["formats"], *([str(titles)] if titles else [])))
+        if self.taxonomy and not (self.taxonomy.source.demo or self.taxonomy.from_xml):
+            files += self.taxonomy.source.paths
         return files
 
     @property
     def is_demo(self) -> bool:
-        return self.traffic is not None and self.traffic.source.demo
+        return self.visits is not None and self.visits.source.demo
 
-    def unsaved(self, parts: Container[str] = ("site", "catalogue")) -> list[str]:
+    def unsaved(self, parts: Container[str] = ("model", "taxonomy")) -> list[str]:
         """What would be lost with these parts."""
         work = {
-            "site": (self.site, "the model"),
-            "catalogue": (self.catalogue, "your edits to the taxonomy"),
+            "model": (self.model, "the model"),
+            "taxonomy": (self.taxonomy, "your edits to the taxonomy"),
         }
         return [words for name, (part, words) in work.items() if part and part.unsaved and name in parts]
 

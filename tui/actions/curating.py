@@ -10,14 +10,16 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD, METHODS
 from bayleaf.engine.text import counted
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.actions.saving import unless_lost
+from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Pick, Prompt, share, some_text
-from bayleaf.tui.widgets.rows import Column
+from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.widgets.rows import ListColumn
 from bayleaf.tui.wording import ABOUT
-from bayleaf.tui.workspace import Catalogue
+from bayleaf.tui.workspace import OpenTaxonomy
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
-    from bayleaf.tui.app import BayleafApp
 
 THRESHOLD_STEP = 0.05
 
@@ -25,35 +27,35 @@ Answer = TypeVar("Answer")
 
 
 class Curator:
-    def __init__(self, app: "BayleafApp") -> None:
+    def __init__(self, app: BaseApp) -> None:
         self._app = app
         self._asked_threshold: float | None = None  # of the rebuild under way
 
     @property
-    def _catalogue(self) -> Catalogue:
-        assert self._app.workspace.catalogue
-        return self._app.workspace.catalogue
+    def _opened(self) -> OpenTaxonomy:
+        assert self._app.workspace.taxonomy
+        return self._app.workspace.taxonomy
 
     def choose_method(self) -> None:
         def chosen(method: str) -> None:
             if method != "greedy":
                 return self._rebuild(None)
             question = "Join ads more alike than this, from 0 to 1. Later, + and - change it."
-            value = f"{self._catalogue.threshold or DEFAULT_THRESHOLD:g}"
+            value = f"{self._opened.threshold or DEFAULT_THRESHOLD:g}"
             return self._ask(Prompt("Threshold", question, share, value), self._rebuild)
 
-        cursor = METHODS.index("greedy") if self._catalogue.threshold is not None else 0
+        cursor = METHODS.index("greedy") if self._opened.threshold is not None else 0
         self._ask(Pick("Rebuild the tree", METHODS, lambda name: (name, ABOUT[name]), cursor=cursor), chosen)
 
     def nudge_threshold(self, steps: int) -> None:
         current = (
-            self._asked_threshold if "catalogue" in self._app.jobs.running else self._catalogue.threshold
+            self._asked_threshold if JobKey.TAXONOMY in self._app.jobs.running else self._opened.threshold
         )
         wanted = DEFAULT_THRESHOLD if current is None else round(current + steps * THRESHOLD_STEP, 4)
         self._rebuild(min(max(wanted, THRESHOLD_STEP), 1 - THRESHOLD_STEP))
 
     def rename(self, category: str) -> None:
-        prompt = Prompt("Rename", "New label:", some_text, self._catalogue.taxonomy.category(category).label)
+        prompt = Prompt("Rename", "New label:", some_text, self._opened.tree.category(category).label)
         self._ask(prompt, lambda label: self._edit(lambda tree: tree.rename(category, label)))
 
     def move(self, category: str, ads: Sequence[str]) -> None:
@@ -79,10 +81,10 @@ class Curator:
 
     def _ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
         """The answer counts only for the tree that the question was about."""
-        asked = self._catalogue
+        asked = self._opened
 
         def answered(answer: Answer) -> None:
-            if (now := self._app.workspace.catalogue) and now.taxonomy is asked.taxonomy:
+            if (now := self._app.workspace.taxonomy) and now.tree is asked.tree:
                 then(answer)
             else:
                 self._app.notify("The tree was replaced meanwhile, so nothing was done.", severity="warning")
@@ -90,48 +92,49 @@ class Curator:
         self._app.ask(dialog, answered)
 
     def _label(self, category: str) -> str:
-        return f"'{self._catalogue.taxonomy.category(category).label}'"
+        return f"'{self._opened.tree.category(category).label}'"
 
     def _pick_category(self, title: str, then: Callable[[str], None]) -> None:
-        catalogue = self._catalogue
+        opened = self._opened
 
         def describe(id: str) -> tuple[str, str]:
-            *above, label = catalogue.taxonomy.path(id) or ("(the top level)",)
+            *above, label = opened.tree.path(id) or ("(the top level)",)
             return label, " › ".join(above)
 
-        columns = Column(), Column()
+        columns = ListColumn(), ListColumn()
         self._ask(
-            Pick(title, catalogue.categories, describe, index=catalogue.category_index, columns=columns), then
+            Pick(title, opened.categories, describe, index=opened.category_index, columns=columns), then
         )
 
     def _edit(self, change: Callable[["Taxonomy"], str]) -> None:
-        if self._app.busy_with("open", "catalogue"):
+        if self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
             return
-        catalogue = self._catalogue
+        opened = self._opened
 
-        def work(_: Progress) -> tuple[str, Catalogue]:
-            tree = catalogue.taxonomy.copy()
+        def work(_: Progress) -> tuple[str, OpenTaxonomy]:
+            tree = opened.tree.copy()
             done = change(tree)
-            return done, preparing.with_taxonomy(
-                catalogue, tree, unsaved=tree.edited or catalogue.file is not None
-            )
+            return done, preparing.with_tree(opened, tree, unsaved=tree.edited or opened.file is not None)
 
-        def finish(outcome: tuple[str, Catalogue]) -> None:
-            self._app.change(catalogue=outcome[1])
+        def finish(outcome: tuple[str, OpenTaxonomy]) -> None:
+            self._app.change(taxonomy=outcome[1])
             self._app.notify(outcome[0])
 
-        self._app.jobs.start("catalogue", work, finish, label="Editing the tree")
+        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree")
 
     def _rebuild(self, threshold: float | None) -> None:
-        def work(catalogue: Catalogue, progress: Progress) -> Catalogue:
-            tree = preparing.build(catalogue.ads, threshold, catalogue.taxonomy.synthetic, progress)
-            return preparing.with_taxonomy(
-                catalogue, tree, build=object(), threshold=threshold, file=None, unsaved=False
+        def work(opened: OpenTaxonomy, progress: Progress) -> OpenTaxonomy:
+            if threshold is None:
+                tree = opened.tree.rebuilt(progress=progress)
+            else:
+                tree = opened.tree.rebuilt("greedy", threshold, progress)
+            return preparing.with_tree(
+                opened, tree, build=object(), threshold=threshold, file=None, unsaved=False
             )
 
-        def adopt(catalogue: Catalogue) -> None:
-            self._app.change(catalogue=catalogue)
-            root = catalogue.taxonomy.root
+        def adopt(opened: OpenTaxonomy) -> None:
+            self._app.change(taxonomy=opened)
+            root = opened.tree.root
             largest = max((child.size for child in root.children), default=root.size) / root.size
             tops = counted(len(root.children), "top category", "top categories")
             self._app.notify(f"{tops}; the largest holds {largest:.0%} of the ads.")
@@ -139,6 +142,6 @@ class Curator:
         def start() -> None:
             self._asked_threshold = threshold
             label = "Rebuilding" if threshold is None else f"Rebuilding at {threshold:g}"
-            self._app.jobs.start("catalogue", partial(work, self._catalogue), adopt, label=label)
+            self._app.jobs.start(JobKey.TAXONOMY, partial(work, self._opened), adopt, label=label)
 
-        self._app.unless_lost(self._app.workspace.unsaved({"catalogue"}), start)
+        unless_lost(self._app, self._app.workspace.unsaved({"taxonomy"}), start)

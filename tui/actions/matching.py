@@ -1,24 +1,23 @@
 """Asks the user what to match ads to: pasted text, or a page."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bayleaf.engine.pages.content import PageContent
+from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Pick, Prompt, some_text
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.search import Index
-from bayleaf.tui.widgets.rows import Column
+from bayleaf.tui.widgets.rows import ListColumn
 from bayleaf.tui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from bayleaf.tui.app import BayleafApp
 
-
-class Question(NamedTuple):
+class Subject(NamedTuple):
     name: str
     summary: PageContent | str
 
     @classmethod
-    def of_text(cls, text: str) -> "Question":
+    def of_text(cls, text: str) -> "Subject":
         return cls(f"'{text}'", text)
 
     @property
@@ -29,30 +28,32 @@ class Question(NamedTuple):
         )
 
 
-def ask_for_text(app: "BayleafApp", then: Callable[[Question], None]) -> None:
+def ask_for_text(app: BaseApp, then: Callable[[Subject], None]) -> None:
     prompt = Prompt("Ads for a text", "Paste or type a page's text, or a few words:", some_text)
-    app.ask(prompt, lambda text: then(Question.of_text(text)))
+    app.ask(prompt, lambda text: then(Subject.of_text(text)))
 
 
-def ask_for_page(app: "BayleafApp", then: Callable[[Question], None]) -> None:
+def ask_for_page(app: BaseApp, then: Callable[[Subject], None]) -> None:
     """The model's pages or, without one, the saved ones."""
     now = app.workspace
     saved = now.saved_pages or {}
-    pages = now.site.model.pages if now.site else list(saved)
+    pages = now.model.learned.pages if now.model else list(saved)
 
     def describe(page: str) -> tuple[str, str]:
-        return page, now.site.model.titles.get(page, "") if now.site else saved[page].title
+        return page, now.model.learned.titles.get(page, "") if now.model else saved[page].title
 
     def chosen(page: str) -> None:
-        app.jobs.start("match", lambda _: Question(page, _summary(page, now)), then)
+        app.jobs.start(JobKey.MATCH, lambda _: Subject(page, _summary(page, now)), then)
 
-    index = now.site.index if now.site else Index(pages)
-    app.ask(Pick("Ads for a page", pages, describe, index=index, columns=(Column(), Column())), chosen)
+    index = now.model.index if now.model else Index(pages)
+    app.ask(
+        Pick("Ads for a page", pages, describe, index=index, columns=(ListColumn(), ListColumn())), chosen
+    )
 
 
 def _summary(page: str, now: Workspace) -> PageContent:
-    if not now.site:
+    if not now.model:
         return (now.saved_pages or {})[page]
     from bayleaf.engine.taxonomy.match.visit import content_of
 
-    return content_of(page, now.site.model, now.saved_pages)
+    return content_of(page, now.model.learned, now.saved_pages)

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.actions import preparing
-from bayleaf.tui.workspace import DEMO_FOLDER, Catalogue, Options, Site, Source, Traffic, Workspace
+from bayleaf.tui.workspace import (
+    DEMO_FOLDER,
+    AdFormat,
+    OpenModel,
+    OpenTaxonomy,
+    OpenVisits,
+    Options,
+    Origin,
+    Workspace,
+)
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
@@ -17,12 +26,12 @@ Changes = dict[str, Any]  # fields of Workspace
 Kinds = dict[str, list[Path]]
 
 
-def sort_by_kind(paths: Sequence[Path]) -> Kinds:
+def sort_by_kind(paths: Sequence[Path], ads: AdFormat) -> Kinds:
     from bayleaf.datasets.kinds import kind_of
 
     kinds: Kinds = {}
     for path in paths:
-        kinds.setdefault(kind_of(path), []).append(path)
+        kinds.setdefault(kind_of(path, ads.columns, ads.encoding), []).append(path)
     for kind, most in {"model": 2, "taxonomy": 1, "settings": 1, "titles": 1}.items():
         if len(kinds.get(kind, ())) > most:
             raise BayleafError(f"Open at most {most} {kind} {'files' if most > 1 else 'file'} at a time.")
@@ -33,8 +42,8 @@ def sort_by_kind(paths: Sequence[Path]) -> Kinds:
 
 def replaced_by(kinds: Kinds) -> set[str]:
     """The parts of the workspace that opening these replaces."""
-    site = {"site"} if kinds.keys() & {"clicks", "model", "titles"} else set()
-    return site | ({"catalogue"} if kinds.keys() & {"ads", "taxonomy"} else set())
+    opened = {"model"} if kinds.keys() & {"clicks", "model", "titles"} else set()
+    return opened | ({"taxonomy"} if kinds.keys() & {"ads", "taxonomy"} else set())
 
 
 def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[Changes]:
@@ -42,18 +51,18 @@ def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[
     from bayleaf.datasets.clicks.report import Reading, Report
     from bayleaf.datasets.demo.ads import demo_pages
 
-    source = Source([DEMO_FOLDER / "access.log"], {"titles": DEMO_FOLDER / "titles.csv"}, demo=True)
-    traffic = preparing.traffic_of(source, Reading(demo_visits(), Report()), now.settings)
-    site = _first_site(traffic, options, now.settings, progress)
+    source = Origin([DEMO_FOLDER / "access.log"], {"titles": DEMO_FOLDER / "titles.csv"}, demo=True)
+    visits = preparing.prepared_visits(source, Reading(demo_visits(), Report()), now.settings)
+    opened = _first_model(visits, options, now.settings, progress)
     pages = {"saved_pages": demo_pages(), "pages_folder": None}
-    yield {"traffic": traffic, "site": site, "rival": None, "viewed": (), "catalogue": None, **pages}
+    yield {"visits": visits, "model": opened, "rival": None, "viewed": (), "taxonomy": None, **pages}
     progress.step("Grouping ads")
-    source = Source([DEMO_FOLDER / "ads.csv"], demo=True)
-    yield {"catalogue": preparing.built_catalogue(source, demo_ads(), progress)}
+    source = Origin([DEMO_FOLDER / "ads.csv"], demo=True)
+    yield {"taxonomy": preparing.built_taxonomy(source, demo_ads(), progress)}
 
 
 def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progress) -> Iterator[Changes]:
-    """What is open stays until its replacement is whole. The site comes first, to be used meanwhile."""
+    """What is open stays until its replacement is whole. The model comes first, to be used meanwhile."""
     changes = _without_demo(now) if replaced_by(kinds) else {}
     settings = now.settings
     if settings_file := kinds.get("settings", [None if settings else options.settings_file])[0]:
@@ -61,82 +70,86 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
 
         settings = read_settings(settings_file)
         changes |= {"settings": settings, "settings_file": settings_file}
-        for part, site in {"site": now.site, "rival": now.rival}.items():
-            changes.setdefault(part, site and preparing.under_rules(site, settings))
+        for part, opened in {"model": now.model, "rival": now.rival}.items():
+            changes.setdefault(part, opened and preparing.under_rules(opened, settings))
     if "pages" in kinds:
         folder = kinds["pages"][0] if kinds["pages"][0].is_dir() else None
         changes |= {"saved_pages": preparing.saved_pages_in(kinds["pages"], progress), "pages_folder": folder}
-    if "site" in replaced_by(kinds):
+    if "model" in replaced_by(kinds):
         reading = {"settings": changes.get("settings_file", now.settings_file), **options.reading}
         if titles := kinds.get("titles", [changes.get("pages_folder")])[0]:
             reading["titles"] = titles
-        changes |= _site(kinds, Options(reading, options.learning), settings, now, progress)
+        changes |= _models(kinds, Options(reading, options.learning), settings, now, progress)
         yield changes
         changes = {}
-    if "catalogue" in replaced_by(kinds):
-        changes["catalogue"] = _catalogue(kinds, progress)
+    if "taxonomy" in replaced_by(kinds):
+        changes["taxonomy"] = _taxonomy(kinds, options.ads, progress)
     yield changes
 
 
 def _without_demo(now: Workspace) -> Changes:
     """Invented pages and ads must not mix with real ones."""
-    parts = {"traffic": now.traffic, "site": now.site, "rival": now.rival, "catalogue": now.catalogue}
+    parts = {"visits": now.visits, "model": now.model, "rival": now.rival, "taxonomy": now.taxonomy}
     changes: Changes = {name: None for name, part in parts.items() if part and part.source.demo}
     if now.is_demo:
         changes |= {"viewed": (), "saved_pages": None}
     return changes
 
 
-def _site(
+def _models(
     kinds: Kinds, options: Options, settings: "Settings | None", now: Workspace, progress: Progress
 ) -> Changes:
     changes: Changes = {"rival": None, "viewed": ()}
     if "clicks" in kinds or "titles" in kinds:
-        if "clicks" not in kinds and (not now.traffic or now.is_demo):
+        if "clicks" not in kinds and (not now.visits or now.is_demo):
             raise BayleafError(f"{kinds['titles'][0]} holds page titles. Open it together with your logs.")
-        paths = kinds.get("clicks") or (now.traffic.source.paths if now.traffic else [])
-        changes["traffic"] = _traffic(Source(paths, options.reading), settings, progress)
+        paths = kinds.get("clicks") or (now.visits.source.paths if now.visits else [])
+        changes["visits"] = _visits(Origin(paths, options.reading), settings, progress)
     if "model" not in kinds:
-        return changes | {"site": _first_site(changes["traffic"], options, settings, progress)}
+        return changes | {"model": _first_model(changes["visits"], options, settings, progress)}
 
     from bayleaf.engine import load_model
 
-    for part, path in zip(("site", "rival"), kinds["model"], strict=False):
+    for part, path in zip(("model", "rival"), kinds["model"], strict=False):
         progress.step("Loading the model")
-        changes[part] = preparing.site_of(Source([path]), load_model(path), settings, file=path)
+        changes[part] = preparing.prepared_model(Origin([path]), load_model(path), settings, file=path)
     return changes
 
 
-def _first_site(traffic: Traffic, options: Options, settings: "Settings | None", progress: Progress) -> Site:
+def _first_model(
+    visits: OpenVisits, options: Options, settings: "Settings | None", progress: Progress
+) -> OpenModel:
     """The tree takes a moment where other learners may take minutes, so it stands in until they are done."""
-    site = preparing.learned_site(traffic, {**options.learning, "learner": "mwst"}, settings, progress)
-    return replace(site, stands_in=options.learning.get("learner") != "mwst")
+    opened = preparing.learned_model(visits, {**options.learning, "learner": "mwst"}, settings, progress)
+    return replace(opened, stands_in=options.learning.get("learner") != "mwst")
 
 
-def _traffic(source: Source, settings: "Settings | None", progress: Progress) -> Traffic:
+def _visits(source: Origin, settings: "Settings | None", progress: Progress) -> OpenVisits:
     from bayleaf.datasets.clicks.options import ReadOptions
     from bayleaf.datasets.clicks.reading import read_clicks
 
     options: dict[str, Any] = {name: value for name, value in source.options.items() if name != "settings"}
     if settings:
         options["rule"] = settings.page_rule
-    return preparing.traffic_of(source, read_clicks(source.paths, ReadOptions(**options), progress), settings)
+    return preparing.prepared_visits(
+        source, read_clicks(source.paths, ReadOptions(**options), progress), settings
+    )
 
 
-def _catalogue(kinds: Kinds, progress: Progress) -> Catalogue:
+def _taxonomy(kinds: Kinds, ads: AdFormat, progress: Progress) -> OpenTaxonomy:
     if "taxonomy" in kinds:
         from bayleaf.engine import load_taxonomy
 
         progress.step("Loading the taxonomy")
         [path] = kinds["taxonomy"]
         taxonomy = load_taxonomy(path)
-        return preparing.catalogue_of(
-            Source([path]), taxonomy, [*taxonomy.ads.values()], file=path, from_xml=True
+        return preparing.prepared_taxonomy(
+            Origin([path]), taxonomy, [*taxonomy.ads.values()], file=path, from_xml=True
         )
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
 
     landing = next((path for path in kinds.get("pages", ()) if path.is_dir()), None)
-    reading = read_ad_files(kinds["ads"], AdOptions(pages=landing), progress)
-    source = Source(kinds["ads"], {"pages": landing})
-    return preparing.built_catalogue(source, reading.ads, progress, notes=reading.notes)
+    reading = read_ad_files(kinds["ads"], AdOptions(ads.columns, ads.encoding, pages=landing), progress)
+    source = Origin(kinds["ads"], {"pages": landing, **ads.as_options()})
+    return preparing.built_taxonomy(source, reading.ads, progress, notes=reading.notes)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.search import Index
-from bayleaf.tui.workspace import Catalogue, Site, Source, Traffic
+from bayleaf.tui.workspace import OpenModel, OpenTaxonomy, OpenVisits, Origin
 
 if TYPE_CHECKING:
     from bayleaf.datasets.clicks.report import Reading
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
     from bayleaf.engine.pages.content import PageContent
 
 
-def traffic_of(source: Source, reading: "Reading", settings: "Settings | None") -> Traffic:
+def prepared_visits(source: Origin, reading: "Reading", settings: "Settings | None") -> OpenVisits:
     from bayleaf.engine import Rules
 
-    return Traffic(source, reading.visits, reading.facts(settings.rules if settings else Rules()))
+    return OpenVisits(source, reading.visits, reading.facts(settings.rules if settings else Rules()))
 
 
-def site_of(source: Source, model: "Model", settings: "Settings | None", **details: Any) -> Site:
+def prepared_model(source: Origin, model: "Model", settings: "Settings | None", **details: Any) -> OpenModel:
     index = Index(f"{page} {model.titles.get(page, '')}" for page in model.pages)
     children: list[list[int]] = [[] for _ in model.pages]
     homes: dict[int, int] = {}
@@ -31,50 +31,46 @@ def site_of(source: Source, model: "Model", settings: "Settings | None", **detai
     ):
         children[parent].append(child)
         homes.setdefault(child, parent)
-    return under_rules(Site(source, model, index, children, homes, **details), settings)
+    return under_rules(OpenModel(source, model, index, children, homes, **details), settings)
 
 
-def under_rules(site: Site, settings: "Settings | None") -> Site:
+def under_rules(opened: OpenModel, settings: "Settings | None") -> OpenModel:
     """With the owner's rules, and asked once, so that the first key does not wait for a kernel to load."""
-    model = site.model.with_rules(settings.rules) if settings else site.model
+    model = opened.learned.with_rules(settings.rules) if settings else opened.learned
     model.answer(model.pages[:1])
-    return replace(site, model=model)
+    return replace(opened, learned=model)
 
 
-def learned_site(
-    traffic: Traffic, options: Mapping[str, Any], settings: "Settings | None", progress: Progress
-) -> Site:
+def learned_model(
+    visits: OpenVisits, options: Mapping[str, Any], settings: "Settings | None", progress: Progress
+) -> OpenModel:
     from bayleaf.engine import learn
 
     progress.step("Learning")
-    model = learn(traffic.visits, **options, progress=progress)
+    model = learn(visits.kept, **options, progress=progress)
     progress.step("Preparing answers")
-    return site_of(traffic.source, model, settings, options=options)
+    return prepared_model(visits.source, model, settings, options=options)
 
 
-def catalogue_of(source: Source, taxonomy: "Taxonomy", ads: Sequence["Ad"], **details: Any) -> Catalogue:
+def prepared_taxonomy(
+    source: Origin, taxonomy: "Taxonomy", ads: Sequence["Ad"], **details: Any
+) -> OpenTaxonomy:
     index = Index(" ".join((ad.title, ad.text, *ad.keywords, ad.id)) for ad in ads)
-    return Catalogue(source, taxonomy, ads, index, *_category_search(taxonomy), **details)
+    return OpenTaxonomy(source, taxonomy, ads, index, *_category_search(taxonomy), **details)
 
 
-def built_catalogue(source: Source, ads: Sequence["Ad"], progress: Progress, **details: Any) -> Catalogue:
-    return catalogue_of(source, build(ads, None, source.demo, progress), ads, **details)
-
-
-def build(ads: Sequence["Ad"], threshold: float | None, synthetic: bool, progress: Progress) -> "Taxonomy":
-    """By the greedy method if there is a threshold."""
+def built_taxonomy(source: Origin, ads: Sequence["Ad"], progress: Progress, **details: Any) -> OpenTaxonomy:
     from bayleaf.engine import build_taxonomy
 
-    method: dict[str, Any] = {} if threshold is None else {"method": "greedy", "threshold": threshold}
-    taxonomy = build_taxonomy(ads, **method, progress=progress)
-    taxonomy.synthetic = synthetic
-    return taxonomy
+    tree = build_taxonomy(ads, progress=progress)
+    tree.synthetic = source.demo
+    return prepared_taxonomy(source, tree, ads, **details)
 
 
-def with_taxonomy(catalogue: Catalogue, taxonomy: "Taxonomy", **changes: Any) -> Catalogue:
+def with_tree(opened: OpenTaxonomy, taxonomy: "Taxonomy", **changes: Any) -> OpenTaxonomy:
     """The same ads in another tree."""
     categories, index = _category_search(taxonomy)
-    return replace(catalogue, taxonomy=taxonomy, categories=categories, category_index=index, **changes)
+    return replace(opened, tree=taxonomy, categories=categories, category_index=index, **changes)
 
 
 def saved_pages_in(paths: Sequence[Path], progress: Progress) -> Mapping[str, "PageContent"]:

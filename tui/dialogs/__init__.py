@@ -6,18 +6,15 @@ from bayleaf.engine.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from bayleaf.tui.dialogs.browsing import Browse
-    from bayleaf.tui.dialogs.messages import Commands, Help, Message
-    from bayleaf.tui.dialogs.prompts import Confirm
+    from bayleaf.tui.dialogs.messages import Commands, Help
 else:
     __getattr__ = lazy_exports(
         __name__,
         {
             "Browse": "browsing",
             "Commands": "messages",
-            "Confirm": "prompts",
             "Help": "messages",
-            "Message": "messages",
         },
     )
 
-__all__ = ["Browse", "Commands", "Confirm", "Help", "Message"]
+__all__ = ["Browse", "Commands", "Help"]

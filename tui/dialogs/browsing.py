@@ -4,9 +4,8 @@
 
 import os
 from fnmatch import fnmatch
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from rich.filesize import decimal
 from textual import events
@@ -14,13 +13,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from bayleaf.engine.files import file_errors
+from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.base import Dialog
+from bayleaf.tui.jobs import JobKey, explain
 from bayleaf.tui.widgets.fields import Field
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, short_path
-
-if TYPE_CHECKING:
-    from bayleaf.tui.app import BayleafApp
 
 
 class Entry(NamedTuple):
@@ -49,7 +47,7 @@ def entries(typed: str) -> list[Entry]:
 
 
 class Browse(Dialog[list[Path]]):
-    app: "BayleafApp"
+    app: BaseApp
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Open", priority=True),
         Binding("tab", "complete", "Complete", priority=True),
@@ -59,11 +57,13 @@ class Browse(Dialog[list[Path]]):
         Binding("right", "complete", show=False),
     ]
 
-    def __init__(self) -> None:
-        super().__init__("Open logs, visits, a model, ads, a taxonomy or saved pages", classes="-large")
+    def __init__(self, title: str = "Open logs, visits, a model, ads, a taxonomy or saved pages") -> None:
+        super().__init__(title, classes="-large")
         self._field = Field(placeholder="Type a path, or a pattern such as /var/log/nginx/access.log*")
         self._field.select_on_focus = False
-        self._rows = Rows([Column(width=1), Column(), Column(width=10, right=True)], self._cells)
+        self._rows = RowList(
+            [ListColumn(width=1), ListColumn(), ListColumn(width=10, right=True)], self._cells
+        )
         self._rows.add_class("-steered")
         self._marked: dict[Path, None] = {}
 
@@ -80,10 +80,12 @@ class Browse(Dialog[list[Path]]):
             with file_errors(os.path.dirname(typed) or "."):
                 return entries(typed)
 
-        self.app.jobs.start("browse", look, self._list, failed=partial(self._list, []))
+        self.app.jobs.start(
+            JobKey.BROWSE, look, self._list, failed=lambda error: self._list([], explain(error))
+        )
 
     def on_unmount(self) -> None:
-        self.app.jobs.cancel("browse")
+        self.app.jobs.cancel(JobKey.BROWSE)
 
     def _list(self, found: list[Entry], otherwise: str = "Nothing here starts with that.") -> None:
         self._rows.empty = otherwise
@@ -104,7 +106,9 @@ class Browse(Dialog[list[Path]]):
         self._rows.action_move(1)
 
     def action_choose(self) -> None:
-        entry = None if "browse" in self.app.jobs.running else self._rows.current  # the list may be stale
+        entry = (
+            None if JobKey.BROWSE in self.app.jobs.running else self._rows.current
+        )  # the list may be stale
         if entry and not entry.opens:
             self.action_complete()
         elif self._marked:

@@ -1,24 +1,18 @@
 """Dialogs that only tell: help, an error, and the command for what is on screen."""
 
 from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from bayleaf.engine.files import replacing
-from bayleaf.tui.actions.saving import save_as
-from bayleaf.tui.dialogs.base import Dialog
+from bayleaf.tui.dialogs.base import Dialog, Result
 from bayleaf.tui.widgets.panel import Prose
 from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines
 
-if TYPE_CHECKING:
-    from bayleaf.tui.app import BayleafApp
 
-
-class Message(Dialog[None]):
+class Message(Dialog[Result]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,question_mark", "close", show=False)]
 
     def __init__(self, title: str, content: Content, classes: str | None = None) -> None:
@@ -32,7 +26,16 @@ class Message(Dialog[None]):
         self.call_after_refresh(self._prose.focus)
 
 
-class Help(Message):
+class OpenFailure(Message[bool]):
+    """True if the user wants the file read as ads."""
+
+    def __init__(self, name: str, problem: str, may_be_ads: bool) -> None:
+        super().__init__(f"Cannot open {name}", lines(*problem.split("\n")), "-error")
+        if may_be_ads:
+            self._bindings.bind("a", "dismiss(True)", "It holds ads: name its columns or encoding")
+
+
+class Help(Message[None]):
     def __init__(self, name: str, about: str, keys: Mapping[str, Iterable[tuple[str, str]]]) -> None:
         rows = [line(paragraph) for paragraph in about.split("\n")]
         for heading, meanings in keys.items():
@@ -41,10 +44,9 @@ class Help(Message):
         super().__init__(f"Help: {name}", lines(*rows))
 
 
-class Commands(Message):
-    """Copying goes through the terminal, which may ignore it, so saving is offered too."""
+class Commands(Message[str]):
+    """Copying goes through the terminal, which may ignore it, so the script to save may be its result."""
 
-    app: "BayleafApp"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "copy", "Copy"),
         Binding("s", "save", "Save as a script"),
@@ -64,9 +66,4 @@ class Commands(Message):
         self.dismiss()
 
     def action_save(self) -> None:
-        def write(path: Path) -> None:
-            with replacing(path) as file:
-                file.write(f"#!/usr/bin/env bash\nset -e\n{self._script}\n".encode())
-
-        self.dismiss()
-        save_as(self.app, "the commands", "bayleaf.sh", write)
+        self.dismiss(self._script)

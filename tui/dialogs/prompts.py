@@ -10,9 +10,10 @@ from textual.widgets import Input, Static
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.tui.dialogs.base import Dialog
+from bayleaf.tui.jobs import explain
 from bayleaf.tui.search import Index, tally
 from bayleaf.tui.widgets.fields import Field, ListField
-from bayleaf.tui.widgets.rows import Column, Rows
+from bayleaf.tui.widgets.rows import ListColumn, RowList
 from bayleaf.tui.widgets.text import BAD, MUTED, line
 
 Value = TypeVar("Value")
@@ -52,7 +53,7 @@ class Prompt(Dialog[Value]):
         try:
             value = self._parse(self._field.value.strip())
         except BayleafError as error:
-            self._problem.update(line((str(error), BAD)))
+            self._problem.update(line((explain(error), BAD)))
             self._problem.display = True
         else:
             self.dismiss(value)
@@ -70,7 +71,7 @@ class Pick(Dialog[Value], Generic[Value]):
         describe: Callable[[Value], tuple[str, str]],
         *,
         index: Index | None = None,
-        columns: Sequence[Column] = (Column(width=14), Column()),
+        columns: Sequence[ListColumn] = (ListColumn(width=14), ListColumn()),
         cursor: int = 0,
         keys: Sequence[str] = (),  # one for each value
     ) -> None:
@@ -85,7 +86,7 @@ class Pick(Dialog[Value], Generic[Value]):
         self._values = values
         self._index = index
         self._cursor = cursor
-        self._rows = Rows(columns, cells, empty="Nothing matches.", click_picks=True)
+        self._rows = RowList(columns, cells, empty="Nothing matches.", click_picks=True)
         self._rows.styles.height = "1fr" if index else len(values)
         self._rows.can_focus = not index
 

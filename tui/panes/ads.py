@@ -11,16 +11,18 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.text import counted
 from bayleaf.tui.actions.curating import Curator
-from bayleaf.tui.actions.matching import Question, ask_for_page, ask_for_text
+from bayleaf.tui.actions.matching import Subject, ask_for_page, ask_for_text
+from bayleaf.tui.actions.saving import save_taxonomy
 from bayleaf.tui.dialogs.prompts import Pick
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.ad_list import AdList
 from bayleaf.tui.widgets.outline import Outline
 from bayleaf.tui.widgets.panel import Panel
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import MUTED
-from bayleaf.tui.workspace import Catalogue, Workspace
+from bayleaf.tui.workspace import OpenTaxonomy, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
@@ -71,7 +73,7 @@ class AdsPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self._curator = Curator(self.app)
-        self._question: Question | None = None  # while the list holds a match
+        self._question: Subject | None = None  # while the list holds a match
         self.home = self.outline = Outline((), self._subcategories, self._tree_cells, id="outline")
         self.outline.add_class("-steered")
         self._tree_panel = Panel("", self.outline, id="tree")
@@ -83,25 +85,25 @@ class AdsPane(Pane):
         yield self._list
 
     def lacks(self, workspace: Workspace) -> str | None:
-        if workspace.catalogue:
+        if workspace.taxonomy:
             return None
         return "No ads yet\nOpen an ad export, a product feed, a table of ads or a saved taxonomy."
 
     def show(self, before: Workspace) -> None:
-        tree, threshold = self.taxonomy, self.catalogue.threshold
-        if before.catalogue and before.catalogue.taxonomy is tree:
+        tree, threshold = self.taxonomy, self.open_taxonomy.threshold
+        if before.taxonomy and before.taxonomy.tree is tree:
             return
         edited = (
-            before.catalogue if before.catalogue and before.catalogue.build is self.catalogue.build else None
+            before.taxonomy if before.taxonomy and before.taxonomy.build is self.open_taxonomy.build else None
         )
         if edited:  # the ids are the same, so keep the user's place
-            lineage = edited.taxonomy.lineage(self._category_id)
+            lineage = edited.tree.lineage(self._category_id)
             self._reveal(
                 next((tree.categories[c.id] for c in lineage[::-1] if c.id in tree.categories), tree.root)
             )
         else:
             self.outline.plant([tree.root.id], lines=self.app.size.height // 2)
-        self.outline.columns = Column(), Column(width=len(f"{len(tree.ads):,}"), right=True)
+        self.outline.columns = ListColumn(), ListColumn(width=len(f"{len(tree.ads):,}"), right=True)
         self._list.marked.clear()
         method = tree.method if threshold is None else f"{tree.method} at {threshold:g}"
         hint = "" if threshold is None else "+ − threshold · "
@@ -112,25 +114,25 @@ class AdsPane(Pane):
 
     def commands(self) -> list[str]:
         if self._question:
-            return self.catalogue.commands("match", self._question.text, n=MATCHED_ADS)
-        return self.catalogue.commands("show")
+            return self.open_taxonomy.commands("match", self._question.text, n=MATCHED_ADS)
+        return self.open_taxonomy.commands("show")
 
     def offers(self, action: str) -> bool:
         return {
             "browse": self._seeking,
             "mark": self.found.has_focus,
             "undo": bool(self.taxonomy.history),
-            "match_page": bool(self.workspace.site or self.workspace.saved_pages),
+            "match_page": bool(self.workspace.model or self.workspace.saved_pages),
         }.get(action, True)
 
     @property
-    def catalogue(self) -> Catalogue:
-        assert self.workspace.catalogue
-        return self.workspace.catalogue
+    def open_taxonomy(self) -> OpenTaxonomy:
+        assert self.workspace.taxonomy
+        return self.workspace.taxonomy
 
     @property
     def taxonomy(self) -> "Taxonomy":
-        return self.catalogue.taxonomy
+        return self.open_taxonomy.tree
 
     @property
     def _category_id(self) -> str:
@@ -145,7 +147,7 @@ class AdsPane(Pane):
         self.screen.set_focus(self._search)
 
     def action_browse(self) -> None:
-        self.app.jobs.cancel("match")
+        self.app.jobs.cancel(JobKey.MATCH)
         self._question = None
         with self._search.prevent(Input.Changed):
             self._search.value = ""
@@ -201,20 +203,20 @@ class AdsPane(Pane):
         self._curator.undo()
 
     def action_save(self) -> None:
-        self.app.files.save_taxonomy()
+        save_taxonomy(self.app)
 
     def on_paste(self, event: events.Paste) -> None:
         if not self.empty and (text := " ".join(event.text.split())):
-            self._match(Question.of_text(text))
+            self._match(Subject.of_text(text))
 
     @on(Input.Changed)
     def _find(self) -> None:
-        self.app.jobs.cancel("match")
+        self.app.jobs.cancel(JobKey.MATCH)
         self._question = None
-        catalogue, query = self.catalogue, self._search.value
+        opened, query = self.open_taxonomy, self._search.value
         if query.strip():
-            categories, ads = catalogue.find(query)
-            self._list.show([*categories, *ads], "Found", f"{tally(ads, len(catalogue.ads))} ads")
+            categories, ads = opened.find(query)
+            self._list.show([*categories, *ads], "Found", f"{tally(ads, len(opened.ads))} ads")
         else:
             self.action_browse()
 
@@ -222,12 +224,12 @@ class AdsPane(Pane):
     def _leave_search(self) -> None:
         self._search.action_leave()
 
-    @on(Rows.Highlighted, "#outline")
+    @on(RowList.Highlighted, "#outline")
     def _follow_tree(self) -> None:
         if self.outline.has_focus:
             self.action_browse()
 
-    @on(Rows.Highlighted, "#found")
+    @on(RowList.Highlighted, "#found")
     def _follow_list(self) -> None:
         if self._seeking and self.found.current and not self.outline.has_focus:
             self._reveal(self.found.current)
@@ -242,7 +244,7 @@ class AdsPane(Pane):
         chosen = None if self.outline.has_focus else self.found.current
         self._list.describe(self.taxonomy, chosen or self.taxonomy.category(self._category_id))
 
-    def _match(self, question: Question) -> None:
+    def _match(self, question: Subject) -> None:
         taxonomy = self.taxonomy
 
         def show(match: "Match") -> None:
@@ -254,7 +256,7 @@ class AdsPane(Pane):
             self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", best, match.ads)
 
         self.app.jobs.start(
-            "match", lambda _: taxonomy.match(question.summary, MATCHED_ADS), show, label="Matching"
+            JobKey.MATCH, lambda _: taxonomy.match(question.summary, MATCHED_ADS), show, label="Matching"
         )
 
     def _reveal(self, item: Ad | Category) -> None:

@@ -1,6 +1,6 @@
 """What every pane has: a body that follows the workspace, a hint for when it is empty, help and a command."""
 
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -9,13 +9,12 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from bayleaf.tui.base import BaseApp
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.widgets.fields import Field
 from bayleaf.tui.widgets.rows import TALL_LINES
 from bayleaf.tui.widgets.text import MUTED, key_hint, line, lines
-from bayleaf.tui.workspace import Site, Workspace
-
-if TYPE_CHECKING:
-    from bayleaf.tui.app import BayleafApp
+from bayleaf.tui.workspace import OpenModel, Workspace
 
 WIDE_COLUMNS = 120
 
@@ -28,7 +27,7 @@ class Hint(Static, can_focus=True):
 class Pane(Container):
     """Has the class `-wide` and `-tall` on terminals with room for more."""
 
-    app: "BayleafApp"
+    app: BaseApp
     HELP: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "next_panel(1)", show=False),
@@ -64,10 +63,10 @@ class Pane(Container):
         return self.lacks(self.app.workspace) is not None
 
     @property
-    def site(self) -> Site:
+    def open_model(self) -> OpenModel:
         """For panes that are empty without one."""
-        assert self.workspace.site
-        return self.workspace.site
+        assert self.workspace.model
+        return self.workspace.model
 
     def compose(self) -> ComposeResult:
         self.fit()
@@ -122,7 +121,7 @@ class Pane(Container):
         return True
 
     def _advice(self, lack: str) -> Content:
-        if job := self.app.jobs.visible.get("open"):
+        if job := self.app.jobs.visible.get(JobKey.OPEN):
             return lines((f"{job.label}…", "bold"), "", ("This pane fills in as soon as it can.", MUTED))
         first, _, rest = lack.partition("\n")
         keys = line(key_hint("o", "Open your files"), "     ", key_hint("d", "Try the demo"))

@@ -13,16 +13,17 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import COMPARED_PAGES, LEARNERS, PROTOCOLS
 from bayleaf.engine.text import counted
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.dialogs.prompts import Pick, Prompt, page_count, share
-from bayleaf.tui.jobs import Job
+from bayleaf.tui.jobs import Job, JobKey, explain
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.widgets.accuracy import AccuracyChart, figures
 from bayleaf.tui.widgets.bars import Line, gauge
 from bayleaf.tui.widgets.panel import Panel, Prose
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import BAD, GOOD, MARKED, MUTED, Part, key_hint, line, lines
-from bayleaf.tui.wording import ABOUT
-from bayleaf.tui.workspace import Site, Traffic, Workspace
+from bayleaf.tui.wording import ABOUT, for_app
+from bayleaf.tui.workspace import OpenModel, OpenVisits, Workspace
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.evaluation.comparison import Comparison, Result
@@ -53,7 +54,7 @@ class ComparePane(Pane):
     ]
     DEFAULT_CSS = """
     ComparePane {
-        #models, #models Rows { height: auto; }
+        #models, #models RowList { height: auto; }
         #chart { width: 3fr; }
         #verdict { width: 2fr; }
         &.-wide #chart { width: 5fr; }
@@ -67,8 +68,8 @@ class ComparePane(Pane):
         self.results: dict[str, Result] = {}
         self._outcome: Part = ""
         self._settings = Line()
-        columns = Column(width=3), Column("Model", 12), Column(width=1), Column("Accuracy")
-        self.home = self.models = Rows(columns, self._model_cells)
+        columns = ListColumn(width=3), ListColumn("Model", 12), ListColumn(width=1), ListColumn("Accuracy")
+        self.home = self.models = RowList(columns, self._model_cells)
         self._model_panel = Panel("Learners", self.models, id="models")
         self._chart = AccuracyChart()
         self._verdict = Prose()
@@ -88,21 +89,21 @@ class ComparePane(Pane):
             self._draw()
 
     def lacks(self, workspace: Workspace) -> str | None:
-        if workspace.traffic:
+        if workspace.visits:
             return None
         return (
             "No visits to test on\nOpen access logs or a table of page views; a saved model holds no visits."
         )
 
     def show(self, before: Workspace) -> None:
-        if before.traffic is not self.workspace.traffic:
+        if before.visits is not self.workspace.visits:
             self.results, self._outcome = {}, ""
         self._draw()
 
     def commands(self) -> list[str]:
         plan = self._ran if self.results else self.plan
         options = asdict(plan) | {"learners": ",".join(plan.learners), "epsilon": plan.epsilon or None}
-        return self._traffic.source.commands("compare", **options, **self._floor)
+        return self._visits.source.commands("compare", **options, **self._floor)
 
     def action_tick(self) -> None:
         ticked = {*self.plan.learners} ^ {self.models.current}
@@ -114,7 +115,7 @@ class ComparePane(Pane):
         self.app.ask(pick, partial(self._replan, "protocol"))
 
     def action_pages(self) -> None:
-        total = len(self._traffic.visits.pages)
+        total = len(self._visits.kept.pages)
         question = f"How many of the {total:,} pages, the most viewed first? Type a number, or all."
         prompt = Prompt("Pages", question, partial(page_count, total), str(self.plan.pages))
         self.app.ask(prompt, partial(self._replan, "pages"))
@@ -124,7 +125,7 @@ class ComparePane(Pane):
         self.app.ask(Prompt("ε", question, share, f"{self.plan.epsilon:g}"), partial(self._replan, "epsilon"))
 
     def action_run(self) -> None:
-        plan, visits, floor, jobs = self.plan, self._traffic.visits, self._floor, self.app.jobs
+        plan, visits, floor, jobs = self.plan, self._visits.kept, self._floor, self.app.jobs
 
         def work(progress: Progress) -> "Comparison":
             from bayleaf.engine import compare
@@ -140,19 +141,19 @@ class ComparePane(Pane):
                 comparison.verdict, "", (f"{sizes}. Accuracy is {comparison.measure}.", MUTED)
             )
 
-        def fail(message: str) -> None:
-            self._outcome = (message, BAD)
+        def fail(error: Exception) -> None:
+            self._outcome = (explain(error), BAD)
 
         self._ran, self.results = plan, {}
         self._outcome = ("The run was stopped.", MUTED)
-        jobs.start("traffic", work, finish, label="Comparing", failed=fail)
+        jobs.start(JobKey.COMPARE, work, finish, label="Comparing", failed=fail)
 
     def action_use(self) -> None:
-        learner, traffic, now = self.models.current, self._traffic, self.workspace
+        learner, visits, now = self.models.current, self._visits, self.workspace
         if learner not in LEARNERS:
             self.app.notify("A baseline is only there to compare with. Choose a learner.")
             return
-        if self.app.busy_with("open"):
+        if self.app.busy_with(JobKey.OPEN):
             return
         plan = self._ran if learner in self.results else self.plan
         options = {
@@ -160,23 +161,23 @@ class ComparePane(Pane):
             "pages": plan.pages,
             **({"epsilon": plan.epsilon} if plan.epsilon else {}),
         }
-        work = partial(preparing.learned_site, traffic, options | self._floor, now.settings)
+        work = partial(preparing.learned_model, visits, options | self._floor, now.settings)
 
-        def adopt(site: Site) -> None:
-            self.app.change(site=replace(site, unsaved=not traffic.source.demo))
+        def adopt(opened: OpenModel) -> None:
+            self.app.change(model=replace(opened, unsaved=not visits.source.demo))
             self.app.notify(
-                f"The model is now {learner}, on {counted(len(site.model.pages), 'page')}. s saves it."
+                f"The model is now {learner}, on {counted(len(opened.learned.pages), 'page')}. s saves it."
             )
 
-        self.app.jobs.start("site", work, adopt, label=f"Learning {learner}")
+        self.app.jobs.start(JobKey.MODEL, work, adopt, label=f"Learning {learner}")
 
     def action_save(self) -> None:
-        self.app.files.save_model()
+        save_model(self.app)
 
     @property
-    def _traffic(self) -> Traffic:
-        assert self.workspace.traffic
-        return self.workspace.traffic
+    def _visits(self) -> OpenVisits:
+        assert self.workspace.visits
+        return self.workspace.visits
 
     @property
     def _floor(self) -> dict[str, Any]:
@@ -184,7 +185,7 @@ class ComparePane(Pane):
 
     @property
     def _running_job(self) -> Job | None:
-        return self.app.jobs.running.get("traffic")
+        return self.app.jobs.running.get(JobKey.COMPARE)
 
     def _replan(self, setting: str, value: Any) -> None:
         self.plan = replace(self.plan, **{setting: value})
@@ -206,23 +207,23 @@ class ComparePane(Pane):
         self._model_panel.label(note=("Settings changed: r runs again", MARKED) if stale else "")
         self.models.columns = [
             *self.models.columns[:3],
-            Column(self._figures(None) if self.results else "About"),
+            ListColumn(self._figures(None) if self.results else "About"),
         ]
         self.models.show([*LEARNERS, *(name for name in self.results if name not in LEARNERS)], None)
 
-    @on(Rows.Highlighted)
+    @on(RowList.Highlighted)
     def _explain(self) -> None:
         self._chart.show(list(self.results.values()), self.models.current or "")
         chosen = self.results.get(self.models.current or "")
-        notes = [(note, MUTED) for note in chosen.notes] if chosen else []
+        notes = [(for_app(note), MUTED) for note in chosen.notes] if chosen else []
         waiting = line(key_hint("r", "runs the ticked learners."), (f" {ABOUT[self.plan.protocol]}", MUTED))
         verdict = ("Waiting for all the learners…", MUTED) if self._running_job else self._outcome or waiting
         self._verdict.update(lines(verdict, *notes))
 
     def _model_cells(self, name: str) -> list[Cell]:
-        site = self.workspace.site
+        opened = self.workspace.model
         tick = ("[x]", GOOD) if name in self.plan.learners else ("[ ]" if name in LEARNERS else "", MUTED)
-        active = site and site.model.learner == name and site.source is self._traffic.source
+        active = opened and opened.learned.learner == name and opened.source is self._visits.source
         label = line((name, "" if name in LEARNERS else MUTED), (" ●" if active else "", MARKED))
         return [tick, label, (self._chart.letters.get(name, ""), GOOD), self._state(name)]
 

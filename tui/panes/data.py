@@ -10,12 +10,14 @@ from textual.content import Content
 
 from bayleaf.engine.recommend.defaults import MIN_VISITORS
 from bayleaf.engine.text import counted
+from bayleaf.tui.actions.files import Files
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel, Prose
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import KEY, MARKED, MUTED, Part, bar, line, lines, percent, short_path
-from bayleaf.tui.workspace import Catalogue, Site, Traffic, Workspace
+from bayleaf.tui.wording import for_app
+from bayleaf.tui.workspace import OpenModel, OpenTaxonomy, OpenVisits, Workspace
 
 EXAMPLES_NEED = 190  # columns, for an example beside each reason
 LISTED = 5  # names in one sentence
@@ -45,20 +47,22 @@ class DataPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.home = self.choices = Rows((Column(width=1), Column()), _choice_cells, click_picks=True)
+        self.home = self.choices = RowList(
+            (ListColumn(width=1), ListColumn()), _choice_cells, click_picks=True
+        )
         self._report = Prose()
         self._report_panel = Panel("", self._report)
         columns = (
-            Column("Pages", 5),
-            Column(),
-            Column("Visits", 9, right=True, needs=36),
-            Column("Share", 6, right=True),
+            ListColumn("Pages", 5),
+            ListColumn(),
+            ListColumn("Visits", 9, right=True, needs=36),
+            ListColumn("Share", 6, right=True),
         )
-        self._lengths = Rows(
+        self._lengths = RowList(
             columns, self._length_cells, detail=lambda _: [""] * 4, empty="Open visits to see this."
         )
         self._lengths.can_focus = False
-        self._top = Rows((), self._top_cells, empty="Open visits or a model to see this.")
+        self._top = RowList((), self._top_cells, empty="Open visits or a model to see this.")
 
     def body(self) -> ComposeResult:
         yield Panel("Open", self.choices)
@@ -76,23 +80,23 @@ class DataPane(Pane):
         sections = [lines(*section) for section in _sections(now, self.app.size.width >= EXAMPLES_NEED)]
         self._report.update(Content("\n\n").join(sections) if sections else _WELCOME)
         self._report_panel.label("What was read" if sections else "Welcome")
-        self._lengths.show(list(now.traffic.facts["visit_lengths"].items()) if now.traffic else [])
-        unit = "Visitors" if now.traffic else "Visits"
-        self._top.columns = Column("Page", share=4), Column(), Column(unit, 9, right=True)
-        if now.traffic:
-            self._top.show(list(now.traffic.facts["pages"].items()))
-        elif now.site:
+        self._lengths.show(list(now.visits.facts["visit_lengths"].items()) if now.visits else [])
+        unit = "Visitors" if now.visits else "Visits"
+        self._top.columns = ListColumn("Page", share=4), ListColumn(), ListColumn(unit, 9, right=True)
+        if now.visits:
+            self._top.show(list(now.visits.facts["pages"].items()))
+        elif now.model:
             self._top.show(
-                list(zip(now.site.model.pages, now.site.model.visits_per_page.tolist(), strict=True))
+                list(zip(now.model.learned.pages, now.model.learned.visits_per_page.tolist(), strict=True))
             )
         else:
             self._top.show([])
 
     def commands(self) -> list[str]:
         now = self.workspace
-        if now.traffic:
-            return now.traffic.source.commands("inspect")
-        part = now.site or now.catalogue
+        if now.visits:
+            return now.visits.source.commands("inspect")
+        part = now.model or now.taxonomy
         return part.commands("show") if part else []
 
     def offers(self, action: str) -> bool:
@@ -100,11 +104,9 @@ class DataPane(Pane):
 
     def action_choose(self) -> None:
         if isinstance(choice := self.choices.current, list):
-            self.app.files.open([Path(short_path(path)) for path in choice])
-        elif choice == "o":
-            self.app.action_open()
+            Files(self.app).open([Path(short_path(path)) for path in choice])
         else:
-            self.app.action_demo()
+            self.app.call_later(self.app.run_action, "open" if choice == "o" else "demo")
 
     def _length_cells(self, row: tuple[str, int]) -> list[Cell]:
         pages, visits = row
@@ -115,7 +117,7 @@ class DataPane(Pane):
     def _top_cells(self, row: tuple[str, int]) -> list[Cell]:
         page, count = row
         now, most = self.workspace, max(self._top.items[0][1], 1)
-        titles = now.traffic.visits.titles if now.traffic else self.site.model.titles
+        titles = now.visits.kept.titles if now.visits else self.open_model.learned.titles
         return [page_label(page, titles), lambda width: bar(count / most, width), f"{count:,}"]
 
 
@@ -138,20 +140,20 @@ def _choice_cells(choice: Choice) -> list[Cell]:
 
 
 def _sections(now: Workspace, with_examples: bool) -> Iterator[Iterator[Part]]:
-    if now.traffic:
-        yield _about_traffic(now.traffic, with_examples)
-    if now.site:
-        yield _about_site(now.site, now.traffic)
-    if now.catalogue:
-        yield _about_ads(now.catalogue)
+    if now.visits:
+        yield _about_visits(now.visits, with_examples)
+    if now.model:
+        yield _about_model(now.model, now.visits)
+    if now.taxonomy:
+        yield _about_ads(now.taxonomy)
     if now.saved_pages:
         yield iter([line((counted(len(now.saved_pages), "saved page"), "bold"), (" to match ads to", MUTED))])
 
 
-def _about_traffic(traffic: Traffic, with_examples: bool) -> Iterator[Part]:
-    facts = traffic.facts
+def _about_visits(visits: OpenVisits, with_examples: bool) -> Iterator[Part]:
+    facts = visits.facts
     yield line(
-        (traffic.source.name, "bold"), (f"  {', '.join(dict.fromkeys(facts['formats'].values()))}", MUTED)
+        (visits.source.name, "bold"), (f"  {', '.join(dict.fromkeys(facts['formats'].values()))}", MUTED)
     )
     if facts["period"]:
         yield ("{} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])), MUTED)
@@ -160,7 +162,7 @@ def _about_traffic(traffic: Traffic, with_examples: bool) -> Iterator[Part]:
     yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
     yield from _account(facts, with_examples)
     for warning in facts["warnings"]:
-        yield line(("Note ", MARKED), warning)
+        yield line(("Note ", MARKED), for_app(warning))
     for key, heading in {"blocked": "Never recommended", "gone": "No longer served"}.items():
         if names := facts[key]:
             more = f" and {len(names) - LISTED:,} more" if names[LISTED:] else ""
@@ -176,23 +178,21 @@ def _account(facts: Mapping[str, Any], with_examples: bool) -> Iterator[Part]:
         yield line(("        " if place else "Dropped ", MUTED), f"{count:>{width},} {reason}", *example)
 
 
-def _about_site(site: Site, traffic: Traffic | None) -> Iterator[Part]:
-    model = site.model
-    yield line((site.file.name if site.file else "Model", "bold"), (f"  {model.learner}", MUTED))
-    sizes = f"{counted(len(model.pages), 'page')}, {counted(site.arc_count, 'arc')}"
+def _about_model(opened: OpenModel, visits: OpenVisits | None) -> Iterator[Part]:
+    model = opened.learned
+    yield line((opened.file.name if opened.file else "Model", "bold"), (f"  {model.learner}", MUTED))
+    sizes = f"{counted(len(model.pages), 'page')}, {counted(opened.arc_count, 'arc')}"
     yield f"{sizes}, from {counted(model.visit_count, 'synthetic visit' if model.synthetic else 'visit')}"
-    learned_from_all = traffic and traffic.source is site.source and "pages" not in site.options
-    if traffic and learned_from_all and (rare := len(traffic.facts["pages"]) - len(model.pages)):
-        floor = site.options.get("min_visitors", MIN_VISITORS)
+    learned_from_all = visits and visits.source is opened.source and "pages" not in opened.options
+    if visits and learned_from_all and (rare := len(visits.facts["pages"]) - len(model.pages)):
+        floor = opened.options.get("min_visitors", MIN_VISITORS)
         yield (f"Left out: {counted(rare, 'page')} that fewer than {floor} visitors saw.", MUTED)
-    yield from ((note, MUTED) for note in model.notes)
+    yield from ((for_app(note), MUTED) for note in model.notes)
 
 
-def _about_ads(catalogue: Catalogue) -> Iterator[Part]:
-    taxonomy = catalogue.taxonomy
-    yield line(
-        ("Ads" if catalogue.source.demo else catalogue.source.name, "bold"), (f"  {taxonomy.method}", MUTED)
-    )
+def _about_ads(opened: OpenTaxonomy) -> Iterator[Part]:
+    taxonomy = opened.tree
+    yield line(("Ads" if opened.source.demo else opened.source.name, "bold"), (f"  {taxonomy.method}", MUTED))
     categories = counted(len(taxonomy.categories) - 1, "category", "categories")
     yield f"{counted(len(taxonomy.ads), 'ad')} in {categories}"
-    yield from (line(("Note ", MARKED), note) for note in catalogue.notes)
+    yield from (line(("Note ", MARKED), for_app(note)) for note in opened.notes)

@@ -11,13 +11,15 @@ from textual.content import Content
 from textual.widgets import Input
 
 from bayleaf.engine.text import counted
+from bayleaf.tui.actions.saving import save_model
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import MAX_HITS
 from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.outline import Outline
 from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import BAD, GOOD, MARKED, MUTED, Part, bar, line, percent
 from bayleaf.tui.widgets.trail import Trail
 from bayleaf.tui.workspace import Workspace
@@ -25,7 +27,7 @@ from bayleaf.tui.workspace import Workspace
 if TYPE_CHECKING:
     from bayleaf.engine.kernels import Floats
 
-ARC = Column("Arc", 7, right=True)
+ARC = ListColumn("Arc", 7, right=True)
 
 
 class NetworkPane(Pane):
@@ -49,8 +51,8 @@ class NetworkPane(Pane):
         #tree { width: 5fr; }
         #side { width: 3fr; }
         #table { height: auto; max-height: 50%; }
-        #table Rows { height: auto; max-height: 7; }
-        &.-tall #table Rows { max-height: 17; }
+        #table RowList { height: auto; max-height: 7; }
+        &.-tall #table RowList { max-height: 17; }
     }
     """
 
@@ -61,14 +63,16 @@ class NetworkPane(Pane):
         self._hit = 0
         self._page = 0  # in the side panels
         self._parents: list[int] = []
-        columns = Column("Page"), ARC, Column(width=12, needs=80), Column("Chance", 7, right=True)
+        columns = ListColumn("Page"), ARC, ListColumn(width=12, needs=80), ListColumn("Chance", 7, right=True)
         self.home = self.outline = Outline(columns, self._pages_below, self._tree_cells, id="outline")
         self._search = SearchField(self.outline, "/ to find a page", self._step_through_hits)
         self._tree_panel = Panel("Network", self._search, self.outline, id="tree")
-        self.relatives = Rows((Column(width=2), Column("Relatives"), ARC), self._relative_cells)
+        self.relatives = RowList((ListColumn(width=2), ListColumn("Relatives"), ARC), self._relative_cells)
         self.relatives.empty = "No arcs: this page says nothing about the others."
         self._relative_panel = Panel("", self.relatives)
-        self.table = Rows((Column("Parents viewed"), Column("Chance", 6, right=True)), self._table_cells)
+        self.table = RowList(
+            (ListColumn("Parents viewed"), ListColumn("Chance", 6, right=True)), self._table_cells
+        )
         self._trail = Trail("the chances follow")
 
     def body(self) -> ComposeResult:
@@ -77,17 +81,17 @@ class NetworkPane(Pane):
         yield self._trail
 
     def lacks(self, workspace: Workspace) -> str | None:
-        if workspace.site:
+        if workspace.model:
             return None
         return "No network yet\nOpen access logs, page views or a saved model to see how pages relate."
 
     def show(self, before: Workspace) -> None:
-        model, viewed = self.site.model, self.workspace.viewed
-        other_model = not before.site or before.site.model is not model
+        model, viewed = self.open_model.learned, self.workspace.viewed
+        other_model = not before.model or before.model.learned is not model
         if (
             other_model
-            and before.site
-            and (before.site.model.pages, before.site.children) == (model.pages, self.site.children)
+            and before.model
+            and (before.model.learned.pages, before.model.children) == (model.pages, self.open_model.children)
         ):
             self._label_tree()  # the blend has taken over from its own tree: keep the user's place
         elif other_model:
@@ -98,11 +102,13 @@ class NetworkPane(Pane):
             self._label_tree()
         if other_model or viewed != before.viewed:
             self._trail.show(viewed)
-            self.app.jobs.start("posteriors", lambda _: model.probabilities(viewed), self._show_posteriors)
+            self.app.jobs.start(
+                JobKey.POSTERIORS, lambda _: model.probabilities(viewed), self._show_posteriors
+            )
 
     def commands(self) -> list[str]:
-        selected = [self.site.model.pages[self._page]] if self._parents else []
-        return self.site.commands("show", *selected)
+        selected = [self.open_model.learned.pages[self._page]] if self._parents else []
+        return self.open_model.commands("show", *selected)
 
     def offers(self, action: str) -> bool:
         return action != "restart" or bool(self.workspace.viewed)
@@ -121,17 +127,20 @@ class NetworkPane(Pane):
     def action_toggle_page(self) -> None:
         page = self.relatives.current if self.relatives.has_focus else self._page
         if page is not None:
-            self.app.change(viewed=self.workspace.toggled(self.site.model.pages[page]))
+            self.app.change(viewed=self.workspace.toggled(self.open_model.learned.pages[page]))
 
     def action_restart(self) -> None:
         self.app.change(viewed=())
 
     def action_save(self) -> None:
-        self.app.files.save_model()
+        save_model(self.app)
 
     @on(Input.Changed)
     def _find(self) -> None:
-        self._hits, self._hit = self.site.find(self._search.value) if self._search.value.strip() else (), 0
+        self._hits, self._hit = (
+            self.open_model.find(self._search.value) if self._search.value.strip() else (),
+            0,
+        )
         self._step_through_hits(0)
 
     @on(Input.Submitted)
@@ -146,13 +155,13 @@ class NetworkPane(Pane):
 
     def _go_to(self, page: int) -> None:
         path = [page]
-        while path[-1] in self.site.homes:
-            path.append(self.site.homes[path[-1]])
+        while path[-1] in self.open_model.homes:
+            path.append(self.open_model.homes[path[-1]])
         self.outline.reveal(path[::-1])
 
     def _label_tree(self) -> None:
-        model = self.site.model
-        note = f"{counted(len(model.pages), 'page')}, {counted(self.site.arc_count, 'arc')}"
+        model = self.open_model.learned
+        note = f"{counted(len(model.pages), 'page')}, {counted(self.open_model.arc_count, 'arc')}"
         if self._search.value.strip():
             more = "+" if len(self._hits) == MAX_HITS else ""
             note = f"match {self._hit + 1} of {len(self._hits):,}{more}" if self._hits else "no page matches"
@@ -164,26 +173,26 @@ class NetworkPane(Pane):
         self._posteriors = posteriors
         self.outline.refresh()
 
-    @on(Rows.Highlighted, "#outline")
+    @on(RowList.Highlighted, "#outline")
     def _describe_page(self) -> None:
-        model = self.site.model
+        model = self.open_model.learned
         self._page = self.outline.key or 0
         self._parents = model.network.parents(self._page)
         name = model.pages[self._page]
         self._relative_panel.label(
             model.titles.get(name, name), counted(model.visits_per_page[self._page], "visit")
         )
-        self.relatives.show([*self._parents, *self.site.children[self._page]])
+        self.relatives.show([*self._parents, *self.open_model.children[self._page]])
         self.table.show(list(enumerate(model.network.table(self._page).tolist())))
 
     def _is_link(self, page: int, parent: int | None) -> bool:
-        return self.site.homes.get(page) != parent
+        return self.open_model.homes.get(page) != parent
 
     def _pages_below(self, page: int, parent: int | None) -> Sequence[int]:
-        return () if self._is_link(page, parent) else self.site.children[page]
+        return () if self._is_link(page, parent) else self.open_model.children[page]
 
     def _tree_cells(self, page: int, parent: int | None) -> tuple[Cell, ...]:
-        model = self.site.model
+        model = self.open_model.learned
         name, prior = model.pages[page], model.network.priors[page]
         viewed, link = name in self.workspace.viewed, self._is_link(page, parent)
         shared = "↗ " if link else "◆ " if len(model.network.parents(page)) > 1 else ""
@@ -199,7 +208,7 @@ class NetworkPane(Pane):
         )
 
     def _relative_cells(self, other: int) -> list[Cell]:
-        label = page_label(self.site.model.pages[other], self.site.model.titles)
+        label = page_label(self.open_model.learned.pages[other], self.open_model.learned.titles)
         if other in self._parents:
             return [(f"↑{self._parents.index(other) + 1}", MARKED), label, self._arc(other, self._page)]
         return [("↓", MUTED), label, self._arc(self._page, other)]
@@ -211,7 +220,7 @@ class NetworkPane(Pane):
         def parents(width: int) -> Part:
             if not viewed:
                 return "none" if self._parents else "it has none"
-            names = [self.site.model.pages[parent] for parent in self._parents]
+            names = [self.open_model.learned.pages[parent] for parent in self._parents]
             if line(" + ".join(names)).cell_length <= width:
                 return " + ".join(names[place] for place in viewed)
             return " ".join(f"↑{place + 1}" for place in viewed), MARKED
@@ -219,6 +228,6 @@ class NetworkPane(Pane):
         return [parents, percent(chance)]
 
     def _arc(self, parent: int, child: int) -> Content:
-        strength, attracts = self.site.model.network.arc(parent, child)
+        strength, attracts = self.open_model.learned.network.arc(parent, child)
         figure = f"{strength:.4f}" if strength >= 1e-4 else f"{strength:.0e}"
         return line(("+", GOOD) if attracts else ("−", BAD), (figure, MUTED))

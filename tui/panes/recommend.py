@@ -10,18 +10,20 @@ from textual.widgets import Input
 
 from bayleaf.engine.recommend.defaults import LEARNERS
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.dialogs.prompts import Pick
+from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.ranking import Ranking
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.suited import SuitedAds
 from bayleaf.tui.widgets.text import MARKED, MUTED
 from bayleaf.tui.widgets.trail import Trail
-from bayleaf.tui.wording import ABOUT
+from bayleaf.tui.wording import ABOUT, for_app
 from bayleaf.tui.workspace import MODEL_FILE, Workspace
 
 if TYPE_CHECKING:
@@ -71,8 +73,10 @@ class RecommendPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.next = False
-        columns = Column(width=1), Column(), Column(width=9, right=True, needs=50)
-        self.home = self.pages = Rows(columns, self._page_cells, empty="No page matches.", click_picks=True)
+        columns = ListColumn(width=1), ListColumn(), ListColumn(width=9, right=True, needs=50)
+        self.home = self.pages = RowList(
+            columns, self._page_cells, empty="No page matches.", click_picks=True
+        )
         self._search = SearchField(self.pages, "/ to search")
         self._page_panel = Panel("Pages", self._search, self.pages, id="pages")
         self._trail = Trail("the top 8 follows")
@@ -85,7 +89,7 @@ class RecommendPane(Pane):
         yield self.ads
 
     def lacks(self, workspace: Workspace) -> str | None:
-        if workspace.site:
+        if workspace.model:
             return None
         return (
             "No model yet\nOpen access logs, a table of page views or a saved model to get recommendations."
@@ -93,10 +97,10 @@ class RecommendPane(Pane):
 
     def show(self, before: Workspace) -> None:
         now = self.workspace
-        other_model = not before.site or before.site.model is not self.site.model
+        other_model = not before.model or before.model.learned is not self.open_model.learned
         if other_model:
-            self.next = self.next and self.site.model.ordered
-            if not before.site or before.site.model.pages != self.site.model.pages:
+            self.next = self.next and self.open_model.learned.ordered
+            if not before.model or before.model.learned.pages != self.open_model.learned.pages:
                 self._list_pages()
         if now is not before:
             self.rival_top.display = now.rival is not None
@@ -110,13 +114,13 @@ class RecommendPane(Pane):
         now = self.workspace
         return [
             command
-            for site, draft in ((now.site, MODEL_FILE), (now.rival, "rival.bayleaf"))
-            if site
-            for command in site.commands(
+            for opened, draft in ((now.model, MODEL_FILE), (now.rival, "rival.bayleaf"))
+            if opened
+            for command in opened.commands(
                 "recommend",
                 *now.viewed,
                 draft=draft,
-                next=self.next and site.model.ordered,
+                next=self.next and opened.learned.ordered,
                 settings=now.settings_file,
             )
         ]
@@ -133,8 +137,8 @@ class RecommendPane(Pane):
 
     @on(Input.Changed)
     def _list_pages(self) -> None:
-        self.pages.show(self.site.find(self._search.value))
-        self._page_panel.label(note=tally(self.pages.items, len(self.site.model.pages)))
+        self.pages.show(self.open_model.find(self._search.value))
+        self._page_panel.label(note=tally(self.pages.items, len(self.open_model.learned.pages)))
         self.refresh_bindings()
 
     @on(Input.Submitted)
@@ -150,7 +154,7 @@ class RecommendPane(Pane):
 
     def action_toggle_page(self) -> None:
         if self.pages.current is not None:
-            self.app.change(viewed=self.workspace.toggled(self.site.model.pages[self.pages.current]))
+            self.app.change(viewed=self.workspace.toggled(self.open_model.learned.pages[self.pages.current]))
 
     def action_follow(self) -> None:
         chosen = (self.rival_top if self.rival_top.has_focus_within else self.top).rows.current
@@ -164,26 +168,26 @@ class RecommendPane(Pane):
         self.app.change(viewed=())
 
     def action_switch_question(self) -> None:
-        if self.site.model.ordered:
+        if self.open_model.learned.ordered:
             self.next = not self.next
             self._ask()
         else:
             self.app.notify("These visits have no click order, so the next page cannot be told.")
 
     def action_save(self) -> None:
-        self.app.files.save_model()
+        save_model(self.app)
 
     def action_versus(self) -> None:
         now = self.workspace
         if now.rival:
             self.app.change(rival=None)
-        elif traffic := now.traffic:
+        elif visits := now.visits:
 
             def learn(learner: str) -> None:
-                options = {**self.site.options, "learner": learner}
+                options = {**self.open_model.options, "learner": learner}
                 self.app.jobs.start(
-                    "rival",
-                    lambda progress: preparing.learned_site(traffic, options, now.settings, progress),
+                    JobKey.RIVAL,
+                    lambda progress: preparing.learned_model(visits, options, now.settings, progress),
                     lambda rival: self.app.change(rival=rival),
                     label=f"Learning {learner}",
                 )
@@ -196,7 +200,7 @@ class RecommendPane(Pane):
 
     def _ask(self, afresh: bool = False) -> None:
         now, asks_next = self.workspace, self.next
-        models = [site.model for site in (now.site, now.rival) if site]
+        models = [opened.learned for opened in (now.model, now.rival) if opened]
 
         def ask(_: object) -> list["Answer"]:
             return [model.answer(now.viewed, next=asks_next and model.ordered) for model in models]
@@ -208,12 +212,12 @@ class RecommendPane(Pane):
             ):
                 top.show("next page" if asks_next and model.ordered else "also viewed", answer, against)
                 unknown = [f"Unknown: {' '.join(answer.unknown)}"] if answer.unknown else []
-                top.label(note=" · ".join([model.learner, *unknown, *answer.notes]))
+                top.label(note=" · ".join([model.learner, *unknown, *map(for_app, answer.notes)]))
 
-        self.app.jobs.start("answer", ask, show)
+        self.app.jobs.start(JobKey.ANSWER, ask, show)
 
     def _page_cells(self, number: int) -> list[Cell]:
-        model = self.site.model
+        model = self.open_model.learned
         page = model.pages[number]
         viewed = page in self.workspace.viewed
         mark = ("●", MARKED) if viewed else ("○", MUTED)

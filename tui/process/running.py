@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.tui.app import BayleafApp
-from bayleaf.tui.process.memory import state_file
+from bayleaf.tui.memory import state_file
 from bayleaf.tui.workspace import Workspace
 
 PATIENCE_SECONDS = 0.5  # for cancelled work to remove its temporary files
@@ -36,10 +36,10 @@ def rescue(app: BayleafApp) -> list[Path]:
     """Save unsaved work in the state folder, and put it first among the recent files."""
     now, app.workspace = app.workspace, Workspace()
     savers = {}
-    if now.site and now.site.unsaved:
-        savers["bayleaf"] = now.site.model.save
-    if now.catalogue and now.catalogue.unsaved:
-        savers["xml"] = now.catalogue.taxonomy.save
+    if now.model and now.model.unsaved:
+        savers["bayleaf"] = now.model.learned.save
+    if now.taxonomy and now.taxonomy.unsaved:
+        savers["xml"] = now.taxonomy.tree.save
     paths = []
     for suffix, save in savers.items():
         with suppress(OSError, BayleafError):

@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,10 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import file_errors
 
 
-def run_app(paths: Sequence[Path], **options: Any) -> None:
-    """With no paths, the app opens the demo. The options are the fields of `Options`."""
+def run_app(
+    paths: Sequence[Path], columns: Mapping[str, Sequence[str]] | None = None, **options: Any
+) -> None:
+    """With no paths, the app opens the demo. `columns` are those of ads; the rest are fields of `Options`."""
     for path in paths:
         with file_errors(path):
             path.stat()
@@ -27,8 +29,9 @@ def run_app(paths: Sequence[Path], **options: Any) -> None:
     gc.disable()  # importing makes no garbage, and looking for it would delay the first screen
     from bayleaf.tui.app import BayleafApp
     from bayleaf.tui.process.running import run
-    from bayleaf.tui.workspace import Options
+    from bayleaf.tui.workspace import AdFormat, Options
 
     gc.freeze()
     gc.enable()
-    sys.exit(run(BayleafApp(paths, Options(**options))))
+    ads = AdFormat(options.get("reading", {}).get("encoding"), columns or {})
+    sys.exit(run(BayleafApp(paths, Options(**options, ads=ads))))

@@ -11,7 +11,7 @@ from bayleaf.engine.text import counted
 from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label
 from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.panel import Panel, Prose
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 class AdList(Vertical):
     def __init__(self) -> None:
-        self.rows: Rows[Ad | Category] = Rows((Column(),), self._cells, empty="No ads.", id="found")
+        self.rows: RowList[Ad | Category] = RowList((ListColumn(),), self._cells, empty="No ads.", id="found")
         self.search = SearchField(self.rows, "/ to search")
         self.about = Prose()
         self._list_panel = Panel("", self.search, self.rows)

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from bayleaf.engine.text import printable
-from bayleaf.tui.widgets.rows import Rows
+from bayleaf.tui.widgets.rows import RowList
 
 
 class Field(Input):
@@ -38,7 +38,9 @@ class ListField(Field):
         Binding("down", "steer(1)", "Move", key_display="↑↓"),
     ]
 
-    def __init__(self, rows: Rows[Any], placeholder: str, steer: Callable[[int], None] | None = None) -> None:
+    def __init__(
+        self, rows: RowList[Any], placeholder: str, steer: Callable[[int], None] | None = None
+    ) -> None:
         super().__init__(placeholder=placeholder)
         self.rows = rows
         self._steer = steer or rows.action_move

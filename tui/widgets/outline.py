@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.style import Style
 
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import FAINT, MUTED, line
 
 Key = TypeVar("Key", bound=Hashable)
@@ -29,7 +29,7 @@ class Branch(Generic[Key]):
 Node = tuple[Key, Branch[Key]]
 
 
-class Outline(Rows[Node[Key]]):
+class Outline(RowList[Node[Key]]):
     """`children(key, parent)` lists a node's children; `cells(key, parent)` starts with its label."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -39,7 +39,7 @@ class Outline(Rows[Node[Key]]):
 
     def __init__(
         self,
-        columns: Sequence[Column],
+        columns: Sequence[ListColumn],
         children: Callable[[Key, Key | None], Sequence[Key]],
         cells: Callable[[Key, Key | None], Sequence[Cell]],
         *,

@@ -6,26 +6,26 @@ from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.text import counted
 from bayleaf.tui.widgets.pages import keeping_end, page_label
 from bayleaf.tui.widgets.panel import Panel
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import BAD, GOOD, MARKED, MUTED, bar, line, percent
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Answer, Recommendation
 
 COLUMNS = (
-    Column("", 1),
-    Column("", 3),
-    Column("Page", share=5),
-    Column("", share=1, needs=30),
-    Column("Chance", 6, right=True),
-    Column("Lift", 6, right=True, needs=70),
-    Column(" Because of", share=3, needs=64),
+    ListColumn("", 1),
+    ListColumn("", 3),
+    ListColumn("Page", share=5),
+    ListColumn("", share=1, needs=30),
+    ListColumn("Chance", 6, right=True),
+    ListColumn("Lift", 6, right=True, needs=70),
+    ListColumn(" Because of", share=3, needs=64),
 )
 
 
 class Ranking(Panel):
     def __init__(self, id: str) -> None:
-        self.rows: Rows[Recommendation] = Rows(COLUMNS, self._cells, detail=self._detail)
+        self.rows: RowList[Recommendation] = RowList(COLUMNS, self._cells, detail=self._detail)
         super().__init__("", self.rows, id=id)
         self.answer: Answer | None = None
         self._ranks: dict[str, int] = {}

@@ -23,7 +23,7 @@ Cell = Part | Callable[[int], Part]  # a callable is given the column's width
 
 
 @dataclass(frozen=True)
-class Column:
+class ListColumn:
     title: str = ""
     width: int = 0  # in cells; columns without one divide the rest by `share`
     share: int = 1
@@ -31,12 +31,12 @@ class Column:
     needs: int = 0  # hidden where the table is narrower than this
 
 
-class Rows(ScrollView, Generic[Item], can_focus=True):
+class RowList(ScrollView, Generic[Item], can_focus=True):
     """Shows each item as the `cells` made of it, with a line of `detail` below where there is room."""
 
     ALLOW_SELECT = False
     DEFAULT_CSS = """
-    Rows {
+    RowList {
         overflow-x: hidden;
         & > .rows--cursor { background: $block-cursor-background; }
     }
@@ -53,15 +53,15 @@ class Rows(ScrollView, Generic[Item], can_focus=True):
 
     @dataclass
     class Highlighted(Message):
-        rows: "Rows[Any]"
+        rows: "RowList[Any]"
 
         @property
-        def control(self) -> "Rows[Any]":
+        def control(self) -> "RowList[Any]":
             return self.rows
 
     def __init__(
         self,
-        columns: Sequence[Column],
+        columns: Sequence[ListColumn],
         cells: Callable[[Item], Sequence[Cell]],
         *,
         detail: Callable[[Item], Sequence[Cell]] | None = None,

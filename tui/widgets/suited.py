@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
-from bayleaf.tui.jobs import Jobs
+from bayleaf.tui.jobs import JobKey, Jobs
 from bayleaf.tui.widgets.ads import ad_label
 from bayleaf.tui.widgets.panel import Panel
-from bayleaf.tui.widgets.rows import Cell, Column, Rows
+from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import MUTED
 from bayleaf.tui.workspace import Workspace
 
@@ -16,19 +16,21 @@ if TYPE_CHECKING:
 
 class SuitedAds(Panel):
     def __init__(self) -> None:
-        self.rows: Rows[AdMatch] = Rows((Column(share=3), Column(needs=70)), self._cells, detail=self._detail)
+        self.rows: RowList[AdMatch] = RowList(
+            (ListColumn(share=3), ListColumn(needs=70)), self._cells, detail=self._detail
+        )
         super().__init__("Ads for this visit", self.rows, id="ads")
 
     def show(self, jobs: Jobs, now: Workspace) -> None:
-        self.set_class(not now.catalogue, "-unused")
-        if not (now.catalogue and now.site and now.viewed):
-            jobs.cancel("suit")
+        self.set_class(not now.taxonomy, "-unused")
+        if not (now.taxonomy and now.model and now.viewed):
+            jobs.cancel(JobKey.VISIT_ADS)
             missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
-            self.rows.empty = "Mark a page to see the ads that suit it." if now.catalogue else missing
+            self.rows.empty = "Mark a page to see the ads that suit it." if now.taxonomy else missing
             self.label(note="")
             self.rows.show([])
             return
-        taxonomy, model = now.catalogue.taxonomy, now.site.model
+        taxonomy, model = now.taxonomy.tree, now.model.learned
 
         def match(_: object) -> "Match":
             return taxonomy.match_visit(model, now.viewed, LIST_LENGTH, now.saved_pages)
@@ -36,7 +38,7 @@ class SuitedAds(Panel):
         if not self.rows.items:  # the first match builds an index
             self.rows.empty = "Matching…"
             self.rows.refresh()
-        jobs.start("suit", match, self._take)
+        jobs.start(JobKey.VISIT_ADS, match, self._take)
 
     def _take(self, match: "Match") -> None:
         self.rows.empty = "No ad suits these pages."

@@ -15,7 +15,7 @@ from bayleaf.engine.recommend.ranking import PosteriorRanker
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.tui.actions import preparing
 from bayleaf.tui.app import BayleafApp
-from bayleaf.tui.workspace import Source, Workspace
+from bayleaf.tui.workspace import Origin, Workspace
 
 PATIENCE = 300  # seconds, so that a hang fails; kernels may have to compile first
 HOSTILE = "/[b]old[/x\x1b[31m"
@@ -42,7 +42,7 @@ ADS = {
 }
 
 
-def shop_site():
+def shop_model():
     parents = [parents for _, parents, _ in PAGES.values()]
     arcs = [(parent, child) for child, own in enumerate(parents) for parent in own]
     arrays = {
@@ -56,22 +56,24 @@ def shop_site():
     titles = {page: title for page, (title, _, _) in PAGES.items()}
     counts = np.round(network.priors * 1000).astype(int)
     model = Model("polytree", list(PAGES), PosteriorRanker(network), 1000, counts, titles=titles)
-    return preparing.site_of(Source([Path("access.log")]), model, None, options={"learner": "polytree"})
+    return preparing.prepared_model(
+        Origin([Path("access.log")]), model, None, options={"learner": "polytree"}
+    )
 
 
-def shop_traffic(titles):
+def shop_visits(titles):
     pages = list(PAGES)
     walks = [
         [pages[(start + step * step) % len(pages)] for step in range(1 + start % 9)] for start in range(400)
     ]
     rows = np.cumsum([0, *map(len, walks)]), np.array([pages.index(p) for w in walks for p in w], np.int32)
     report = Report(formats={"access.log": "combined log"}, lines=3000, dropped=Counter(asset=900, bot=110))
-    return preparing.traffic_of(
-        Source([Path("access.log")]), Reading(Visits(pages, *rows, titles=titles), report), None
+    return preparing.prepared_visits(
+        Origin([Path("access.log")]), Reading(Visits(pages, *rows, titles=titles), report), None
     )
 
 
-def shop_catalogue():
+def shop_taxonomy():
     numbers = iter(range(1, 100))
 
     def leaf(label, titles):
@@ -83,13 +85,13 @@ def shop_catalogue():
         for top, leaves in ADS.items()
     ]
     taxonomy = Taxonomy(Category(children=tops))
-    return preparing.catalogue_of(Source([Path("ads.csv")]), taxonomy, list(taxonomy.ads.values()))
+    return preparing.prepared_taxonomy(Origin([Path("ads.csv")]), taxonomy, list(taxonomy.ads.values()))
 
 
 @pytest.fixture
 def shop():
-    site = shop_site()
-    return Workspace(traffic=shop_traffic(site.model.titles), site=site, catalogue=shop_catalogue())
+    opened = shop_model()
+    return Workspace(visits=shop_visits(opened.learned.titles), model=opened, taxonomy=shop_taxonomy())
 
 
 class User:

@@ -1,13 +1,17 @@
 from pathlib import Path
 
+import pytest
 from textual import events
 
-from bayleaf.engine import load_taxonomy
+from bayleaf.engine import Ad, build_taxonomy, load_taxonomy
 from bayleaf.tui.process.running import rescue
+from bayleaf.tui.workspace import AdFormat, Options
+
+CZECH = "Nadpis,Popisek\nŽlutý čaj,Čerstvá sklizeň\nČerná káva,Pražená dnes\n"
 
 
 def tree(user):
-    return user.workspace.catalogue.taxonomy
+    return user.workspace.taxonomy.tree
 
 
 def listed(user):
@@ -52,7 +56,7 @@ async def test_edits_undo_and_save(using, shop):
         assert path_of(user, "ad3") == ("coffee", "beans")
         await user.press("u", "u", "f", *"black", "enter")
         assert path_of(user, "ad1") == ("tea", "black tea")
-        assert shop.catalogue.taxonomy.history == []
+        assert shop.taxonomy.tree.history == []
 
         await user.press("s", "enter")
         assert len(load_taxonomy("ads.xml").history) == 2
@@ -67,7 +71,7 @@ async def test_a_refused_edit_is_a_message(using, shop):
 
 
 async def test_nothing_drops_edits_or_replaces_a_file_unasked(using, shop):
-    shop.catalogue.taxonomy.save("old.xml")
+    shop.taxonomy.tree.save("old.xml")
     Path("ads.csv").write_text("mine")
     old = Path("old.xml").read_bytes()
     async with using(on=shop) as user:
@@ -91,5 +95,46 @@ async def test_rebuilding_greedily_at_another_threshold(using, shop):
         await user.press("5", "b", "down", "enter", *"0,3", "enter", "plus", "plus")
         assert tree(user).method == "greedy"
         assert "greedy at 0.4" in user.screen
-        assert tree(user).ads.keys() == shop.catalogue.taxonomy.ads.keys()
+        assert tree(user).ads.keys() == shop.taxonomy.tree.ads.keys()
         assert "--method greedy --threshold 0.4" in user.app.pane.commands()[0]
+
+
+async def test_saving_over_a_commands_edits_keeps_both_sides(using, shop, bayleaf):
+    shop.taxonomy.tree.save("ads.xml")
+    async with using("ads.xml") as user:
+        await user.press("down", "r", *"Ours", "enter")
+        assert bayleaf("ads", "edit", "ads.xml", "rename", "coffee", "Theirs").status == 0
+        await user.press("s", "enter", "y")
+        assert "Not saved" in user.screen
+        assert user.workspace.unsaved()
+        await user.press("enter")
+        assert not user.workspace.unsaved()
+    assert load_taxonomy("ads.xml").category("Theirs").size == 3
+    assert load_taxonomy("ads-2.xml").category("Ours").size == 5
+
+
+async def test_rebuilding_a_saved_taxonomy_keeps_its_landing_keywords(using):
+    texts = ["green tea", "steel knife"] * 4
+    build_taxonomy(Ad(f"a{n}", f"Offer {n}", landing_text=text) for n, text in enumerate(texts)).save("a.xml")
+    async with using("a.xml") as user:
+        before = tree(user)
+        await user.press("b", "enter")
+        assert tree(user) is not before
+        assert set(tree(user).keywords("a0")) == {"green", "tea"}
+
+
+@pytest.mark.parametrize("way_in", [["o", *"cz", "enter", "a"], ["a", *"cz", "enter"]])
+async def test_a_dialog_asks_for_columns_and_encoding(using, shop, way_in):
+    Path("cz.csv").write_text(CZECH, "cp1250")
+    async with using(on=shop) as user:
+        await user.press(*way_in, "enter")
+        assert "'Nadpis', 'Popisek'" in user.screen
+        await user.press(*"Nadpis", "tab", *"Popisek", "up", "up", *"cp1250", "enter")
+        assert sorted(listed(user)) == ["Černá káva", "Žlutý čaj"]
+        assert "--encoding cp1250 --column title=Nadpis --column text=Popisek" in user.app.pane.commands()[0]
+
+
+async def test_columns_and_encoding_may_come_from_the_command_line(using):
+    Path("cz.csv").write_text(CZECH, "cp1250")
+    async with using("cz.csv", options=Options(ads=AdFormat("cp1250", {"title": ["Nadpis"]}))) as user:
+        assert sorted(listed(user)) == ["Černá káva", "Žlutý čaj"]

@@ -2,7 +2,7 @@ from bayleaf.engine import compare, load_model
 
 
 async def test_run_choose_and_save(using, shop):
-    expected = compare(shop.traffic.visits, learners=["mwst"], protocol="all-but-one", pages=9)
+    expected = compare(shop.visits.kept, learners=["mwst"], protocol="all-but-one", pages=9)
     async with using(on=shop) as user:
         await user.press("2", *["down", "space"] * 4, "home", "p", "end", "enter", "n")
         await user.answer("many")

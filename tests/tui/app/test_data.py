@@ -6,6 +6,7 @@ import pytest
 
 from bayleaf.tui.actions import files
 from bayleaf.tui.dialogs.browsing import entries
+from bayleaf.tui.wording import for_app
 from bayleaf.tui.workspace import Options, Workspace
 
 TREE = Options(learning={"learner": "mwst"})
@@ -14,14 +15,14 @@ TREE = Options(learning={"learner": "mwst"})
 async def test_the_demo_opens_and_gives_way_to_real_files(using, samples):
     shutil.copy(samples / "clicks" / "apache-combined.log", "access.log")
     async with using(options=Options(learning={"learner": "polytree"})) as user:
-        assert user.workspace.site.model.learner == "polytree"  # it has taken over from the first tree
+        assert user.workspace.model.learned.learner == "polytree"  # it has taken over from the first tree
         assert "synthetic" in user.screen
-        assert user.workspace.catalogue.taxonomy.synthetic
+        assert user.workspace.taxonomy.tree.synthetic
         await user.press("1", "slash", *"acc", "enter")
-        assert user.workspace.traffic.facts["page_views"] == 45
+        assert user.workspace.visits.facts["page_views"] == 45
         assert "45 page views" in user.screen
         assert "Dropped" in user.screen
-        assert user.workspace.catalogue is user.workspace.saved_pages is None
+        assert user.workspace.taxonomy is user.workspace.saved_pages is None
 
 
 async def test_kinds_are_recognised_and_remembered(using, samples):
@@ -30,13 +31,13 @@ async def test_kinds_are_recognised_and_remembered(using, samples):
         assert user.app.pane_name == "Recommend"
     async with using(on=Workspace(), options=TREE) as user:
         await user.press("1", "down", "down", "enter")
-        assert len(user.workspace.traffic.visits) == 8
-        assert len(user.workspace.catalogue.taxonomy.ads) == 18
+        assert len(user.workspace.visits.kept) == 8
+        assert len(user.workspace.taxonomy.tree.ads) == 18
 
 
 async def test_saved_files_open_in_their_panes_and_settings_apply(using, shop):
-    shop.site.model.save("shop.bayleaf")
-    shop.catalogue.taxonomy.save("shop.xml")
+    shop.model.learned.save("shop.bayleaf")
+    shop.taxonomy.tree.save("shop.xml")
     Path("rules.toml").write_text('[recommend]\nblock = ["/teas*"]\npin = ["/about"]\n')
     async with using("shop.xml") as user:
         assert user.app.pane_name == "Ads"
@@ -72,7 +73,7 @@ async def test_settings_named_on_the_command_line_shape_pages_and_answers(using)
     Path("visits.txt").write_text("/a /b /private/1 /c\n/c /b /a\n" * 3)
     Path("site.conf").write_text('[pages]\nexclude = ["/private/*"]\n[recommend]\nblock = ["/c"]\n')
     async with using("visits.txt", options=replace(TREE, settings_file=Path("site.conf"))) as user:
-        assert sorted(user.workspace.site.model.pages) == ["/a", "/b", "/c"]
+        assert sorted(user.workspace.model.learned.pages) == ["/a", "/b", "/c"]
         assert sorted(each.page for each in user.app.pane.top.rows.items) == ["/a", "/b"]
 
 
@@ -90,7 +91,7 @@ async def test_browsing_and_marking_several(using):
         Path("logs", name).write_text(f"/{name} /home\n" * 3)
     async with using(on=Workspace(), options=TREE) as user:
         await user.press("o", "l", "tab", "down", "down", "space", "down", "space", "enter")
-        assert sorted(user.workspace.site.model.pages) == ["/a", "/c", "/home"]
+        assert sorted(user.workspace.model.learned.pages) == ["/a", "/c", "/home"]
 
 
 def test_a_pattern_offers_all_its_matches(tmp_path):
@@ -98,3 +99,11 @@ def test_a_pattern_offers_all_its_matches(tmp_path):
         (tmp_path / name).touch()
     assert entries(f"{tmp_path}/*access*")[0].paths == [tmp_path / "access.log", tmp_path / "access.log.1"]
     assert entries(f"{tmp_path}/")[0].paths == [tmp_path]
+
+
+async def test_advice_is_worded_for_the_app(using):
+    Path("visits.txt").write_text("/a /b\n/c /d\n")
+    async with using("visits.txt", options=TREE) as user:
+        assert "--min-visitors" in user.screen
+        assert "min_visitors=" not in user.screen
+    assert for_app("Lower `pages=`.") == "Lower the pages (n in Compare)."

@@ -7,11 +7,11 @@ from bayleaf.engine import Model
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.recommend.ranking import PosteriorRanker
 from bayleaf.tui.actions import preparing
-from bayleaf.tui.workspace import Source
+from bayleaf.tui.workspace import Origin
 
 
 def selected(user):
-    return user.workspace.site.model.pages[user.app.pane.outline.key]
+    return user.workspace.model.learned.pages[user.app.pane.outline.key]
 
 
 async def test_search_opens_the_path_and_steps_through_matches(using, shop):
@@ -58,7 +58,7 @@ async def test_the_end_of_a_long_chain_can_be_read(using, shop):
     }
     pages = [f"/p{number}" for number in range(size)]
     model = Model("mwst", pages, PosteriorRanker(Network.from_arrays(arrays, {})), 10, np.ones(size, int))
-    site = preparing.site_of(Source([Path("chain.txt")]), model, None)
-    async with using(on=replace(shop, site=site)) as user:
+    opened = preparing.prepared_model(Origin([Path("chain.txt")]), model, None)
+    async with using(on=replace(shop, model=opened)) as user:
         await user.press("3", "slash", *"2999", "enter")
         assert any("▌" in row and "/p2999" in row for row in user.screen.split("\n"))

@@ -8,7 +8,7 @@ def top(user, which="top"):
 
 
 async def test_toggling_a_page_updates_the_top_eight(using, shop):
-    model = shop.site.model
+    model = shop.model.learned
     async with using(on=shop) as user:
         assert top(user) == [each.page for each in model.recommend([])]
         await user.press("slash", *"GREEN", "enter")
@@ -37,8 +37,8 @@ async def test_following_walks_the_site_and_back(using, shop):
 
 
 async def test_next_page_needs_click_order(using, shop):
-    site = replace(shop.site, model=replace(shop.site.model, ordered=False))
-    async with using(on=replace(shop, site=site)) as user:
+    opened = replace(shop.model, learned=replace(shop.model.learned, ordered=False))
+    async with using(on=replace(shop, model=opened)) as user:
         await user.press("space", "n")
         assert "no click order" in user.told[-1]
         assert "also viewed" in user.screen
@@ -47,7 +47,7 @@ async def test_next_page_needs_click_order(using, shop):
 async def test_two_models_side_by_side(using, shop):
     async with using(on=shop) as user:
         await user.press("space", "v", "enter")
-        rival = user.workspace.rival.model
+        rival = user.workspace.rival.learned
         assert rival.learner == "mwst"
         assert top(user, "rival_top") == [each.page for each in rival.recommend(["/"])]
         assert user.screen.count("Top 8") == 2
@@ -60,7 +60,7 @@ async def test_keys_that_arrive_together_act_in_order(using, shop):
         for key in ["slash", *"teaq", "backspace", "enter", "tab", "enter", "3"]:
             user.app.post_message(events.Key(key, "/" if key == "slash" else None))
         await user.wait()
-        assert user.workspace.viewed == ("/teas", shop.site.model.recommend(["/teas"])[0].page)
+        assert user.workspace.viewed == ("/teas", shop.model.learned.recommend(["/teas"])[0].page)
         assert user.app.pane_name == "Network"
         assert user.app.current_theme.dark
 

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 from textual.widgets import Input
 
+from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.memory import Memory, state_file
 from bayleaf.tui.panes import PANES
-from bayleaf.tui.process.memory import Memory, state_file
 from bayleaf.tui.search import Index
 from bayleaf.tui.workspace import Options, command
 from benchmarks.terminal import Terminal
@@ -53,16 +54,16 @@ async def test_stale_and_stopped_results_are_dropped(using, shop):
     release, results = threading.Event(), []
     async with using(on=shop) as user:
         jobs = user.app.jobs
-        jobs.start("sum", lambda _: release.wait() and "stale", results.append)
-        jobs.start("sum", lambda _: "fresh", results.append)
-        jobs.start("slow", lambda _: release.wait(), results.append, label="Counting sheep")
+        jobs.start(JobKey.MATCH, lambda _: release.wait() and "stale", results.append)
+        jobs.start(JobKey.MATCH, lambda _: "fresh", results.append)
+        jobs.start(JobKey.MODEL, lambda _: release.wait(), results.append, label="Counting sheep")
         await user.press("space", waits=False)
         assert user.workspace.viewed == ("/",)
         assert "Counting sheep" in user.screen
         await user.press("x")
         release.set()
         assert jobs.wind_up(60)
-        jobs.start("bug", lambda _: 1 / 0, results.append)
+        jobs.start(JobKey.RIVAL, lambda _: 1 / 0, results.append)
         await user.wait()
         assert results == ["fresh"]
         assert "ZeroDivisionError" in user.told[-1]
@@ -124,7 +125,7 @@ def test_no_pane_imports_anything_heavy():
 
 @pytest.mark.parametrize("ending", ["hang-up", "kill"])
 def test_edits_outlive_the_terminal(shop, tmp_path, ending):
-    shop.catalogue.taxonomy.save(tmp_path / "ads.xml")
+    shop.taxonomy.tree.save(tmp_path / "ads.xml")
     with Terminal(*BAYLEAF, "open", tmp_path / "ads.xml") as terminal:
         terminal.shows("green tea")
         terminal.type("jrDrinks\r").shows("unsaved")

@@ -30,7 +30,7 @@ def fixed_comparison(visits, on_result, **_):
 async def test_panes(using, shop, snapshot, monkeypatch, size):
     monkeypatch.setattr(comparison, "compare", fixed_comparison)
     snapshot = snapshot.use_extension(TextFile)
-    async with using(on=replace(shop, catalogue=None), size=size) as user:
+    async with using(on=replace(shop, taxonomy=None), size=size) as user:
         await user.press("down", "space")
         assert user.screen == snapshot(name="recommend")
         await user.press("3", "slash", *"kettles", "enter")
@@ -39,7 +39,7 @@ async def test_panes(using, shop, snapshot, monkeypatch, size):
         assert user.screen == snapshot(name="compare")
         await user.press("5")
         assert user.screen == snapshot(name="no-ads")
-        user.app.change(catalogue=shop.catalogue)
+        user.app.change(taxonomy=shop.taxonomy)
         await user.press("down", "tab")
         assert user.screen == snapshot(name="ads")
         await user.press("1")
