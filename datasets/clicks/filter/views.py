@@ -12,10 +12,8 @@ from bayleaf.datasets.clicks.columns import BLANKS, Rows, fingerprint, numbered
 from bayleaf.datasets.clicks.filter import targets
 from bayleaf.datasets.clicks.filter.bots import bot_names
 from bayleaf.datasets.clicks.filter.profile import VIEW_EVENT, Profile
-from bayleaf.datasets.clicks.filter.visitors import identify
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.times import Times, read_times
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import site_of, split_host
 
@@ -27,7 +25,7 @@ class ViewFilter:
     """Drops rows, each for the first reason that applies to it."""
 
     def __init__(self, rows: Rows, profile: Profile, options: ReadOptions) -> None:
-        self._rows, self._habits, self._options = rows, profile, options
+        self._rows, self._profile, self._options = rows, profile, options
         self.tally = Tally(len(rows) + sum(map(len, rows.left_out.values())))
         self.tally.dropped.update({reason: len(lines) for reason, lines in rows.left_out.items()})
         self._kept = np.ones(len(rows), bool)
@@ -42,9 +40,7 @@ class ViewFilter:
             by_content = rows.column("content_type").array(_content_kind, np.uint8)
             self._kinds = np.where(self._kinds, self._kinds, by_content)
         self._is_get = ~self._targets.array(attrgetter("other_method"))
-        self._times = Times(np.zeros(len(rows)), np.zeros(len(rows)))
-        if profile.timed:
-            self._times = read_times(rows.column("date", "time"), profile.convention)
+        self._times = profile.times(rows)
         self._statuses = np.full(len(rows), 200, np.int16)
         if profile.requests and "status" in rows.cells:
             self._statuses = rows.column("status").array(_status, np.int16)
@@ -68,7 +64,7 @@ class ViewFilter:
         return rows
 
     def _drop_unreadable(self) -> None:
-        rows, profile = self._rows, self._habits
+        rows, profile = self._rows, self._profile
         if profile.events and "event" in rows.cells:
             events = rows.column("event")
             is_view = events.array(VIEW_EVENT.fullmatch)
@@ -122,9 +118,7 @@ class ViewFilter:
         of_person = requests & ~self._is_bot
         visitors = self._bots.array(lambda name: fingerprint(name.encode()) if name else 0, np.uint64)
         people = np.flatnonzero(of_person)
-        visitors[people] = identify(
-            self._rows, people, self._agents, self._habits.proxies, self._habits.shared
-        )
+        visitors[people] = self._profile.identify(self._rows, people, self._agents).visitors
         self._drop(reasons.NO_VISITOR, visitors == 0)
         browses = self._rows.filled("referrer") | (self._kinds == targets.ASSET)
         shown = np.zeros(len(visitors), np.uint8)
@@ -135,7 +129,7 @@ class ViewFilter:
             hits.MOVED: of_page & self._answered(301, 308),
             hits.BOT: self._is_bot,
             hits.READS_ROBOTS: of_person & (self._kinds == targets.ROBOTS),
-            hits.BROWSES: of_person & (browses | (not self._habits.requests)),
+            hits.BROWSES: of_person & (browses | (not self._profile.requests)),
         }.items():
             shown |= flags * np.uint8(bit)
         return Hits(visitors, self._times.utc, self._targets.array(attrgetter("number"), np.uint64), shown)
@@ -160,7 +154,7 @@ class ViewFilter:
         if self._options.keep_bots:
             return ""
         if agent in (b"-", self._rows.blank):
-            return "(no user agent)" * (self._habits.agents and self._habits.requests)
+            return "(no user agent)" * (self._profile.agents and self._profile.requests)
         return bot_names[agent]
 
 
