@@ -38,13 +38,23 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         try:
             with draft.open("xb") as file:
                 if target.exists():
-                    shutil.copymode(target, draft)
+                    _take_on_access(draft, target)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _take_on_access(draft: Path, target: Path) -> None:
+    """The mode, and as much of the owner and group as this user may give."""
+    if sys.platform != "win32":
+        status = target.stat()
+        for owner, group in ((status.st_uid, -1), (-1, status.st_gid)):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    shutil.copymode(target, draft)
 
 
 def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None:

@@ -1,4 +1,5 @@
 import errno
+import os
 
 import pytest
 
@@ -40,6 +41,14 @@ def test_links_and_permissions_survive(old):
     with replacing(link) as file:
         file.write(b"new")
     assert (link.is_symlink(), old.read_text(), old.stat().st_mode & 0o777) == (True, "new", 0o640)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a file away")
+def test_the_owner_survives(old):
+    os.chown(old, 1234, 4321)
+    with replacing(old) as file:
+        file.write(b"new")
+    assert (old.stat().st_uid, old.stat().st_gid) == (1234, 4321)
 
 
 def test_an_input_is_refused_as_output_under_any_name(old):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from bayleaf.datasets.outputs import Output, check_replaceable
 from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.files import check_output, replacing
 from bayleaf.tui.base import BaseApp
@@ -30,7 +31,7 @@ def save_model(app: BaseApp) -> None:
             if app.workspace.model is opened:
                 app.change(model=replace(opened, file=path, unsaved=False))
 
-        _save_as(app, "the model", opened.file or MODEL_FILE, opened.learned.save, saved)
+        _save_as(app, "model", opened.file or MODEL_FILE, opened.learned.save, saved)
 
 
 def save_taxonomy(app: BaseApp) -> None:
@@ -40,7 +41,7 @@ def save_taxonomy(app: BaseApp) -> None:
             if app.workspace.taxonomy is opened:
                 app.change(taxonomy=replace(opened, file=path, unsaved=False))
 
-        _save_as(app, "the taxonomy", opened.file or TAXONOMY_FILE, opened.tree.save, saved)
+        _save_as(app, "taxonomy", opened.file or TAXONOMY_FILE, opened.tree.save, saved)
 
 
 def save_script(app: BaseApp, script: str) -> None:
@@ -48,12 +49,12 @@ def save_script(app: BaseApp, script: str) -> None:
         with replacing(path) as file:
             file.write(f"#!/usr/bin/env bash\nset -e\n{script}\n".encode())
 
-    _save_as(app, "the commands", "bayleaf.sh", write, lambda _: None)
+    _save_as(app, "script", "bayleaf.sh", write, lambda _: None)
 
 
 def _save_as(
     app: BaseApp,
-    what: str,
+    what: Output,
     suggestion: Path | str,
     write: Callable[[Path], None],
     then: Callable[[Path], None],
@@ -61,6 +62,7 @@ def _save_as(
     def checked(text: str) -> Path:
         path = Path(os.path.expanduser(some_text(text)))  # noqa: PTH111 (Path raises for an unknown ~user)
         check_output(path, inputs)
+        check_replaceable(path, what)
         return path
 
     def chosen(path: Path) -> None:
@@ -75,7 +77,7 @@ def _save_as(
             if not isinstance(error, ConflictError):
                 return app.jobs.complain(error)
             question = (
-                f"{short_path(path)} holds changes that {what} here lacks, so it was left as it is. "
+                f"{short_path(path)} holds changes that the {what} here lacks, so it was left as it is. "
                 "To keep both, save under another name:"
             )
             return app.ask(Prompt("Not saved", question, checked, short_path(_free_name(path))), chosen)
@@ -87,7 +89,7 @@ def _save_as(
         then(path)
 
     inputs = app.workspace.inputs
-    app.ask(Prompt(f"Save {what}", "File name:", checked, short_path(suggestion)), chosen)
+    app.ask(Prompt(f"Save the {what}", "File name:", checked, short_path(suggestion)), chosen)
 
 
 def _free_name(path: Path) -> Path:

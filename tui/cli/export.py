@@ -37,12 +37,14 @@ def export(
     Example:
       bayleaf export site.bayleaf --to json -o also-viewed.json
     """
+    from bayleaf.datasets.outputs import check_replaceable
     from bayleaf.engine.recommend.export import export_model
 
     if str(output) == "-":
         output = None
     if output:
         check_output(output, [model_file, settings])
+        check_replaceable(output, "export")
     with progress_bar() as progress:
         data = export_model(open_model(model_file, settings), to, n, next, progress).encode(errors="replace")
     if output is None:

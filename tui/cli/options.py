@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bayleaf.engine.errors import UsageError
-
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
 
@@ -47,9 +45,6 @@ def open_model(path: Path, settings: Path | None = None) -> "Model":
 
 
 def spare_other_files(output: Path, kind: str, suffix: str) -> None:
-    """Replace only what is, or is named as, a file of this kind: `-o *.log` must not cost a log."""
-    if output.suffix != suffix and output.is_file() and output.stat().st_size:
-        from bayleaf.datasets.kinds import kind_of
+    from bayleaf.datasets.outputs import check_replaceable
 
-        if kind_of(output) != kind:
-            raise UsageError(f"{output} exists and is not a {kind}. Choose another name, or delete it first.")
+    check_replaceable(output, "taxonomy")

@@ -16,7 +16,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER, MIN_VISITORS, Learner
 from bayleaf.engine.text import counted, duration
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
-from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds, spare_other_files
+from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
 
 if TYPE_CHECKING:
@@ -40,6 +40,9 @@ def train(
     epsilon: Epsilon = 0.0,
     max_parents: MaxParents = DEFAULT_PARENTS,
     seconds: Seconds = SEARCH_SECONDS,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a model that has over twice the visits or pages.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Learn a model of a site from its visits.
@@ -48,10 +51,12 @@ def train(
     Example:
       bayleaf train /var/log/nginx -o site.bayleaf
     """
+    from bayleaf.datasets.outputs import check_replaceable
     from bayleaf.engine.recommend.learning import learn
+    from bayleaf.engine.recommend.retraining import replace_model
 
     check_output(output, clicks.inputs)
-    spare_other_files(output, "model", ".bayleaf")
+    check_replaceable(output, "model")
     with progress_bar() as progress:
         visits = clicks.read(progress).visits
         start = time.perf_counter()
@@ -70,12 +75,15 @@ def train(
     if progress.cancelled:
         _keep_partial(model, output)
         raise Cancelled
-    model.save(output)
+    changes = replace_model(model, output, force=force, pages=pages)
     if as_json:
-        show_json({**model.summary(), "output": str(output), "learn_seconds": spent})
+        facts = {"output": str(output), "learn_seconds": spent, "changes": changes and changes._asdict()}
+        show_json(model.summary() | facts)
         return
     sizes = counted(len(model.pages), "page"), counted(model.visit_count, "visit")
     chat(f"Saved {output}: {learner}, {' from '.join(sizes)}, learned in {duration(spent)}.")
+    if changes:
+        chat(str(changes))
     for note in model.notes:
         tell(note)
 

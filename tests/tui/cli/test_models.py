@@ -102,6 +102,39 @@ def test_failures_name_their_cause_and_spare_the_files(bayleaf, model, log):
     assert model.read_bytes() == before
 
 
+def test_no_export_replaces_anything_but_an_export(bayleaf, model, log, samples, tmp_path):
+    out = tmp_path / "out"
+    others = [
+        log,
+        model,
+        *samples.glob("ads/en*"),
+        *samples.glob("clicks/*.*json*"),
+        *samples.glob("*/*.txt"),
+    ]
+    for other in [*others, samples.parent / "engine" / "taxonomy" / "edited-version-1.xml"]:
+        out.write_bytes(other.read_bytes())
+        assert "not an earlier export" in bayleaf("export", model, "--to", "csv", "-o", out).err
+        assert out.read_bytes() == other.read_bytes()
+    out.write_text("{}")
+    for to in ("json", "csv", "dot", "bif", "json"):
+        assert bayleaf("export", model, "--to", to, "-o", out).status == 0
+
+
+def test_train_says_what_changed_and_refuses_to_lose_most_of_a_model(bayleaf, tmp_path):
+    def train(visits, pages, *options):
+        lines = (f"/home /page-{n % pages}\n" for n in range(visits))
+        (tmp_path / "visits.txt").write_text("".join(lines))
+        return bayleaf("train", tmp_path / "visits.txt", "-o", tmp_path / "m", "--learner=mwst", *options)
+
+    assert train(300, 30, "--json").json["changes"] is None
+    changes = train(200, 31, "--json").json["changes"]
+    assert changes == {"visits_before": 300, "pages_before": 31, "new_pages": ["/page-30"], "lost_pages": []}
+    for outcome, cause in [(train(99, 31), "has 200 visits"), (train(200, 9), "has 32 pages")]:
+        assert (outcome.status, cause in outcome.err, "--force" in outcome.err) == (1, True, True)
+    assert load_model(tmp_path / "m").visit_count == 200
+    assert train(200, 31, "--pages", 5).status == train(20, 5, "--force").status == 0
+
+
 def test_an_interrupted_search_is_kept_beside_the_finished_model(bayleaf, model, log, monkeypatch):
     def interrupted(progress):
         progress._listener = lambda stage, *_: progress.cancel()
