@@ -1,7 +1,7 @@
 """Columns of text, held so that each distinct value is looked at once."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -10,13 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
+from bayleaf.engine.arrow import from_bytes, from_numbers, to_numbers
 from bayleaf.engine.kernels import Flags, Ints
 
 Value = TypeVar("Value")
 Result = TypeVar("Result")
 Hashes = NDArray[np.uint64]
 BLANKS = (b"", b"-")
-_NO_ID = {*BLANKS, b"(not set)", *rb'null NULL None NaN nan NA N/A \N " "" anonymous guest undefined'.split()}
+_PLACEHOLDERS = r"""- null none nil nan NaN na n/a \N " "" anonymous guest undefined unknown redacted
+    [redacted] [filtered] <redacted> (none) (null) hidden deleted *** 00000000-0000-0000-0000-000000000000"""
+_NO_ID = {case(word).encode() for word in _PLACEHOLDERS.split() for case in (str, str.upper, str.title)}
+_NO_ID |= {b"", b"(not set)"}
 JOINT = b"\n"  # between the cells of a row that are read together
 
 
@@ -49,11 +53,7 @@ class Cells(NamedTuple):
         """From Arrow's binary type, with nulls as empty."""
         _, offsets, data = cells.buffers()
         edges = np.frombuffer(offsets or bytes(4), np.int32, len(cells) + 1, 4 * cells.offset)
-        return cls.between(data or b"", edges)
-
-    @classmethod
-    def between(cls, data: Any, edges: Ints) -> Self:
-        return cls(data, np.stack([edges[:-1], edges[1:]], 1).astype(np.int32, copy=False))
+        return cls(data or b"", np.stack([edges[:-1], edges[1:]], 1))
 
     def arrow(self) -> pa.Array:
         """The cells in place, with a null for the text between each two."""
@@ -76,6 +76,12 @@ class Rows:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def where(self, kept: Flags, reason: str) -> Self:
+        """The other rows are left out for that reason."""
+        cells = {role: Cells(data, spans[kept]) for role, (data, spans) in self.cells.items()}
+        lines = np.append(self.left_out.get(reason, self.lines[:0]), self.lines[~kept])
+        return replace(self, cells=cells, lines=self.lines[kept], left_out={**self.left_out, reason: lines})
+
     def among(self, *roles: str) -> tuple[str, ...]:
         return tuple(role for role in roles if role in self.cells)
 
@@ -90,8 +96,13 @@ class Rows:
             return column.map(lambda value: undo(value) if mark in value else value)
         return column
 
+    def texts(self, *roles: str) -> pa.Array:
+        """The same as an Arrow array, for values that are too varied to look at one by one."""
+        cells = [self.cells[role] for role in self.among(*roles)]
+        return _joined(cells).drop_null() if cells else from_bytes([b""] * len(self))
+
     def fill(self, role: str, value: bytes) -> None:
-        self.cells[role] = Cells.between(value * len(self), np.arange(len(self) + 1) * len(value))
+        self.cells[role] = Cells.of(pa.repeat(from_bytes([value])[0], len(self)))
 
     def filled(self, role: str) -> Flags:
         """Which rows hold more than a dash."""
@@ -112,24 +123,21 @@ class Memo(dict[bytes, Result]):
         return result
 
 
-# Arrays cross between Arrow and NumPy as buffers: Arrow's own conversions import pandas if it is installed.
-
-
 def distinct(*cells: Cells) -> Column[bytes]:
     """Each row's cells, joined."""
+    encoded = _joined(cells).dictionary_encode()
+    return Column(encoded.dictionary.to_pylist(), to_numbers(encoded.indices, np.int32)[::2].astype(np.intp))
+
+
+def _joined(cells: Sequence[Cells]) -> pa.Array:
     arrays = [each.arrow() for each in cells]
-    joint = Cells(JOINT, np.array([[0, 1]], np.int32)).arrow()[0]
-    encoded = (pc.binary_join_element_wise(*arrays, joint) if arrays[1:] else arrays[0]).dictionary_encode()
-    return Column(encoded.dictionary.to_pylist(), _numpy(encoded.indices, np.int32)[::2].astype(np.intp))
+    return pc.binary_join_element_wise(*arrays, from_bytes([JOINT])[0]) if arrays[1:] else arrays[0]
 
 
 def numbered(numbers: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     """The distinct numbers in order of appearance, and the place of each number among them."""
-    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
-    encoded = pa.Array.from_buffers(
-        pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers
-    ).dictionary_encode()
-    return _numpy(encoded.dictionary, numbers.dtype), _numpy(encoded.indices, np.int32)
+    encoded = from_numbers(numbers).dictionary_encode()
+    return to_numbers(encoded.dictionary, numbers.dtype), to_numbers(encoded.indices, np.int32)
 
 
 def fingerprint(text: bytes) -> int:
@@ -159,7 +167,3 @@ def _mixed(words: Hashes) -> Hashes:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         words = (words ^ words >> np.uint64(shift)) * np.uint64(factor)
     return words
-
-
-def _numpy(numbers: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
-    return np.frombuffer(numbers.buffers()[1] or b"", dtype, len(numbers))

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from bayleaf.datasets.clicks.times import Bound, read_bound
+from bayleaf.datasets.clicks.period import Bound, read_bound
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.pages.addresses import site_of
 from bayleaf.engine.pages.people import VisitorRule
 from bayleaf.engine.pages.rule import PageRule
+from bayleaf.engine.times import DateOrder
 
 Row = Literal["visit", "visitor"]
-DateOrder = Literal["dmy", "mdy"]
 
 
 @dataclass(frozen=True)

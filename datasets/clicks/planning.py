@@ -4,17 +4,23 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bayleaf.datasets.clicks.filter.profile import Profile, profile_of
+import numpy as np
+
+from bayleaf.datasets.clicks.filter.profile import Profile, profile_of, read_on
+from bayleaf.datasets.clicks.filter.visitors import Ids
 from bayleaf.datasets.clicks.formats.base import Format, VisitList
 from bayleaf.datasets.clicks.formats.detection import detect
+from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sources import Source
+from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.times import date_order, numeric_dates, read_times, unsettled
 
 _START_BYTES = 2048
 _MOST_ALIKE = 20  # files that start the same, and are compared in full
@@ -28,6 +34,10 @@ class Log:
     source: Source
     format: Format
     profile: Profile
+
+    def told(self, **facts: Any) -> "Log":
+        """With what only all the files together show."""
+        return replace(self, profile=replace(self.profile, **facts))
 
 
 class _File(NamedTuple):
@@ -56,11 +66,19 @@ def plan(
     report.skipped = {source.name: refusal.cause for source, refusal in refusals.items()}
 
     readers = _without_copies([file for file in files if file.kind == best], report, progress)
-    logs = sorted((log for log in readers if isinstance(log, Log)), key=lambda log: log.profile.first_time)
+    logs = _with_date_order([log for log in readers if isinstance(log, Log)], options, progress)
+    logs.sort(
+        key=lambda log: np.nan_to_num(
+            read_times(from_bytes([log.profile.first_time]), log.profile.date_order).utc[0]
+        )
+    )
     lists = [reader for reader in readers if isinstance(reader, VisitList)]
     report.formats = {log.source.name: log.format.name for log in logs}
     report.formats |= {each.source.name: each.name for each in lists}
-    return _with_hosts(_with_events(logs)), lists
+    ids, events = Ids.joined(log.profile.ids for log in logs), any(log.profile.events for log in logs)
+    # Where one file of an export names page views among its events, a file without any holds none.
+    logs = [log.told(ids=ids, events=log.profile.events if log.profile.requests else events) for log in logs]
+    return _with_hosts(logs), lists
 
 
 def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File:
@@ -70,14 +88,14 @@ def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File
         if not source.named and "error" in Path(source.name).name.lower():
             raise Unusable(ERROR_LOG) from None  # often closed to a user who may read the access log
         raise
-    format, head = detect(source, head, options)
-    start = head[:_START_BYTES].rstrip()
+    format, lines = detect(source, head, options)
+    start = lines[:_START_BYTES].rstrip()
     if isinstance(format, VisitList):
         return _File(format, 2, start)
-    sample = format.sample(head)
+    sample = format.sample(lines)
     if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
-        raise Unusable("most of its first lines are broken")
-    profile = profile_of(source, format, sample, options, progress)
+        raise Unusable("most of its lines are broken")
+    profile = profile_of(source, format, sample, progress)
     return _File(Log(source, format, profile), 0 if profile.timed else 1, start)
 
 
@@ -122,14 +140,18 @@ def _without_copies(files: list[_File], report: Report, progress: Progress) -> l
     return [file.reader for file in kept.values()]
 
 
-def _with_events(logs: list[Log]) -> list[Log]:
-    """Where one file of an export names page views among its events, a file without any holds none."""
-    if not any(log.profile.events for log in logs):
-        return logs
-    return [
-        log if log.profile.requests else replace(log, profile=replace(log.profile, events=True))
-        for log in logs
-    ]
+def _with_date_order(logs: list[Log], options: ReadOptions, progress: Progress) -> list[Log]:
+    """A day above 12 in any file settles it for all, but for those that show their own."""
+    own = [options.date_order or log.format.date_order or date_order(log.profile.dates) for log in logs]
+    doubtful = [log for log, order in zip(logs, own, strict=True) if log.profile.dates and not order]
+    dates = {date for log in logs for date in log.profile.dates}
+    later = (rows for log in doubtful for rows in read_on(log.source, log.format, progress))
+    while not (usual := date_order(dates)) and (rows := next(later, None)) is not None:
+        dates |= numeric_dates(rows.texts(*TIMES))
+    one_day = len(dates) == 1 and not any(options.period) and all(log.source.size for log in doubtful)
+    if doubtful and not usual and not one_day:  # the visits of one day are the same either way
+        raise BayleafError(f"{doubtful[0].source.name}: {unsettled(min(doubtful[0].profile.dates))}")
+    return [log.told(date_order=order or usual or "dmy") for log, order in zip(logs, own, strict=True)]
 
 
 def _with_hosts(logs: list[Log]) -> list[Log]:
@@ -145,4 +167,4 @@ def _with_hosts(logs: list[Log]) -> list[Log]:
     usual = {name: max(sorted(set(found)), key=found.count) for name, found in hosts.items()}
     if len(set(usual.values())) < 2:
         return logs
-    return [replace(log, profile=replace(log.profile, host=usual.get(family(log), ""))) for log in logs]
+    return [log.told(host=usual.get(family(log), "")) for log in logs]

@@ -6,9 +6,9 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -20,11 +20,13 @@ from bayleaf.engine.progress import Progress
 
 BLOCK_BYTES = 16 << 20
 HEAD_BYTES = 128 << 10
+PEEK_BYTES = 16 << 20  # of a file that can be read only from its start, how much is sampled
 MAX_LINE_BYTES = 16 << 20
 MAX_HOLE_BYTES = 1 << 30
 MAX_PACKING = 500  # unpacked bytes for each packed one; logs have 10 to 50
 ANY_PACKING_BYTES = 256 << 20  # up to which that is not asked
 
+_LATER_SAMPLES = 4
 _COLOUR = re.compile(rb"\x1b\[[\d;]*[mK]")
 _FOREIGN_WORD = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")
 
@@ -37,19 +39,48 @@ class Source:
     path: Path | None  # None for standard input
     size: int | None  # on disk; None for a pipe, which can be read only once
     named: bool = True  # False if it was found in a folder
+    start: bytes = b""  # as it was on disk when it was found
     packed: bool = False  # so that it can only be read from its start
     encoding: str | None = None  # set where the text is not UTF-8 with line feeds
     undecided: bool = False  # the encoding is to be told from the first text that is not ASCII
     done: int = 0  # bytes read, for progress
     _pipe: tuple[IO[bytes], bytes] | None = field(default=None, repr=False)  # with what was taken from it
 
-    def head(self) -> bytes:
-        """The first bytes, from which the format is told."""
+    def head(self, size: int = 0) -> bytes:
+        """The first bytes, from which the kind of file is told."""
         with self._opened() as (file, taken, _):
             start = taken or self._start(file)
+            start += file.read(max(size - len(start), 0))
             if self.size is None:
                 self._pipe = file, start
         return b"".join(self._recoded([whole_lines(start) if self.undecided else start]))
+
+    def sample(self, head: bytes) -> bytes:
+        """The first lines, and some from further on: a file may open with hours of health checks."""
+        if len(head) < HEAD_BYTES // 4:
+            return head
+        from_start = self.packed or self.encoding or self.size is None
+        with (
+            io.BytesIO(self.head(PEEK_BYTES)) if from_start else self.on_disk() as file,
+            file_errors(self.name),
+        ):
+            size, length, parts = file.seek(0, os.SEEK_END), HEAD_BYTES // _LATER_SAMPLES, []
+            for end in range(size, len(head), -max(size // _LATER_SAMPLES, length))[::-1]:
+                part = file.read(end - file.seek(max(end - length, len(head) - 1)))
+                parts.append(part[part.find(b"\n") + 1 : part.rfind(b"\n") + 1])
+        return head + b"".join(parts if from_start else self._recoded(parts))
+
+    def on_disk(self) -> io.BufferedReader:
+        """The file that was found, under whatever name the rotation of logs has given it since."""
+        assert self.path
+        with file_errors(self.name):
+            for path in chain([self.path] * self.path.exists(), _siblings(self.path)):
+                # Opened by number, so that the content and not the name tells how it is packed.
+                file = os.fdopen(os.open(path, os.O_RDONLY), "rb")
+                if self.size is None or (self._is_whole(file) and file.peek().startswith(self.start)):
+                    return file
+                file.close()
+        raise self._changed()
 
     def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[bytes]:
         """The lines that begin from byte `start` to before `stop`. Each block ends with a line feed."""
@@ -97,7 +128,7 @@ class Source:
                 more = file.read(min(wanted, BLOCK_BYTES))
                 ending = b"" if (more or chunk).endswith(b"\n") else file.readline(MAX_LINE_BYTES + 1)
                 if not (chunk := b"".join((chunk, more, ending))):
-                    return
+                    break
                 unpacked += len(chunk)
                 self.done = raw.tell() if self.size else unpacked
                 if unpacked > max(ANY_PACKING_BYTES, MAX_PACKING * self.done):
@@ -107,6 +138,14 @@ class Source:
                     )
                 yield chunk
                 chunk = b""
+            if self.size and not self._is_whole(raw):
+                raise self._changed()
+
+    def _is_whole(self, file: IO[bytes]) -> bool:
+        return os.fstat(file.fileno()).st_size >= (self.size or 0)
+
+    def _changed(self) -> BayleafError:
+        return BayleafError(f"{self.name} is gone, or was cut or replaced while it was read. Try again.")
 
     def _start(self, file: IO[bytes]) -> bytes:
         """The first bytes, past the hole that is left when a log is cut to nothing under its writer."""
@@ -149,9 +188,7 @@ class Source:
             with unpacking(self.name):
                 yield *self._pipe, self._pipe[0]
             return
-        with file_errors(self.name):
-            # Opened by number, so that the content and not the name tells how it is packed.
-            raw = os.fdopen(os.open(self.path, os.O_RDONLY), "rb") if self.path else sys.stdin.buffer
+        raw = self.on_disk() if self.path else sys.stdin.buffer
         with unpacking(self.name), ExitStack() as closing:
             if self.size is not None:
                 closing.enter_context(raw)
@@ -186,12 +223,23 @@ def find_sources(paths: Iterable[StrPath]) -> list[Source]:
             elif path.is_dir():
                 if not (files := sorted(_files_in(path))):
                     raise BayleafError(f"There are no files in the folder {path}.")
-                sources += [Source(str(file), file.resolve(), file.stat().st_size, False) for file in files]
+                sources += [_found(file, named=False) for file in files]
             else:
-                size = path.stat().st_size
-                place = (path.resolve(), size) if path.is_file() else (path, None)
-                sources.append(Source(str(path), *place))
+                sources.append(_found(path, named=True))
     return sources
+
+
+def _found(path: Path, named: bool) -> Source:
+    size, start = path.stat().st_size, b""
+    if not path.is_file():
+        return Source(str(path), path, None)
+    with suppress(OSError), path.open("rb") as file:  # if it is needed, reading it will say what is wrong
+        start = file.read(1024)
+    return Source(str(path), path.resolve(), size, named, start)
+
+
+def _siblings(path: Path) -> Iterator[Path]:
+    yield from (file for file in sorted(path.parent.iterdir()) if file.is_file() and os.access(file, os.R_OK))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -26,23 +26,17 @@ def read_bytes(path: StrPath, limit: int = MAX_BYTES, *, start_only: bool = Fals
     with file_errors(path):
         source = sys.stdin.buffer if str(path) == "-" else Path(path).open("rb")  # noqa: SIM115
     # Until it is known to be within the limit, much content waits on disk and not in memory.
-    with (
-        source,
-        unpacking(path),
-        xopen(source, "rb", threads=0) as file,
-        SpooledTemporaryFile(64 << 20) as data,
-    ):
+    with source, unpacking(path), opened(source) as file, SpooledTemporaryFile(64 << 20) as data:
         while data.tell() <= limit and (piece := file.read(min(limit + 1, 1 << 20))):
             data.write(piece)
         if data.tell() > limit and not start_only:
             raise too_large(path, limit)
         data.seek(0)
-        content = data.read()
-    return content if start_only or not content.startswith(_ZIP) else _unzipped(content, path, limit)
+        return data.read()
 
 
 def is_workbook(data: bytes) -> bool:
-    """For data from `read_bytes`, which leaves no other archive packed."""
+    """Or an archive of several files, which `workbook_sheets` refuses."""
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
@@ -50,6 +44,12 @@ def workbook_sheets(data: bytes, name: object) -> list[list[list[str]]]:
     """The cells of each visible sheet, as text."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    if data.startswith(_ZIP):
+        with unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(file.file_size for file in archive.infolist()) > MAX_BYTES:
+                raise too_large(name)
+            if _WORKBOOK_PARTS.isdisjoint(archive.namelist()):
+                raise BayleafError(f"{name} is an archive of several files, not a table. Unpack it first.")
     with unpacking(name), CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         sheets, cells = [], 0
         for entry in book.sheets_metadata:
@@ -63,37 +63,20 @@ def workbook_sheets(data: bytes, name: object) -> list[list[list[str]]]:
 
 
 def _text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
 def opened(raw: IO[bytes]) -> IO[bytes]:
     """A stream of the content, unpacked. A zip archive stays as it is unless it holds just one file."""
-    if isinstance(raw, io.BufferedReader) and raw.seekable() and raw.peek(4).startswith(_ZIP):
-        archive = zipfile.ZipFile(raw)
-        if len(files := _members(archive)) == 1:
-            return archive.open(files[0])
-        raw.seek(0)
+    if isinstance(raw, io.BufferedReader) and raw.peek(4).startswith(_ZIP):
+        whole = raw if raw.seekable() else io.BytesIO(raw.read(MAX_BYTES))  # its index is at the end
+        archive = zipfile.ZipFile(whole)
+        files = [
+            name for name in archive.namelist() if not (name.endswith("/") or name.startswith("__MACOSX/"))
+        ]
+        whole.seek(0)
+        return archive.open(files[0]) if len(files) == 1 else whole
     return xopen(raw, "rb", threads=0)
-
-
-def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    return [
-        file for file in archive.infolist() if not (file.is_dir() or file.filename.startswith("__MACOSX/"))
-    ]
-
-
-def _unzipped(data: bytes, name: object, limit: int) -> bytes:
-    """A workbook as it is, or else the archive's one file."""
-    with unpacking(name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        files = _members(archive)
-        if sum(file.file_size for file in files) > limit:
-            raise too_large(name, limit)
-        if _WORKBOOK_PARTS & set(archive.namelist()):
-            return data
-        if len(files) != 1:
-            raise BayleafError(f"{name} is an archive of {len(files)} files, not a table. Unpack it first.")
-        with archive.open(files[0]) as file:
-            return file.read(files[0].file_size)
 
 
 def too_large(name: object, limit: int = MAX_BYTES) -> BayleafError:

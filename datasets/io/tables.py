@@ -1,14 +1,13 @@
 """Reads tables that fit in memory, as people save them: separated text, workbooks and JSON."""
 
 import csv
-import io
 import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -28,7 +27,12 @@ _JSON_GAP = re.compile(r"(?:[\s,\ufeff]|(?:#|//|```).*)*+")  # comments and code
 _JSON_START = re.compile(_JSON_GAP.pattern + r'(\[\s*)?\{\s*["}]')
 
 Known = Callable[[str], object]  # true for a column name that the caller understands
-_Numbered = tuple[int, list[str]]  # a line number, from 1, and the cells that start there
+
+
+class SplitRow(NamedTuple):
+    line: int  # from 1
+    cells: list[str]  # stripped
+    unclosed: int | None = None  # the cell that a quotation mark opens and none closes
 
 
 class Row(NamedTuple):
@@ -38,7 +42,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    columns: list[str]  # a repeated name is numbered: "Status", "Status (2)"
+    columns: list[str]
     rows: list[Row]
     encoding: str | None = None
 
@@ -69,7 +73,7 @@ def parse_table(
 ) -> Table:
     """`most` stops after that many records, the header among them."""
     if is_workbook(data):
-        return _table(islice(_workbook_rows(data, name, known), most), name)
+        return _table(islice(_workbook_rows(data, name, known), most), name, known)
     text, encoding = decode(data, encoding, name)
     if not text.strip():
         raise BayleafError(f"{name} is empty.")
@@ -79,23 +83,70 @@ def parse_table(
     _check_size(0, max(text.count("\n"), text.count("\r")) // _LINES_PER_ROW, name)
     if _JSON_START.match(text):
         return table_of_records(islice(json_records(text, name, known), most), name, encoding)
+    if re.search(rf"(?m)^[^\r\n]{{{MAX_LINE_CHARACTERS + 1}}}", text):
+        raise BayleafError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters.")
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
-    return _table(islice(_filled(_split(text, layout.separator, name, layout.skip)), most), name, encoding)
+    rows = split_rows(text, layout.separator, len(layout.columns), layout.skip)
+    return _table(islice(rows, most), name, known, encoding)
 
 
 def find_layout(sample: str, known: Known | None = None) -> Layout:
     """The separator and the header, from the start of a text. With no header, the first full row."""
     best, layout = (-1, 0.0), Layout(",", 0, [])
     for separator in _SEPARATORS:
-        rows: list[_Numbered] = []
-        with suppress(BayleafError):  # the sample may end inside a quoted cell
-            rows.extend(islice(_filled(_split(sample, separator, "")), _HEADER_SEARCH_ROWS))
-        if rows:
+        if rows := list(islice(split_rows(sample, separator), _HEADER_SEARCH_ROWS)):
             merit, position = _header(rows, known)
             if merit > best:
-                line, columns = rows[position]
-                best, layout = merit, Layout(separator, line - 1, columns)
+                best, layout = merit, Layout(separator, rows[position].line - 1, rows[position].cells)
     return layout
+
+
+def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iterator[SplitRow]:
+    """The rows that hold anything. A badly quoted cell shifts no other and swallows no lines.
+
+    The csv module does this, since Arrow's reader tells no line numbers and passes over bad quotes.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    # Quotes inside a cell that were not doubled. PHP leaves those after a backslash so.
+    inner = re.compile(rf'(?<=\\)"|(?<=[^{separator}"])"(?!"| *[{separator}\r\n]|$)')
+
+    def strictly(mend: Callable[[str], str]) -> tuple[list[str], int]:
+        rows = reader((mend(lines[line]) for line in range(at, len(lines))), strict=True)
+        try:
+            return next(rows), rows.line_num
+        except csv.Error:
+            return [], 0
+
+    at = skip
+    while at < len(lines):
+        line, unclosed = lines[at], None
+        cells, taken = strictly(str) if '"' in line else (line.split(separator), 1)
+        if not taken or (len(cells) != width and '\\"' in lines[at + taken - 1]):
+            mended = strictly(partial(inner.sub, '""'))
+            cells, taken = mended if len(mended[0]) == width else (cells, taken)
+        if not taken:
+            cells, taken, unclosed = next(reader([line[:MAX_LINE_CHARACTERS]])), 1, None
+            if separator != "\t" and cells[-1].endswith(("\r", "\n")):
+                unclosed = len(cells) - 1
+            if separator == "\t":  # feeds with tabs do not quote: there a quote is text
+                cells = line.split(separator)
+            elif unclosed is not None:
+                cells[-1:] = cells[-1].split(separator, max(width - len(cells), 0))
+        if any(cells := [cell.strip() for cell in cells]):
+            yield SplitRow(at + 1, cells, unclosed)
+        at += taken
+
+
+def numbered_names(header: Sequence[str]) -> list[str]:
+    """A repeated name is numbered: "Status", "Status (2)"."""
+    seen: Counter[str] = Counter()
+    names = []
+    for name in header:
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return names
 
 
 def table_of_records(
@@ -112,22 +163,22 @@ def table_of_records(
     return Table(list(columns), rows, encoding)
 
 
-def _workbook_rows(data: bytes, name: object, known: Known | None) -> Iterator[_Numbered]:
+def _workbook_rows(data: bytes, name: object, known: Known | None) -> Iterator[SplitRow]:
     """The rows of the sheet with the best header, and of the other sheets that have the same one."""
     sheets = []
     for sheet in workbook_sheets(data, name):
-        if rows := list(_filled(enumerate(sheet, 1))):
+        if rows := [SplitRow(line, cells) for line, cells in enumerate(sheet, 1) if any(cells)]:
             (understood, _), position = _header(rows, known)
             sheets.append((understood, rows[position:]))
     if not sheets:
         raise BayleafError(f"{name} is empty.")
-    header = max(sheets, key=lambda sheet: (sheet[0], len(sheet[1])))[1][0][1]
-    return (row for _, rows in sheets if rows[0][1] == header for row in rows)
+    header = max(sheets, key=lambda sheet: (sheet[0], len(sheet[1])))[1][0].cells
+    return (row for _, rows in sheets if rows[0].cells == header for row in rows)
 
 
-def _header(rows: Sequence[_Numbered], known: Known | None) -> tuple[tuple[int, float], int]:
+def _header(rows: Sequence[SplitRow], known: Known | None) -> tuple[tuple[int, float], int]:
     """How well these rows make a table, and which of them is the header."""
-    early = [cells for _, cells in rows[:_HEADER_SEARCH_ROWS]]
+    early = [row.cells for row in rows[:_HEADER_SEARCH_ROWS]]
     names = [{cell for cell in cells[:MAX_COLUMNS] if cell} for cells in early]
     full = sorted(map(len, names))[len(names) // 2]  # title rows are narrower than the usual row
     understood = [sum(1 for name in row if len(name) < 200 and known and known(name)) for row in names]
@@ -137,62 +188,13 @@ def _header(rows: Sequence[_Numbered], known: Known | None) -> tuple[tuple[int, 
     return (understood[position], regular * (1 - 1 / width)), position
 
 
-def _split(text: str, separator: str, name: object, skip: int = 0) -> Iterator[_Numbered]:
-    """The records of separated text. A stray quote must not swallow the lines after it in silence."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    taken: list[str] = []
-
-    def lines() -> Iterator[str]:
-        # StringIO would hold four bytes for each character.
-        stream = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-        for line in islice(stream, skip, None):
-            if len(line) > MAX_LINE_CHARACTERS:
-                raise csv.Error
-            taken.append(line)
-            yield line
-
-    number = skip + 1
-    try:
-        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-            if len(taken) == 1 or _well_quoted(taken, separator):
-                yield number, cells
-            elif separator == "\t":  # feeds with tabs do not quote: there a quote is text
-                yield from enumerate((line.split("\t") for line in taken), number)
-            else:
-                raise BayleafError(
-                    f"{name}, line {number}: a quotation mark opens a cell and none closes it."
-                )
-            number += len(taken)
-            taken.clear()
-    except csv.Error:
-        raise BayleafError(
-            f"{name}, line {number}: a line or cell is over {MAX_LINE_CHARACTERS:,} characters."
-        ) from None
-
-
-def _well_quoted(lines: list[str], separator: str) -> bool:
-    try:
-        return bool(list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)))
-    except csv.Error:
-        return False
-
-
-def _filled(rows: Iterable[_Numbered]) -> Iterator[_Numbered]:
-    for line, cells in rows:
-        if any(stripped := [cell.strip() for cell in cells]):
-            yield line, stripped
-
-
-def _table(rows: Iterator[_Numbered], name: object, encoding: str | None = None) -> Table:
-    _, header = next(rows, (0, []))
+def _table(rows: Iterator[SplitRow], name: object, known: Known | None, encoding: str | None = None) -> Table:
+    header = next(rows, SplitRow(0, [])).cells
     _check_size(len(header), 0, name)
-    seen: Counter[str] = Counter()
-    columns = []
-    for column in header:
-        seen[column] += 1
-        columns.append(column if seen[column] == 1 else f"{column} ({seen[column]})")
-    body = []
-    for line, cells in rows:
+    columns, body = numbered_names(header), []
+    for line, cells, unclosed in rows:
+        if unclosed is not None and (unclosed >= len(header) or not known or known(header[unclosed])):
+            raise BayleafError(f"{name}, line {line}: a quotation mark opens a cell and none closes it.")
         if any(cells[len(header) :]):
             raise BayleafError(
                 f"{name}, line {line}: there are {len(cells)} cells under {len(header)} column names. "
@@ -212,9 +214,9 @@ def _check_size(columns: int, rows: int, name: object) -> None:
 
 
 def json_records(text: str, name: object, known: Known | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Objects one after another, in an array, or in the one array of a wrapping object."""
+    """Objects one after another, in arrays, or in the one array of each wrapping object."""
     decoder = json.JSONDecoder(strict=False)
-    position, line = 0, 1
+    position, line, wrapped = 0, 1, False
     while (start := _JSON_GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
@@ -224,14 +226,22 @@ def json_records(text: str, name: object, known: Known | None = None) -> Iterato
             raise BayleafError(
                 f"{name}, line {getattr(error, 'lineno', line)}: broken JSON ({cause})."
             ) from None
-        if isinstance(value, dict) and not position and not text[end:].strip():
-            others = (item for key, item in value.items() if not (known and known(key)))
-            lists = [item for item in others if isinstance(item, list) and item and isinstance(item[0], dict)]
-            value = lists[0] if len(lists) == 1 else value
+        alone = isinstance(value, dict) and not position and not text[end:].strip()
         for record in value if isinstance(value, list) else [value]:
             if not isinstance(record, dict):
                 raise BayleafError(f"{name}, line {line}: each JSON record must be an object.")
-            yield line, record
+            others = (
+                item for key, item in record.items() if isinstance(item, list) and not (known and known(key))
+            )
+            lists = [items for items in others if items and all(isinstance(item, dict) for item in items)]
+            # An API answers in pages, which hold nothing known of their own. The last may be empty.
+            if (len(lists) == 1 or wrapped) and (
+                alone or (known and not any(map(known, dict(_flattened(record)))))
+            ):
+                wrapped = True
+                yield from ((line, item) for items in lists[:1] for item in items)
+            else:
+                yield line, record
         line += text.count("\n", start, end)
         position = end
 

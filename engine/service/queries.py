@@ -1,7 +1,7 @@
 """What callers may ask, and the limits on it."""
 
 from typing import Any, NamedTuple
-from urllib.parse import unquote_to_bytes
+from urllib.parse import parse_qsl
 
 import orjson
 from starlette.exceptions import HTTPException
@@ -10,6 +10,7 @@ MAX_QUERY_BYTES = 16_384
 MAX_BODY_BYTES = 262_144
 MAX_PAGES = 500
 MAX_RESULTS = 100
+_NOT_UTF_8 = "The request is not in UTF-8."
 _FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
@@ -24,14 +25,14 @@ def from_query(query: bytes, n: int, option: str) -> Parameters:
     """A query string with `page`, `n`, and the route's one other `option`: `next` or `text`."""
     if len(query) > MAX_QUERY_BYTES:
         raise HTTPException(414, f"A query has at most {MAX_QUERY_BYTES:,} bytes.")
-    pages, others = [], {}
-    for field in query.replace(b"+", b" ").split(b"&"):
-        key, _, encoded = field.partition(b"=")
-        value = decoded(unquote_to_bytes(encoded) if b"%" in encoded else encoded)
-        if key == b"page":
-            pages.append(value)
-        elif key not in (b"", b"_"):  # the second is how scripts get past caches
-            others[key.decode(errors="replace")] = value
+    try:
+        fields = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
+    except UnicodeDecodeError:
+        raise HTTPException(400, _NOT_UTF_8) from None
+    pages = [value for key, value in fields if key == "page"]
+    others = {
+        key: value for key, value in fields if key not in ("page", "", "_")
+    }  # scripts get past caches by _
     if not others:
         return _checked(Parameters(pages, n))
     if unknown := others.keys() - {"n", option}:
@@ -60,7 +61,7 @@ def decoded(text: bytes) -> str:
     try:
         return text.decode()
     except UnicodeDecodeError:
-        raise HTTPException(400, "The request is not in UTF-8.") from None
+        raise HTTPException(400, _NOT_UTF_8) from None
 
 
 def _checked(asked: Parameters) -> Parameters:

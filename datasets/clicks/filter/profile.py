@@ -1,89 +1,80 @@
-"""What a file's first lines tell about how all its lines are to be taken."""
+"""What a sample of a file's lines tells about how all its lines are to be taken."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Column, Rows, id_numbers
-from bayleaf.datasets.clicks.filter.clients import Proxies, client_addresses
-from bayleaf.datasets.clicks.filter.visitors import Identity, identify, shared_ids
+from bayleaf.datasets.clicks.columns import Column, Rows
+from bayleaf.datasets.clicks.filter.clients import Proxies
+from bayleaf.datasets.clicks.filter.visitors import Identity, Ids, identify
+from bayleaf.datasets.clicks.formats import roles
 from bayleaf.datasets.clicks.formats.base import Format
-from bayleaf.datasets.clicks.hits import ADDRESS_BITS
-from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.clicks.times import Convention, Times, is_ambiguous, read_times
-from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.times import DateOrder, Times, is_elapsed, numeric_dates, read_times
 
-VIEW_EVENT = re.compile(
-    rb"\$?(page|screen)?[ _-]?(view(ed)?|visit|load)|page|(viewed|loaded)( a)? page", re.IGNORECASE
-)
-_COMPACT_DATE = re.compile(rb"(199|20\d)\d[01]\d[0-3]\d")
-_SPREADSHEET_DAYS = re.compile(rb"(3[6-9]|4\d|5\d)\d{3}([.,]\d+)?")  # the years 1998 to 2064
+VIEW_EVENT = re.compile(roles.VIEW_EVENT.encode())
 
 
 @dataclass(frozen=True)
 class Profile:
     requests: bool  # a server's log, not a table of page views
-    timed: bool
+    timed: bool  # by dates; times that count from the start of a visit only order its views
     proxies: Proxies
-    shared: tuple[int, ...]  # the numbers of ids that stand for many people
+    ids: Ids
     agents: bool  # browsers' agents are logged, so a request without one is a program's
     referrers: bool  # most visitors show one
     events: bool  # the event column tells page views from other events
-    first_time: float
+    first_time: bytes  # as it is written
+    dates: frozenset[str]  # those whose day and month could be either way round
     referring_host: str  # the site's own, if its referrers show it
-    convention: Convention = "dmy"
+    date_order: DateOrder = "dmy"
     host: str = ""  # where the lines name none, and other files are of other sites
 
     def times(self, rows: Rows) -> Times:
-        if not self.timed:
+        if not rows.among(*TIMES):
             return Times(np.zeros(len(rows)), np.zeros(len(rows)))
-        return read_times(rows.column("date", "time"), self.convention)
+        return read_times(rows.texts(*TIMES), self.date_order, elapsed=not self.timed)
 
     def identify(self, rows: Rows, chosen: Ints, agents: Column[bytes]) -> Identity:
-        visitors = identify(rows, chosen, agents, self.proxies, self.shared)
-        addresses, users = client_addresses(rows, chosen, self.proxies), rows.column("user", rows=chosen)
-        by_id = visitors >> ADDRESS_BITS != id_numbers(addresses) >> ADDRESS_BITS
-        return Identity(visitors, addresses, by_id, (id_numbers(users) != 0) & ~users.array(b"0".__eq__))
+        return identify(rows, chosen, agents, self.proxies, self.ids)
 
 
-def profile_of(
-    source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress
-) -> Profile:
-    convention = _convention(source, format, sample, options, progress)
-    times = read_times(sample.column("date", "time"), convention).utc
-    proxies = Proxies.seen_in(sample)
-    shared = shared_ids(sample, times // 86400, proxies)
-    visitors = identify(sample, np.arange(len(sample)), sample.column("agent"), proxies, shared)
+def profile_of(source: Source, format: Format, sample: Rows, progress: Progress) -> Profile:
     requests = bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample)
+    texts = sample.texts(*TIMES)
+    times = np.fmax(read_times(texts, "dmy").utc, read_times(texts, "mdy").utc)
+    timed, first = bool(sample.among(*TIMES)) and not is_elapsed(texts), np.flatnonzero(times > 0)[:1]
+    proxies = Proxies.seen_in(sample)
+    ids = Ids.seen_in(sample, np.nan_to_num(times) // 86400 * timed, proxies)
+    visitors = identify(sample, np.arange(len(sample)), sample.column("agent"), proxies, ids).visitors
 
     def usual(role: str) -> bool:
         return len(np.unique(visitors[sample.filled(role)])) * 3 > len(np.unique(visitors))
 
     return Profile(
         requests=requests,
-        timed=bool(sample.cells.keys() & {"time", "date"}),
+        timed=timed,
         proxies=proxies,
-        shared=shared,
+        ids=ids,
         agents=usual("agent"),
         referrers=usual("referrer"),
-        events=_names_views([sample] if requests else _read_on(source, format, sample, progress)),
-        first_time=float(next(iter(times[~np.isnan(times)]), 0)),
+        events=_names_views(chain([sample], () if requests else read_on(source, format, progress))),
+        first_time=b"".join(texts[int(row)].as_py() for row in first),
+        dates=frozenset(numeric_dates(texts)),
         referring_host=_referring_host(sample),
-        convention=convention,
     )
 
 
-def _read_on(source: Source, format: Format, sample: Rows, progress: Progress) -> Iterator[Rows]:
-    """The first records, and then all, for what only a later line may show. A pipe has only the first."""
-    yield sample
+def read_on(source: Source, format: Format, progress: Progress) -> Iterator[Rows]:
+    """All records, for what the sample does not show. A pipe cannot be read twice, and gives none."""
     for block in format.blocks(source) if source.size is not None else ():
         progress.step(f"Looking through {source.name}", source.done, source.size)
         yield block()
@@ -105,29 +96,3 @@ def _referring_host(sample: Rows) -> str:
 
 def _addresses(sample: Rows) -> bool:
     return "request" in sample.cells or any(b"/" in target for target in sample.column("target").values)
-
-
-def _convention(
-    source: Source, format: Format, sample: Rows, options: ReadOptions, progress: Progress
-) -> Convention:
-    """Reads on until a day above 12 settles the order of day and month."""
-    values = [value for value in sample.column("date", "time").values if value]
-    if values and all(map(_SPREADSHEET_DAYS.fullmatch, values)) and not all(map(bytes.isdigit, values)):
-        return "days"
-    if values and all(map(_COMPACT_DATE.fullmatch, values)):
-        return "ymd"
-    if options.date_order or not (example := next(filter(is_ambiguous, values[:50]), None)):
-        return options.date_order or "dmy"
-    days: set[float] = set()
-    for rows in _read_on(source, format, sample, progress):
-        day_first, month_first = (read_times(rows.column("date", "time"), order) for order in ("dmy", "mdy"))
-        if lead := np.isnan(month_first.utc).sum() - np.isnan(day_first.utc).sum():
-            return "dmy" if lead > 0 else "mdy"
-        days.update(np.unique((day_first.utc + day_first.offset)[~np.isnan(day_first.utc)] // 86400))
-    if len(days) == 1 and source.size is not None and not (options.since or options.until):
-        return "dmy"  # the visits of one day are the same either way
-    written = " ".join(example.decode(errors="replace").split())
-    raise BayleafError(
-        f"{source.name}: the time {written} may have the day or the month first. "
-        "Say which with `date_order='dmy'` or `date_order='mdy'`."
-    )

@@ -1,31 +1,42 @@
 """What every format of requests or events can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
+
+import numpy as np
+import pyarrow as pa
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
+from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.datasets.clicks.sources import Source
+from bayleaf.engine.kernels import Ints
+from bayleaf.engine.times import DateOrder
 
 SAMPLE_ROWS = 1_000
+PIECE_BYTES = 1 << 20
 PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
 SPACES = b" \t"
 ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
 
+Item = TypeVar("Item")
+Cut = tuple[dict[str, pa.Array], Ints]  # each role's cells, and the line of each row
 Block = Callable[[], Rows]  # parsed when it is called, on any thread
 
 
 class Format(ABC):
     name: str
     divisible = False  # whether any range of lines can be read without those before it
+    date_order: DateOrder | None = None  # where the format lays it down
 
     @abstractmethod
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]: ...
 
     @abstractmethod
-    def sample(self, head: bytes) -> Rows:
-        """The first records."""
+    def sample(self, lines: bytes) -> Rows:
+        """Some records. A format of text takes them from `Source.sample`."""
 
 
 class LineFormat(Format):
@@ -39,8 +50,44 @@ class LineFormat(Format):
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         return (partial(self.parse, data) for data in source.blocks(start, stop))
 
-    def sample(self, head: bytes) -> Rows:
-        return self.parse(head)
+    def sample(self, lines: bytes) -> Rows:
+        return self.parse(lines)
+
+
+class LibraryFormat(LineFormat):
+    """Arrow reads it, but gives up at the first odd line. That piece is then read line by line."""
+
+    @abstractmethod
+    def at_once(self, data: bytes) -> Cut:
+        """Raises `ArrowInvalid`."""
+
+    @abstractmethod
+    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
+        """With the lines that are broken."""
+
+    def record_end(self, data: bytes) -> int:
+        return len(data)
+
+    def parse(self, data: bytes) -> Rows:
+        cuts, broken, start, done = [], [], 0, 0
+        while start < len(data) or not cuts:
+            piece = data[start : data.find(b"\n", start + PIECE_BYTES) + 1 or None]
+            if start + len(piece) < len(data):
+                piece = piece[: self.record_end(piece) or None]
+            count = np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
+            try:
+                cells, lines = self.at_once(piece)
+                if not len(lines) or lines[-1] + 1 != count:
+                    raise pa.ArrowInvalid
+            except pa.ArrowInvalid:
+                (cells, lines), odd = self.by_line(piece)
+                broken += [done + line for line in odd]
+            cuts.append((cells, lines + done))
+            start, done = start + len(piece), done + count
+        rows, blank = rows_of(*cuts), np.ones(done, bool)
+        blank[rows.lines] = blank[broken] = False
+        rows.left_out = {BLANK: np.flatnonzero(blank), BROKEN: np.array(broken, np.intp)}
+        return rows
 
 
 class Held(Format):
@@ -52,10 +99,8 @@ class Held(Format):
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         yield lambda: self._rows
 
-    def sample(self, head: bytes) -> Rows:
-        first = slice(SAMPLE_ROWS)
-        cells = {role: Cells(data, spans[first]) for role, (data, spans) in self._rows.cells.items()}
-        return replace(self._rows, cells=cells, lines=self._rows.lines[first])
+    def sample(self, lines: bytes) -> Rows:
+        return self._rows.where(np.arange(len(self._rows)) < 10 * SAMPLE_ROWS, "")
 
 
 @dataclass(frozen=True)
@@ -66,3 +111,14 @@ class VisitList:
     name: str
     separators: bytes = SPACES
     labelled: bool = False  # what is no address is a visit's id, or a heading
+
+
+def rows_of(*cuts: Cut) -> Rows:
+    cells = {role: Cells.of(pa.concat_arrays([each[role] for each, _ in cuts])) for role in cuts[0][0]}
+    return Rows(cells, np.concatenate([lines for _, lines in cuts]))
+
+
+def spread(items: Sequence[Item], most: int = 300) -> list[Item]:
+    """Ten runs of neighbours, from the first item to the last."""
+    starts = np.linspace(0, len(items) - most // 10, 10).astype(int) if len(items) > most else ()
+    return [item for start in starts for item in items[start : start + most // 10]] or list(items)

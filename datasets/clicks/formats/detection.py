@@ -1,30 +1,36 @@
-"""Tells a file's format from its first lines, or says why it cannot be used."""
+"""Tells a file's format from a sample of its lines, or says why it cannot be used."""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Format, LineFormat, VisitList
-from bayleaf.datasets.clicks.formats.guessing import guess_template
-from bayleaf.datasets.clicks.formats.parquet import Parquet
+from bayleaf.datasets.clicks.formats.base import Format, LineFormat, VisitList, spread
+from bayleaf.datasets.clicks.formats.fields import Fields
+from bayleaf.datasets.clicks.formats.guessing import guess_template, haproxy_templates
 from bayleaf.datasets.clicks.formats.plain import table_or_list
-from bayleaf.datasets.clicks.formats.records import Records, Wrapped, chosen_keys, sample_values, unwrap
-from bayleaf.datasets.clicks.formats.separated import W3C, W3C_FIELDS
-from bayleaf.datasets.clicks.formats.templates import KNOWN_TEMPLATES, Template, pasted_template
-from bayleaf.datasets.clicks.formats.whole import read_document, read_workbook
+from bayleaf.datasets.clicks.formats.records import Records, Wrapped, record_in, unwrap
+from bayleaf.datasets.clicks.formats.roles import TIMES
+from bayleaf.datasets.clicks.formats.separated import W3C
+from bayleaf.datasets.clicks.formats.templates import (
+    KNOWN_TEMPLATES,
+    Template,
+    pasted_date_order,
+    pasted_template,
+)
+from bayleaf.datasets.clicks.formats.whole import Parquet, read_whole
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text, whole_lines
-from bayleaf.datasets.clicks.times import read_times
 from bayleaf.datasets.io.encoding import decode
 from bayleaf.datasets.io.packing import is_workbook
 from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.times import read_times
 
-_SAMPLE_LINES = 200
-_WRAPPING_KEYS = (("log",), ("message",), ("MESSAGE",), ("msg",), ("textPayload",), ("line",))
+_WRAPPING_KEYS = ("log", "message", "MESSAGE", "msg", "textPayload", "line")
+_HAS_ADDRESS = re.compile(rb'[ "]/|://')
 _ERROR_LINE = re.compile(
     r"\d{4}/\d\d/\d\d [\d:]{8} \[\w+\] "  # nginx
     r"|\[\w{3} \w{3} [ \d]\d [\d:.]+ \d{4}\] \["  # Apache
@@ -34,23 +40,24 @@ _JSON_DOCUMENT = re.compile(rb'\s*(\[\s*)?\{\s*"')
 
 
 def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | VisitList, bytes]:
-    """The format and the first lines. Raises `Unusable`."""
+    """The format and a sample of the lines. Raises `Unusable`."""
     if head.startswith(b"PAR1"):
         return Parquet(source, options), head
     if head.startswith(b"PK") and b"model.json" in head[:100]:
         raise Unusable("it is a bayleaf model", BRING)
     if is_workbook(head):
-        return read_workbook(source, options), head
+        return read_whole(source, options), head
     head = _as_text(source, head, options)
-    if format := _log(head, options):
-        return format, head
+    sample = source.sample(head)
+    if not head.lstrip().startswith(b"[{") and (format := _log(sample, options)):
+        return format, sample
     if _JSON_DOCUMENT.match(head):
-        return read_document(source, options), head
+        return read_whole(source, options), head
     # Only tables and lists are recoded: in a log, odd bytes are what some client sent.
     source.undecided = not source.encoding
     with _as_unusable():
-        head = whole_lines(source.head())
-    return table_or_list(source, head, options), head
+        sample = source.sample(whole_lines(source.head()))
+    return table_or_list(source, sample, options), sample
 
 
 def _as_text(source: Source, head: bytes, options: ReadOptions) -> bytes:
@@ -81,46 +88,64 @@ def _as_unusable() -> Iterator[None]:
         raise Unusable("it is not text in a usual encoding", "If it is text, name its `encoding=`.") from None
 
 
-def _lines(head: bytes) -> list[str]:
-    lines = [line for line in plain_text(head).decode(errors="replace").split("\n") if line.strip()]
-    return lines[:: len(lines) // _SAMPLE_LINES + 1]
+def _lines(sample: bytes) -> list[bytes]:
+    return [line for line in plain_text(sample).split(b"\n") if line.strip()]
 
 
-def _log(head: bytes, options: ReadOptions) -> Format | None:
-    if W3C_FIELDS.search(head) and head.lstrip().startswith(b"#"):
-        return W3C(head, options)
-    if format := _line_log(head, options):
+def _log(sample: bytes, options: ReadOptions) -> Format | None:
+    if b"#Fields:" in sample and sample.lstrip().startswith(b"#"):
+        return W3C(sample, options)
+    if format := _line_log(sample, options):
         return format
-    lines = _lines(head)
-    if sum(bool(_ERROR_LINE.match(line)) for line in lines) * 3 > len(lines):
+    lines = spread(_lines(sample))
+    if sum(bool(_ERROR_LINE.match(line.decode("latin-1"))) for line in lines) * 3 > len(lines):
         raise Unusable(ERROR_LOG, "Bring the access log, such as access.log.")
     if options.log_format:
         raise Unusable("its lines do not fit `log_format=`", "Check that this is the format that wrote it.")
     return None
 
 
-def _line_log(head: bytes, options: ReadOptions) -> LineFormat | None:
-    lines = _lines(head)
-    values = sample_values(lines)
-    for key in filter((values or {}).__contains__, _WRAPPING_KEYS):
-        if inner := _line_log(unwrap(head, key)[1], options):
+def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
+    every = _lines(sample)
+    lines = spread([*filter(_HAS_ADDRESS.search, every)] or every)
+    records = [*filter(None, map(record_in, lines))]
+    if len(records) * 3 <= len(lines):
+        return (
+            _text_log(lines, options) if options.log_format or any(map(_HAS_ADDRESS.search, lines)) else None
+        )
+    with suppress(Unusable):  # a record of a request may also hold a message, which is then no log
+        own = [{key: record[key] for key in record if key not in _WRAPPING_KEYS} for record in records]
+        if not options.log_format and "status" in (fields := Fields.seen_in(own, options)).paths:
+            return Records(fields, records)
+    for key in _WRAPPING_KEYS:
+        if any(key in record for record in records) and (inner := _line_log(unwrap(sample, key)[1], options)):
             return Wrapped(key, inner)
+    return (
+        _text_log(lines, options)
+        if options.log_format
+        else Records(Fields.seen_in(records, options), records)
+    )
+
+
+def _text_log(lines: list[bytes], options: ReadOptions) -> Template | None:
+    sample = b"".join(line + b"\n" for line in spread(lines, 50))
     if options.log_format:
-        templates, trials = {"log in the given format": pasted_template(options.log_format)}, options
-    elif values:
-        return Records(chosen_keys(values, options))
-    elif any(" /" in line or "://" in line for line in lines):
-        templates, trials = KNOWN_TEMPLATES | guess_template(lines), ReadOptions()
-    else:
-        return None
-    sample = "".join(f"{line}\n" for line in lines).encode()
-    fits = {name: _requests(Template(name, text, trials).parse(sample)) for name, text in templates.items()}
+        pasted = Template("log in the given format", pasted_template(options.log_format), options, sample)
+        pasted.date_order = pasted_date_order(options.log_format)
+        return pasted if _requests(pasted.parse(sample)) else None
+    texts = [line.decode(errors="replace") for line in lines]
+    templates = KNOWN_TEMPLATES | haproxy_templates(texts) | guess_template(texts)
+    fits = {
+        name: _requests(Template(name, text, ReadOptions()).parse(sample)) for name, text in templates.items()
+    }
     best = max(fits, key=fits.__getitem__)
     return Template(best, templates[best], options) if fits[best] else None
 
 
 def _requests(rows: Rows) -> int:
     """How many rows look right."""
-    right = ~np.isnan(read_times(rows.column("date", "time")).utc)
-    right &= rows.column("status").array(re.compile(rb"\d{3}|").fullmatch)
-    return int(np.count_nonzero(right & rows.column("request").array(re.compile(rb"[A-Z]+ |$").match)))
+    right = np.ones(len(rows), bool)
+    for role, shape in {"status": rb"(\d{3})?$", "size": rb"[+\d-]*$", "request": rb"[A-Z]+ |$"}.items():
+        right &= rows.column(role).array(re.compile(shape).match)
+    texts = rows.where(right, "").texts(*TIMES)
+    return max(int(np.isfinite(read_times(texts, order).utc).sum()) for order in ("dmy", "mdy"))

@@ -11,8 +11,16 @@ _TOKEN = re.compile(
 )
 _REQUEST = re.compile(r"[A-Z]{3,10} (/|https?://)\S*( HTTP/[\d.]+)?")
 _TIME = r"\d\d/\S{3,5}/\d{4}[: ]\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\d+)?"
-_ADDRESSES = rf"(?:{ADDRESS}|unknown)(?:, ?\S+)*"
+_ADDRESSES = rf"(?:\[?(?:{ADDRESS})\]?(?::\d+)?|unknown)(?:, ?\S+)*"
 _HOST = r"([\w-]+\.)+[a-zA-Z][\w-]+(:\d+)?"
+_HAPROXY = re.compile(r'(: )?\S+:\d+ \[\S+\] \S+ \S+ \S+/\S+ [^{"]*(?:\{([^}]*)\})?[^"]*"')
+_HEADERS = {
+    "agent": r".*Mozilla/.*",
+    "referer": "https?://.*",
+    "xff": _ADDRESSES,
+    "host": _HOST,
+    "purpose": "prefetch.*",
+}
 _CLOSING = {"": "", '"': '"', "[": "]"}
 # What a file may gain later on, by how many fields it has after the request: those of common and combined.
 _USUAL_NEXT = {2: ("referer", "user_agent", "x_forwarded_for"), 4: ("x_forwarded_for",)}
@@ -43,6 +51,24 @@ def guess_template(lines: Sequence[str]) -> dict[str, str]:
     name = "combined log" if "user_agent" in found else "common log"
     extras = " and ".join(text for variable, text in _EXTRAS.items() if variable in found)
     return {f"{name} with {extras}" if extras else name: "".join(fields) + "${_}"}
+
+
+def haproxy_templates(lines: Sequence[str]) -> dict[str, str]:
+    """Its captured headers stand in braces, without names."""
+    found = [match for line in lines if (match := _HAPROXY.search(line[:4000]))]
+    start = "$_: " * any(match[1] for match in found) + "$client_endpoint [$time] $_ $_ $_ $status $size $_"
+    captured = zip(*(match[2].split("|") for match in found if match[2] is not None), strict=False)
+    names = []
+    for values in ([*filter(None, column)] for column in captured):
+        fitting = {
+            name: sum(bool(re.fullmatch(shape, value)) for value in values)
+            for name, shape in _HEADERS.items()
+        }
+        names.append(next((name for name, count in fitting.items() if count * 4 > len(values)), "_"))
+    headers = (
+        {"HAProxy log with headers": start + "{${" + "}|${".join(names) + '}}$_"$request"'} if names else {}
+    )
+    return headers | {"HAProxy log": f'{start}"$request"'} if found else {}
 
 
 def _usual_rows(lines: Sequence[str]) -> tuple[int, list[list[_Token]]]:
@@ -105,5 +131,5 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
         name("referer", {agent - 1} & set(quoted))
     name("host", holding(_HOST, range(max(client - 1, 0), len(columns))))
     name("cookies", holding(f"(?i).*{ID_COOKIE}.*", quoted, 0.3))
-    name("purpose", holding("prefetch.*", quoted))
+    name("purpose", holding("prefetch.*|prerender|preview", quoted))
     return names

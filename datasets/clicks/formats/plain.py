@@ -1,22 +1,33 @@
 """Tells tables from lists of visits, and both from text that is neither."""
 
-import csv
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import takewhile
-from typing import TypeVar
 
-from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList
+from bayleaf.datasets.clicks.formats.base import (
+    ARROWS,
+    MSWEB,
+    PER_LINE,
+    SPACES,
+    SPMF,
+    Item,
+    VisitList,
+    spread,
+)
+from bayleaf.datasets.clicks.formats.choice import is_header
+from bayleaf.datasets.clicks.formats.fields import Fields
 from bayleaf.datasets.clicks.formats.separated import Separated
-from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text
-from bayleaf.datasets.io.tables import MAX_COLUMNS, find_layout
+from bayleaf.datasets.io.tables import Layout, find_layout, numbered_names, split_rows
 
-Item = TypeVar("Item")
-
+# Snowplow's enriched events have no header. Their seventh column is a UUID.
+_SNOWPLOW = {
+    3: "collector_tstamp", 5: "event", 12: "user_id", 13: "user_ipaddress", 15: "domain_userid",
+    29: "page_url", 30: "page_title", 31: "page_referrer", 77: "useragent", 124: "derived_tstamp",
+}  # fmt: skip
+_UUID = re.compile(r"^[\da-f]{8}(-[\da-f]{4}){3}-")
 _MSWEB_RECORD = re.compile(r'"?[ITNACV]"?[,;]"?\d')
 _SPMF_LINE = re.compile(r"[\d\s<>-]*\s-[12]\b|.*\s-1\s+-2$")
 _JSON_LIST = re.compile(r"""\s*(\[\s*)+(["']|\d+[,\]])""")
@@ -31,8 +42,8 @@ _PROSE_WORD = re.compile(
 )
 
 
-def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separated | VisitList:
-    text = plain_text(head).decode(errors="replace")
+def table_or_list(source: Source, sample: bytes, options: ReadOptions) -> Separated | VisitList:
+    text = plain_text(sample).decode(errors="replace")
     first_lines = (line.strip()[:10_000] for line in text.split("\n")[:1000])
     lines = [line for line in first_lines if line and not line.startswith(("#", "@", "% "))]
     if _most(lines, _MSWEB_RECORD.match) and re.search(r'^"?A"?[,;]', text, re.MULTILINE):
@@ -43,14 +54,16 @@ def table_or_list(source: Source, head: bytes, options: ReadOptions) -> Separate
         raise Unusable("it is XML or HTML", BRING)
     if _JSON_LIST.match(text):
         raise Unusable("it holds lists in brackets", BRING)
-    if table := _table(head, text, options):
+    layout = find_layout(text[:200_000], is_header(options))
+    if table := _table(sample, layout, options):
         return table
-    separators = _separators(lines)
+    separators = _separators(lines, layout.separator)
     words = [re.findall(rf'[^{separators.decode()}"]+', line) for line in lines]
     visits = [[page for word in line if (page := word.strip()) and page not in ARROWS] for line in words]
     labels = _labels(visits)
     if len(set(labels)) > 2 and separators == SPACES and _most(visits, lambda line: len(line) == 2):
-        return Separated(" ", 0 if _PATH.match(visits[0][-1]) else 1, 2, {"visitor": 0, "target": 1}, head)
+        fields = Fields({"visitor": [("visitor",)], "target": [("page",)]})
+        return Separated(" ", ["visitor", "page"], fields, sample, skip=not _PATH.match(visits[0][-1]))
     return VisitList(source, PER_LINE, separators, labelled=len(set(labels)) * 2 > len(labels))
 
 
@@ -61,15 +74,14 @@ def _labels(visits: list[list[str]]) -> list[str]:
     return others if others == leading and _most(visits, lambda line: line and _PATH.match(line[-1])) else []
 
 
-def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
+def _table(sample: bytes, layout: Layout, options: ReadOptions) -> Separated | None:
     """Text is a table if it has a known header, or if its rows are of one width and hold more than pages."""
-    known = is_header(options)
-    layout = find_layout(text, known)
-    lines = [line.replace("\r", "")[:100_000] for line in text.split("\n")[layout.skip :][:1000]]
-    split = partial(csv.reader, delimiter=layout.separator, skipinitialspace=True)
-    records = (next(split([line]), []) for line in lines)
-    rows = [cells for record in records if any(cells := [cell.strip() for cell in record])]
-    width, understood = len(layout.columns), len(set(filter(known, layout.columns)))
+    width, understood = len(layout.columns), len(set(filter(is_header(options), layout.columns)))
+    text = sample.decode(errors="replace").replace("\r", "")
+    rows = [row.cells for row in split_rows(text, layout.separator, width, layout.skip)]
+    if layout.separator == "\t" and width > 100 and _most(rows, lambda row: _UUID.search("".join(row[6:7]))):
+        names = [_SNOWPLOW.get(place, str(place)) for place in range(width)]
+        return _separated(sample, layout, names, rows, False, options)
     regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
     after_ids = [cell for row in rows for cell in row[width > 2 and not understood :] if cell]
     only_pages = _most(after_ids, _PATH.match)
@@ -77,29 +89,32 @@ def _table(head: bytes, text: str, options: ReadOptions) -> Separated | None:
     if sum(map(bool, layout.columns)) < 2 or spaced or (understood < 2 and (only_pages or not regular)):
         return None
     has_header = understood >= 2 or not any(map(_DATA.match, layout.columns))
-    names = layout.columns if has_header else [""] * width
-    columns = [
-        [row[at] for row in rows[has_header:] if at < len(row)] for at in range(min(width, MAX_COLUMNS))
-    ]
-    roles = choose_columns(list(zip(names, columns, strict=False)), options)
-    return Separated(layout.separator, layout.skip + has_header, width, roles, head)
+    return _separated(
+        sample, layout, layout.columns if has_header else [""] * width, rows, has_header, options
+    )
 
 
-def _separators(lines: Sequence[str]) -> bytes:
-    """What stands between the pages of a list."""
+def _separated(
+    sample: bytes, layout: Layout, header: list[str], rows: list[list[str]], named: bool, options: ReadOptions
+) -> Separated:
+    names = numbered_names(header)
+    records = [dict(zip(names, row, strict=False)) for row in spread(rows[named:]) if row != header]
+    return Separated(
+        layout.separator, names, Fields.seen_in(records, options, names), sample, layout.skip + named
+    )
+
+
+def _separators(lines: Sequence[str], mark: str) -> bytes:
+    """What stands between the pages of a list: the mark that would part a table's cells, or spaces."""
     if sum(bool(_LOG_WORD.search(line)) for line in lines) * 4 > len(lines):
         raise Unusable(
             "its lines are in no known log format", "If it is an access log, give its `log_format=`."
         )
     text = "\n".join(lines)
     spaces = len(re.findall(r"[^\s,;|] +/" if text.startswith("/") else r"[^\s,;|] +[^\s,;|]", text))
-    marks = {mark: text.count(mark) for mark in "\t,;|"}
-    if text.startswith(("/", "http")):  # the same marks stand inside addresses
-        marks = {
-            mark: len(re.findall(rf'[{mark}] ?"?(?:/|http)|[{mark}]$', text, re.MULTILINE)) for mark in marks
-        }
-    mark = max(marks, key=marks.__getitem__)
-    if marks[mark] > spaces:
+    # The same marks stand inside addresses.
+    between = rf'[{mark}] ?"?(?:/|http)|[{mark}]$' if text.startswith(("/", "http")) else f"[{mark}]"
+    if len(re.findall(between, text, re.MULTILINE)) > spaces:
         return mark.encode()
     words = [word for word in text.split() if word not in ARROWS]
     if not words or sum(bool(_PROSE_WORD.fullmatch(word)) for word in words) > max(1, len(words) / 8):

@@ -1,131 +1,92 @@
 """A JSON object to a line: nginx, Caddy, Traefik, GA4 and the like, and other logs wrapped in Docker's."""
 
 import json
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
+import orjson
+import pyarrow as pa
+from pyarrow.json import ParseOptions, ReadOptions, read_json
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import LineFormat
-from bayleaf.datasets.clicks.formats.scanning import (
-    HELD,
-    MAX_DEPTH,
-    NAME,
-    copy_lines,
-    path_hash,
-    run,
-    scan,
-    scan_json,
-)
-from bayleaf.datasets.clicks.formats.tables import choose_columns
-from bayleaf.datasets.clicks.options import ReadOptions
-from bayleaf.datasets.clicks.reasons import BLANK, BROKEN, OTHER_EVENT
+from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat
+from bayleaf.datasets.clicks.formats.fields import Fields, Record, arrow_type
+from bayleaf.datasets.clicks.reasons import OTHER_EVENT
 
-Keys = tuple[str, ...]
-
-# Headers that are logged only where a request has them, so that the first lines may show none.
-_RARE_HEADERS = {
-    "Sec-Purpose": "purpose",
-    "Purpose": "purpose",
-    "X-Forwarded-For": "forwarded",
-    "Referer": "referrer",
-}
+_PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
+_ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{2})|\\)")  # nginx writes \xhh unless it is told escape=json
 
 
-class Records(LineFormat):
+class Records(LibraryFormat):
     name = "JSON lines"
 
-    def __init__(self, keys: dict[str, Keys]) -> None:
-        wanted = list(keys.items())
-        *parents, agent = keys.get("agent", ("",))
-        if agent.lower().endswith("user-agent"):
-            for header, role in _RARE_HEADERS.items():
-                header = agent[: -len("user-agent")] + (header.lower() if agent.islower() else header)
-                wanted.append((role, (*parents, header)))
-        slot_of = {path: slot for slot, path in enumerate(dict.fromkeys(keys.values()), 1)}
-        self._roles = {role: slot_of[path] for role, path in keys.items()}
-        slots = {}
-        for role, path in wanted:
-            for ascii in (False, True):
-                spelled = [json.dumps(key, ensure_ascii=ascii)[1:-1].encode(errors="replace") for key in path]
-                if "key" in path[:-2]:
-                    key = path.index("key")
-                    slots[path_hash(spelled[: key + 1])] = NAME
-                    slots[path_hash(spelled[:key] + spelled[key + 2 :])] = HELD
-                    del spelled[key + 2 :]
-                slots[path_hash(spelled)] = self._roles.setdefault(role, max(self._roles.values()) + 1)
-        self._layout = np.array(list(slots), np.int64), np.array(list(slots.values()), np.int64)
+    def __init__(self, fields: Fields, sample: Sequence[Record]) -> None:
+        self._fields = fields
+        self._schema = pa.schema(
+            arrow_type(sample, [path for paths in fields.paths.values() for path in paths])
+        )
+
+    def at_once(self, data: bytes) -> Cut:
+        data = data if data.startswith(b"{") else _PREFIX.sub(b"\n", b"\n" + data)
+        reading = ReadOptions(use_threads=False, block_size=len(data) + 1)
+        parsing = ParseOptions(explicit_schema=self._schema, unexpected_field_behavior="ignore")
+        return self._fields.of_table(read_json(pa.BufferReader(data), reading, parsing))
+
+    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
+        lines = data.split(b"\n")
+        records = {at: record for at, line in enumerate(lines) if (record := record_in(line)) is not None}
+        # A shorter line is a bracket around all the records.
+        broken = [at for at, line in enumerate(lines) if at not in records and len(line.strip()) > 2]
+        return self._fields.of_records(records.values(), list(records)), broken
 
     def parse(self, data: bytes) -> Rows:
-        rows = scan(scan_json, data, self._roles, *self._layout)
-        rows.unescape = b"\\", _unescaped
-        return rows
+        return without_repeats(super().parse(data))
 
 
 class Wrapped(LineFormat):
     """Each object holds a line of another log, among the program's other messages."""
 
-    def __init__(self, key: Keys, inner: LineFormat) -> None:
-        self.name = f"{inner.name} inside JSON lines"
+    def __init__(self, key: str, inner: LineFormat) -> None:
+        self.name, self.date_order = f"{inner.name} inside JSON lines", inner.date_order
         self._key, self._inner = key, inner
 
     def parse(self, data: bytes) -> Rows:
         outer, lines = unwrap(data, self._key)
         rows = self._inner.parse(lines)
-        others = np.concatenate([rows.left_out[BLANK], rows.left_out[BROKEN]])
-        rows.lines, rows.left_out = (
-            outer.lines[rows.lines],
-            {**outer.left_out, OTHER_EVENT: outer.lines[others]},
-        )
+        others = outer.lines[np.concatenate([*rows.left_out.values()])]
+        rows.lines, rows.left_out = outer.lines[rows.lines], {**outer.left_out, OTHER_EVENT: others}
         return rows
 
 
-def unwrap(data: bytes, key: Keys) -> tuple[Rows, bytes]:
+def unwrap(data: bytes, key: str) -> tuple[Rows, bytes]:
     """The objects, and the line that each holds under `key`."""
-    outer = Records({"line": key}).parse(data)
-    lines = np.empty(len(data), np.uint8)
-    return outer, lines[: run(copy_lines, data, outer.cells["line"].spans, lines)].tobytes()
+    outer = Records(Fields({"line": [(key,)]}), [{}]).parse(data)
+    return outer, b"".join([line.replace(b"\n", b"") + b"\n" for line in outer.texts("line").to_pylist()])
 
 
-def sample_values(lines: Sequence[str]) -> dict[Keys, list[str]] | None:
-    """The values under each key, or None unless a good part of the lines are objects."""
-    values: dict[Keys, list[str]] = {}
-    objects = 0
-    for line in lines:
-        with suppress(ValueError, RecursionError):
-            record, end = json.JSONDecoder(strict=False).raw_decode(line, line.index("{"))
-            if record and len(line) - end < 3:
-                objects += 1
-                for keys, value in _leaves(record, ()):
-                    values.setdefault(keys, []).append("" if value is None else str(value))
-    return values if objects * 3 > len(lines) else None
+def record_in(line: bytes) -> Record | None:
+    """The object that ends the line."""
+    text = line[line.find(b"{") :].rstrip(b",]\r \t")
+    if not text.endswith(b"}") or not text.startswith(b"{"):
+        return None
+    with suppress(ValueError):
+        return dict(orjson.loads(text))
+    with suppress(ValueError, RecursionError):  # servers write the bytes that they were sent
+        return dict(json.loads(_ESCAPE.sub(_as_json, text).decode(errors="surrogateescape"), strict=False))
+    return None
 
 
-def chosen_keys(values: dict[Keys, list[str]], options: ReadOptions) -> dict[str, Keys]:
-    """The key of each role."""
-    keys = list(values)
-    places = choose_columns([(".".join(path), values[path]) for path in keys], options)
-    return {role: keys[place] for role, place in places.items()}
+def without_repeats(rows: Rows) -> Rows:
+    """Only the first record of each request, where records name theirs."""
+    if "request_id" not in rows.cells:
+        return rows
+    kept = ~rows.filled("request_id")
+    kept[np.unique(rows.column("request_id", "target").codes, return_index=True)[1]] = True
+    return rows.where(kept, OTHER_EVENT)
 
 
-def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, Any]]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _leaves(item, keys)
-    elif not isinstance(value, dict):
-        yield keys, value
-    elif isinstance(value.get("key"), str) and "value" in value:
-        yield from _leaves(value["value"], (*keys, "key", value["key"], "value"))
-    elif len(keys) < MAX_DEPTH:
-        for key, item in value.items():
-            yield from _leaves(item, (*keys, key))
-
-
-def _unescaped(value: bytes) -> bytes:
-    try:
-        text: str = json.loads(f'"{value.decode(errors="surrogateescape")}"', strict=False)
-        return text.encode(errors="surrogateescape")
-    except ValueError:
-        return value
+def _as_json(escape: re.Match[bytes]) -> bytes:
+    code = int(escape[1] or b"5c", 16)
+    return bytes([code]) if code >= 0x80 else b"\\u%04x" % code

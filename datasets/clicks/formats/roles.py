@@ -1,7 +1,8 @@
 """What the names of variables, fields, keys and columns mean, in every format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import Unusable
@@ -12,34 +13,41 @@ from bayleaf.datasets.io.tables import fold
 _NAMES = {
     "visitor": """visitor visitorid userpseudoid anonymousid fullvisitorid domainuserid distinctid cookieid
         idvisitor deviceid besucher besucherid visiteur visitante 訪問者 訪問者id""",
-    "user": """userid user remoteuser csusername clientusername username authuser customerid customer memberid
-        clientid uid benutzer nutzer utilisateur usuario ユーザーid ユーザー ユーザid 会員id""",
-    "session": """uidgot sessionid session visitid idvisit visit gasessionid sid sitzung
+    "user": """userid user remoteuser csusername clientusername username authuser customerid customer
+        memberid clientid uid benutzer nutzer utilisateur usuario ユーザーid ユーザー ユーザid 会員id""",
+    "session": """uidgot sessionid session visitid idvisit visit gasessionid domainsessionid sid sitzung
         セッションid セッション""",
     "new_session": "uidset",
     "cookies": "httpcookie cscookie cookie cookies",
     "address": """clientip remoteaddr remoteip cip clienthost remoteaddress clientaddress ipaddress ip
-        remotehost sourceip srcip realip clientaddr client remote ipアドレス""",
+        visitip useripaddress contextip downstreamremoteaddress remotehost sourceip srcip realip clientaddr
+        client remote ipアドレス realipremoteaddr peeraddr""",
     "endpoint": "clientendpoint",
-    "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpxforwardedfor
-        xforwardedfor proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip xrealip""",
-    "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time
-        timelocal msec createdat occurredat viewedat visitedat visittime servertime starttime collectortstamp
-        epoch unixtime timestampms timestamputc timeutc zeitstempel zeitpunkt zeit uhrzeit heure hora
-        日時 タイムスタンプ 時刻""",
-    "date": "date eventdate day datum fecha 日付",
+    "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpfastlyclientip
+        httpxforwardedfor xforwardedfor proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip
+        xrealip proxyprotocoladdr""",
     "request": "request requestline",
-    "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
     "target": PAGE_COLUMNS,
-    "query": "csuriquery clientrequestquery querystring args urlquery query",
+    "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time
+        timelocal msec createdat occurredat viewedat visitedat visittime servertime starttime derivedtstamp
+        collectortstamp epoch unixtime timestampms timestamputc timeutc zeitstempel zeitpunkt zeit uhrzeit
+        heure hora 日時 タイムスタンプ 時刻""",
+    "date": "date eventdate dateutc datelocal day datum fecha 日付",
+    "zone": "strftimezone",
+    "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
+    "query": "csuriquery clientrequestquery querystring args urlquery queryparams query",
     "status": """status statuscode scstatus downstreamstatus edgeresponsestatus responsestatus responsecode
         httpstatus response code""",
-    "size": "bodybytessent size bytessent scbytes",
-    "agent": """httpuseragent useragent csuseragent requestuseragent clientrequestuseragent useragentoriginal
-        agent ua ユーザーエージェント""",
-    "referrer": "httpreferer referer referrer httpreferrer csreferer requestreferer clientrequestreferer",
-    "host": "xhostheader httphost requesthost clientrequesthost vhost cshost host servername domain hostname",
-    "purpose": "httpsecpurpose secpurpose httppurpose purpose httpxpurpose xpurpose httpxmoz xmoz",
+    "size": """bodybytessent downstreamcontentsize edgeresponsebodybytes responsebodybytes responsebytesize
+        responsesize size sccontentlen bytessent sentbytes scbytes edgeresponsebytes bytes""",
+    "agent": """httpuseragent useragent csuseragent requestuseragent clientrequestuseragent
+        useragentoriginal rawuseragent contextuseragent agent ua ユーザーエージェント""",
+    "referrer": """httpreferer referer referrer httpreferrer csreferer requestreferer clientrequestreferer
+        pagereferrer""",
+    "host": """xhostheader httphost requesthost clientrequesthost authority vhost cshost host servername
+        domain hostname""",
+    "purpose": """httpsecpurpose secpurpose httpxsecpurpose xsecpurpose httppurpose purpose httpxpurpose
+        xpurpose httpxmoz xmoz""",
     "content_type": """senthttpcontenttype sccontenttype respheaderscontenttype downstreamcontenttype
         edgeresponsecontenttype""",
     "event": "eventname event eventtype hittype type action イベント名",
@@ -51,18 +59,28 @@ _HEADER = re.compile(r"(?:cs|request|req|http)?(?:headers?)?(.+)")
 # Parts of a record whose keys are not about the request: the answer's headers, the server, the ad campaign.
 _ELSEWHERE = re.compile(
     r"resp|upstream|tls|kubernetes|server|agent|log$|geo|traffic|items|userprop|ecommerce"
+    r"|person|set(once)?$|traits|group|campaign|library"
 )
+Choose = Callable[
+    [str, list[int], dict[str, int]], list[int]
+]  # the fit places for a role, beside those taken
 IDENTITIES = ("visitor", "user", "session", "new_session", "cookies")
+TIMES = ("date", "time", "zone")  # that are read together
 CLIENTS = ("address", "endpoint", "forwarded")
 
-# What an address and a cookie with an id look like.
+# What an address, a cookie with an id, and the name of a page view look like.
 ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
 ID_COOKIE = (
-    r"\b(?:_ga|_pk_id[\w.]*|ajs_anonymous_id|uid|vid|sid|visitor"
-    r"|[\w.-]{0,30}(?:(?:visitor|user|sess|session)_?id\w{0,30}|session))=([^;\s]+)"
+    r"\b(_ga|_pk_id[\w.]*|ai_user|ajs_anonymous_id|uid|vid|sid|visitor"
+    r"|[\w.-]{0,30}(?:(?:visitor|user|sess|session)_?id\w{0,30}|session))=([^;\s|]+)"
+)
+VIEW_EVENT = (
+    r"(?i)(\$|\$mp_web_|\[\w+\] )?(page|screen)?[ _.-]?(view(ed)?|visit|load)"
+    r"|page|(view(ed)?|loaded)( a)?[ _]page"
 )
 
 
+@lru_cache(4096)
 def role_of(name: str) -> tuple[str, int] | None:
     """A name's role, and its rank among the names for that role. Dots part the keys of nested records."""
     folded = fold(name)
@@ -74,17 +92,21 @@ def role_of(name: str) -> tuple[str, int] | None:
         role, rank = _ROLES[header[1]]
         if role in ("forwarded", "agent", "referrer", "purpose", "cookies"):
             return role, rank
-    if named := re.search(r"(?:^|\.)key\.(\w+)\.value\.string", name):  # GA4's lists of parameters
-        return role_of(named[1]) if named[1].startswith("page_") else None
+    if named := re.search(r"(\w+)\.\w+_value$", name):  # GA4's lists of parameters
+        return role_of(named[1]) if named[1].startswith("page_") and "string" in name else None
     outer, dot, inner = name.partition(".")
     found = role_of(inner) if dot and len(name) < 200 else None
-    if found and (not _ELSEWHERE.match(fold(outer)) or (found[0] == "status" and outer.startswith("resp"))):
-        return found[0], found[1] + 100 * (found[0] in ("time", "event", "title", "user"))  # outer ones first
+    if found and (
+        not _ELSEWHERE.match(fold(outer)) or (found[0] in ("status", "size") and outer.startswith("resp"))
+    ):
+        return found[0], found[1] + 100 * (
+            found[0] in ("time", "event", "title", "user", "size")
+        )  # outer ones first
     return None
 
 
-def assign_roles(names: Sequence[str], options: ReadOptions) -> dict[str, int]:
-    """Which of the names plays each role. The user's choices come first."""
+def assign_roles(names: Sequence[str], options: ReadOptions, choose: Choose) -> dict[str, int]:
+    """Which of the names plays each role. The user's choices come first, then `choose`, then the rank."""
     chosen = {"visitor": options.visitor_column, "target": options.page_column, "time": options.time_column}
     folded = [fold(name) for name in names]
     roles = {}
@@ -100,11 +122,16 @@ def assign_roles(names: Sequence[str], options: ReadOptions) -> dict[str, int]:
     overruled = {*IDENTITIES, *CLIENTS} if "visitor" in roles else set()
     overruled |= {"request", "query"} if "target" in roles else set()
     guesses = sorted(
-        (found[1], place, found[0]) for place, name in enumerate(names) if (found := role_of(name))
+        (found, name.count("."), name, at) for at, name in enumerate(names) if (found := role_of(name))
     )
-    for _, place, role in guesses:
-        if role not in overruled and (place not in roles.values() or role == "agent"):
-            roles.setdefault(role, place)
+    for role in _NAMES:
+        places = [
+            at
+            for found, *_, at in guesses
+            if found[0] == role and (at not in roles.values() or role == "agent")
+        ]
+        if places and role not in {*overruled, *roles} and (fit := choose(role, places, roles)):
+            roles[role] = fit[0]
     if "time" in roles and "timestamp" in folded[roles["time"]]:
         roles.pop("date", None)
     return roles

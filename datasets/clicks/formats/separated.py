@@ -1,44 +1,108 @@
 """Cells under a header: CSV and its relatives, and the W3C logs of IIS and CloudFront."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Block, Format
+from bayleaf.datasets.clicks.formats.base import Block, Cut, Format, LibraryFormat
+from bayleaf.datasets.clicks.formats.fields import Fields
 from bayleaf.datasets.clicks.formats.roles import assign_roles
-from bayleaf.datasets.clicks.formats.scanning import MAX_CELL_LINES, scan, scan_separated, slots_for
 from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.datasets.clicks.sources import Source
+from bayleaf.datasets.io.tables import numbered_names, split_rows
 
-W3C_FIELDS = re.compile(rb"#Fields:(.*)")
+MAX_CELL_LINES = 100
+_REMARK = re.compile(rb"\n#(.*)")
 
 
-class Separated(Format):
+class Separated(LibraryFormat):
     name = "table of events"
 
     def __init__(
-        self, separator: str, header_lines: int, width: int, roles: dict[str, int], head: bytes
+        self, separator: str, names: Sequence[str], fields: Fields, sample: bytes = b"", skip: int = 0
     ) -> None:
-        self._cells = partial(_cells, separator=ord(separator), width=width, roles=roles)
-        self._header_lines = header_lines
-        self.divisible = b'"' not in head  # a quoted cell may hold line breaks
+        """`skip` lines open the file, and the last of them is the header."""
+        self._separator, self._names, self._fields, self._skip = separator, names, fields, skip
+        self._header = b"\n" + sample.split(b"\n", skip)[skip - 1] + b"\n" if skip else b""
+        self.divisible = b'"' not in sample  # a quoted cell may hold line breaks
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         held = b""
         for number, data in enumerate(source.blocks(start, stop)):
             data = self._without_header(data) if number == start == 0 else held + data
-            end = _last_record_end(data)
+            end = self.record_end(data)
             held = data[end:]
-            yield partial(self._cells, data[:end])
+            yield partial(self.parse, data[:end])
         if held:
-            yield partial(self._cells, held)
+            yield partial(self.parse, held)
 
-    def sample(self, head: bytes) -> Rows:
-        return self._cells(self._without_header(head))
+    def sample(self, lines: bytes) -> Rows:
+        return self.parse(self._without_header(lines))
+
+    def parse(self, data: bytes) -> Rows:
+        if self._header:  # files that were joined end to end repeat it
+            data = data.replace(self._header, b"\n\n")
+        rows = super().parse(data)
+        filled = sum(
+            (spans[:, 1] - spans[:, 0] for _, spans in rows.cells.values()), np.zeros(len(rows), int)
+        )
+        return rows if filled.all() else rows.where(filled > 0, BLANK)
+
+    def at_once(self, data: bytes) -> Cut:
+        if b'"' in data and f'{self._separator} "'.encode() in data:  # Arrow would take this quote for text
+            raise pa.ArrowInvalid
+        keys = self._fields.keys() or self._names
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=self._names),
+            csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                check_utf8=False,
+                column_types=dict.fromkeys(keys, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                include_columns=keys,
+            ),
+        )
+        return self._fields.of_table(
+            pa.Table.from_arrays([*map(pc.ascii_trim_whitespace, table.columns)], keys)
+        )
+
+    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
+        records, broken, width = {}, [], len(self._names)
+        text = data.replace(b"\r", b"").decode(errors="surrogateescape")
+        for line, cells, _ in split_rows(
+            re.sub(" +", " ", text) if self._separator == " " else text, self._separator, width
+        ):
+            if cells[0].startswith("#") and (
+                len(cells) != width or not any(cells[1:])
+            ):  # a remark, not an id
+                continue
+            if any(cells[width:]):
+                broken.append(line - 1)
+            else:
+                records[line - 1] = dict(zip(self._names, cells, strict=False))
+        return self._fields.of_records(records.values(), list(records)), broken
+
+    def record_end(self, data: bytes) -> int:
+        """Where lines can be cut without parting a quoted cell."""
+        quotes, end = data.count(b'"') if b'"' in data else 0, len(data)
+        for _ in range(MAX_CELL_LINES):
+            if quotes % 2 == 0:
+                return end or len(data)
+            start = data.rfind(b"\n", 0, max(end - 1, 0)) + 1
+            quotes, end = quotes - data.count(b'"', start, end), start
+        return len(data)
 
     def _without_header(self, data: bytes) -> bytes:
-        *header, body = data.split(b"\n", self._header_lines)
+        *header, body = data.split(b"\n", self._skip)
         return b"\n" * len(header) + body
 
 
@@ -53,43 +117,31 @@ class W3C(Format):
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         return self._sections(source.blocks())
 
-    def sample(self, head: bytes) -> Rows:
-        return max((block() for block in self._sections(iter([head]))), key=len)
+    def sample(self, lines: bytes) -> Rows:
+        rows = max((block() for block in self._sections([lines])), key=len)
+        rows.left_out.pop(BROKEN)  # later lines may stand under another header
+        return rows
 
-    def _sections(self, blocks: Iterator[bytes]) -> Iterator[Block]:
-        fields: list[bytes] = []
+    def _sections(self, blocks: Iterable[bytes]) -> Iterator[Block]:
+        names = [""]
         for data in blocks:
-            start = 0
-            for header in W3C_FIELDS.finditer(data):
-                if header[1].split() != fields and data[header.start() - 1] == ord("\n"):
-                    yield partial(self._parse, data[start : header.start()], fields)
-                    start, fields = header.start(), header[1].split()
-            yield partial(self._parse, data[start:], fields)
+            first, *others = _REMARK.split(b"\n" + data)
+            parts = [first]
+            for remark, text in zip(others[::2], others[1::2], strict=True):
+                word, *fields = remark.decode(errors="replace").split() or [""]
+                if word == "Fields:" and fields not in (names, []):
+                    yield partial(self._parse, b"\n".join([*parts, b""])[1:], names)
+                    parts, names = [b""], fields
+                parts.append(text)
+            yield partial(self._parse, b"\n".join(parts)[1:], names)
 
-    def _parse(self, data: bytes, fields: list[bytes]) -> Rows:
-        roles = (
-            assign_roles([name.decode(errors="replace") for name in fields], self._options) if fields else {}
-        )
-        tabs = data.count(b"\t", -2000) >= len(fields) - 1
-        rows = _cells(data, ord("\t" if tabs else " "), len(fields), roles)
+    def _parse(self, data: bytes, header: list[str]) -> Rows:
+        names = numbered_names(header)
+        roles = assign_roles(names, self._options, lambda _, places, __: places) if any(names) else {}
+        separator = "\t" if data.count(b"\t", -2000) >= len(names) - 1 else " "
+        rows = Separated(
+            separator, names, Fields({role: [(names[at],)] for role, at in roles.items()})
+        ).parse(data)
         if self._cloudfront:
             rows.unescape = b"%25", lambda value: value.replace(b"%25", b"%")
         return rows
-
-
-def _cells(data: bytes, separator: int, width: int, roles: dict[str, int]) -> Rows:
-    by_role, slots = slots_for(roles, width)
-    rows = scan(scan_separated, data, by_role, separator, slots)
-    rows.unescape = b'""', lambda value: value.replace(b'""', b'"')
-    return rows
-
-
-def _last_record_end(data: bytes) -> int:
-    """Where a block can be cut without parting a quoted cell."""
-    quotes, end = data.count(b'"') if b'"' in data else 0, len(data)
-    for _ in range(MAX_CELL_LINES):
-        if quotes % 2 == 0:
-            return end
-        start = data.rfind(b"\n", 0, max(end - 1, 0)) + 1
-        quotes, end = quotes - data.count(b'"', start, end), start
-    return len(data)

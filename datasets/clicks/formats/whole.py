@@ -1,54 +1,89 @@
-"""Tables that can only be read whole: workbooks, and JSON that is not a record to a line."""
+"""Tables that cannot be cut into lines: Parquet, workbooks, and JSON that is not a record to a line."""
 
-import json
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from bayleaf.datasets.clicks.columns import Cells, Rows
-from bayleaf.datasets.clicks.formats.base import SAMPLE_ROWS, Held
-from bayleaf.datasets.clicks.formats.records import Records, chosen_keys, sample_values
-from bayleaf.datasets.clicks.formats.tables import choose_columns, is_header
+from bayleaf.datasets.clicks.columns import Rows
+from bayleaf.datasets.clicks.formats.base import SAMPLE_ROWS, Block, Format, Held, rows_of, spread
+from bayleaf.datasets.clicks.formats.choice import is_header
+from bayleaf.datasets.clicks.formats.fields import Fields, records_of
+from bayleaf.datasets.clicks.formats.records import without_repeats
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, Unusable
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.datasets.io.packing import is_workbook, unpacking
 from bayleaf.datasets.io.tables import json_records, parse_table
+from bayleaf.engine.arrow import from_numbers
 from bayleaf.engine.errors import BayleafError
 
-
-def read_workbook(source: Source, options: ReadOptions) -> Held:
-    with _as_unusable(source):
-        data = read_bytes(source.path) if source.path and source.size else source.whole()
-        table = parse_table(data, source.name, is_header(options), options.encoding)
-    sample = [(name, [row.cells.get(name, "") for row in table.rows[:SAMPLE_ROWS]]) for name in table.columns]
-    cells = {}
-    for role, place in choose_columns(sample, options).items():
-        texts = [row.cells.get(table.columns[place], "").encode(errors="replace") for row in table.rows]
-        cells[role] = Cells.between(b"".join(texts), np.cumsum([0, *map(len, texts)]))
-    return Held("table of events", Rows(cells, np.array([row.line - 1 for row in table.rows], np.int64)))
+_BATCH_ROWS = 200_000
 
 
-def read_document(source: Source, options: ReadOptions) -> Held:
-    with _as_unusable(source):
-        lines = [
-            json.dumps(record)
-            for _, record in json_records(source.whole().decode(errors="replace"), source.name, None)
-        ]
-    if not (values := sample_values(lines[:SAMPLE_ROWS])):
-        raise Unusable(EMPTY, BRING)
-    return Held(
-        "JSON table of events", Records(chosen_keys(values, options)).parse("\n".join([*lines, ""]).encode())
-    )
+class Parquet(Format):
+    name = "Parquet table of events"
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source = source
+        self._content = source.whole() if source.packed or source.size is None else None
+        with self._opened(source) as file:
+            first = next(file.iter_batches(20 * SAMPLE_ROWS), None)
+            some = first and first.take(from_numbers(np.array(spread(range(len(first)), SAMPLE_ROWS))))
+            records = records_of(pa.Table.from_batches([some])) if some else []
+        if not records:
+            raise Unusable(EMPTY, BRING)
+        self._fields = Fields.seen_in(records, options, some.schema.names)
+        self._sample = self._rows(some)
+
+    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
+        with self._opened(source) as file:
+            for number, batch in enumerate(file.iter_batches(_BATCH_ROWS, columns=self._fields.keys())):
+                source.done = (source.size or 0) * number * _BATCH_ROWS // max(file.metadata.num_rows, 1)
+                yield partial(self._rows, batch)
+
+    def sample(self, lines: bytes) -> Rows:
+        return self._sample
+
+    def _rows(self, batch: pa.RecordBatch) -> Rows:
+        with unpacking(self._source.name):
+            return rows_of(self._fields.of_table(pa.Table.from_batches([batch])))
+
+    @contextmanager
+    def _opened(self, source: Source) -> Iterator[Any]:
+        from pyarrow.parquet import ParquetFile
+
+        with io.BytesIO(self._content) if self._content else source.on_disk() as file, unpacking(source.name):
+            yield ParquetFile(file)
 
 
-@contextmanager
-def _as_unusable(source: Source) -> Iterator[None]:
-    """In a folder, such a file is a stray and does not stop the reading."""
+def read_whole(source: Source, options: ReadOptions) -> Held:
+    """A workbook or a JSON document."""
     try:
-        yield
+        if is_workbook(data := source.whole()):
+            table = parse_table(data, source.name, is_header(options))
+            name, header, numbered = (
+                "table of events",
+                table.columns,
+                [(row.line, row.cells) for row in table.rows],
+            )
+        else:
+            records = json_records(data.decode(errors="replace"), source.name, is_header(options))
+            name, header, numbered = (
+                "JSON table of events",
+                [],
+                [*enumerate((each for _, each in records), 1)],
+            )
     except BayleafError as error:
         if source.named:
             raise
-        raise Unusable("it is no table that can be read", str(error)) from None
+        raise Unusable("it is no table that can be read", str(error)) from None  # a stray in a folder
+    if not numbered:
+        raise Unusable(EMPTY, BRING)
+    lines, rows = zip(*numbered, strict=True)
+    cut = Fields.seen_in(rows, options, header).of_records(rows, np.array(lines) - 1)
+    return Held(name, without_repeats(rows_of(cut)))

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayleaf.datasets.clicks import sources
-from bayleaf.datasets.clicks.columns import Column
-from bayleaf.datasets.clicks.times import read_bound, read_times
+from bayleaf.datasets.clicks.period import read_bound
+from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.errors import BayleafError, UsageError
+from bayleaf.engine.times import read_times
 
 ZONES = st.sampled_from([timezone(timedelta(minutes=minutes)) for minutes in (0, 60, -480, 345)])
 MOMENTS = st.datetimes(datetime(2002, 1, 1), datetime(2060, 1, 1), timezones=ZONES)
@@ -34,7 +35,7 @@ PLAIN = [
 
 
 def seconds(texts, convention="dmy"):
-    return read_times(Column([text.encode() for text in texts], np.arange(len(texts))), convention).utc
+    return read_times(from_bytes([text.encode() for text in texts]), convention).utc
 
 
 @given(MOMENTS)
@@ -77,9 +78,7 @@ def test_numbers_that_are_dates(read):
 def test_day_and_month_are_settled_by_the_whole_file_or_asked_for(read, monkeypatch):
     monkeypatch.setattr(sources, "HEAD_BYTES", 200)
     rows = ["user,page,time", *(f"{n},/a,03/0{n % 9 + 1}/2025 10:00" for n in range(30))]
-    with pytest.raises(
-        BayleafError, match=r"03/01/2025 10:00 may have the day or the month first.*date_order="
-    ):
+    with pytest.raises(BayleafError, match=r"03/01/2025 may have the day or the month first.*date_order="):
         read(rows)
     march, january = (datetime(2025, *date, 10, tzinfo=UTC).timestamp() for date in ((3, 1), (1, 3)))
     assert read(rows, date_order="mdy").report.period[0] == march
