@@ -84,7 +84,8 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies, 
         if visitors.all() and not rows.filled(role).any():
             continue
         column = rows.column(role, rows=chosen)
-        ids = id_numbers(column.map(known.in_cookies) if role == "cookies" else column)
+        column = column.map(known.in_cookies) if role == "cookies" else column
+        ids = id_numbers(column)
         is_zero = column.array(b"0".__eq__)  # a guest, where something else tells guests apart
         if role == "user":
             logged_in = (ids != 0) & ~is_zero
