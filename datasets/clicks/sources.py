@@ -145,7 +145,7 @@ class Source:
         return os.fstat(file.fileno()).st_size >= (self.size or 0)
 
     def _changed(self) -> BayleafError:
-        return BayleafError(f"{self.name} is gone, or was cut or replaced while it was read. Try again.")
+        return BayleafError(f"Cannot read {self.name}: it is gone, or was cut or replaced while it was read.")
 
     def _start(self, file: IO[bytes]) -> bytes:
         """The first bytes, past the hole that is left when a log is cut to nothing under its writer."""
