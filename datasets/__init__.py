@@ -1,4 +1,4 @@
-"""Turns outside files into the engine's visits and ads."""
+"""Turns outside files into the engine's visits, content and ads."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ from bayleaf.engine.lazy import lazy_exports
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import read_ads
     from bayleaf.datasets.clicks.reading import read_visits
+    from bayleaf.datasets.content.reading import read_content
     from bayleaf.datasets.demo.ads import demo_ads
     from bayleaf.datasets.demo.visits import demo_visits
     from bayleaf.datasets.settings import read_settings
@@ -17,9 +18,10 @@ else:
             "demo_ads": "demo.ads",
             "demo_visits": "demo.visits",
             "read_ads": "ads.reading",
+            "read_content": "content.reading",
             "read_settings": "settings",
             "read_visits": "clicks.reading",
         },
     )
 
-__all__ = ["demo_ads", "demo_visits", "read_ads", "read_settings", "read_visits"]
+__all__ = ["demo_ads", "demo_visits", "read_ads", "read_content", "read_settings", "read_visits"]

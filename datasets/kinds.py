@@ -1,6 +1,6 @@
 """Tells what a file holds from its start, so that one command can open any of them."""
 
-import re
+import os
 import zipfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,15 +13,20 @@ from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, role_of
 from bayleaf.datasets.io.packing import is_workbook, read_bytes
 from bayleaf.datasets.io.tables import parse_table
+from bayleaf.datasets.io.xml import root_name
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
-Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "settings"]
+Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "content", "settings"]
 
 _SAMPLE_BYTES = 1 << 16
 _BY_SUFFIX: dict[str, Kind] = {".bayleaf": "model", ".toml": "settings", ".html": "pages", ".htm": "pages"}
-_BY_ROOT: dict[bytes, Kind] = {b"taxonomy": "taxonomy", b"html": "pages"}
-_XML_ROOT = re.compile(rb"<([A-Za-z][\w:.-]*)")
+_BY_ROOT: dict[str, Kind] = {
+    "taxonomy": "taxonomy",
+    "html": "pages",
+    "urlset": "content",
+    "sitemapindex": "content",
+}
 
 
 def kind_of(
@@ -32,8 +37,7 @@ def kind_of(
         return "clicks"
     with file_errors(path):
         if Path(path).is_dir():
-            suffixes = {file.suffix.lower() for file in islice(Path(path).rglob("*"), 2_000)}
-            return "pages" if suffixes & {".html", ".htm"} and not suffixes & {".log", ".gz"} else "clicks"
+            return _kind_of_folder(Path(path))
         if not S_ISREG(Path(path).stat().st_mode):  # a pipe can be read only once
             return "clicks"
         with suppress(zipfile.BadZipFile, ValueError, NotImplementedError), zipfile.ZipFile(path) as archive:
@@ -44,11 +48,25 @@ def kind_of(
     names = Columns(columns or {})
     with suppress(BayleafError):
         start = read_bytes(path, _SAMPLE_BYTES, start_only=True)
-        plain = start[:2_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-        if plain.startswith(b"<") and (root := _XML_ROOT.search(plain)):
-            return _BY_ROOT.get(root[1].lower(), "ads")
+        if root := root_name(start):
+            is_news = root in ("rss", "feed", "rdf") and b"base.google.com" not in start.replace(b"\0", b"")
+            return _BY_ROOT.get(root, "content" if is_news else "ads")
         return _kind_of_table(path, start, names, encoding)
     return "clicks"
+
+
+def _kind_of_folder(folder: Path) -> Kind:
+    files = [Path(name) for _, _, names in islice(os.walk(folder), 2_000) for name in names]
+    suffixes = {file.suffix.lower() for file in files if file.stem.lower() != "readme"}
+    if ".log" in suffixes or any(file.suffix == ".gz" and "log" in file.name.lower() for file in files):
+        return "clicks"
+    return (
+        "content"
+        if suffixes & {".md", ".markdown", ".mdx"}
+        else "pages"
+        if suffixes & {".html", ".htm"}
+        else "clicks"
+    )
 
 
 def _kind_of_table(path: StrPath, start: bytes, columns: Columns, encoding: str | None) -> Kind:
@@ -64,4 +82,6 @@ def _kind_of_table(path: StrPath, start: bytes, columns: Columns, encoding: str 
     views = (
         "target" in roles and set(roles) & {*IDENTITIES, *CLIENTS} and not fields.keys() & {"group", "text"}
     )
+    if "target" in roles and not views and "url" not in fields and fields.keys() & {"title", "text"}:
+        return "content"  # its rows are pages, where ads would link to them
     return "ads" if fields.keys() & {"title", "text"} and not views else "clicks"

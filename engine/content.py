@@ -25,7 +25,7 @@ def with_content(visits: Visits | None, content: Mapping[str, PageContent], only
     so does every page that the content does not name.
     """
     visits = no_visits() if visits is None else visits
-    records, rule = named_records(visits, content)
+    records, rule = _named_records(visits, content)
     canonical = _canonical_pages(records)
     hidden = {record.address for record in records if record.hidden and record.address not in canonical}
     records.sort(key=lambda record: record.address in canonical)  # a page's own words come first
@@ -48,28 +48,26 @@ def with_content(visits: Visits | None, content: Mapping[str, PageContent], only
     visits = visits.renamed([renamed(page) for page in visits.pages])
     if not (lengths := np.diff(visits.offsets)).all():
         visits = visits.take(np.flatnonzero(lengths))
+    aliases = dict(rule.aliases) | {name: page for name, page in canonical.items() if page in pages}
     return replace(
         visits,
         pages=[*visits.pages, *sorted(pages.keys() - set(visits.pages))],
-        rule=rule,
+        rule=replace(rule, aliases=tuple(sorted(aliases.items()))),
         content={**visits.content, **pages},
         titles={**visits.titles, **{page: each.title for page, each in pages.items() if each.title}},
         public=visits.public.union(pages),
     )
 
 
-def with_titles(visits: Visits, content: Mapping[str, PageContent]) -> Visits:
-    """The same pages, with the titles that the content has for them."""
-    records, _ = named_records(visits, content)
-    titled = [record for record in reversed(records) if record.content.title]
+def titles_for(visits: Visits, content: Mapping[str, PageContent]) -> dict[str, str]:
+    """The titles that the content has for these visits' pages. A page's own comes before a duplicate's."""
+    titled = [record for record in reversed(_named_records(visits, content)[0]) if record.content.title]
     titles = {each.canonical: each.content.title for each in titled}
     titles |= {each.address: each.content.title for each in titled}
-    if not (found := {page: titles[page] for page in visits.pages if page in titles}):
-        raise BayleafError("There is no title for any page that was viewed.")
-    return replace(visits, titles={**visits.titles, **found})
+    return {page: titles[page] for page in visits.pages if page in titles}
 
 
-def named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[list[PageRecord], PageRule]:
+def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[list[PageRecord], PageRule]:
     """The records with page names for addresses, spelled as in the visits, and the rule for those."""
     records = (
         content.records
@@ -94,13 +92,15 @@ def named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[l
     stated = [
         names[address]
         for each in records
-        for address in (each.canonical, "" if each.guessed or each.hidden else each.address)
+        if not each.hidden
+        for address in (each.canonical, "" if each.guessed else each.address)
         if address and names[address]
     ]
     guesses = {
         names[each.address]: each.content.date for each in records if each.guessed and names[each.address]
     }
-    located = locate(guesses, [*viewed, *stated]) if guesses else {}
+    former = {names[each.address] for each in records if each.hidden and each.canonical and not each.guessed}
+    located = locate(guesses, viewed.union(stated) - former) if guesses else {}
     spelled: dict[str, str] = {}
     for page in (*visits.pages, *stated):
         spelled.setdefault(spellings(page)[0], page)
@@ -136,8 +136,9 @@ def _canonical_pages(records: list[PageRecord]) -> dict[str, str]:
     served = {record.address for record in records if not record.hidden}
     for record in records:
         # Many themes give every page the home page's link. And an old address may have got a new page.
-        careless = record.canonical == "/" and not (record.hidden or record.address.startswith("/?"))
-        reused = record.hidden and record.content == PageContent() and record.address in served
+        redirects = record.hidden and record.content == PageContent()
+        careless = record.canonical == "/" and not (redirects or record.address.startswith("/?"))
+        reused = redirects and record.address in served
         if record.canonical not in ("", record.address) and not (careless or reused):
             links.setdefault(record.address, record.canonical)
     ends = {}

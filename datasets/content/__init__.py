@@ -1,1 +1,5 @@
-"""Reads what a site's pages say."""
+"""Turns what a site already has into `SiteContent`.
+
+`reading` tells each source's kind, and leaves it to `tables` (feeds too), `wordpress`, `sitemaps`,
+`saved_pages` or `markdown`. The last finds its files' addresses through `generators` and `permalinks`.
+"""

@@ -1,30 +1,41 @@
-"""A folder of saved pages, looked up by address."""
+"""A folder of HTML: a built site, a mirror of one, or pages saved from a browser."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote, urlsplit
 
-from bayleaf.datasets.io.html import canonical_url, parse_file, summarise
+from bayleaf.datasets.io.html import MAX_PAGE_BYTES, page_record, parse_html
+from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.datasets.io.xml import root_name
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath, file_errors
-from bayleaf.engine.pages.addresses import TRACKING_PARAMETER
-from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.files import StrPath
+from bayleaf.engine.pages.addresses import site_of, split_host
+from bayleaf.engine.pages.content import PageContent, PageRecord
+from bayleaf.engine.pages.locating import without_ending
+from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.progress import Progress
 
 _PAGE_FILE = re.compile(r"(\.(x?html?|php|aspx?|jsp)|(^|/)[^./]*)(\?.*)?$", re.IGNORECASE)
-_PATH_ENDING = re.compile(r"(/index)?(\.(x?html?|php|aspx?|jsp))*/?$", re.IGNORECASE)
+_SOURCE_CODE = re.compile(rb"\W{0,3}(---|\+\+\+)\s|\s*(<\?php|<%|#!)")
+# Error pages, proofs of ownership, and what a browser saves beside a page.
+_NO_PAGE = re.compile(
+    r"(^|/)(40[0-4]|410|50[0-4x]|offline)(/index)?\.html$|^google[\da-f]{16}\.html$|_files/"
+)
+_TITLE_BREAK = re.compile(r"\s[|·•»:–—-]+\s|\s?｜\s?")
 
 
 class SavedPages(Mapping[str, PageContent]):
-    """Summaries by address. A URL or a path finds its page with or without `.html`, `/index` or a query."""
+    """Pages by address. A URL or a path finds its page with or without `.html`, `/index` or a query."""
 
     def __init__(self) -> None:
         self._pages: dict[str, dict[str, PageContent]] = {}  # by path, then by host if that is known
 
-    def add(self, address: str, summary: PageContent) -> None:
+    def add(self, address: str, page: PageContent) -> None:
         host, path = _place(address)
-        self._pages.setdefault(path, {}).setdefault(host, summary)
+        self._pages.setdefault(path, {}).setdefault(host, page)
 
     def __getitem__(self, address: str) -> PageContent:
         host, path = _place(address)
@@ -42,36 +53,76 @@ class SavedPages(Mapping[str, PageContent]):
 
 
 def read_saved_pages(folder: StrPath, progress: Progress | None = None) -> SavedPages:
-    """The pages in a site's folder or a mirror of it, each under its place there and its canonical URL."""
-    root, pages = Path(folder), SavedPages()
-    if not root.is_dir():
+    """The pages in a folder, each under its place there and under its canonical link."""
+    if not Path(folder).is_dir():
         raise BayleafError(f"Cannot read saved pages from {folder}: it is not a folder.")
-    with file_errors(folder):
-        names = sorted(file.relative_to(root).as_posix() for file in root.rglob("*") if file.is_file())
-    names = [name for name in names if _PAGE_FILE.search(name) and "/." not in f"/{name}"]
-    if not names:
+    records, pages = html_records(Path(folder), progress or Progress(), any_file=True), SavedPages()
+    if not records:
         raise BayleafError(f"{folder} holds no HTML pages.")
-    canonicals = []
-    for done, name in enumerate(names):
-        (progress or Progress()).step("Reading saved pages", done, len(names))
-        document = parse_file(root / name)
-        canonical, summary = canonical_url(document), summarise(document)
-        mirrored = "/" in name and "." in name.partition("/")[0]  # wget names the top folder after the host
-        pages.add(f"//{name}" if mirrored else f"//{_place(canonical)[0]}/{name}", summary)
-        canonicals.append((canonical, summary))
-    for canonical, summary in canonicals:  # a page's own file comes before another that points to it
-        if canonical and canonical not in pages:
-            pages.add(canonical, summary)
+    for record in records:
+        pages.add(record.address, record.content)
+    for record in records:  # a page's own file comes before another that points to it
+        if record.canonical and record.canonical not in pages:
+            pages.add(record.canonical, record.content)
     return pages
 
 
+def html_records(folder: Path, progress: Progress, any_file: bool = False) -> list[PageRecord]:
+    """Unless `any_file`, only those that a site would publish as pages."""
+    names = [name for name in files_in(folder) if _PAGE_FILE.search(name)]
+    names = names if any_file else [name for name in names if not _NO_PAGE.search(name) and name[0] != "_"]
+    records = []
+    for done, name in enumerate(names):
+        progress.step("Reading saved pages", done, len(names))
+        data = read_bytes(folder / name, MAX_PAGE_BYTES, start_only=True)
+        is_html = name.lower().endswith((".html", ".htm")) or root_name(data) in (
+            "html",
+            "head",
+            "meta",
+            "title",
+        )
+        if any_file or (is_html and not _SOURCE_CODE.match(data)):
+            record = page_record(parse_html(data), _address(name))
+            records.append(replace(record, guessed=not record.canonical))
+    return records
+
+
+def files_in(folder: Path, enter: Callable[[str], bool] = lambda name: True) -> list[str]:
+    """The paths below a folder, in order, without hidden files and installed packages."""
+    names = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules" and enter(name)]
+        paths = (Path(parent, name) for name in files if name[0] != ".")
+        names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+    return sorted(names)
+
+
+def without_site_name(records: list[PageRecord]) -> list[PageRecord]:
+    """Where most titles end or begin alike, as in "Sencha | The Tea Shop", that part goes."""
+    titles = {record.content.title for record in records} - {""}
+    breaks = {title: found for title in titles if (found := list(_TITLE_BREAK.finditer(title)))}
+    ends = Counter(title[each.start() :] for title, found in breaks.items() for each in found)
+    starts = Counter(title[: found[0].end()] for title, found in breaks.items())
+    end, start = (
+        max((part for part, count in parts.items() if count > max(1, len(titles) / 2)), key=len, default="")
+        for parts in (ends, starts)
+    )
+    return [
+        replace(each, content=replace(each.content, title=title))
+        for each in records
+        for title in [each.content.title.removesuffix(end).removeprefix("" if end else start)]
+    ]
+
+
+def _address(name: str) -> str:
+    """wget names the top folder after the host, and adds .html to what does not end so."""
+    path, mark, query = re.sub(r"(\?.*|\.(php|aspx?|jsp))\.html$", r"\1", name).partition("?")
+    path = re.sub(r"(^|/)index\.html?$", r"\1", path.replace("#", "%23")) + mark + query
+    return f"https://{path}" if "/" in path and site_of(path.partition("/")[0]) else f"/{path}"
+
+
 def _place(address: str) -> tuple[str, str]:
-    """An address's host, and its path and query in one spelling."""
-    try:
-        parts = urlsplit(address)
-    except ValueError:
-        return "", address
-    path = _PATH_ENDING.sub("", "/" + unquote(parts.path[:2_000]).lstrip("/"), count=1) or "/"
-    fields = sorted(parse_qsl(parts.query.removesuffix(".html")))
-    query = "&".join(f"{key}={value}" for key, value in fields if not TRACKING_PARAMETER.match(key))
-    return (parts.hostname or "").removeprefix("www."), f"{path}?{query}" if query else path
+    """An address's host, and its page's name without the ending of a file."""
+    host, rest = split_host(address)
+    path, mark, query = (PageRule().normalise(rest) or address).partition("?")
+    return host, (without_ending(path) or "/") + mark + query

@@ -2,21 +2,29 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.etree import _Element as Element
 from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.encoding import bytes_to_str, detect_encoding, map_encoding_to_html5
 
+from bayleaf.datasets.io.dates import iso_dates
 from bayleaf.datasets.io.packing import read_bytes
 from bayleaf.engine.files import StrPath
-from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.pages.content import PageContent, PageRecord
 
 MAX_PAGE_BYTES = 2_000_000  # the rest of a longer page is ignored
 MAX_TEXT_CHARACTERS = 10_000
 _MAX_ELEMENTS = 20_000
 _MAX_HEADINGS = 100
 _HUGE_TAG = re.compile(r"<(\w++)\s[^<>]{5000,}+>")  # the parser is quadratic in a tag's attributes
+_NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\b", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*[01]\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
+_LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([\w :+.,/-]{8,40})"')
+_PUBLISHED = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
 _FURNITURE = etree.XPath(
     "//*[self::nav or self::aside or self::footer or self::dialog or self::header[parent::body]"
     " or @role='navigation' or @role='banner' or @role='contentinfo'][not(.//main)]"
@@ -25,28 +33,55 @@ _FURNITURE = etree.XPath(
 
 def summarise_html(html: str | bytes, encoding: str | None = None) -> PageContent:
     """A page's title, headings and main text. `encoding` is the one that its server declared."""
-    return summarise(_parse(html, encoding))
+    return summarise(parse_html(html, encoding))
 
 
 def read_page(path: StrPath) -> PageContent:
-    return summarise(parse_file(path))
+    return summarise_html(read_bytes(path, MAX_PAGE_BYTES, start_only=True))
 
 
 def all_text(html: str) -> str:
     """The text of a fragment, such as a product's description."""
-    return _text(_parse(html), main_content=False)
+    return _text(parse_html(html), main_content=False)
 
 
-def parse_file(path: StrPath) -> Element:
-    return _parse(read_bytes(path, MAX_PAGE_BYTES, start_only=True))
+def summarise_fragment(html: str) -> PageContent:
+    """For an article on its own, which has no menus."""
+    document = parse_html(html)
+    headings = [_line(heading.xpath("string()")) for heading in document.iter("h1", "h2", "h3")]
+    text = _line(_text(document, main_content=False), MAX_TEXT_CHARACTERS)
+    return PageContent(_line(document.xpath("string(//h1)")), tuple(headings[:_MAX_HEADINGS]), text)
 
 
-def canonical_url(document: Element) -> str:
-    return str(document.xpath("string(//link[@rel='canonical']/@href | //meta[@property='og:url']/@content)"))
+def page_record(document: Element, address: str) -> PageRecord:
+    """A page with what it says about itself. This takes the menus out of `document`."""
+    meta = _meta(document)
+    moved = _REFRESH.match(meta.get("refresh", ""))
+    canonical = meta.get("canonical") or (moved[1] if moved else meta.get("og:url", ""))
+    content = summarise(document)
+    return PageRecord(
+        address,
+        PageContent() if moved else replace(content, image=resolved(address, content.image)),
+        resolved(address, canonical),
+        hidden=bool(moved) or says_noindex(meta.get("robots", ""), meta.get("googlebot", "")),
+    )
+
+
+def says_noindex(*directives: str) -> bool:
+    return any(map(_NOINDEX.search, directives))
+
+
+def resolved(address: str, link: str) -> str:
+    """Where a link on the page at this address leads. Empty unless that is on the web."""
+    with suppress(ValueError):
+        if link and re.match("https?://|/", url := urljoin(address, link.strip()), re.IGNORECASE):
+            return url
+    return ""
 
 
 def summarise(document: Element) -> PageContent:
     """This takes the menus out of `document`."""
+    meta = _meta(document)
     title = _line(document.xpath("string(//title)")) or _line(document.xpath("string(//h1)"))
     for element in [*_FURNITURE(document), *_link_bars(document)]:
         element.clear(keep_tail=True)
@@ -54,11 +89,30 @@ def summarise(document: Element) -> PageContent:
     found = list(document.iter("h1", "h2", "h3"))[:_MAX_HEADINGS]
     headings = (_line(heading.xpath("string()")) for heading in found)
     # A page that scripts fill in has only its description.
-    text = text or _line(document.xpath("string(//meta[@name='description']/@content)"), MAX_TEXT_CHARACTERS)
-    return PageContent(title, tuple(heading for heading in headings if heading and heading in text), text)
+    text = text or _line(meta.get("description", ""), MAX_TEXT_CHARACTERS)
+    times = document.xpath("//time/@datetime")  # a page with many lists other pages
+    date = next(filter(None, map(meta.get, _PUBLISHED)), times[0] if 0 < len(times) < 3 else "")
+    return PageContent(
+        title,
+        tuple(heading for heading in headings if heading and heading in text),
+        text,
+        meta.get("og:image") or meta.get("twitter:image", ""),
+        iso_dates([date])[0] if date else "",
+    )
 
 
-def _parse(html: str | bytes, encoding: str | None = None) -> Element:
+def _meta(document: Element) -> dict[str, str]:
+    """The values of <meta> and <link> by name. The first counts, but all directives to robots do."""
+    meta = {"datepublished": document.get("published", "")}
+    for element in document.xpath("//meta[not(parent::noscript)] | //link"):
+        names = map(element.get, ("property", "name", "itemprop", "http-equiv", "rel"))
+        name = next(filter(None, names), "").strip().lower()
+        value = element.get("content") or element.get("href", "")
+        meta[name] = f"{meta.get(name, '')},{value}" if name == "robots" else meta.get(name) or value
+    return meta
+
+
+def parse_html(html: str | bytes, encoding: str | None = None) -> Element:
     """lxml bounds the depth. On deeper nesting, the text extractor's own parser takes quadratic time."""
     html = html[:MAX_PAGE_BYTES]
     if isinstance(html, bytes):
@@ -69,6 +123,8 @@ def _parse(html: str | bytes, encoding: str | None = None) -> Element:
     document: Element | None = etree.fromstring(_HUGE_TAG.sub(r"<\1>", html).encode(errors="replace"), parser)
     if document is None:
         return etree.Element("html")
+    if published := _LINKED_DATE.search(html):  # in a script, which is taken out next
+        document.set("published", published[1])
     etree.strip_elements(document, "script", "style", "svg", with_tail=False)
     for surplus in list(document.iter())[_MAX_ELEMENTS:]:
         if (parent := surplus.getparent()) is not None:

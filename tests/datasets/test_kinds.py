@@ -18,6 +18,9 @@ def test_every_sample(samples, kind):
         ('<?xml version="1.0"?>\n<!-- ads -->\n<taxonomy version="1">', "taxonomy"),
         ("<!doctype html><html><title>Tea</title>", "pages"),
         ("page,title\n/teas,Teas\n", "titles"),
+        ("page,title,text\n/teas,Teas,Green\n", "content"),
+        ("<urlset><url><loc>https://example.com/</loc></url></urlset>", "content"),
+        ("<rss><channel><item><title>Tea</title></item></channel></rss>", "content"),
         ("visitor,page,title\n1,/teas,Teas\n", "clicks"),
         ("title,url\nTea,https://example.com/\n", "ads"),
         ("title\n" + "緑茶の通販です\n" * 20_000, "ads"),
@@ -36,6 +39,9 @@ def test_models_folders_and_missing_files(tmp_path):
     assert kind_of(tmp_path / "site") == "model"
     (tmp_path / "index.html").touch()
     assert kind_of(tmp_path) == "pages"
+    (tmp_path / "post.md").touch()
+    (tmp_path / "sitemap.xml.gz").touch()
+    assert kind_of(tmp_path) == "content"
     (tmp_path / "access.log").touch()
     assert kind_of(tmp_path) == "clicks"
     with pytest.raises(BayleafError, match="Cannot read"):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from bayleaf.engine.errors import UsageError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.cli.console import tell
 
@@ -39,7 +40,8 @@ class Clicks:
     @property
     def inputs(self) -> list[Path]:
         """Every file that may be read, so that no output replaces one."""
-        named = [path for path in (*self.paths, self.options["titles"], self.settings_file) if path]
+        content = map(Path, self.options["content"])
+        named = [path for path in (*self.paths, *content, self.options["titles"], self.settings_file) if path]
         inside = (file for path in named if path.is_dir() for file in path.rglob("*"))
         # Last night's model is no input.
         return named + [file for file in inside if file.suffix != ".bayleaf"]
@@ -60,13 +62,32 @@ class Clicks:
 
 def _clicks(
     files: Annotated[
-        list[Path],
+        list[Path] | None,
         typer.Argument(
-            metavar="FILE",
+            metavar="[FILE]...",
+            show_default=False,
             readable=False,
             help="Access logs, event tables or lists of visits: files, folders, or - for standard input.",
         ),
-    ],
+    ] = None,
+    content: Annotated[
+        list[str] | None,
+        _option(
+            "The site's pages: a table, a folder of HTML or Markdown, a feed, a sitemap or a WordPress "
+            "export. May be repeated.",
+            "SOURCE",
+        ),
+    ] = None,
+    only_content: Annotated[
+        bool, typer.Option("--only-content", help="Publish no page that the content does not name.")
+    ] = False,
+    fetch: Annotated[
+        bool,
+        typer.Option("--fetch", help="Download content that is a URL, and the pages that a sitemap lists."),
+    ] = False,
+    allow_private: Annotated[
+        bool, typer.Option("--allow-private", help="Let --fetch reach private addresses, such as localhost.")
+    ] = False,
     settings: Annotated[Path | None, _option("A TOML file of page and recommendation rules.", "FILE")] = None,
     titles: Annotated[
         Path | None, _option("A table of page and title, or a folder of saved pages.", "PATH")
@@ -109,7 +130,10 @@ def reads_clicks(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**given: Any) -> None:
         options = {each.name: given.pop(each.name) for each in shared}
-        command(Clicks(given.pop("files"), options.pop("settings"), options), **given)
+        files, options["content"] = given.pop("files") or [], options["content"] or []
+        if not (files or options["content"]):
+            raise UsageError("Name a FILE of clicks, or --content.")
+        command(Clicks(files, options.pop("settings"), options), **given)
 
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}

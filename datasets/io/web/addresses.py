@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from httpx import URL, InvalidURL
 
-from bayleaf.engine.pages.addresses import TRACKING_PARAMETER
+from bayleaf.engine.pages.parameters import is_tracking
 
 _CLICK_HOSTS = re.compile(
     r"(^|\.)(doubleclick\.net|googleadservices\.com|dartsearch\.net|xg4ken\.com|everesttech\.net|marinsm\.com"
@@ -21,6 +21,10 @@ _GLOBAL_UNICAST, _NAT64 = ip_network("2000::/3"), ip_network("64:ff9b::/96")
 class NotFetched(Exception):
     """A page could not be had. The message says why."""
 
+    def __init__(self, cause: str, status: int = 0) -> None:
+        super().__init__(cause)
+        self.status = status  # the server's, if it refused the page
+
 
 def landing_url(address: str, base: URL | None = None) -> URL:
     """The URL to call for an ad's address, or for a redirect from `base`."""
@@ -31,7 +35,7 @@ def landing_url(address: str, base: URL | None = None) -> URL:
         raise NotFetched("its address holds a macro")
     fields = [field for field in query.split("&") if field]
     if base is None:  # a visit from bayleaf must not be counted as one from the ad
-        fields = [field for field in fields if "{" not in field and not TRACKING_PARAMETER.match(field)]
+        fields = [field for field in fields if "{" not in field and not is_tracking(field.partition("=")[0])]
         page = page if re.match(r"/|[a-zA-Z]+:(?!\d)", page) else f"https://{page}"
     try:
         url = (base or URL()).join(f"{page}?{'&'.join(fields)}" if fields else page)

@@ -1,89 +1,101 @@
 """Fetches many pages at once, through a cache on disk."""
 
-import json
-import time
-from collections.abc import Iterable
-from concurrent.futures import wait
-from contextlib import suppress
-from dataclasses import astuple
-from hashlib import sha256
-from pathlib import Path
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import TypeVar
 
-from anyio.from_thread import start_blocking_portal
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 from httpx import URL
+from joblib import Memory, expires_after
 from platformdirs import user_cache_path
 
 from bayleaf.datasets.io.web.addresses import NotFetched, landing_url
 from bayleaf.datasets.io.web.client import Web
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import replacing
-from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.pages.content import PageContent, PageRecord
 from bayleaf.engine.progress import Progress
 
-CACHE_SECONDS = 7 * 86_400
+CACHE_DAYS = 7
+_Result = TypeVar("_Result")
 
 
 def fetch_pages(
     addresses: Iterable[str], *, allow_private: bool = False, progress: Progress | None = None
 ) -> tuple[dict[str, PageContent], dict[str, str]]:
     """The pages that could be had and, for each other address, the cause."""
-    progress = progress or Progress()
-    pages: dict[str, PageContent] = {}
-    failures: dict[str, str] = {}
-    urls: dict[URL, list[str]] = {}
-    for address in dict.fromkeys(addresses):
-        try:
-            urls.setdefault(landing_url(address), []).append(address)
-        except NotFetched as cause:
-            failures[address] = str(cause)
-    # Apart, so that a page from a private address never comes back in a run that forbids those.
-    cache, web = _Cache("private-pages" if allow_private else "pages"), Web(allow_private)
+    with start_fetcher(allow_private, progress or Progress()) as fetcher:
+        records, failures = fetcher.pages(addresses)
+    return {url: each.content for url, each in records.items()}, {
+        url: str(why) for url, why in failures.items()
+    }
 
-    async def fetch(url: URL) -> PageContent | str:
-        try:
-            return cache.get(url) or cache.put(url, await web.page(url))
-        except NotFetched as cause:
-            return str(cause)
 
+@contextmanager
+def start_fetcher(allow_private: bool, progress: Progress) -> Iterator["Fetcher"]:
     with start_blocking_portal() as portal:  # an event loop of its own, as the caller may be in one
-        tasks = [portal.start_task_soon(fetch, url) for url in urls]
-        for done, (task, sharing) in enumerate(zip(tasks, urls.values(), strict=True)):
-            progress.step("Fetching pages", done, len(urls))
+        yield Fetcher(Web(allow_private), portal, progress)
+
+
+@dataclass(frozen=True)
+class Fetcher:
+    """Only pages are cached. Sitemaps and feeds tell what is new."""
+
+    web: Web
+    portal: BlockingPortal
+    progress: Progress
+
+    def pages(self, addresses: Iterable[str]) -> tuple[dict[str, PageRecord], dict[str, NotFetched]]:
+        page = _cached(self.web.allow_private)
+        return self._each(lambda url: page(str(url), self.web), addresses)
+
+    def file(self, address: str) -> bytes:
+        return self._one(self.web.file, address)
+
+    def sitemaps(self, address: str) -> list[str]:
+        return self._one(self.web.sitemaps, address)
+
+    def _one(self, get: Callable[[URL], Awaitable[_Result]], address: str) -> _Result:
+        results, failures = self._each(get, [address])
+        if failures:
+            raise BayleafError(f"Could not fetch {address}: {failures[address]}.")
+        return results[address]
+
+    def _each(
+        self, get: Callable[[URL], Awaitable[_Result]], addresses: Iterable[str]
+    ) -> tuple[dict[str, _Result], dict[str, NotFetched]]:
+        results, failures = {}, {}
+        start = cache(lambda url: self.portal.start_task_soon(get, url))  # many ads share a page
+        tasks: dict[str, Future[_Result]] = {}
+        for address in addresses:
+            try:
+                tasks[address] = start(landing_url(address))
+            except NotFetched as cause:
+                failures[address] = cause
+        for done, (address, task) in enumerate(tasks.items()):
+            self.progress.step("Fetching pages", done, len(tasks))
             while not wait([task], timeout=0.2).done:
-                progress.step("Fetching pages", done, len(urls))
-            if isinstance(outcome := task.result(), str):
-                failures |= dict.fromkeys(sharing, outcome)
-            else:
-                pages |= dict.fromkeys(sharing, outcome)
-    return pages, failures
+                self.progress.step("Fetching pages", done, len(tasks))
+            try:
+                results[address] = task.result()
+            except NotFetched as cause:
+                failures[address] = cause
+        return results, failures
 
 
-class _Cache:
-    """A page's summary per file. It only saves time, so its own failures are passed over."""
-
-    def __init__(self, name: str) -> None:
-        self._folder = user_cache_path("bayleaf") / name
-        with suppress(OSError):
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            for file in self._folder.iterdir():
-                if _expired(file):
-                    file.unlink(missing_ok=True)
-
-    def get(self, url: URL) -> PageContent | None:
-        with suppress(OSError, ValueError, TypeError):
-            if not _expired(self._file(url)):
-                title, headings, text, *_ = json.loads(self._file(url).read_bytes())
-                return PageContent(str(title), tuple(map(str, headings)), str(text))
-        return None
-
-    def put(self, url: URL, page: PageContent) -> PageContent:
-        with suppress(BayleafError), replacing(self._file(url)) as file:
-            file.write(json.dumps(astuple(page)).encode())
-        return page
-
-    def _file(self, url: URL) -> Path:
-        return self._folder / f"{sha256(str(url).encode()).hexdigest()}.json"
+async def _page(url: str, web: Web) -> PageRecord:
+    return await web.page(URL(url))
 
 
-def _expired(file: Path) -> bool:
-    return time.time() - file.stat().st_mtime > CACHE_SECONDS
+def _cached(private: bool) -> Callable[[str, Web], Awaitable[PageRecord]]:
+    """Private pages are kept apart, so that they never come back in a run that forbids their addresses."""
+    folder = user_cache_path("bayleaf") / ("private-pages" if private else "pages")
+    with suppress(OSError):  # the cache only saves time
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        memory = Memory(folder, verbose=0)
+        memory.reduce_size(age_limit=timedelta(CACHE_DAYS))
+        return memory.cache(_page, ignore=["web"], cache_validation_callback=expires_after(CACHE_DAYS))  # type: ignore[no-any-return]
+    return _page

@@ -4,6 +4,7 @@ import gzip
 import re
 import threading
 import time
+from collections import Counter
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
@@ -12,10 +13,12 @@ import httpx
 import pytest
 
 from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
+from bayleaf.datasets.content.reading import read_content
 from bayleaf.datasets.io.web import client
 from bayleaf.datasets.io.web.addresses import NotFetched, is_public, landing_url
 from bayleaf.datasets.io.web.fetching import fetch_pages
-from bayleaf.engine.errors import Cancelled
+from bayleaf.engine.content import with_content
+from bayleaf.engine.errors import BayleafError, BayleafWarning, Cancelled
 from bayleaf.engine.progress import Progress
 
 PAGE = b"<title>Tea</title><nav>Cars</nav><p>Green leaves</p>"
@@ -108,6 +111,39 @@ def test_robots_txt_is_obeyed_after_redirects_too(site):
     assert "/tea" not in site.paths()
     del site.routes["/robots.txt"]
     assert fetch(site, "/old") == "Green leaves"
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_ours"), [("BayLeaf", True), ("bayleaf/1.0", True), ("bay", False), ("bayleaf-news", False)]
+)
+def test_a_robots_group_must_name_the_whole_agent(site, agent, is_ours):
+    rules = f"User-agent: {agent}\rAllow: /\r\rUser-agent: * # all\rDisallow: /"
+    site.routes["/robots.txt"] = (200, {}, rules.encode())
+    assert fetch(site, "/tea") == ("Green leaves" if is_ours else "robots.txt forbids it")
+
+
+def test_a_sites_content_is_fetched_through_its_sitemaps(site, tmp_path):
+    paths = ["/tea", "/known", "/old", "/gone", "/thanks", "/closed"]
+    urls = "".join(f"<url><loc>{site.url}{path}</loc></url>" for path in paths)
+    index = f"<sitemapindex><sitemap><loc>{site.url}/pages.xml.gz</loc></sitemap></sitemapindex>"
+    site.routes |= {
+        "/robots.txt": (200, {}, f"User-agent: *\nDisallow: /closed\nSitemap: {site.url}/index.xml".encode()),
+        "/index.xml": (200, {}, index.encode()),
+        "/pages.xml.gz": (200, {}, gzip.compress(f"<urlset>{urls}</urlset>".encode())),
+        "/old": (301, {"Location": "/tea"}, b""),
+        "/thanks": (200, {"X-Robots-Tag": "noindex"}, PAGE),
+    }
+    (tmp_path / "known.csv").write_text("page,title,text\n/known,Known,Words")
+    sources = [site.url, tmp_path / "known.csv"]
+    with pytest.raises(BayleafError, match="private address"):
+        read_content(sources, fetch=True)
+    assert site.calls == []
+    for _ in range(2):
+        with pytest.warns(BayleafWarning, match="Could not fetch"):
+            visits = with_content(None, read_content(sources, fetch=True, allow_private=True))
+    assert (visits.pages, visits.content["/tea"].text) == (["/closed", "/known", "/tea"], "Green leaves")
+    calls = Counter(site.paths())
+    assert [calls[path] for path in ("/pages.xml.gz", "/thanks", "/known", "/closed")] == [2, 1, 0, 0]
 
 
 def test_requests_to_a_host_keep_its_crawl_delay(site):

@@ -1,0 +1,149 @@
+"""Pages from the sources of a static site: Markdown with front matter."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from pathlib import Path, PurePosixPath
+
+from cmarkgfm import Options, github_flavored_markdown_to_html
+
+from bayleaf.datasets.content.front_matter import (
+    Fields,
+    first,
+    is_off,
+    is_on,
+    split_front_matter,
+    table,
+    texts,
+)
+from bayleaf.datasets.content.generators import Generator
+from bayleaf.datasets.content.permalinks import DATED_NAME
+from bayleaf.datasets.content.saved_pages import files_in
+from bayleaf.datasets.io import cells
+from bayleaf.datasets.io.dates import iso_dates
+from bayleaf.datasets.io.encoding import decode
+from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved, says_noindex, summarise_fragment
+from bayleaf.datasets.io.packing import read_bytes
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.pages.content import PageContent, PageRecord
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.text import counted
+
+SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
+_PROJECT_NOTE = re.compile(
+    "readme|licen[cs]e|changelog|contributing|code_of_conduct|security|todo", re.IGNORECASE
+)
+_SCRIPT_LINE = re.compile(r"^(import .* from ['\"].*|export const .*)$", re.MULTILINE)  # of MDX
+_DATES = ("date", "publishdate", "pubdate", "pubdatetime", "published", "created")
+_IMAGES = ("image", "images", "cover", "featured_image", "featuredimage", "heroimage", "thumbnail", "header")
+
+
+def markdown_records(
+    folder: Path, generator: Generator, progress: Progress, notes: list[str]
+) -> list[PageRecord]:
+    """The pages below `folder`, which is the generator's root or lies in it."""
+    files = [
+        PurePosixPath((folder / name).relative_to(generator.root).as_posix()) for name in files_in(folder)
+    ]
+    files = [file for file in files if file.suffix.lower() in (*SUFFIXES, ".html") and generator.builds(file)]
+    if generator.name == "Hugo":  # beside an index.md, other files are parts of that page
+        bundles = {file.parent for file in files if file.name.startswith("index.")} - {PurePosixPath()}
+        files = [file for file in files if file.name.startswith("index.") or bundles.isdisjoint(file.parents)]
+    records: list[PageRecord] = []
+    sections: dict[PurePosixPath, Fields] = {}  # what each hands down to the pages below it
+    broken: list[str] = []
+    for done, file in enumerate(sorted(files, key=lambda file: not file.name.startswith("_index."))):
+        progress.step("Reading Markdown", done, len(files))
+        try:
+            own, body = _split(generator.root / file)
+        except (ValueError, BayleafError) as error:  # it may be a draft, so it is left out
+            broken.append(f"{file} ({' '.join(str(error).split())[:120]})")
+            continue
+        if own is None and not _is_page_without_front_matter(file, generator):
+            continue
+        fields = generator.defaults(file)
+        for section in reversed(file.parents):
+            fields |= sections.get(section, {})
+        own = own or {}
+        fields |= table(own.get("params")) | table(own.get("extra")) | table(own.get("taxonomies")) | own
+        if file.name.startswith("_index."):
+            cascade = table(own.get("cascade"))
+            sections.setdefault(file.parent, {} if cascade.keys() & {"target", "_target"} else cascade)
+            sections[file.parent] |= (
+                {"draft": True} if generator.name == "Zola" and is_on(own, "draft") else {}
+            )
+        records += _records(file, fields, body, generator)
+    if broken:
+        notes.append(
+            f"Left out {counted(len(broken), 'file')} whose front matter is broken, such as {broken[0]}."
+        )
+    return records
+
+
+def _split(file: Path) -> tuple[Fields | None, str]:
+    """The front matter, if there is any, and the rest."""
+    data = read_bytes(file, 1 << 20, start_only=True)
+    if file.suffix == ".html" and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
+        return None, ""
+    return split_front_matter(decode(data, name=file)[0] if data else "")
+
+
+def _is_page_without_front_matter(file: PurePosixPath, generator: Generator) -> bool:
+    if file.suffix == ".html" or _PROJECT_NOTE.fullmatch(file.stem):
+        return False
+    return generator.name != "Jekyll" or "_posts" in file.parts
+
+
+def _records(file: PurePosixPath, fields: Fields, body: str, generator: Generator) -> Iterator[PageRecord]:
+    """The page, and the old addresses that lead to it."""
+    named_day = DATED_NAME.sub(r"\1", file.parent.name if file.stem == "index" else file.stem)
+    written = [first(fields, key) for key in (*_DATES, "expirydate", "unpublishdate")]
+    *days, named_day = iso_dates([*written, named_day])
+    day, expiry = next(filter(None, days[: len(_DATES)]), named_day), max(days[len(_DATES) :])
+    today = date.today().isoformat()
+    address = generator.address(file, fields, day)
+    if (
+        not {"_drafts", "drafts"}.isdisjoint(file.parts)
+        or is_on(fields, "draft", "private", "hidden", "unlisted", "noindex", "robotsnoindex", "headless")
+        or is_off(fields, "published", "publish", "permalink", "render")
+        or is_off(table(fields.get("build") or fields.get("_build")), "render", "list")
+        or first(fields, "status").lower() in ("draft", "hidden", "private")
+        or says_noindex(*texts(fields.get("robots")))
+        or ((days[1] or day) > today and not is_on(generator.settings, "future", "buildfuture"))
+        or "" < expiry <= today
+        or fields.keys() & {"redirect_to", "password"}
+        or file.stem == "404"
+    ):
+        yield PageRecord(address, hidden=True, guessed=True)
+        return
+    body = cells.without_code(_SCRIPT_LINE.sub("", body[: 3 * MAX_TEXT_CHARACTERS]))
+    html = (
+        body if file.suffix == ".html" else github_flavored_markdown_to_html(body, Options.CMARK_OPT_UNSAFE)
+    )
+    page = summarise_fragment(html)
+    tags = [tag for key in ("tags", "categories", "keywords", "series") for tag in texts(fields.get(key))]
+    content = PageContent(
+        cells.plain_text(first(fields, "title")) or page.title,
+        (*tags, *page.headings),
+        f"{cells.plain_text(first(fields, 'description', 'summary', 'excerpt'))} {page.text}".strip(),
+        resolved(address, _image(file, fields, generator)),
+        day,
+    )
+    canonical = resolved(address, first(fields, "canonical", "canonical_url", "canonicalurl"))
+    record = PageRecord(address, content, canonical, guessed=not canonical)
+    yield record
+    for old in (old for key in ("aliases", "redirect_from") for old in texts(fields.get(key))):
+        old = generator.on_site(old) if old.startswith("/") else resolved(address.rstrip("/"), old)
+        yield replace(
+            record, address=old, content=PageContent(), canonical=address, hidden=True, guessed=False
+        )
+
+
+def _image(file: PurePosixPath, fields: Fields, generator: Generator) -> str:
+    """A relative one lies beside a bundle's index, or else among the site's static files."""
+    nested = (first(table(fields.get(key)), "path", "src", "image", "url", "teaser") for key in _IMAGES)
+    image = first(fields, *_IMAGES) or next(filter(None, nested), "")
+    if not re.search(r"\.\w{3,4}(\?|$)|^http", image) or image.startswith((".", "~", "@")):
+        return ""  # no file, or one that the build renames
+    return image if file.stem == "index" or re.match("/|https?:", image) else generator.on_site(image)

@@ -1,0 +1,155 @@
+import pytest
+
+from bayleaf.datasets import read_visits
+from bayleaf.engine.errors import BayleafWarning
+from bayleaf.engine.pages.content import PageContent
+
+
+def html(title, head="", body="<p>Words</p>"):
+    return f"<!doctype html><html><head><title>{title} | The Shop</title>{head}</head><body>{body}"
+
+
+def post(*lines):
+    return "\n".join(["---", *lines, "---", "Words"])
+
+
+def test_a_built_site(write, pages):
+    head = (
+        '<meta property="og:image" content="tea.jpg"><link rel="canonical" href="https://example.com/tea/">'
+        '<script type="application/ld+json">{"datePublished": "2025-03-18T09:00:00+09:00"}</script>'
+    )
+    folder = write(
+        {
+            "index.html": html("Home"),
+            "tea/index.html": html("Tea", head, "<nav>Menu</nav><h1>Tea</h1><p>Fine</p>"),
+            "tea/print.html": html("Print", '<link rel="canonical" href="./">'),
+            "old/index.html": '<meta http-equiv="refresh" content="0; url=https://example.com/tea/">',
+            "お茶.html": html("お茶", '<link rel="canonical" href="https://example.com/">'),
+            "thanks.html": html("Thanks", '<META NAME="Robots" CONTENT="noindex, follow">'),
+            "404.html": html("Not found"),
+            "node_modules/x/index.html": html("Package"),
+            "contact.php": "<?php echo 1;",
+            "CNAME": "example.com",
+            "README.md": "# How to build",
+        }
+    )
+    found = pages(folder)
+    assert {page: each.title for page, each in found.items()} == {
+        "/": "Home",
+        "/tea/": "Tea",
+        "/お茶.html": "お茶",
+    }
+    assert found["/tea/"] == PageContent("Tea", ("Tea",), "Tea Fine", "/tea/tea.jpg", "2025-03-18")
+
+
+def test_hugo(write, pages):
+    folder = write(
+        {
+            "hugo.toml": "baseURL = 'https://example.com/site/'\n[permalinks]\n"
+            "posts = '/:year/:month/:slug/'\n[languages.en]\n[languages.ja]",
+            "archetypes/default.md": post("title: '{{ .Name }}'"),
+            "public/stale/index.html": html("Stale"),
+            "content/_index.md": post("title: Home"),
+            "content/posts/_index.md": post("title: Posts"),
+            "content/posts/a.md": '+++\r\ntitle = "It\'s Green Tea!"\r\ndate = 2025-03-18T23:30:00-05:00\r\n'
+            "tags = ['green']\r\nimages = ['/tea.jpg']\r\n+++\r\n"
+            "## Leaves\r\n{{< figure src=x >}}*Fine* [buds](/b)",
+            "content/posts/b.md": '{\n"title": "B", "date": "2024-01-02", "slug": "pots"\n}\nWords',
+            "content/posts/c.md": post("title: C", "url: /own.html", "permalink: /ignored"),
+            "content/Docs/My Page/index.md": post("title: No", "cover:", "  image: c.png"),
+            "content/Docs/My Page/part.md": post("title: Part"),
+            "content/about.ja.md": post("title: 概要"),
+            "content/draft.md": post("draft: true"),
+            "content/later.md": post("date: 2999-01-01"),
+            "content/over.md": post("expiryDate: 2020-01-01"),
+            "content/part.md": post("build:", "  render: never"),
+            "content/secret/_index.md": post("draft: true", "cascade:", "  draft: true"),
+            "content/secret/plan.md": post("title: Plan"),
+        }
+    )
+    found = pages(folder)
+    assert sorted(page.removeprefix("/site") for page in found) == [
+        *(
+            "/",
+            "/2024/01/pots/",
+            "/2025/03/its-green-tea/",
+            "/docs/my-page/",
+            "/ja/about/",
+            "/own.html",
+            "/posts/",
+        )
+    ]
+    assert found["/site/2025/03/its-green-tea/"] == PageContent(
+        "It's Green Tea!", ("green", "Leaves"), "Leaves Fine buds", "/tea.jpg", "2025-03-18"
+    )
+    assert (found["/site/docs/my-page/"].title, found["/site/docs/my-page/"].image) == (
+        "No",
+        "/site/docs/my-page/c.png",
+    )
+    assert pages(folder / "content") == found
+    assert pages(folder / "content" / "posts").items() < found.items()
+
+
+@pytest.mark.parametrize(
+    ("style", "expected"),
+    [
+        ("", ["/about.html", "/guides/brew.html", "/own/", "/tea/green/2025/03/18/Sencha.html"]),
+        ("permalink: pretty", ["/about/", "/guides/brew/", "/own/", "/tea/green/2025/03/18/Sencha/"]),
+        ("permalink: /:short_year/:slug", ["/25/sencha", "/about", "/guides/brew", "/own/"]),
+    ],
+)
+def test_jekyll(write, pages, style, expected):
+    folder = write(
+        {
+            "_config.yml": f"{style}\nexclude: [notes]\ncollections:\n  guides: {{output: true}}\n  staff:",
+            "_posts/2025-03-18-Sencha.markdown": post("categories: Tea green"),
+            "_posts/2025-03-19-own.md": post("permalink: /own/"),
+            "_posts/2025-03-20-no.md": post("published: false"),
+            "about.html": post("title: About"),
+            "_guides/brew.md": post(),
+            **dict.fromkeys(("_drafts/a.md", "_staff/a.md", "notes/a.md", "_layouts/a.html"), post()),
+            "plain.md": "No front matter",
+            "_site/about.html": html("Built"),
+        }
+    )
+    assert sorted(pages(folder)) == expected
+    assert list(pages(folder / "_site")) == ["/about.html"]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            {"config.toml": "base_url = 'https://x.example'", "content/b/2025-03-18-My Tea.md": post()},
+            "/b/my-tea/",
+        ),
+        (
+            {"_config.yml": "root: /", "source/_posts/tea.md": post("date: 2025-03-18 10:00:00")},
+            "/2025/03/18/tea/",
+        ),
+        ({"mkdocs.yml": "x: !!python/name:a.b", "docs/Tea.md": "# Tea"}, "/Tea/"),
+        ({"src/content/blog/tea.mdx": post("pubDate: 'Mar 18 2025'"), "README.md": "# Notes"}, "/blog/tea/"),
+        ({"tea.md": post("permalink: /drinks/tea/index.html")}, "/drinks/tea/index.html"),
+    ],
+    ids=["Zola", "Hexo", "MkDocs", "Astro", "Eleventy"],
+)
+def test_other_generators(write, pages, files, expected):
+    assert list(pages(write(files))) == [expected]
+
+
+def test_visits_place_files_and_old_addresses_count_for_them(write):
+    files = {"tea": post("aliases: [/old]"), "pots": post(), "new": post(), "plan": post("draft: yes")}
+    folder = write({f"posts/{name}.md": text for name, text in files.items()})
+    write({"visits.txt": "/blog/tea /blog/pots\n/old /blog/plan\n"})
+    visits = read_visits(folder / "visits.txt", content=folder / "posts")
+    assert list(visits) == [["/blog/tea", "/blog/pots"], ["/blog/tea"]]
+    assert visits.public == {"/blog/tea", "/blog/pots", "/blog/new"}
+    assert visits.rule.normalise("https://example.com/old") == "/blog/tea"
+
+
+def test_a_file_with_broken_front_matter_may_be_a_draft(write, pages):
+    folder = write(
+        {"a.md": post(), "b.md": post("title: a: b", "draft: true"), "c.md": "---\ndraft: true\nWords"}
+    )
+    with pytest.warns(BayleafWarning, match="2 files whose front matter is broken, such as b.md"):
+        assert list(pages(folder)) == ["/a/"]
