@@ -1,26 +1,28 @@
 """Finds the ads among an export's rows, and what they inherit from their campaigns and ad groups."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bayleaf.datasets.ads import cells
-from bayleaf.datasets.ads.columns import status_of
+from bayleaf.datasets.ads.cells import Values, first
+from bayleaf.datasets.ads.products import without_variants
+from bayleaf.datasets.ads.statuses import status_of
+from bayleaf.datasets.io.cells import EMPTY
 from bayleaf.datasets.io.tables import Table, fold
 
-STRICTNESS = {"active": 0, "paused": 1, "out of stock": 2, "removed": 3}
 _TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)
 _ID = re.compile(r"\w[\w.:-]*")
 _NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
 _AD_RECORD = re.compile(r"((?<![A-Za-z])(?i:ad)|Ad|広告)$")
+_HANDED_DOWN = ("status", "state", "published", "starts", "ends")  # from a campaign or group to its ads
+_SHOP_FIELDS = {"handle", "parent", "record", "item_type", "variants", "oversell", "tracker"}
 _RECORD_KINDS = {
     **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
     **dict.fromkeys(("adgroup", "広告グループ"), "group"),
     **dict.fromkeys(("keyword", "キーワード"), "keyword"),
 }
 
-Values = dict[str, tuple[str, ...]]  # a row's cells by field, the preferred first
 Place = tuple[str, str]  # a campaign and an ad group; the campaign itself has no group
 
 
@@ -29,26 +31,8 @@ class Account:
     """One file's ad rows, and what its other rows say about their places."""
 
     rows: list[tuple[Values, Place]] = field(default_factory=list)
-    statuses: dict[Place, str] = field(default_factory=dict)
+    handed_down: defaultdict[Place, Values] = field(default_factory=lambda: defaultdict(dict))
     keywords: defaultdict[Place, set[str]] = field(default_factory=lambda: defaultdict(set))
-    odd_statuses: Counter[str] = field(default_factory=Counter)
-
-    def status(self, values: Values, *fields: str) -> str:
-        """The strictest status in these fields of a row."""
-        strictest = "active"
-        for name in fields:
-            for value in values.get(name, ()):
-                status = status_of(value)
-                if status is None:
-                    self.odd_statuses[value] += 1
-                elif status != "active":
-                    status = "out of stock" if name == "availability" else status
-                    strictest = strictest_of((strictest, status))
-        return strictest
-
-
-def strictest_of(statuses: Iterable[str]) -> str:
-    return max(statuses, key=STRICTNESS.__getitem__)
 
 
 def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
@@ -56,6 +40,8 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
     kinds = [_recorded_kind(first(values, "record")) for values in rows] if "record" in columns else []
     # In other tables, a column "Type" holds match types, ad formats or kinds of product.
     bulk = "ad" in kinds and ("parent" in columns or not {"campaign", "group", "keyword"}.isdisjoint(kinds))
+    if not bulk and columns.keys() & _SHOP_FIELDS and not columns.keys() & {"campaign", "group"}:
+        rows = without_variants(rows, "tracker" in columns)
     kinds = kinds if bulk else [_kind(values, columns) for values in rows]
     account = Account()
     for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
@@ -63,14 +49,15 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
             account.rows.append((values, place))
         elif kind == "keyword":
             negative = _NEGATIVE.search(first(values, "match_type") + first(values, "record"))
-            if not negative and account.status(values, "status") != "removed":
+            if not negative and "removed" not in map(status_of, values.get("status", ())):
                 account.keywords[place].update(cells.keywords(values.get("keywords", ())))
-        elif kind in ("campaign", "group") and (bulk or f"{kind}_status" not in columns):
-            account.statuses[place] = account.status(values, "status")
+        elif kind in ("campaign", "group"):
+            names = _HANDED_DOWN if bulk or f"{kind}_status" not in columns else ("starts", "ends")
+            account.handed_down[place] |= {name: values[name] for name in names if name in values}
         if "campaign_status" in values and place[0]:
-            account.statuses[place[0], ""] = account.status(values, "campaign_status")
+            account.handed_down[place[0], ""]["status"] = values["campaign_status"]
         if "group_status" in values and place[1]:
-            account.statuses[place] = account.status(values, "group_status")
+            account.handed_down[place]["status"] = values["group_status"]
     return account
 
 
@@ -78,13 +65,9 @@ def _values(row: dict[str, str], columns: dict[str, list[str]]) -> Values:
     values: Values = {}
     for name, group in columns.items():
         for column in group:
-            if (cell := row.get(column)) and cell not in cells.EMPTY:
+            if (cell := row.get(column)) and cell not in EMPTY:
                 values[name] = (*values[name], cell) if name in values else (cell,)
     return values
-
-
-def first(values: Values, name: str) -> str:
-    return values[name][0] if name in values else ""
 
 
 def _is_total(values: Values) -> bool:

@@ -1,24 +1,26 @@
 """From what stands in an export's cells to the words that a reader of the ad would see."""
 
-import html
-import json
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-EMPTY = frozenset(("--", "-", "—", "–", "[]", "N/A", "n/a", "#N/A", "null", "NULL", "\\N", "NaN", "nan"))
+from bayleaf.datasets.io.cells import has_tags, items, plain_text
+
+Values = dict[str, tuple[str, ...]]  # a row's cells by field, the preferred first
+
 _BRACES = re.compile(r"\{([^{}]{1,400})\}")
 _MACRO = re.compile(
     r"\s*(?:=|(?:keyword|(?:ad)?customizer|location|(?:global_)?countdown|param\d|if)\b)"
     r"[^(:]*(?:\(.*\))?\s*(?::(.*))?",
     re.IGNORECASE,
 )
-_TAG = re.compile(r"</[a-z][a-z\d]{0,9}>|<(?:br|p|li|div)\s?/?>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{2,8};")
 _JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uff66-\uff9f]")
 _KEYWORD_BREAK = re.compile(r"[;,|\n、；，]")
 _MATCH_MARKS = re.compile(r'^[\["]|[\]"]$|(?<!\S)\+')
-_NEXT_URL = re.compile(r"(?:[;,]\s?|\s)(?=https?://\S)(?<!=.)")
+
+
+def first(values: Values, name: str) -> str:
+    return found[0] if (found := values.get(name)) else ""
 
 
 def texts(cells: Iterable[str]) -> list[str]:
@@ -54,39 +56,16 @@ def id_of(cell: str) -> str:
     return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
 
 
-def first_url(cell: str) -> str:
-    return _NEXT_URL.split("".join(items(cell)[:1]), maxsplit=1)[0].strip()
-
-
 def landing_text(cell: str) -> str:
-    if not _TAG.search(cell):
+    if not has_tags(cell):
         return cell
     from bayleaf.datasets.io.html import summarise_html
 
     return summarise_html(cell).text
 
 
-def items(cell: str) -> list[str]:
-    """A cell's values: itself, or those of its JSON list of strings or of assets."""
-    if not cell.startswith("["):
-        return [cell]
-    try:
-        values = [value.get("text", "") if isinstance(value, dict) else value for value in json.loads(cell)]
-    except (ValueError, RecursionError):
-        return [cell]
-    return values if all(isinstance(value, str) for value in values) else [cell]
-
-
 def _shown(text: str) -> str:
-    if "{" in text:
-        text = _BRACES.sub(_default, text)
-    if "<" in text and _TAG.search(text):
-        from bayleaf.datasets.io.html import all_text
-
-        text = all_text(text)
-    elif "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return " ".join(text.split())
+    return plain_text(_BRACES.sub(_default, text) if "{" in text else text)
 
 
 def _default(braces: re.Match[str]) -> str:

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
 
 from bayleaf.datasets.io.tables import fold
@@ -13,11 +12,15 @@ _DATA = tomllib.loads(Path(__file__).with_name("columns.toml").read_text("utf-8"
 _NAMES = {
     fold(name): (field, rank) for field, names in _DATA["fields"].items() for rank, name in enumerate(names)
 }
-_STATUSES = {status: re.compile(pattern) for status, pattern in _DATA["statuses"].items()}
+STATUS_WORDS = {status: re.compile(pattern) for status, pattern in _DATA["statuses"].items()}
 _NUMBERED = re.compile(r"(.*?)(\d{0,2})")
 _IN_PARTS = ("title", "text", "keywords")  # made of all their columns, in the order of their numbers
-_MAY_REPEAT = (*_IN_PARTS, "category", "status", "url")
-FIELDS = ("id", "title", "text", "url", "keywords", "landing_text", "status", "category")
+_MAY_REPEAT = (*_IN_PARTS, "category", "status", "url", "image", "excluded", "tags")
+_OWN_PATHS = ("g", "ad", "adgroupad", "creative", "attributes", "productattributes")
+FIELDS = (
+    *("id", "title", "text", "url", "keywords", "landing_text", "status", "category"),
+    *("image", "price", "starts", "ends", "product"),
+)
 
 
 class Columns:
@@ -32,10 +35,11 @@ class Columns:
     def known(self, column: str) -> bool:
         return fold(column) in self._taken or _look_up(column) is not None
 
-    def missing(self, header: Iterable[str]) -> list[str]:
-        """The columns that the user named and this header lacks."""
+    def missing(self, header: Iterable[str], needs: str) -> list[str]:
+        """The named columns that this header lacks. A file of categories need not have the ads' own."""
         present = set(map(fold, header))
-        return [name for names in self.named.values() for name in names if fold(name) not in present]
+        wanted = self.named.values() if needs == "title" else [self.named.get(needs, ())]
+        return [name for names in wanted for name in names if fold(name) not in present]
 
     def assign(self, header: Iterable[str]) -> dict[str, list[str]]:
         """Each field's columns, the preferred first."""
@@ -58,20 +62,15 @@ class Columns:
             fields["title"] = names[:1]
         if (delivery := fields.pop("delivery", [])) and "group" in fields and "status" not in self.named:
             fields["status"] = fields.get("status", []) + delivery
+        if "status" in self.named:
+            fields.pop("state", None)
         return fields
-
-
-@lru_cache(maxsize=4096)
-def status_of(value: str) -> str | None:
-    """The status that an export's word for it stands for."""
-    folded = fold(value[:200])
-    return next((status for status, pattern in _STATUSES.items() if pattern.search(folded)), None)
 
 
 def _look_up(column: str) -> tuple[str, int, int] | None:
     """A column's field, rank and number. A path, as in Google's API, is tried by ever shorter endings."""
     steps = re.split(r"[.:]", column[:200])
-    ours = len(steps) > 1 and fold(steps[0]) in ("g", "ad", "adgroupad", "attributes", "productattributes")
+    ours = len(steps) > 1 and fold(steps[0]) in _OWN_PATHS
     for start in range(len(steps) if ours else 1):
         name, digits = _NUMBERED.fullmatch(fold("".join(steps[start:]))).groups()  # type: ignore[union-attr]
         if name in _NAMES and (not digits or _NAMES[name][0] in _MAY_REPEAT):

@@ -7,19 +7,19 @@ from collections.abc import Iterable
 from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.io.packing import read_bytes
 from bayleaf.datasets.io.tables import Table, parse_table
+from bayleaf.datasets.io.xml import parse_feed, root_name
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
 
-_XML_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*<\0?[?!a-z]")
 _DATA = re.compile(r".{100}|\d[.:]\d+[.:]\d")  # no column is named so
 _PROSE_BYTES = {"title": 12, "text": 40}
 
 
 def read_export(path: StrPath, columns: Columns, encoding: str | None) -> Table:
     data = read_bytes(path)
-    if _XML_START.match(data[:1_000]):
-        from bayleaf.datasets.ads.feeds import parse_feed
-
+    if root := root_name(data):
+        if root == "taxonomy":
+            raise BayleafError(f"{path} is a taxonomy, not an export of ads.")
         return parse_feed(data, path, encoding)
     try:
         return parse_table(data, path, columns.known, encoding)

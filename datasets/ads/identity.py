@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from hashlib import blake2b
 from typing import TypeVar
 
-from bayleaf.datasets.ads.accounts import STRICTNESS, Place
+from bayleaf.datasets.ads.accounts import Place
+from bayleaf.datasets.ads.statuses import STRICTNESS
 from bayleaf.datasets.io.tables import fold
 from bayleaf.engine.taxonomy.ad import Ad
 
@@ -57,16 +58,16 @@ def _grouped(entries: Iterable[AdRow], key: Callable[[AdRow], _Key]) -> dict[_Ke
     return groups
 
 
-def _merged(
-    entries: list[AdRow], key: Callable[[AdRow], Hashable], choose: Callable[..., str]
-) -> list[AdRow]:
+def _merged(entries: list[AdRow], key: Callable[[AdRow], Hashable], choose: Callable[..., Ad]) -> list[AdRow]:
     groups = _grouped(entries, key).values()
     for group in groups:
         if len(ads := {entry.ad for entry in group}) > 1:
+            lasting = sorted(
+                ads, key=lambda ad: (ad.ends or "9", ad.starts, ad.price, ad.image), reverse=True
+            )
             group[0].ad = replace(
-                group[0].ad,
+                choose(lasting, key=lambda ad: STRICTNESS[ad.status]),
                 keywords=tuple(sorted({keyword for ad in ads for keyword in ad.keywords})),
                 landing_text=max(ad.landing_text for ad in ads),
-                status=choose((ad.status for ad in ads), key=STRICTNESS.get),
             )
     return [group[0] for group in groups]

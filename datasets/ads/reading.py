@@ -1,26 +1,22 @@
 """From ad exports to ads."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
-from bayleaf.datasets.ads import cells
-from bayleaf.datasets.ads.accounts import Account, Place, first, read_account, strictest_of
+from bayleaf.datasets.ads.accounts import read_account
 from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.ads.exports import check_columns, listed, read_export, unread_prose
-from bayleaf.datasets.ads.identity import AdRow, content, identify
+from bayleaf.datasets.ads.identity import AdRow, identify
 from bayleaf.datasets.ads.landing import add_landing_text
+from bayleaf.datasets.ads.rows import ad_rows
 from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.defaults import MAX_ADS
 from bayleaf.engine.text import counted
-
-MAX_GROUP_KEYWORDS = 50  # the shortest, which are the most general
 
 
 @dataclass(frozen=True)
@@ -67,11 +63,16 @@ def read_ad_files(
     return AdReading(ads, reading.categories, reading.sources, reading.notes + notes)
 
 
+def read_labelled(path: StrPath, options: AdOptions | None = None) -> AdReading:
+    """A table with a category column: an export, or just ids or URLs and categories."""
+    return _read([path], options or AdOptions(), Progress(), needs="category")
+
+
 def read_truth(
     path: StrPath, ads: Iterable[Ad], options: AdOptions | None = None
 ) -> dict[str, tuple[str, ...]]:
     """The true category of these ads, from their export or from a table of id or URL, and category."""
-    reading = _read([path], options or AdOptions(), Progress(), needs="category")
+    reading = read_labelled(path, options)
     truth = reading.categories
     if reading.sources[0].columns.keys() & {"id", "title", "text"}:
         return truth
@@ -89,7 +90,7 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
         table = read_export(path, columns, options.encoding)
         fields = columns.assign(table.columns)
         header += table.columns
-        if done == len(paths) - 1 and (missing := columns.missing(header)):
+        if done == len(paths) - 1 and (missing := columns.missing(header, needs)):
             raise BayleafError(f"{path} has no column {missing[0]!r}. It has {listed(table.columns, 12)}.")
         check_columns(path, table.columns, fields, needs)
         sources.append(AdFile(str(path), table.encoding, fields))
@@ -101,12 +102,11 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
     reports = [account for account in accounts if not account.rows]  # of keywords or campaigns: for all files
     entries: list[AdRow] = []
     for account, source in zip(accounts, sources, strict=True):
-        entries += _entries(account, reports, segmented="segment" in source.columns)
-        if not (account.rows or account.keywords or account.statuses):
+        if not (account.rows or account.keywords or any(account.handed_down.values())):
             notes.append(f"{source.path} holds no ads.")
-        if odd := account.odd_statuses:
-            values = listed(value for value, _ in odd.most_common())
-            notes.append(f"{source.path}: these statuses are unknown, and count as active: {values}.")
+        found, remarks = ad_rows(account, reports, "segment" in source.columns, wordless=needs != "title")
+        entries += found
+        notes += [f"{source.path}: {remark}" for remark in remarks]
     if not entries:
         raise BayleafError(
             f"There are no ads in {', '.join(map(str, paths))}: no row has a headline or a text. "
@@ -119,37 +119,3 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
         )
     categories = {entry.ad.id: entry.category for entry in entries if entry.category}
     return AdReading([entry.ad for entry in entries], categories, sources, notes)
-
-
-def _entries(account: Account, reports: list[Account], segmented: bool) -> Iterator[AdRow]:
-    parts = (account, *reports)
-
-    @cache
-    def status_at(place: Place) -> str:
-        return strictest_of(part.statuses.get(place, "active") for part in parts)
-
-    @cache
-    def keywords_at(place: Place) -> list[str]:
-        words = {word for part in parts for word in part.keywords.get(place, ())}
-        return sorted(words, key=lambda word: (len(word), word))[:MAX_GROUP_KEYWORDS]
-
-    repeats: Counter[object] = Counter()
-    for values, place in account.rows:
-        # A row's own word on its campaign or group comes first: another account may use the same names.
-        owners = {"campaign_status": (place[0], ""), "group_status": place}
-        inherited = [status_at(owner) for name, owner in owners.items() if name not in values]
-        title, *rest = cells.texts([*values.get("title", ()), *values.get("text", ())]) or [""]
-        ad = Ad(
-            cells.id_of(first(values, "id")),
-            title,
-            cells.joined(rest),
-            cells.first_url(values["url"][0]) if "url" in values else "",
-            cells.keywords((*values.get("keywords", ()), *keywords_at(place))),
-            cells.landing_text(" ".join(values.get("landing_text", ()))),
-            strictest_of([account.status(values, "status", "availability", *owners), *inherited]),
-        )
-        entry = AdRow(ad, place, cells.levels(values.get("category", ())))
-        if not ad.id and not (segmented and any(place)):
-            entry.repeat = repeats[content(ad), place]
-            repeats[content(ad), place] += 1
-        yield entry

@@ -168,7 +168,9 @@ def test_totals_and_footnotes_are_no_ads_but_an_ad_may_be_called_total(write):
     text = (
         "id,title,text\n1,Total: Football,\n2,Total,Fuel\n3,,\nTotal,2,\n,合計: 広告, --\nMade on Monday,,\n"
     )
-    assert [ad.id for ad in read_ads(write(text))] == ["1", "2", "3"]
+    reading = read_ad_files(write(text))
+    assert [ad.id for ad in reading.ads] == ["1", "2"]
+    assert "1 row without words" in reading.notes[0]
 
 
 def test_made_ids_last_through_order_status_and_releases(write):
@@ -261,7 +263,7 @@ def test_a_damaged_export_gives_ads_or_a_message(samples, tmp_path):
                 data[chance.randrange(len(data))] = chance.randrange(256)
             (tmp_path / "damaged").write_bytes(data[: chance.choice([None, chance.randrange(len(data))])])
             with suppress(BayleafError):
-                ads = read_ads(tmp_path / "damaged")
+                ads = read_ad_files(tmp_path / "damaged").ads
                 assert len({ad.id for ad in ads}) == len(ads)
                 read += 1
     assert read
