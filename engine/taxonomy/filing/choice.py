@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, largest, tally
 from bayleaf.engine.taxonomy.category import Category
 
 ROOT = 0
+_GUESS = 0.2  # a vote that is too weak to leave a broad category for
 
 
 class Outline:
@@ -40,19 +41,22 @@ class Outline:
         """For each category, the votes for it and for all below it."""
         return votes @ self._rising
 
-    def choose(self, votes: Matrix) -> Ints:
-        """Walk down from the root, to the child with the most votes, until those for the category itself are more."""
+    def choose(self, votes: Matrix, broad: Flags) -> Ints:
+        """Walk down from the root to the child with the most votes, until the category itself has more.
+
+        The walk also ends in a `broad` category if the way on is a guess.
+        """
         totals = self.totals(votes).tocoo()
         chosen = np.full(votes.shape[0], ROOT)
-        while (open := self.parents[totals.col] == chosen[totals.row]).any():
-            best = largest(
-                tally(totals.row[open], totals.col[open], votes.shape, totals.data[open]), 1
-            ).tocoo()
+        while True:
+            near = self.parents[totals.col] == chosen[totals.row]
+            children = tally(totals.row[near], totals.col[near], votes.shape, totals.data[near])
+            best = largest(children, 1).tocoo()
             onward = best.data > votes_for(votes, best.row, chosen[best.row])
+            onward &= ~broad[chosen[best.row]] | (best.data >= _GUESS)
             if not onward.any():
-                break
+                return chosen
             chosen[best.row[onward]] = best.col[onward]
-        return chosen
 
 
 def votes_for(votes: Matrix, rows: Ints, categories: Ints) -> Floats:

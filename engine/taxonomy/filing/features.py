@@ -1,5 +1,7 @@
 """Ads and the names of categories as points in one space of words and meanings."""
 
+import re
+from itertools import chain
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -8,7 +10,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import embed
 from bayleaf.engine.language.neighbours import Points
-from bayleaf.engine.language.sparse import Matrix, scale_columns, tally, unit_rows
+from bayleaf.engine.language.sparse import TINY, lengths, mean_rows, row_counts, scale_rows, Matrix, scale_columns, tally, unit_rows
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.language.words import FAMILY
@@ -17,58 +19,51 @@ from bayleaf.engine.taxonomy.build.builder import Grouping
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Labels
 
 _ABOVE = 0.5  # how much a level of a path counts, against the level below it
-_SAME_WORDS = 0.3  # how much it counts that an ad uses the very words of a name, against their meaning
+_SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
 _EMBEDDED = 0.5  # the share of sentence embeddings in a meaning
 _NEUTRAL = 20  # made-up ads of no meaning, which keep the mean of a few ads from being one of them
-_BATCH = 10_000
+_BATCH = 50_000
+_LATIN = re.compile("[a-z\u00df-\u024f']+")
 
 
 class Features:
-    """A text's meaning is the weighted sum of the meanings of its words."""
+    """A text's meaning is the weighted sum of the meanings of its words.
+
+    Only words in Latin letters have one. The fewer they are, the shorter the vector, and the more words count.
+    """
 
     def __init__(self, grouping: Grouping, progress: Progress) -> None:
         self._vectors, self._model, self._progress = grouping.vectors, grouping.semantic, progress
         self.words = self._vectors.weighted(np.sqrt(self._vectors.idf) * grouping.topicality)
-        self.meanings = self._meanings(
-            self.words, self._vectors.names, self._plain_words(), grouping.embeddings
-        )
+        self.meanings = _with_embeddings(self._meanings(self.words, self._vectors.names), grouping.embeddings)
+        self._usual = self.meanings.sum(axis=0) / (len(self.meanings) + _NEUTRAL)
 
-    def _plain_words(self) -> Ints:
-        """The columns that are not pairs or codes."""
-        terms = self._vectors.lexicon.terms
-        return np.array(
-            [n for term, n in terms.items() if not (term.startswith(FAMILY) or _is_code(term))], int
-        )
-
-    def _meanings(
-        self, words: Matrix, spellings: Sequence[str], columns: Ints, embeddings: Floats | None
-    ) -> Floats:
+    def _meanings(self, words: Matrix, spellings: Sequence[str]) -> Floats:
+        used = np.flatnonzero(row_counts(words)).tolist()
+        plain = [column for column in used if spellings[column].replace("'", "").isalpha()]
+        latin = [column for column in plain if _LATIN.fullmatch(spellings[column])]
         meanings = np.zeros((words.shape[0], static_vectors(["a"]).shape[1]), np.float32)
-        for start in range(0, len(columns), 5 * _BATCH):
-            self._progress.step("Finding meanings", start, len(columns))
-            batch = columns[start : start + 5 * _BATCH]
+        for start in range(0, len(latin), _BATCH):
+            self._progress.step("Finding meanings", start, len(latin))
+            batch = latin[start : start + _BATCH]
             meanings += words[:, batch] @ static_vectors([spellings[column] for column in batch])
-        if embeddings is None:
-            return unit(meanings)
-        return np.hstack([unit(meanings) * (1 - _EMBEDDED) ** 0.5, unit(embeddings) * _EMBEDDED**0.5])
+        understood = lengths(words[:, latin]) / np.maximum(lengths(words[:, plain]), TINY)
+        return unit(meanings) * understood[:, None].astype(np.float32)
 
     def ads(self, rows: Ints) -> Points:
         """To compare with names."""
         return Points(self.words[rows], self.meanings[rows], np.ones(len(rows), int))
 
     def contrasted(self, rows: Ints) -> Points:
-        """To compare with each other: without the meaning that all share, and with a similarity of at most 1."""
+        """To compare with each other: unit vectors, without the meaning that all share."""
         meanings = self.meanings[rows]
-        meanings = unit((meanings - self._usual) * meanings.any(axis=1, keepdims=True))
-        return Points(self.words[rows] * 0.5**0.5, meanings * 0.5**0.5, np.ones(len(rows), int))
-
-    @cached_property
-    def _usual(self) -> Floats:
-        return np.asarray(self.meanings.sum(axis=0) / (len(self.meanings) + _NEUTRAL))
+        say = np.linalg.norm(meanings, axis=1, keepdims=True) * 0.5**0.5
+        words = scale_rows(self.words[rows], np.sqrt(1 - say[:, 0] ** 2))
+        return Points(words, unit(meanings - self._usual) * say, np.ones(len(rows), int))
 
     def names(self, paths: Sequence[Labels]) -> Points:
         """A category is described by its label and, less and less, by those above it."""
-        labels = {label: row for row, label in enumerate(dict.fromkeys(label for p in paths for label in p))}
+        labels = {label: row for row, label in enumerate(dict.fromkeys(chain.from_iterable(paths)))}
         levels = [
             (row, labels[label], _ABOVE**height)
             for row, path in enumerate(paths)
@@ -77,15 +72,16 @@ class Features:
         rows, columns, weights = map(np.array, zip(*levels, strict=True))
         summing = tally(rows, columns, (len(paths), len(labels)), weights)
         words, spellings = self._label_words(list(labels))
-        meanings = unit(summing @ self._meanings(words, spellings, np.unique(words.indices), None))
+        meanings = self._meanings(words, spellings)
+        understood = mean_rows(summing) @ np.linalg.norm(meanings, axis=1)
+        meanings = unit(summing @ meanings) * understood[:, None]
         if self._model:
             texts = [path[-1] for path in paths] + [PATH_SEPARATOR.join(path) for path in paths]
-            embeddings = (
-                unit(embed(texts, self._model, self._progress)).reshape(2, len(paths), -1).sum(axis=0)
-            )
-            meanings = np.hstack([meanings * (1 - _EMBEDDED) ** 0.5, unit(embeddings) * _EMBEDDED**0.5])
+            alone, whole = np.split(unit(embed(texts, self._model, self._progress)), 2)
+            meanings = _with_embeddings(meanings, alone + whole)
         shared = unit_rows(summing @ words)[:, : self.words.shape[1]]
-        return Points(shared * _SAME_WORDS, meanings, np.ones(len(paths), int))
+        say = _SAME_WORDS + 1 - (meanings**2).sum(axis=1)
+        return Points(scale_rows(shared, say), meanings, np.ones(len(paths), int))
 
     def _label_words(self, labels: Sequence[str]) -> tuple[Matrix, list[str]]:
         """The ads' columns, and then one for each word that no ad has; and the spelling of each."""
@@ -93,21 +89,20 @@ class Features:
         known, spellings = dict(vectors.lexicon.terms), list(vectors.names)
         uses = []
         for row, label in enumerate(labels):
-            for term, spelling in (word for chunk in label.split() for word in vectors.analyse(chunk)):
+            for term, spelling in chain.from_iterable(map(vectors.analyse, label.split())):
                 if term and not term.startswith(FAMILY):
                     if term not in known:
                         known[term] = len(spellings)
                         spellings.append(spelling)
                     uses.append((row, known[term]))
         rows, columns = np.array(uses, int).reshape(-1, 2).T
-        weights = np.sqrt(vectors.idf) * (1 + vectors.headship)
-        weights = np.append(
-            weights, np.full(len(spellings) - len(weights), vectors.idf.max(initial=1) ** 0.5)
-        )
-        return unit_rows(
-            scale_columns(tally(rows, columns, (len(labels), len(spellings))), weights)
-        ), spellings
+        weights = np.full(len(spellings), vectors.idf.max(initial=1) ** 0.5)
+        weights[: len(vectors.idf)] = np.sqrt(vectors.idf)
+        counts = tally(rows, columns, (len(labels), len(spellings)))
+        return unit_rows(scale_columns(counts, weights)), spellings
 
-
-def _is_code(term: str) -> bool:
-    return not term.isalpha() and any(map(str.isdigit, term))
+def _with_embeddings(meanings: Floats, embeddings: Floats | None) -> Floats:
+    if embeddings is None:
+        return meanings
+    meanings = meanings * (1 - _EMBEDDED) ** 0.5
+    return np.hstack([meanings, unit(embeddings) * np.sqrt(1 - (meanings**2).sum(axis=1, keepdims=True))])

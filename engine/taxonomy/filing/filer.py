@@ -44,6 +44,9 @@ class Filer:
         self._default = DefaultTree(grouping.group, grouping.ads)
         self._features = Features(grouping, progress)
         self._graph = votes.neighbours(self._features, self._default.order, progress)
+        # A level that was given only as part of longer paths takes no ads by name.
+        levels = all_levels(tree.given) - tree.given.keys() | {()}
+        self._named = np.array([category.given not in levels for category in outline.categories])
         self._by_name = self._name_votes()
         self._products = np.unique(
             [f"p{ad.product}" if ad.product else f"a{ad.id}" for ad in self._ads], return_inverse=True
@@ -64,13 +67,9 @@ class Filer:
         self._proposals: list[Ints] = []
 
     def _name_votes(self) -> Matrix:
-        """A level that was given only as part of longer paths takes no ads by name."""
-        levels = all_levels(self._tree.given) - self._tree.given.keys()
-        named = [
-            n for n, each in enumerate(self._outline.categories) if each.given and each.given not in levels
-        ]
+        named = np.flatnonzero(self._named)
         names = self._features.names([self._outline.path(number) for number in named])
-        numbering = tally(np.arange(len(named)), np.array(named), (len(named), self._outline.size))
+        numbering = tally(np.arange(len(named)), named, (len(named), self._outline.size))
         return votes.by_name(self._features, names, self._progress) @ numbering
 
     def _votes(self, teachers: Flags) -> Matrix:
@@ -89,7 +88,7 @@ class Filer:
     def _decide(self, cast: Matrix) -> tuple[Ints, Floats, Floats]:
         """Each ad's category, the vote for its given category, and that for its top-level one."""
         outline, rows = self._outline, np.arange(len(self._ads))
-        chosen, totals = outline.choose(cast), outline.totals(cast)
+        chosen, totals = outline.choose(cast, self._named), outline.totals(cast)
         return chosen, votes_for(totals, rows, outline.owners[chosen]), totals.max(axis=1).toarray()
 
     def follow(self, changed: Collection[Category]) -> None:

@@ -24,7 +24,7 @@ from bayleaf.engine.taxonomy.filing.features import Features
 
 _CANDIDATES = 12  # categories that an ad keeps votes for
 _SHARPNESS = 25  # a name that is closer by 0.1 gets e^2.5 times the vote
-_NO_NAME = 0.15  # the similarity of "none of these"
+_NO_NAME, _CHANCE = 0.15, 0.035  # the similarity of "none of these", and its rise as names get e times as many
 _RIDGE = 0.15
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
@@ -44,6 +44,7 @@ class Lessons(NamedTuple):
 def by_name(features: Features, names: Points, progress: Progress) -> Matrix:
     """Ads vote for the names that are closest to them. The less close any is, the less they vote at all."""
     blocks, words = [], names.words.T.tocsr()
+    none = _NO_NAME + _CHANCE * np.log(max(names.size / 30, 1))
     for rows in _blocks(features, progress):
         ads = features.ads(rows)
         scores = ads.meanings @ names.meanings.T
@@ -51,7 +52,7 @@ def by_name(features: Features, names: Points, progress: Progress) -> Matrix:
         scores[shared.row, shared.col] += shared.data
         best = scores.max(axis=1)
         close = _above(scores, np.maximum(best - 4 / _SHARPNESS, 0.05))
-        odds = with_values(close, np.exp(_SHARPNESS * (close.data - _NO_NAME)))
+        odds = with_values(close, np.exp(_SHARPNESS * (close.data - none)))
         blocks.append(scale_rows(odds, 1 / (1 + odds.sum(axis=1))))
     return csr_array(vstack(blocks))
 
