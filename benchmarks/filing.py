@@ -30,7 +30,8 @@ ADS = 4_000
 ENGLISH = ("products", "offers", "snippets")
 SETS = (*ENGLISH, "japanese-news")
 # The file numbers its topics. These are their names in the paper of Phan, Nguyen and Horiguchi.
-TOPICS = "Business|Computers|Culture, Arts, Entertainment|Education, Science|Engineering|Health|Politics, Society|Sports"
+TOPICS = ("Business", "Computers", "Culture, Arts, Entertainment", "Education, Science", "Engineering")
+TOPICS += ("Health", "Politics, Society", "Sports")
 
 
 @cache
@@ -40,7 +41,7 @@ def labelled(name: str, first: bool = False) -> tuple[list[Ad], dict[str, Labels
         rows = list(csv.DictReader(file))
     random.Random(0).shuffle(rows)
     rows = rows[:ADS] if first else rows[-ADS:]
-    topics = {str(number): topic for number, topic in enumerate(TOPICS.split("|"), 1)}
+    topics = {str(number): topic for number, topic in enumerate(TOPICS, 1)}
     truth = {row["id"]: split_path(topics.get(row["category"], row["category"])) for row in rows}
     return [Ad(row["id"], row["title"], landing_text=row["landing_text"]) for row in rows], truth
 
@@ -140,7 +141,8 @@ def confidence() -> None:
                 np.mean([marks[id] for id in ids] or np.nan) for ids in (doubtful, rest.keys() - doubtful)
             )
             print(
-                f"{name} by {how}: {len(doubtful) / len(rest):.0%} doubtful; right are {low:.0%} of them, {high:.0%} of the rest"
+                f"{name} by {how}: {len(doubtful) / len(rest):.0%} doubtful; "
+                f"right are {low:.0%} of them, {high:.0%} of the rest"
             )
 
 
@@ -161,7 +163,8 @@ def proposals() -> None:
                 found.append(len(proposed - others.keys()) / (len(ads) - len(others)))
                 false.append(len(proposed & others.keys()) / len(others))
             print(
-                f"{name} by {how}: proposed are {fmean(found):.0%} of a withheld category, {fmean(false):.1%} of the others"
+                f"{name} by {how}: proposed are {fmean(found):.0%} of a withheld category, "
+                f"{fmean(false):.1%} of the others"
             )
 
 

@@ -62,7 +62,7 @@ def _entries(data: bytes, path: StrPath, encoding: str | None) -> Iterable[Entry
             f"{path} is not a list of categories. Write one to a line, such as Tea > Green tea."
         )
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
-        records = [record for _, record in json_records(text, path)]
+        records = [record for _, record in json_records(text, path, lambda key: key != "verticals")]
         return _from_shopify(records) or _from_table(parse_table(data, path, _role, encoding), path)
     if _is_header(find_layout(text[:200_000], _role).columns):
         return _from_table(parse_table(data, path, _role, encoding), path)
@@ -74,9 +74,8 @@ def _role(column: str) -> str | None:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return len(list(filter(None, cells))) > 1 and any(
-        _role(cell) in ("levels", "path", "name") for cell in cells
-    )
+    roles = [_role(cell) for cell in cells if cell]
+    return len(roles) > 1 and (bool({"levels", "path"} & set(roles)) or roles.count(None) < len(roles) - 1)
 
 
 def _from_shopify(verticals: list[dict[str, Any]]) -> list[Entry]:
@@ -96,10 +95,15 @@ def _from_table(table: Table, path: StrPath) -> list[Entry]:
         levels = columns["levels"]
     if not (levels := levels or columns["name"][:1]):
         raise BayleafError(f"{path} has no column of categories. Call it category.")
+
+    def key(role: str, cells: dict[str, str]) -> str:
+        return id_of(cells.get(columns[role][0], "")) if columns[role] else ""
+
     rows = [
         (
-            tuple(label for column in levels for label in split_path(cells.get(column, ""))),
-            *(id_of(cells.get("".join(columns[role][:1]), "")) for role in ("id", "parent")),
+            split_path(">".join(cells.get(column, "") for column in levels)),
+            key("id", cells),
+            key("parent", cells),
         )
         for _, cells in table.rows
     ]

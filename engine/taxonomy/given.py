@@ -40,8 +40,8 @@ def checked_path(name: str | Sequence[str]) -> Labels:
     path = split_path(name)
     if len(path) > MAX_GIVEN_DEPTH or any(len(label) > MAX_LABEL for label in path):
         raise BayleafError(
-            f"{PATH_SEPARATOR.join(path)[:60]!r}... is no category: one has at most {MAX_GIVEN_DEPTH} levels, "
-            f"of at most {MAX_LABEL} characters each."
+            f"{PATH_SEPARATOR.join(path)[:60]!r}... is no category: one has at most {MAX_GIVEN_DEPTH} "
+            f"levels, of at most {MAX_LABEL} characters each."
         )
     return path
 
@@ -52,7 +52,7 @@ def check_count(categories: int) -> None:
 
 
 class GivenIndex:
-    """Finds a given category by its path, by the end of its path if only one ends so, or by its standard id."""
+    """Finds a given category by its path, by an ending that only its path has, or by its standard id."""
 
     def __init__(self, given: Mapping[Labels, str]) -> None:
         self._paths: dict[Labels, Labels | None] = {}

@@ -67,8 +67,8 @@ def update_taxonomy(
     kept = {id: ad for id, ad in new.items() if id in old.ads}
     if 2 * len(kept) < len(old.ads) and not force:
         raise ConflictError(
-            f"The export lacks {len(old.ads) - len(kept):,} of the taxonomy's {len(old.ads):,} ads, so nothing was "
-            "changed. It may be cut short, or have other ids. If it is right, add `force=True`."
+            f"The export lacks {len(old.ads) - len(kept):,} of the taxonomy's {len(old.ads):,} ads, so "
+            "nothing was changed. It may be cut short, or have other ids. If it is right, add `force=True`."
         )
     draft = old.copy()
     draft.languages = languages_of(stored, pages)

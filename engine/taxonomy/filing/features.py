@@ -1,16 +1,25 @@
 """Ads and the names of categories as points in one space of words and meanings."""
 
 import re
-from itertools import chain
 from collections.abc import Sequence
-from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import embed
 from bayleaf.engine.language.neighbours import Points
-from bayleaf.engine.language.sparse import TINY, lengths, mean_rows, row_counts, scale_rows, Matrix, scale_columns, tally, unit_rows
+from bayleaf.engine.language.sparse import (
+    TINY,
+    Matrix,
+    lengths,
+    mean_rows,
+    row_counts,
+    scale_columns,
+    scale_rows,
+    tally,
+    unit_rows,
+)
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.language.words import FAMILY
@@ -29,7 +38,7 @@ _LATIN = re.compile("[a-z\u00df-\u024f']+")
 class Features:
     """A text's meaning is the weighted sum of the meanings of its words.
 
-    Only words in Latin letters have one. The fewer they are, the shorter the vector, and the more words count.
+    Only words in Latin letters have one. Where they are few, the vector is short and the words count more.
     """
 
     def __init__(self, grouping: Grouping, progress: Progress) -> None:
@@ -100,6 +109,7 @@ class Features:
         weights[: len(vectors.idf)] = np.sqrt(vectors.idf)
         counts = tally(rows, columns, (len(labels), len(spellings)))
         return unit_rows(scale_columns(counts, weights)), spellings
+
 
 def _with_embeddings(meanings: Floats, embeddings: Floats | None) -> Floats:
     if embeddings is None:

@@ -11,6 +11,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.builder import Grouping
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
+from bayleaf.engine.taxonomy.defaults import DOUBTFUL
 from bayleaf.engine.taxonomy.filing import votes
 from bayleaf.engine.taxonomy.filing.choice import ROOT, Outline, votes_for
 from bayleaf.engine.taxonomy.filing.features import Features
@@ -21,6 +22,7 @@ from bayleaf.engine.taxonomy.tree import Tree
 
 _FILED = 0.3  # how much an ad teaches that bayleaf filed with full confidence, against an example
 _FOLLOW = 0.5  # the vote that moves a filed ad after a lesson
+_ALIKE = 0.2  # the similarity of an ad to a lesson that concerns it
 _NO_FIT = 0.03  # the vote under which even a single ad is not filed
 _SUREST = 0.99  # 1 marks examples
 
@@ -68,7 +70,7 @@ class Filer:
 
     def _name_votes(self) -> Matrix:
         named = np.flatnonzero(self._named)
-        names = self._features.names([self._outline.path(number) for number in named])
+        names = self._features.names([self._outline.path(number) for number in named.tolist()])
         numbering = tally(np.arange(len(named)), named, (len(named), self._outline.size))
         return votes.by_name(self._features, names, self._progress) @ numbering
 
@@ -98,10 +100,19 @@ class Filer:
         is_changed = np.array([category in changed for category in outline.categories])
         goals = np.where(is_changed[chosen], chosen, outline.owners[chosen])
         backing = votes_for(outline.totals(cast), np.arange(len(goals)), goals)
-        movable = self._real & ~(self._taught | self._waiting)
-        for row in np.flatnonzero(movable & is_changed[goals] & (backing >= _FOLLOW)):
-            if goals[row] not in outline.lineages[self._homes[row]]:
-                self._homes[row], self._confidences[row] = chosen[row], min(support[row], _SUREST)
+        drawn = self._real & ~(self._taught | self._waiting) & is_changed[goals] & (backing >= _FOLLOW)
+        for goal in np.unique(goals[drawn]):
+            inside = np.array([goal in lineage for lineage in outline.lineages])[self._homes]
+            rows = np.flatnonzero(drawn & (goals == goal) & ~inside)
+            rows = rows[self._may_follow(rows, np.flatnonzero(self._taught & inside))]
+            self._homes[rows], self._confidences[rows] = chosen[rows], np.minimum(support[rows], _SUREST)
+
+    def _may_follow(self, rows: Ints, lessons: Ints) -> Flags:
+        """One lesson may be an exception, so an ad that was filed with confidence must be like two."""
+        if not (len(rows) and len(lessons)):
+            return np.ones(len(rows), bool)
+        close = self._features.contrasted(rows).nearest(self._features.contrasted(lessons), 2)
+        return np.asarray(((close >= _ALIKE).sum(axis=1) == 2) | (self._confidences[rows] < DOUBTFUL))
 
     def file_the_rest(self) -> None:
         if not (waiting := self._waiting).any():
@@ -139,7 +150,7 @@ class Filer:
             tree.root.children.append(Category(proposed=True))
             self._default.divide(tree.root.children[-1], rows)
             unfiled[rows] = False
-        for row in np.flatnonzero(unfiled):
+        for row in np.flatnonzero(unfiled).tolist():
             has_words = self._features.words.indptr[row] < self._features.words.indptr[row + 1]
             tree.root.bin(UNRELATED if has_words else WORDLESS).ads.append(self._ads[row])
         tree.confidences = {

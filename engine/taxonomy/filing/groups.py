@@ -30,7 +30,7 @@ class DefaultTree:
             self._routes[members, : len(route)] = route
 
     def misfits(self, fit: Floats, owners: Ints, taught: Flags, waiting: Flags) -> Iterator[Ints]:
-        """The largest groups of `waiting` ads that hold no example and, for the most part, fit no category."""
+        """The largest groups of `waiting` ads that hold no example and mostly fit no category."""
 
         def search(group: Group) -> Iterator[Ints]:
             for child in group.children:
@@ -56,12 +56,12 @@ class DefaultTree:
         category.ads += [self._ads[row] for row in np.setdiff1d(rows, np.concatenate([rows[:0], *parts]))]
 
     def _parts(self, rows: Ints) -> list[Ints]:
-        """Their groups at the first level where they part. One that holds most of them is opened in its turn."""
+        """Their groups in the default tree. One that holds most of them gives way to its own parts."""
         least = max(_FEWEST, _SMALLEST * len(rows))
 
         def split(members: Ints, level: int) -> list[Ints]:
             steps = self._routes[members, level]
-            parts = []
+            parts: list[Ints] = []
             for step in np.flatnonzero(np.bincount(steps + 1)[1:] >= least):
                 part = members[steps == step]
                 smaller = split(part, level + 1) if len(part) > len(rows) / 2 else []

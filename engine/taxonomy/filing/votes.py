@@ -24,7 +24,10 @@ from bayleaf.engine.taxonomy.filing.features import Features
 
 _CANDIDATES = 12  # categories that an ad keeps votes for
 _SHARPNESS = 25  # a name that is closer by 0.1 gets e^2.5 times the vote
-_NO_NAME, _CHANCE = 0.15, 0.035  # the similarity of "none of these", and its rise as names get e times as many
+_NO_NAME, _CHANCE = (
+    0.15,
+    0.035,
+)  # the similarity of "none of these", and its rise as names get e times as many
 _RIDGE = 0.15
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
@@ -92,7 +95,7 @@ def _pools(classes: Ints, places: Ints) -> Ints:
 
 
 def neighbours(features: Features, order: Ints, progress: Progress) -> Matrix:
-    """How much say ads have in each other's votes. They are sought nearby in `order`, that of the default tree."""
+    """How much say ads have in each other's votes. They are sought nearby in the default tree's `order`."""
     blocks = []
     for rows in np.array_split(order, max(len(order) // _BLOCK, 1) if len(order) > 4 * _BLOCK else 1):
         progress.step("Finding like ads")

@@ -99,7 +99,7 @@ def test_landing_keywords_stay_when_pages_are_not_read_again(english):
 
 
 def test_an_export_that_lost_most_ads_is_refused(small, english):
-    with pytest.raises(ConflictError, match="lacks 13 of the taxonomy's 24 ads.*force=True"):
+    with pytest.raises(ConflictError, match=r"lacks 13 of the taxonomy's 24 ads.*force=True"):
         update_taxonomy(small, english[:11])
     with pytest.raises(ConflictError, match="lacks 24 of"):
         update_taxonomy(small, [replace(ad, id=f"new {ad.id}") for ad in english])
