@@ -105,13 +105,71 @@ def test_edits_outlast_an_update_and_stop_a_fresh_build(ads, tmp_path):
 
 
 def test_an_edit_made_during_an_update_is_not_lost(ads, monkeypatch):
-    def interrupted(old, *arguments, update=updating.update_taxonomy):
+    def interrupted(old, *arguments, update=updating.update_taxonomy, **options):
         ads("edit", "ads.xml", "rename", home("ad002").id, "Beans")
-        return update(old, *arguments)
+        return update(old, *arguments, **options)
 
     monkeypatch.setattr(updating, "update_taxonomy", interrupted)
     assert "changed meanwhile" in ads("build", "ads.csv", "-o", "ads.xml", "--update").err
     assert home("ad002").label == "Beans"
+
+
+def test_a_cut_export_is_refused_and_a_forced_update_undone(ads, tmp_path):
+    before = ads("export", "ads.xml").out
+    (tmp_path / "cut.csv").write_text(
+        "".join(Path("ads.csv").read_text("utf-8").splitlines(True)[:4]), "utf-8"
+    )
+    refusal = ads("build", "cut.csv", "-o", "ads.xml", "--update")
+    assert (refusal.status, "--force" in refusal.err, ads("export", "ads.xml").out) == (1, True, before)
+    assert "21 ads removed" in ads("build", "cut.csv", "-o", "ads.xml", "--update", "--force").out
+    assert "21 ads removed" in ads("edit", "ads.xml", "undo").out
+    assert ads("export", "ads.xml").out == before
+
+
+def test_an_export_replaces_only_an_export(ads, samples, tmp_path):
+    shutil.copy(samples / "clicks" / "apache-combined.log", "access.log")
+    shutil.copy("ads.xml", "other.xml")
+    for name in ("access.log", "ads.csv", "other.xml"):
+        before = Path(name).read_bytes()
+        assert ads("export", "ads.xml", "-o", name).status and Path(name).read_bytes() == before
+    assert ads("build", "ads.csv", "-o", "access.log", "--force").status
+    assert [ads("export", "ads.xml", "-o", "table.csv").status for _ in range(2)] == [0, 0]
+
+
+def test_categories_are_added_and_made_by_a_move(ads):
+    assert "Added" in ads("edit", "ads.xml", "add", "Gifts").out
+    assert "Added" in ads("edit", "ads.xml", "add", "Mugs", "gifts").out
+    assert "new category" in ads("edit", "ads.xml", "move", "ad001", "Mugs > Large").out
+    assert ads("edit", "ads.xml", "move", "ad001", "c999").status == 1
+    assert ads("edit", "ads.xml", "move", "ad001", "ad002").status == 1  # the target was forgotten
+    assert load_taxonomy("ads.xml").path(home("ad001")) == ("Gifts", "Mugs", "Large")
+
+
+def test_colleagues_correct_the_doubtful_ads_in_a_spreadsheet(ads, topics, tmp_path):
+    (tmp_path / "list.txt").write_text("1 - Coffee\n2 - Shoes\n3 - Cars\n4 - Other things\n")
+    built = ads("build", "ads.csv", "-o", "ads.xml", "--categories", "list.txt", "--json").json
+    rows = list(csv.DictReader(ads("export", "ads.xml", "--doubtful").out.splitlines()))
+    listed = ads("show", "ads.xml", "--doubtful", "--json").json["ads"]
+    assert [row["id"] for row in rows] == [ad["id"] for ad in listed] and len(rows) == built["doubtful"]
+    assert {row["url"] for row in rows if row["proposed"]} == set(topics["language courses"])
+    assert "(proposal)" in ads("show", "ads.xml").out
+
+    with (tmp_path / "fixed.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, rows[0], delimiter=";")
+        writer.writeheader()
+        writer.writerows(row | {"category": "Other things"} for row in rows[:3])
+    assert ads("build", "ads.csv", "-o", "ads.xml", "--update", "--examples", "fixed.csv").status == 0
+    rows = list(csv.DictReader(ads("export", "ads.xml").out.splitlines()))
+    assert {row["url"] for row in rows if row["standard_id"] == "4"} == set(topics["language courses"])
+
+
+def test_a_category_column_teaches_only_if_it_is_given_as_examples(ads, tmp_path):
+    rows = ["id,title,Rubrik", "1,Green tea,Mine", "2,Black tea,", "3,Trail shoes,Yours", "4,Road shoes,"]
+    (tmp_path / "part.csv").write_text("\n".join(rows))
+    build = ("build", "part.csv", "-o", "ads.xml", "--column", "category=Rubrik")
+    assert ads(*build).status == 0 and "Mine" not in Path("ads.xml").read_text("utf-8")
+    assert ads(*build, "--examples", "part.csv").status == 0
+    assert (home("2").label, home("4").label) == ("Mine", "Yours")
 
 
 @pytest.mark.parametrize(
@@ -120,7 +178,8 @@ def test_an_edit_made_during_an_update_is_not_lost(ads, monkeypatch):
         ("build ads.csv -o ads.csv", 2, "also an input"),
         ("build ads.csv -o new.xml --threshold 0.3", 2, "--method greedy"),
         ("build ads.csv -o new.xml --column title", 2, "FIELD=NAME"),
-        ("build ads.csv -o ads.xml --update --force", 2, "Give one"),
+        ("build ads.csv -o new.xml --examples ads.csv", 1, "--column category=NAME"),
+        ("show ads.xml --doubtful", 2, "--categories or --examples"),
         ("build ads.csv -o ads.xml --update --method greedy", 2, "built with --method graph"),
         ("build missing.csv -o new.xml", 1, "missing.csv"),
         ("export ads.xml -o ads.xml", 2, "also an input"),

@@ -30,6 +30,23 @@ def edit(context: typer.Context, file: TaxonomyFile) -> None:
 
 
 @commands.command()
+def add(
+    context: typer.Context,
+    label: Annotated[str, typer.Argument(metavar="LABEL")],
+    parent: Annotated[
+        str, typer.Argument(metavar="PARENT", help="A category; the top level if not given.")
+    ] = "root",
+) -> None:
+    """Make a category.
+
+    \b
+    Example:
+      bayleaf ads edit ads.xml add Matcha c7
+    """
+    _apply(context, lambda taxonomy: taxonomy.add(label, parent))
+
+
+@commands.command()
 def rename(
     context: typer.Context, category: CategoryName, label: Annotated[str, typer.Argument(metavar="LABEL")]
 ) -> None:
@@ -48,11 +65,12 @@ def move(
     items: Annotated[list[str], typer.Argument(metavar="ITEM", help="Ad ids and categories.")],
     target: Target,
 ) -> None:
-    """Move ads or categories into a category.
+    """Move ads or categories into a category. A new label or path is made.
 
     \b
     Example:
       bayleaf ads edit ads.xml move ad012 ad031 c7
+      bayleaf ads edit ads.xml move ad012 "Tea > Matcha"
     """
     _apply(context, lambda taxonomy: taxonomy.move(items, target))
 
@@ -94,7 +112,7 @@ def split(
 
 @commands.command()
 def undo(context: typer.Context) -> None:
-    """Take back the latest edit.
+    """Take back the latest edit or update.
 
     \b
     Example:

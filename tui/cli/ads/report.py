@@ -13,7 +13,14 @@ from bayleaf.tui.cli.ads.options import Encoding, NamedColumns, TaxonomyFile, na
 from bayleaf.tui.cli.console import JsonOption, show_json, show_table, tell
 
 if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.ad import Ad
     from bayleaf.engine.taxonomy.category import Category
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy
+
+Doubtful = Annotated[
+    bool,
+    typer.Option("--doubtful", help="Only the ads whose given category is in doubt, the least sure first."),
+]
 
 
 def show(
@@ -23,6 +30,7 @@ def show(
     ] = None,
     ads: Annotated[bool, typer.Option("--ads", help="List the ads too.")] = False,
     depth: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show only this many levels.")] = None,
+    doubtful: Doubtful = False,
     as_json: JsonOption = False,
 ) -> None:
     """Print the tree.
@@ -31,46 +39,95 @@ def show(
     Example:
       bayleaf ads show ads.xml --depth 2
       bayleaf ads show ads.xml c7
+      bayleaf ads show ads.xml --doubtful
     """
     taxonomy = open_taxonomy(file)
     top, levels = taxonomy.category(category or taxonomy.root), depth or sys.maxsize
+    if doubtful:
+        _show_doubtful(taxonomy, top, as_json)
+        return
     if as_json:
-        show_json(_as_json(top, levels) | {"synthetic": taxonomy.synthetic, "edited": taxonomy.edited})
+        show_json(
+            _as_json(taxonomy, top, levels) | {"synthetic": taxonomy.synthetic, "edited": taxonomy.edited}
+        )
         return
     if taxonomy.synthetic:
         tell("These ads are synthetic.")
-    print(printable(_heading(top, taxonomy.path_text(top))))
-    for line in _branches(top, levels, ads or category is not None):
+    print(printable(_heading(taxonomy, top, taxonomy.path_text(top))))
+    for line in _branches(taxonomy, top, levels, ads or category is not None):
         print(printable(line))
 
 
-def _heading(category: "Category", path: str = "") -> str:
+def _show_doubtful(taxonomy: "Taxonomy", top: "Category", as_json: bool) -> None:
+    within = set(top.walk())
+    paths = {category: taxonomy.path_text(category) for category in within}
+    found = [(ad, home) for ad in taxonomy.doubtful() if (home := taxonomy.category_of(ad.id)) in within]
+    if as_json:
+        ads = [
+            _ad_as_json(taxonomy, ad) | {"category_id": home.id, "category": paths[home]}
+            for ad, home in found
+        ]
+        show_json({"ads": ads})
+        return
+    for ad, home in found:
+        print(
+            printable(
+                f"{taxonomy.confidence(ad.id):4.0%}  {ad.id}: {ad.title}  ->  {paths[home]}  [{home.id}]"
+            )
+        )
+    if not found:
+        tell("No ad is doubtful.")
+
+
+def _heading(taxonomy: "Taxonomy", category: "Category", path: str = "") -> str:
     inactive = sum(not ad.active for ad in category.all_ads())
     size = counted(category.size, "ad") + (f", {inactive:,} not active" if inactive else "")
-    return f"{path or category.label}  [{category.id}]  {size}"
+    standard = taxonomy.given.get(category.given)
+    marks = (category.proposed and "proposal", standard and f"standard id {standard}")
+    return f"{path or category.label}  [{category.id}]  {size}" + "".join(
+        f"  ({mark})" for mark in marks if mark
+    )
 
 
-def _branches(category: "Category", levels: int, with_ads: bool, indent: str = "") -> Iterator[str]:
+def _branches(
+    taxonomy: "Taxonomy", category: "Category", levels: int, with_ads: bool, indent: str = ""
+) -> Iterator[str]:
     if not levels:
         return
-    members: list[tuple[str, Category | None]] = [(_heading(child), child) for child in category.children]
+    members: list[tuple[str, Category | None]] = [
+        (_heading(taxonomy, child), child) for child in category.children
+    ]
     for ad in category.ads if with_ads else ():
-        members.append((f"{ad.id}: {ad.title}" + ("" if ad.active else f"  ({ad.status})"), None))
+        sure = f"  {taxonomy.confidence(ad.id):.0%}" if taxonomy.given else ""
+        members.append((f"{ad.id}: {ad.title}{sure}" + ("" if ad.active else f"  ({ad.status})"), None))
     for number, (text, child) in enumerate(members, 1):
         branch, trunk = ("└── ", "    ") if number == len(members) else ("├── ", "│   ")
         yield indent + branch + text
         if child:
-            yield from _branches(child, levels - 1, with_ads, indent + trunk)
+            yield from _branches(taxonomy, child, levels - 1, with_ads, indent + trunk)
 
 
-def _as_json(category: "Category", levels: int) -> dict[str, Any]:
+def _as_json(taxonomy: "Taxonomy", category: "Category", levels: int) -> dict[str, Any]:
     return {
         "id": category.id,
         "label": category.label,
         "words": category.words,
+        "given": bool(category.given),
+        "proposed": category.proposed,
+        "standard_id": taxonomy.given.get(category.given) or None,
         "size": category.size,
-        "ads": [{"id": ad.id, "title": ad.title, "url": ad.url, "status": ad.status} for ad in category.ads],
-        "children": [_as_json(child, levels - 1) for child in category.children if levels],
+        "ads": [_ad_as_json(taxonomy, ad) for ad in category.ads],
+        "children": [_as_json(taxonomy, child, levels - 1) for child in category.children if levels],
+    }
+
+
+def _ad_as_json(taxonomy: "Taxonomy", ad: "Ad") -> dict[str, Any]:
+    return {
+        "id": ad.id,
+        "title": ad.title,
+        "url": ad.url,
+        "status": ad.status,
+        "confidence": taxonomy.confidence(ad.id),
     }
 
 
@@ -116,19 +173,24 @@ def export(
         Path | None,
         typer.Option("-o", "--output", metavar="CSV", readable=False, help="In place of standard output."),
     ] = None,
+    doubtful: Doubtful = False,
 ) -> None:
     """Write each ad and its category path as CSV that is safe to open in a spreadsheet.
+
+    Ads that were filed into given categories have their confidence and standard id too.
 
     \b
     Example:
       bayleaf ads export ads.xml -o categories.csv
     """
+    from bayleaf.datasets.outputs import check_replaceable
     from bayleaf.engine.taxonomy.export import to_csv
 
     if output is None:
-        sys.stdout.write(to_csv(open_taxonomy(file)))
+        sys.stdout.write(to_csv(open_taxonomy(file), doubtful))
         return
     check_output(output, [file])
-    table = to_csv(open_taxonomy(file))
+    check_replaceable(output, "export")
+    table = to_csv(open_taxonomy(file), doubtful)
     with replacing(output) as written:  # without the mark, Excel misreads all but ASCII
         written.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))
