@@ -1,9 +1,10 @@
 """A learned site: answers what else, or what next, a visitor will view."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Literal, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.addresses import spellings
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.ranking import (
+    BY_CONTENT,
+    BY_VISITS,
+    FILLER,
     NO_PAGE,
     NO_PAGES,
     Query,
@@ -22,7 +26,13 @@ from bayleaf.engine.recommend.ranking import (
 )
 from bayleaf.engine.recommend.rules import Rules
 from bayleaf.engine.recommend.storage import StoredModel, read_model, write_model
+from bayleaf.engine.recommend.text.index import Neighbours
+from bayleaf.engine.recommend.text.words import PageWords, TermRow
 from bayleaf.engine.text import counted
+
+Basis = Literal["visits", "content", "popular", "pinned"]
+_BASES: dict[int, Basis] = {FILLER: "popular", BY_VISITS: "visits", BY_CONTENT: "content"}
+MOST_STRANGERS = 8  # of the pages in a query that the model lacks, the latest are read
 
 
 class Recommendation(NamedTuple):
@@ -31,21 +41,43 @@ class Recommendation(NamedTuple):
     probability: float
     lift: float  # the probability over what it would be without evidence
     because: str | None  # the evidence page that most drove it; None if no evidence raised it
-    support: int | None = None  # the blend's count of visits that back `because`
+    support: int | None = None  # the blend's count of visits that viewed both it and `because`
     pinned: bool = False
+    basis: Basis = "popular"
+    words: tuple[str, ...] = ()  # that it shares with `because`
+    likeness: float = 0.0  # the cosine of its words with those of `because`, if it is among the closest
+    via: tuple[str, ...] = ()  # the pages that lead to it from `because`, if nothing ties the two directly
+    image: str | None = None
+    date: str | None = None
 
     @property
     def reason(self) -> str:
         if self.pinned or not self.because:
             return "pinned" if self.pinned else "popular"
-        return f"{self.because} ({counted(self.support, 'visit')})" if self.support else self.because
+        facts = [counted(self.support, "visit")] if self.support else []
+        if self.words:
+            facts.insert(len(facts) if self.basis == "visits" else 0, f"shares {', '.join(self.words)}")
+        if self.via:
+            facts.append(f"by way of {' and '.join(self.via)}")
+        return f"{self.because} ({'; '.join(facts)})" if facts else self.because
+
+
+class _Strangers(NamedTuple):
+    """Pages of evidence that the model lacks, and that have the words of some that it knows."""
+
+    addresses: Sequence[str] = ()
+    rows: Sequence[TermRow] = ()
+    neighbours: Neighbours | None = None
+
+
+_NO_STRANGERS = _Strangers()
 
 
 class Answer(NamedTuple):
     evidence: list[str]
     unknown: list[str]
     recommendations: list[Recommendation]
-    popular: bool  # no evidence was usable, so these are just the most viewed pages
+    popular: bool  # nothing in the evidence speaks for any of them: they are filler
     notes: list[str]
 
     def to_json(self) -> dict[str, Any]:
@@ -62,8 +94,10 @@ class Model(StoredModel):
         """The `n` pages most likely to be viewed too or, with `next`, to be the next new page."""
         return self.answer(evidence, n, next).recommendations
 
-    def answer(self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False) -> Answer:
-        """`recommend`, with what became of the evidence."""
+    def answer(
+        self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False, without: Flags | None = None
+    ) -> Answer:
+        """`recommend`, with what became of the evidence. `without` flags more of `pages` to leave out."""
         if n < 1:
             raise UsageError("Ask for at least one recommendation.")
         if next and not self.ordered:
@@ -71,19 +105,64 @@ class Model(StoredModel):
                 "This model cannot tell the next page: its visits had no real click order. "
                 "Leave out `next=`, or train on a log or a table with times."
             )
-        clicks, unknown = self._resolve(evidence)
-        known = list(dict.fromkeys(clicks))
-        viewed = [self.pages[page] for page in known]
+        addresses, numbers = self._resolve(evidence)
+        clicks = [number for number in numbers if number is not None]
+        viewed, unknown, strangers = [self.pages[page] for page in dict.fromkeys(clicks)], [], _NO_STRANGERS
+        if len(clicks) < len(numbers):
+            unknown = list(
+                {each: 0 for each, number in zip(addresses, numbers, strict=True) if number is None}
+            )
+            strangers = self._read(unknown[-MOST_STRANGERS:])
+            extra = {address: number for number, address in enumerate(strangers.addresses, len(self.pages))}
+            found = map(extra.get, addresses, numbers)
+            clicks = [number for number in found if number is not None]
         pins, pinned = self._pins_besides(viewed + unknown, n) if self._pins else ([], NO_PAGES)
-        query = Query(np.array(clicks if next else sorted(known), np.int32), n, next, self._barred, pinned)
-        results = self._described(self.ranker.explained(query)) if known else self._popular(query)
+        barred = self._barred if without is None else self._barred | without
+        asked = np.array(clicks if next else sorted(set(clicks)), np.int32)
+        query = Query(asked, n, next, barred, pinned, strangers.neighbours)
+        results = self._described(self.ranker.explained(query), strangers) if clicks else self._popular(query)
         if pins:
             results = self._led_by(pins, results)[:n]
-        return Answer(viewed, unknown, results, not known, self._caveats(next) if known else [])
+        popular = not any(each.because for each in results[len(pins) :])
+        return Answer(viewed, unknown, results, popular, self._caveats(next) if clicks else [])
 
     def probabilities(self, evidence: Iterable[str]) -> Floats:
         """The network's posterior of every page, in the order of `pages`."""
-        return self.network.posteriors(as_set(np.array(self._resolve(evidence)[0])))
+        known = [number for number in self._resolve(evidence)[1] if number is not None]
+        return self.network.posteriors(as_set(np.array(known)))
+
+    def likenesses(self, pages: Sequence[str]) -> Floats:
+        """How alike each of these pages is to each in words, from 0 to 1. 0 where the model cannot tell."""
+        numbers = {
+            place: number for place, page in enumerate(pages) if (number := self.number(page)) is not None
+        }
+        table = np.zeros((len(pages), len(pages)))
+        if numbers and self.ranker.words:
+            table[np.ix_(list(numbers), list(numbers))] = self.ranker.words.cosines(list(numbers.values()))
+        return table
+
+    def likeness(self, page: str, other: str) -> float:
+        return float(self.likenesses([page, other])[0, 1])
+
+    def support(self, page: str, other: str) -> int:
+        """The visits that viewed both pages, or 0 if the model does not keep that pair."""
+        one, two = self.number(page), self.number(other)
+        return 0 if one is None or two is None else self.ranker.support(one, two)
+
+    @cached_property
+    def hubs(self) -> frozenset[str]:
+        """The pages that visitors reach from all over the site, such as those of its menu."""
+        return frozenset(self.pages[page] for page in self.ranker.hubs())
+
+    def suggestion(self, page: str, probability: float = 0.0, lift: float = 0.0) -> Recommendation:
+        """A page with its title, image and date, and no reason."""
+        image, date = self.images.get(page), self.dates.get(page)
+        return Recommendation(page, self.titles.get(page), probability, lift, None, image=image, date=date)
+
+    def name(self, address: str) -> str:
+        """The page's name, whether or not the model knows it."""
+        number = self.number(address)
+        return self.page_rule.normalise(address) or address if number is None else self.pages[number]
 
     def number(self, page: str) -> int | None:
         """Where a page, by its name or any address of it, stands in `pages`."""
@@ -126,12 +205,17 @@ class Model(StoredModel):
         return {page: number for number, page in enumerate(self.pages)}
 
     @cached_property
+    def _shares(self) -> Floats:
+        """Of the visits, for each page. Without any, the pages share alike."""
+        return (self.visits_per_page + 0.5) / (self.visit_count + 1 if self.visit_count else len(self.pages))
+
+    @cached_property
     def _priors(self) -> list[float]:
-        return cast(list[float], self.network.priors.tolist())
+        return cast(list[float], (self.network.priors if self.visit_count else self._shares).tolist())
 
     @cached_property
     def _pins(self) -> list[str]:
-        return [pin for pin in dict.fromkeys(map(self._name, self.rules.pin)) if pin not in self.gone]
+        return [pin for pin in dict.fromkeys(map(self.name, self.rules.pin)) if pin not in self.gone]
 
     @cached_property
     def _barred(self) -> Flags:
@@ -141,31 +225,35 @@ class Model(StoredModel):
 
     def _pins_besides(self, evidence: list[str], n: int) -> tuple[list[str], Ints]:
         """The pages that lead this list, and the numbers of those that the model knows."""
-        viewed = set(map(self._name, evidence))
+        viewed = set(map(self.name, evidence))
         pins = [pin for pin in self._pins if pin not in viewed][:n]
         return pins, np.array([self._numbers[pin] for pin in pins if pin in self._numbers], np.int32)
 
-    def _name(self, address: str) -> str:
-        number = self.number(address)
-        return self.page_rule.normalise(address) or address if number is None else self.pages[number]
+    def _resolve(self, evidence: Iterable[str]) -> tuple[list[str], list[int | None]]:
+        addresses = [evidence] if isinstance(evidence, str) else list(map(str, evidence))
+        return addresses, list(map(self.number, addresses))
 
-    def _resolve(self, evidence: Iterable[str]) -> tuple[list[int], list[str]]:
-        known, unknown = [], {}
-        for page in [evidence] if isinstance(evidence, str) else map(str, evidence):
-            number = self.number(page)
-            if number is None:
-                unknown[page] = True
-            else:
-                known.append(number)
-        return known, list(unknown)
+    def _read(self, addresses: list[str]) -> _Strangers:
+        names = {name: each for each in sorted(addresses) if (name := self.page_rule.normalise(each))}
+        if not (names and self.ranker.words):
+            return _NO_STRANGERS
+        rows, (similar, cosines) = self.ranker.words.read(list(names))
+        if not (kept := np.flatnonzero(cosines[:, 0]).tolist()):
+            return _NO_STRANGERS
+        addresses = list(names.values())
+        neighbours = Neighbours(similar[kept], cosines[kept])
+        return _Strangers([addresses[each] for each in kept], [rows[each] for each in kept], neighbours)
 
     def _popular(self, query: Query) -> list[Recommendation]:
-        shares = (self.visits_per_page + 0.5) / (self.visit_count + 1)
-        best = [(self.pages[page], float(shares[page])) for page in best_pages(shares, query)]
-        return [Recommendation(page, self.titles.get(page), share, 1.0, None) for page, share in best]
+        shares = self._shares
+        return [
+            self.suggestion(self.pages[page], float(shares[page]), 1.0) for page in best_pages(shares, query)
+        ]
 
-    def _described(self, ranking: list[Ranked]) -> list[Recommendation]:
-        names, title, priors, make = self.pages, self.titles.get, self._priors, Recommendation._make
+    def _described(self, ranking: list[Ranked], strangers: _Strangers) -> list[Recommendation]:
+        names, priors, make = self.pages, self._priors, Recommendation._make
+        title, image, date = self.titles.get, self.images.get, self.dates.get
+        size, words = len(names), self._shared_words(ranking, strangers) if self.ranker.words else {}
         return [
             make(
                 (
@@ -173,20 +261,43 @@ class Model(StoredModel):
                     title(name),
                     probability,
                     probability / priors[page],
-                    None if because == NO_PAGE else names[because],
+                    None
+                    if because == NO_PAGE
+                    else names[because]
+                    if because < size
+                    else strangers.addresses[because - size],
                     support or None,
                     False,
+                    _BASES[basis],
+                    words.get(page, ()),
+                    cosine,
+                    ()
+                    if first == NO_PAGE
+                    else tuple(names[each] for each in (first, second) if each != NO_PAGE),
+                    image(name),
+                    date(name),
                 )
             )
-            for page, probability, because, support in ranking
+            for page, probability, basis, because, support, cosine, first, second in ranking
         ]
 
-    @staticmethod
-    def _led_by(pins: Sequence[str], results: list[Recommendation]) -> list[Recommendation]:
-        """A pinned page that no visit has viewed yet is shown all the same."""
+    def _shared_words(self, ranking: list[Ranked], strangers: _Strangers) -> dict[int, tuple[str, ...]]:
+        """For each page that is like the evidence that drove it."""
+        words, alike = cast(PageWords, self.ranker.words), defaultdict(list)
+        shared: dict[int, tuple[str, ...]] = {}
+        for page, _, _, because, _, cosine, _, _ in ranking:
+            if cosine:
+                alike[because].append(page)
+        for because, pages in alike.items():
+            row = words.row(because) if because < len(words) else strangers.rows[because - len(words)]
+            shared.update(zip(pages, words.shared(row, pages), strict=True))
+        return shared
+
+    def _led_by(self, pins: Sequence[str], results: list[Recommendation]) -> list[Recommendation]:
+        """A pinned page that the model lacks is shown all the same."""
         rest = {result.page: result for result in results}
-        leaders = [rest.pop(pin, Recommendation(pin, None, 0.0, 0.0, None)) for pin in pins]
-        return [leader._replace(pinned=True) for leader in leaders] + list(rest.values())
+        leaders = [rest.pop(pin, self.suggestion(pin)) for pin in pins]
+        return [leader._replace(pinned=True, basis="pinned") for leader in leaders] + list(rest.values())
 
     def _caveats(self, next: bool) -> list[str]:
         caveats = []

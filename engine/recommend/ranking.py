@@ -1,8 +1,7 @@
 """What every way of recommending has in common, and the paper's way: the highest posteriors."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -10,8 +9,12 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel
 from bayleaf.engine.network.network import Network
+from bayleaf.engine.recommend.arrays import Arrays
+from bayleaf.engine.recommend.text.index import Neighbours
+from bayleaf.engine.recommend.text.words import PageWords
 
 NO_PAGE = -1
+FILLER, BY_VISITS, BY_CONTENT = range(3)
 NO_PAGES = np.empty(0, np.int32)
 
 
@@ -21,10 +24,12 @@ class Query(NamedTuple):
     next: bool
     barred: Flags  # per page: never to be recommended
     pinned: Ints = NO_PAGES  # to lead the list; they are also barred, and not evidence
+    strangers: Neighbours | None = None  # of evidence that the model lacks, numbered on from its last page
 
 
-# A page, its probability, the evidence page that most drove it or NO_PAGE, and the visits behind that or 0.
-Ranked = tuple[int, float, int, int]
+# A page, its probability and its basis; the evidence page that most drove it, the visits that viewed both,
+# and their cosine; and up to two pages that lie between them. What it lacks is NO_PAGE or 0.
+Ranked = tuple[int, float, int, int, int, float, int, int]
 
 
 NetworkLearner = Callable[..., Network]  # `learn_network`, with the user's options
@@ -42,6 +47,16 @@ class Ranker(Protocol):
     def notes(self) -> Sequence[str]:
         """What a user should know, beside the network's own notes."""
 
+    @property
+    def words(self) -> PageWords | None:
+        """None if it does not read."""
+
+    def support(self, page: int, other: int) -> int:
+        """The visits that viewed both pages, or 0 if it does not keep that pair."""
+
+    def hubs(self) -> Ints:
+        """The pages that visitors reach from all over the site."""
+
     def top(self, query: Query) -> Ints:
         """The best pages, best first."""
 
@@ -52,9 +67,7 @@ class Ranker(Protocol):
         """All that it needs beside the network."""
 
     @classmethod
-    def from_arrays(
-        cls, arrays: Mapping[str, NDArray[Any]], network: Network, ordered: bool, notes: Sequence[str]
-    ) -> Self:
+    def from_arrays(cls, arrays: Arrays, network: Network, ordered: bool, notes: Sequence[str]) -> Self:
         """Raises ValueError or KeyError for anything but a whole ranker."""
 
 
@@ -63,14 +76,19 @@ class PosteriorRanker:
     network: Network
     notes: Sequence[str] = ()
     knows_order: ClassVar[bool] = False
+    words: PageWords | None = None
+
+    def support(self, page: int, other: int) -> int:
+        return 0
+
+    def hubs(self) -> Ints:
+        return NO_PAGES
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         return {}
 
     @classmethod
-    def from_arrays(
-        cls, arrays: Mapping[str, NDArray[Any]], network: Network, ordered: bool, notes: Sequence[str]
-    ) -> Self:
+    def from_arrays(cls, arrays: Arrays, network: Network, ordered: bool, notes: Sequence[str]) -> Self:
         return cls(network)
 
     def top(self, query: Query) -> Ints:
@@ -82,7 +100,13 @@ class PosteriorRanker:
         pages = best_pages(posteriors, query)
         probabilities = posteriors[pages]
         because = _drivers(evidence, probabilities, lambda rest: self.network.posteriors(rest)[pages])
-        return list(zip(pages.tolist(), probabilities.tolist(), because.tolist(), repeat(0)))
+        because[probabilities <= self.network.priors[pages]] = NO_PAGE
+        return [
+            (page, probability, FILLER if driver == NO_PAGE else BY_VISITS, driver, 0, 0.0, NO_PAGE, NO_PAGE)
+            for page, probability, driver in zip(
+                pages.tolist(), probabilities.tolist(), because.tolist(), strict=True
+            )
+        ]
 
 
 def as_set(pages: Ints) -> Ints:

@@ -10,24 +10,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors, replacing
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.pages.rule import PageRule
+from bayleaf.engine.recommend.arrays import Arrays, into, out_of
+from bayleaf.engine.recommend.blend.migration import from_format_1
 from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.defaults import LEARNERS
 from bayleaf.engine.recommend.ranking import PosteriorRanker, Ranker
 
 FORMAT = "bayleaf model"
-VERSION = 1
+VERSION = 2
 HEADER = "model.json"
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_PACKING_RATIO = 200
 
-Arrays = Mapping[str, NDArray[Any]]
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -57,6 +57,10 @@ class StoredModel:
     page_rule: PageRule = field(default_factory=PageRule)
     ordered: bool = True
     synthetic: bool = False
+    images: Mapping[str, str] = field(default_factory=dict)
+    dates: Mapping[str, str] = field(default_factory=dict)
+    linked_from: Mapping[str, float] = field(default_factory=dict)  # as in `Visits`
+    period: tuple[int, int] | None = None  # when the first and the last visit began, in seconds since 1970
 
     @property
     def network(self) -> Network:
@@ -73,13 +77,17 @@ def write_model(model: StoredModel, path: StrPath) -> None:
         "synthetic": model.synthetic,
         "pages": model.pages,
         "titles": dict(model.titles),
+        "images": dict(model.images),
+        "dates": dict(model.dates),
+        "linked_from": dict(model.linked_from),
+        "period": model.period,
         "gone": sorted(model.gone),
         "page_rule": model.page_rule.to_json(),
         "network": model.network.facts,
         model.learner: {"notes": model.ranker.notes},
     }
-    arrays = {"visits_per_page": model.visits_per_page} | _into("network", model.network.to_arrays())
-    arrays |= _into(model.learner, model.ranker.to_arrays())
+    arrays = {"visits_per_page": model.visits_per_page} | into("network", model.network.to_arrays())
+    arrays |= into(model.learner, model.ranker.to_arrays())
     # A bare ZipInfo carries no date, so the same model is the same bytes.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(HEADER), json.dumps(header))
@@ -97,7 +105,7 @@ def read_model(path: StrPath) -> StoredModel:
         try:
             with zipfile.ZipFile(file) as archive:
                 header = _header(archive, path)
-                return _assembled(header, _arrays(archive))
+                return _assembled(*_migrated(header, _arrays(archive)))
         except _DAMAGE as error:
             raise BayleafError(f"{path} is damaged or cut short ({error}). Train the model again.") from error
 
@@ -131,25 +139,35 @@ def _arrays(archive: zipfile.ZipFile) -> Arrays:
     }
 
 
+def _migrated(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
+    if header["version"] == 1:
+        header = header | {"images": {}, "dates": {}, "linked_from": {}, "period": None}
+        if blend := out_of("blend", arrays):
+            arrays = {**arrays, **into("blend", from_format_1(blend))}
+    return header, arrays
+
+
 def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
-    network = Network.from_arrays(_out_of("network", arrays), header["network"])
-    pages, titles = list(header["pages"]), dict(header["titles"])
+    network = Network.from_arrays(out_of("network", arrays), header["network"])
+    pages, period = list(header["pages"]), header["period"]
+    titles, images, dates = (dict(header[key]) for key in ("titles", "images", "dates"))
     if not len(pages) == len(set(pages)) == network.size == len(arrays["visits_per_page"]):
         raise ValueError("its pages and its network differ in number")
     if (
         arrays["visits_per_page"].dtype.kind != "i"
         or arrays["visits_per_page"].ndim != 1
-        or header["visits"] < 1
+        or header["visits"] < 0
     ):
         raise ValueError("its counts are not counts")
-    if not all(isinstance(text, str) for text in (*pages, *titles.values(), header["learner"])):
+    texts = (*pages, *titles.values(), *images.values(), *dates.values(), header["learner"])
+    if not all(isinstance(text, str) for text in texts):
         raise ValueError("a name is not text")
     learner, ordered = header["learner"], bool(header["ordered"])
     notes = dict(header.get(learner, {})).get("notes", [])
     return StoredModel(
         learner=learner,
         pages=pages,
-        ranker=_RANKERS[learner].from_arrays(_out_of(learner, arrays), network, ordered, notes),
+        ranker=_RANKERS[learner].from_arrays(out_of(learner, arrays), network, ordered, notes),
         visit_count=int(header["visits"]),
         visits_per_page=arrays["visits_per_page"],
         titles=titles,
@@ -157,13 +175,8 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
         page_rule=PageRule.from_json(header["page_rule"]),
         ordered=ordered,
         synthetic=bool(header["synthetic"]),
+        images=images,
+        dates=dates,
+        linked_from={page: float(share) for page, share in dict(header["linked_from"]).items()},
+        period=(int(period[0]), int(period[1])) if period else None,
     )
-
-
-def _into(folder: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
-    return {f"{folder}/{name}": array for name, array in arrays.items()}
-
-
-def _out_of(folder: str, arrays: Arrays) -> dict[str, NDArray[Any]]:
-    prefix = f"{folder}/"
-    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}

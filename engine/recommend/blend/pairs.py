@@ -1,12 +1,13 @@
 """What the blend keeps of the visits: for each page, its strongest partners and a few figures on each."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Floats, Ints, subkernel
+from bayleaf.engine.recommend.arrays import Arrays, are_rows
+
+PARTNERS = 96  # kept per page
 
 # Columns of `Pairs.measures`. All but DIRECT estimate P(partner | page), each in its own way.
 TOGETHER = 0  # every visit counts the same
@@ -24,19 +25,19 @@ FACTS = 3
 
 
 class Pairs(NamedTuple):
-    """Page `p` has the pairs `starts[p]:starts[p + 1]`, and `third_starts` gives each pair its thirds."""
+    """Page `p` has the pairs `starts[p]:starts[p + 1]`, and `triple_starts` gives each pair its triples."""
 
     starts: Ints
     partners: Ints
     visits: Ints  # that viewed both pages
     measures: Floats
-    third_starts: Ints  # only pairs whose partner is the more viewed page have thirds
-    thirds: Ints
-    third_chances: Floats  # P(third | both pages), weighted as SHORT is
+    triple_starts: Ints  # only pairs whose partner is the more viewed page have triples
+    triples: Ints
+    triple_chances: Floats  # P(third page | both pages), weighted as SHORT is
     facts: Floats
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+    def from_arrays(cls, arrays: Arrays) -> Self:
         """Raises ValueError unless the arrays fit together, since kernels check no bounds."""
         kinds = np.int64, np.int32, np.int32, np.float32, np.int64, np.int32, np.float32, np.float32
         pairs = cls(
@@ -49,22 +50,25 @@ class Pairs(NamedTuple):
         if not (
             pairs.facts.shape == (size, FACTS)
             and pairs.measures.shape in ((count, SET_MEASURES), (count, ORDER_MEASURES))
-            and _are_rows(pairs.starts, size, pairs.partners, pairs.visits, size)
-            and _are_rows(pairs.third_starts, count, pairs.thirds, pairs.third_chances, size)
+            and are_rows(pairs.starts, size, pairs.partners, pairs.visits, size)
+            and are_rows(pairs.triple_starts, count, pairs.triples, pairs.triple_chances, size)
             and all(
                 0 <= part.min(initial=0) <= part.max(initial=0) < 1e6
-                for part in (pairs.measures, pairs.third_chances, pairs.facts)
+                for part in (pairs.measures, pairs.triple_chances, pairs.facts)
             )
         ):
             raise ValueError("the blend's pairs are damaged")
         return pairs
 
 
-def _are_rows(starts: Ints, rows: int, pages: Ints, values: NDArray[Any], size: int) -> bool:
-    return bool(
-        starts.shape == (rows + 1,)
-        and starts[0] == 0
-        and pages.shape == values.shape == (starts[-1],)
-        and np.all(starts[1:] >= starts[:-1])
-        and 0 <= pages.min(initial=0) <= pages.max(initial=0) < size
+@subkernel
+def pull(measures: Floats, pair: int, next: bool) -> float:
+    """How strongly a page draws visitors to its partner."""
+    if measures.shape[1] < ORDER_MEASURES:
+        return float(measures[pair, SHORT])
+    onward = measures[pair, NEXT] + measures[pair, SOON_AFTER]
+    if next:
+        return float(onward + 0.3 * measures[pair, SHORT])
+    return float(
+        measures[pair, SHORT] + 0.15 * (onward + measures[pair, PREVIOUS] + measures[pair, SOON_BEFORE])
     )

@@ -1,7 +1,9 @@
 """Answers queries with a fitted blend."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import expm1
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,26 +11,29 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
 from bayleaf.engine.network.network import Network
-from bayleaf.engine.recommend.blend.features import (
-    SHORTLIST,
-    WHOLE_EVIDENCE,
-    Shortlist,
-    describe,
-    feature_count,
-    shortlist,
-)
-from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, Pairs
-from bayleaf.engine.recommend.blend.scoring import COUNTS, Weights, probability, score
-from bayleaf.engine.recommend.ranking import NO_PAGE, Query, Ranked
+from bayleaf.engine.recommend.arrays import Arrays, into, out_of
+from bayleaf.engine.recommend.blend.features import WHOLE_EVIDENCE, describe, feature_count
+from bayleaf.engine.recommend.blend.links import BOOST, Links
+from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, PARTNERS, SHORT, VISITS, Pairs
+from bayleaf.engine.recommend.blend.reasons import direct_reason, find_drivers, indirect_reason
+from bayleaf.engine.recommend.blend.scoring import COUNTS, TRUST, Weights, probability, score, with_counts
+from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Shortlist, shortlist
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.recommend.ranking import Query, Ranked
+from bayleaf.engine.recommend.text.index import SIMILAR
+from bayleaf.engine.recommend.text.words import PageWords
 
 QUESTIONS = ("also", "next")
+HUB_SHARE, HUB_TIMES = 0.02, 3  # of a page's onward visits, and against an even spread over the site
 
 
 @dataclass(frozen=True, eq=False)
 class Blend:
     network: Network
     pairs: Pairs
+    links: Links
     weights: Sequence[Weights]  # for each of QUESTIONS; none for the next page where clicks have no order
+    words: PageWords | None = None
     notes: Sequence[str] = ()
     knows_order: ClassVar[bool] = True
 
@@ -36,26 +41,49 @@ class Blend:
         return np.array([page for page, *_ in self.explained(query)], np.int32)
 
     def explained(self, query: Query) -> list[Ranked]:
-        evidence, n, next, barred, pinned = query
-        posteriors = self.network.posteriors(evidence)
-        return _rank(
-            *self.pairs, *self.weights[next], posteriors, evidence, min(n, len(barred)), next, barred, pinned
-        )
+        evidence, n, next, barred, pinned, strangers = query
+        posteriors = self.network.posteriors(evidence[evidence < len(barred)] if strangers else evidence)
+        similar, cosines = strangers or self._no_strangers
+        asked = posteriors, evidence, similar, cosines, min(n, len(barred)), next, barred, pinned
+        return _rank(*self._tables[next] + asked)
+
+    @cached_property
+    def _tables(self) -> list[tuple[Any, ...]]:
+        return [(*self.pairs, *self.links, *weights) for weights in self.weights]
+
+    @cached_property
+    def _no_strangers(self) -> tuple[Ints, Floats]:
+        return self.links.similar[:0], self.links.cosines[:0]
+
+    def support(self, page: int, other: int) -> int:
+        for one, two in ((page, other), (other, page)):
+            span = slice(self.pairs.starts[one], self.pairs.starts[one + 1])
+            if len(found := self.pairs.visits[span][self.pairs.partners[span] == two]):
+                return int(found[0])
+        return 0
+
+    def hubs(self) -> Ints:
+        """Those that take a marked share of the onward visits of most pages."""
+        paired = max(int(np.count_nonzero(np.diff(self.pairs.starts))), 1)
+        marked = self.pairs.measures[:, SHORT] >= max(HUB_SHARE, HUB_TIMES / paired)
+        return np.flatnonzero(np.bincount(self.pairs.partners[marked]) > paired / 2)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        arrays = self.pairs._asdict()
+        arrays = self.pairs._asdict() | self.links._asdict()
         for question, weights in zip(QUESTIONS, self.weights, strict=False):
             arrays |= {f"{question}_{name}": array for name, array in weights._asdict().items()}
-        return arrays
+        return arrays | into("words", self.words.to_arrays() if self.words else {})
 
     @classmethod
-    def from_arrays(
-        cls, arrays: Mapping[str, NDArray[Any]], network: Network, ordered: bool, notes: Sequence[str]
-    ) -> Self:
+    def from_arrays(cls, arrays: Arrays, network: Network, ordered: bool, notes: Sequence[str]) -> Self:
         """Raises ValueError or KeyError for anything but a whole blend."""
         pairs = Pairs.from_arrays(arrays)
         if len(pairs.facts) != network.size or ordered != (pairs.measures.shape[1] == ORDER_MEASURES):
             raise ValueError("the blend belongs to another network")
+        links, read = Links.from_arrays(arrays, network.size), out_of("words", arrays)
+        words = PageWords.from_arrays(read, network.size) if read else None
+        if links.similar.shape[1] != (SIMILAR if words else 0):
+            raise ValueError("the blend's links belong to other words")
         weights = [
             Weights(
                 *(np.ascontiguousarray(arrays[f"{question}_{name}"], np.float32) for name in Weights._fields)
@@ -63,8 +91,8 @@ class Blend:
             for question in QUESTIONS[: 1 + ordered]
         ]
         for each in weights:
-            each.check(feature_count(pairs))
-        return cls(network, pairs, weights, [str(note) for note in notes])
+            each.check(feature_count(pairs, links))
+        return cls(network, pairs, links, weights, words, [str(note) for note in notes])
 
 
 @kernel
@@ -73,60 +101,81 @@ def _rank(
     partners: Ints,
     visits: Ints,
     measures: Floats,
-    third_starts: Ints,
-    thirds: Ints,
-    third_chances: Floats,
+    triple_starts: Ints,
+    triples: Ints,
+    triple_chances: Floats,
     facts: Floats,
+    covisited: Ints,
+    covisit_chances: Floats,
+    similar: Ints,
+    cosines: Floats,
+    traits: Floats,
     layer: Floats,
     knots: Floats,
     curves: Floats,
+    counting: Floats,
     posteriors: Floats,
     clicks: Ints,
+    strangers: Ints,
+    stranger_cosines: Floats,
     n: int,
     next: bool,
     barred: Flags,
     pinned: Ints,
 ) -> list[Ranked]:
-    # The pairs come as single arrays, because Numba takes longer to recognise a tuple than to rank.
-    pairs = Pairs(starts, partners, visits, measures, third_starts, thirds, third_chances, facts)
-    listed = shortlist(pairs, clicks, next, barred, pinned, max(SHORTLIST, n) + len(pinned))
+    # The tables come as single arrays, because Numba takes longer to recognise a tuple than to rank.
+    pairs = Pairs(starts, partners, visits, measures, triple_starts, triples, triple_chances, facts)
+    links = Links(covisited, covisit_chances, similar, cosines, traits)
+    weights = Weights(layer, knots, curves, counting)
+    pins, count = len(pinned), max(SHORTLIST, n) + len(pinned)
+    listed = shortlist(pairs, links, clicks, strangers, stranger_cosines, next, barred, pinned, count)
     places = np.empty(len(listed.pages), np.int32)
     for place in range(len(places)):
         places[place] = place
     rows = np.empty((len(places), len(layer) - 2), np.float32)
-    describe(pairs, listed, posteriors, places, WHOLE_EVIDENCE, rows)
+    describe(pairs, links, listed, posteriors, next, places, WHOLE_EVIDENCE, rows)
     scores = score(layer, rows)
-    for place in range(len(pinned), len(places)):
-        rank = place
-        while rank > len(pinned) and scores[places[rank - 1]] < scores[place]:
-            places[rank] = places[rank - 1]
-            rank -= 1
-        places[rank] = place
+    for place, page in enumerate(listed.pages):
+        scores[place] += traits[page, BOOST]
+    _sort(places[pins:], scores)
+
+    chances, curve = np.empty(len(places), np.float32), curves[min(listed.viewed, COUNTS) - 1]
+    for place in places[: max(n, pins + LIST_LENGTH)]:
+        chances[place] = probability(knots, curve, scores[place], rows[place])
+        if listed.viewed == 1 and not next:
+            chances[place] = _counted_chance(pairs, listed, place, chances[place], counting[TRUST])
+    # The scores choose the list and the probabilities order it. No later page may claim more.
+    _sort(places[pins : pins + LIST_LENGTH], chances)
     best = places[:n]
-    drivers = _drivers(pairs, listed, posteriors, layer, best)
-    results, curve = [], curves[min(listed.viewed, COUNTS) - 1]
-    for rank, place in enumerate(best):
-        driver = drivers[rank]
-        because = NO_PAGE if driver < 0 else listed.evidence[driver]
-        support = 0 if driver < 0 else visits[listed.links[place, driver]]
-        results.append(
-            (listed.pages[place], probability(knots, curve, scores[place], rows[place]), because, support)
-        )
+    for rank in range(pins + LIST_LENGTH, len(best)):
+        chances[best[rank]] = min(chances[best[rank]], chances[best[rank - 1]])
+
+    results = []
+    for rank, driver in enumerate(find_drivers(pairs, links, weights, listed, posteriors, next, best)):
+        place = best[rank]
+        if driver < 0:
+            reason = indirect_reason(pairs, listed, place)
+        else:
+            reason = direct_reason(pairs, weights, listed, next, place, driver)
+        results.append((listed.pages[place], float(chances[place]), *reason))
     return results
 
 
 @subkernel
-def _drivers(pairs: Pairs, listed: Shortlist, posteriors: Floats, layer: Floats, places: Ints) -> Ints:
-    """For each place, the evidence paired with it without which its score is lowest, or -1."""
-    drivers, lowest = np.empty(len(places), np.int32), np.empty(len(places), np.float32)
-    for rank in range(len(places)):
-        drivers[rank], lowest[rank] = -1, np.inf
-    rows, without = np.empty((len(places), len(layer) - 2), np.float32), np.zeros(len(places), np.float32)
-    for one in range(len(listed.evidence)):
-        if len(listed.evidence) > 1:
-            describe(pairs, listed, posteriors, places, one, rows)
-            without = score(layer, rows)
-        for rank, place in enumerate(places):
-            if listed.links[place, one] >= 0 and without[rank] < lowest[rank]:
-                drivers[rank], lowest[rank] = one, without[rank]
-    return drivers
+def _sort(places: Ints, values: Floats) -> None:
+    """By falling value. Equals keep their order."""
+    for done in range(1, len(places)):
+        rank, place = done, places[done]
+        while rank and values[places[rank - 1]] < values[place]:
+            places[rank] = places[rank - 1]
+            rank -= 1
+        places[rank] = place
+
+
+@subkernel
+def _counted_chance(pairs: Pairs, listed: Shortlist, place: int, guess: float, trust: float) -> float:
+    """With one page of evidence, the visits that it had can be counted."""
+    page, pair, visits = listed.evidence[0], listed.pairs[place, 0], expm1(listed.facts[0, VISITS])
+    if pair < 0 and visits > 0 and pairs.starts[page + 1] - pairs.starts[page] >= PARTNERS - 1:
+        return guess  # the pair may have been cut
+    return min(with_counts(guess, pairs.visits[pair] if pair >= 0 else 0, visits, trust), 1 - 1e-6)

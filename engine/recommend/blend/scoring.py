@@ -14,14 +14,20 @@ CONTEXT = (COUNT, ITS_REACH, ITS_VISITS)
 PIECES = 4
 COUNTS = 3  # one page of evidence, two, and more are calibrated apart
 
+# Entries of `Weights.counting`.
+TRUST = 0  # what a counted pair weighs against the curve's probability, which counts as one
+CHANCE = 1  # one over the site's visits: times the visits of two pages, how many view both by chance
+COUNTING = 2
+
 
 class Weights(NamedTuple):
     layer: Floats  # a row per feature, then the units' biases, then their weights in the score
     knots: Floats  # the scores at which each piece of a calibration curve begins and ends
     curves: Floats  # by evidence count, log odds per unit of: the score within each piece, CONTEXT, and 1
+    counting: Floats
 
     def check(self, features: int) -> None:
-        shapes = (features + 2, UNITS), (PIECES + 1,), (COUNTS, PIECES + len(CONTEXT) + 1)
+        shapes = (features + 2, UNITS), (PIECES + 1,), (COUNTS, PIECES + len(CONTEXT) + 1), (COUNTING,)
         if not all(
             part.shape == shape and np.isfinite(part).all() for part, shape in zip(self, shapes, strict=True)
         ):
@@ -56,3 +62,9 @@ def probability(knots: Floats, curve: Floats, page_score: float, row: Floats) ->
     for place, feature in enumerate(CONTEXT):
         odds += curve[PIECES + place] * row[feature]
     return 1 / (1 + exp(-min(max(odds, -30.0), 30.0)))
+
+
+@subkernel
+def with_counts(guess: float, both: float, visits: float, trust: float) -> float:
+    """The share of a page's `visits` that viewed `both` pages, drawn towards the guess while they are few."""
+    return (trust * both + 1) / (trust * visits + 1 / guess)

@@ -26,7 +26,7 @@ def kept_pairs(visits):
 
 
 @given(SITES)
-def test_pairs_and_thirds_equal_plain_counting(rows):
+def test_pairs_and_triples_equal_plain_counting(rows):
     visits = Visits.from_lists(rows).most_viewed()
     pairs, numbers = kept_pairs(visits)
     together = Counter(pair for row in rows for pair in permutations(set(row), 2))
@@ -37,7 +37,7 @@ def test_pairs_and_thirds_equal_plain_counting(rows):
     assert {
         (*pair, visits.pages[third])
         for pair, i in numbers.items()
-        for third in pairs.thirds[pairs.third_starts[i] : pairs.third_starts[i + 1]]
+        for third in pairs.triples[pairs.triple_starts[i] : pairs.triple_starts[i + 1]]
     } == {(a, b, c) for (a, b, c), count in triples.items() if count > 1 and rank(b) < rank(a)}
 
 

@@ -41,8 +41,8 @@ def test_a_spreadsheet_is_not_a_model(samples):
 
 
 def test_a_newer_version_asks_for_an_upgrade(saved):
-    rewrite(saved, "model.json", lambda data: json.dumps(json.loads(data) | {"version": 2}))
-    with pytest.raises(BayleafError, match=r"version 2.*Upgrade"):
+    rewrite(saved, "model.json", lambda data: json.dumps(json.loads(data) | {"version": 3}))
+    with pytest.raises(BayleafError, match=r"version 3.*Upgrade"):
         load_model(saved)
 
 

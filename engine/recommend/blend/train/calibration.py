@@ -3,15 +3,17 @@
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats
+from bayleaf.engine.recommend.blend.features import STEP
 from bayleaf.engine.recommend.blend.scoring import CONTEXT, COUNTS, PIECES, Weights, score
-from bayleaf.engine.recommend.blend.train.examples import STEP, Examples
+from bayleaf.engine.recommend.blend.train.examples import Examples
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 
-PULL = 10.0  # of a prior on each coefficient
+PULL, LEVEL_PULL = 10.0, 0.5  # of a prior on each coefficient, and on the level that all curves share
+COUNTED_PAIRS = 3  # say as much about a probability as the curve does
 LEAST_SLOPE = 0.05  # so that a higher score is always a higher probability
 
 
-def calibrated(layer: Floats, examples: Examples) -> Weights:
+def calibrated(layer: Floats, examples: Examples, visits: int) -> Weights:
     scores = score(layer, examples.rows.reshape(-1, examples.rows.shape[2]) * STEP).reshape(
         examples.listed.shape
     )
@@ -25,25 +27,29 @@ def calibrated(layer: Floats, examples: Examples) -> Weights:
     inputs, hits = np.column_stack((inputs - centre, np.ones(len(inputs)))), examples.hits[shown]
 
     # Each evidence count starts from the curve of them all, and leaves it as far as its own queries say.
-    shared = _logistic(inputs, hits, np.array([1.0] * PIECES + [0] * len(CONTEXT) + [-1]))
+    # Before any query, a score is taken for the log of a probability, a little low.
+    level = centre[:PIECES].sum() - knots[1:-1].sum() + 1
+    shared = _logistic(inputs, hits, np.array([1.0] * PIECES + [0] * len(CONTEXT) + [level]), LEVEL_PULL)
     groups = np.minimum(examples.viewed, COUNTS)[np.nonzero(shown)[0]] - 1
     curves = np.array(
-        [_logistic(inputs[groups == each], hits[groups == each], shared) for each in range(COUNTS)]
+        [_logistic(inputs[groups == each], hits[groups == each], shared, PULL) for each in range(COUNTS)]
     )
     curves[:, -1] -= curves[:, :-1] @ centre
-    return Weights(layer, knots.astype(np.float32), curves.astype(np.float32))
+    counting = np.array([1 / COUNTED_PAIRS, 1 / max(visits, 1)], np.float32)
+    return Weights(layer, knots.astype(np.float32), curves.astype(np.float32), counting)
 
 
-def _logistic(inputs: Floats, hits: Flags, prior: Floats) -> Floats:
+def _logistic(inputs: Floats, hits: Flags, prior: Floats, level_pull: float) -> Floats:
     """Newton's method. A slope that falls too low is held at the least one."""
-    fitted, free = np.zeros(len(prior)), np.ones(len(prior), bool)
-    for turn in range(10):
+    fitted, free = np.append(np.zeros(len(prior) - 1), max(prior[-1], -3)), np.ones(len(prior), bool)
+    pulls = np.append(np.full(len(prior) - 1, PULL), level_pull)
+    for turn in range(12):
         chances = 1 / (1 + np.exp(-np.clip(inputs @ fitted, -30, 30)))
-        slope = (chances - hits) @ inputs + PULL * (fitted - prior)
-        curvature = (inputs.T * (chances * (1 - chances))) @ inputs + PULL * np.eye(len(prior))
+        slope = (chances - hits) @ inputs + pulls * (fitted - prior)
+        curvature = (inputs.T * (chances * (1 - chances))) @ inputs + np.diag(pulls)
         step = np.linalg.solve(curvature[free][:, free], slope[free])
         fitted[free] -= step / max(np.abs(step).max(), 1)  # a long step can overshoot for good
-        if turn >= 4:
+        if turn >= 5:
             free[:PIECES] = fitted[:PIECES] > LEAST_SLOPE
             fitted[~free] = LEAST_SLOPE
     return fitted

@@ -10,6 +10,7 @@ from bayleaf.engine.recommend.blend.pairs import (
     DIRECT,
     NEXT,
     ORDER_MEASURES,
+    PARTNERS,
     PREVIOUS,
     SET_MEASURES,
     SHORT,
@@ -23,9 +24,8 @@ from bayleaf.engine.recommend.blend.selection import keep_largest
 from bayleaf.engine.recommend.blend.train.views import Views, indexed
 from bayleaf.engine.visits import Visits
 
-PARTNERS = 96  # kept per page
-THIRDS = 16  # kept per pair
-SHORT_VISIT = 16  # pages; only visits up to this length count towards thirds
+TRIPLES = 16  # kept per pair
+SHORT_VISIT = 16  # pages; only visits up to this length count towards triples
 WINDOW, FADING = 10, 0.7  # how many clicks "soon" covers, and the weight that each one further off keeps
 CORE, RIDGE = 500, 300.0  # how many of the most viewed pages the regression covers, and its penalty
 BLOCK = 1024  # pages per call of the kernel
@@ -38,9 +38,9 @@ class _PairBlock(NamedTuple):
     partners: Ints
     visits: Ints
     measures: Floats
-    third_lengths: Ints
-    thirds: Ints
-    third_chances: Floats
+    triple_lengths: Ints
+    triples: Ints
+    triple_chances: Floats
 
 
 def count_pairs(visits: Visits, progress: Progress) -> Pairs:
@@ -51,7 +51,7 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     for first in range(0, size, BLOCK):
         progress.step("Counting pairs", first, size)
         blocks.append(_block(views, range(size)[first : first + BLOCK], width, together))
-    lengths, partners, counts, measures, third_counts, thirds, chances = map(
+    lengths, partners, counts, measures, triple_counts, triples, chances = map(
         np.concatenate, zip(*blocks, strict=True)
     )
     starts = np.append(0, np.cumsum(lengths))
@@ -59,8 +59,8 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     owners = np.repeat(np.arange(len(together)), lengths[: len(together)])
     measures[:, DIRECT] = 1
     measures[core, DIRECT] = _direct_links(together, visits.visits_per_page)[owners[core], partners[core]]
-    third_starts = np.append(0, np.cumsum(third_counts))
-    return Pairs(starts, partners, counts, measures, third_starts, thirds, chances, _facts(visits))
+    triple_starts = np.append(0, np.cumsum(triple_counts))
+    return Pairs(starts, partners, counts, measures, triple_starts, triples, chances, _facts(visits))
 
 
 def _block(views: Views, pages: range, width: int, together: Floats) -> _PairBlock:
@@ -70,12 +70,12 @@ def _block(views: Views, pages: range, width: int, together: Floats) -> _PairBlo
         partners=np.zeros(room, np.int32),
         visits=np.zeros(room, np.int32),
         measures=np.zeros((room, width), np.float32),
-        third_lengths=np.zeros(room, np.int32),
-        thirds=np.zeros(room * THIRDS, np.int32),
-        third_chances=np.zeros(room * THIRDS, np.float32),
+        triple_lengths=np.zeros(room, np.int32),
+        triples=np.zeros(room * TRIPLES, np.int32),
+        triple_chances=np.zeros(room * TRIPLES, np.float32),
     )
-    pairs, thirds = _count(views, pages.start, block, np.zeros((size + 1, width)), together)
-    lengths = len(pages), pairs, pairs, pairs, pairs, thirds, thirds
+    pairs, triples = _count(views, pages.start, block, np.zeros((size + 1, width)), together)
+    lengths = len(pages), pairs, pairs, pairs, pairs, triples, triples
     return _PairBlock._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
 
 
@@ -98,11 +98,11 @@ def _direct_links(together: Floats, counts: Ints) -> Floats:
 
 @kernel
 def _count(views: Views, first: int, block: _PairBlock, sums: Floats, together: Floats) -> tuple[int, int]:
-    """Fill the block for the pages from `first` on, and return how many pairs and thirds it holds."""
-    lengths, partners, counts, measures, third_counts, thirds, chances = block
+    """Fill the block for the pages from `first` on, and return how many pairs and triples it holds."""
+    lengths, partners, counts, measures, triple_counts, triples, chances = block
     size, width, totals = len(sums), sums.shape[1], sums[-1]  # the last row is no page
     strength, met, slots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.int32)
-    pair = third = 0
+    pair = triple = 0
     for page in range(first, first + len(lengths)):
         found = _sum_visits(views, page, sums, met)
         if width == ORDER_MEASURES:
@@ -131,10 +131,16 @@ def _count(views: Views, first: int, block: _PairBlock, sums: Floats, together: 
             for column in range(width):
                 sums[met[place], column] = 0
         lengths[page - first] = pair - begin
-        third += _count_thirds(
-            views, page, partners[begin:pair], slots, third_counts[begin:], thirds[third:], chances[third:]
+        triple += _count_triples(
+            views,
+            page,
+            partners[begin:pair],
+            slots,
+            triple_counts[begin:],
+            triples[triple:],
+            chances[triple:],
         )
-    return pair, third
+    return pair, triple
 
 
 @subkernel
@@ -181,8 +187,8 @@ def _sum_clicks(views: Views, page: int, sums: Floats) -> None:
 
 
 @subkernel
-def _count_thirds(
-    views: Views, page: int, partners: Ints, slots: Ints, third_counts: Ints, thirds: Ints, chances: Floats
+def _count_triples(
+    views: Views, page: int, partners: Ints, slots: Ints, triple_counts: Ints, triples: Ints, chances: Floats
 ) -> int:
     """For `page` with each more viewed partner, the other partners that two or more short visits added."""
     count = len(partners)
@@ -211,9 +217,9 @@ def _count_thirds(
             for other in range(count):
                 present[found] = other
                 found += (seen[slot, other] > 1) & (other != slot)
-            third_counts[slot] = keep_largest(present, weights[slot], found, THIRDS)
-            for other in present[: third_counts[slot]]:
-                thirds[written], chances[written] = (
+            triple_counts[slot] = keep_largest(present, weights[slot], found, TRIPLES)
+            for other in present[: triple_counts[slot]]:
+                triples[written], chances[written] = (
                     partners[other],
                     weights[slot, other] / (seen[slot, slot] + 3),
                 )

@@ -6,23 +6,22 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats, Ints, kernel
+from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
     LEAST_POSTERIOR,
     POSTERIOR,
-    SHORTLIST,
-    WHOLE_EVIDENCE,
-    describe,
+    STEP,
+    describe_queries,
     feature_count,
-    shortlist,
 )
+from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
+from bayleaf.engine.recommend.blend.shortlist import SHORTLIST
 from bayleaf.engine.recommend.blend.train.queries import Queries
 
 CHUNK = 1000  # queries per call of the kernel
-STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
 
 
 class Examples(NamedTuple):
@@ -37,18 +36,33 @@ class Examples(NamedTuple):
         return cls(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
 
 
-def prepare(queries: Queries, network: Network, pairs: Pairs, pool: Executor, progress: Progress) -> Examples:
+def prepare(
+    queries: Queries,
+    network: Network,
+    pairs: Pairs,
+    links: Links,
+    barred: Flags,
+    pool: Executor,
+    progress: Progress,
+) -> Examples:
     """The pool describes the queries, while this thread follows with the network's posteriors."""
     offsets, clicks = queries.evidence.offsets.astype(np.int64), queries.evidence.views.astype(np.int32)
     count, length = len(queries.evidence), min(SHORTLIST, network.size)
-    rows = np.zeros((count, length, feature_count(pairs)), np.int16)
+    rows = np.zeros((count, length, feature_count(pairs, links)), np.int16)
     pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
-    barred = np.zeros(network.size, bool)
 
     def describe_chunk(first: int) -> int:
         chunk = slice(first, first + CHUNK)
-        _describe_all(
-            pairs, offsets[first:], clicks, queries.next, barred, network.priors, rows[chunk], pages[chunk]
+        describe_queries(
+            pairs,
+            links,
+            offsets[first:],
+            clicks,
+            queries.next,
+            barred,
+            network.priors,
+            rows[chunk],
+            pages[chunk],
         )
         return first
 
@@ -66,27 +80,3 @@ def prepare(queries: Queries, network: Network, pairs: Pairs, pool: Executor, pr
     return Examples(
         rows, listed, hits, np.diff(queries.evidence.matrix.indptr), np.diff(queries.wanted.offsets)
     )
-
-
-@kernel
-def _describe_all(
-    pairs: Pairs,
-    offsets: Ints,
-    clicks: Ints,
-    next: bool,
-    barred: Flags,
-    priors: Floats,
-    rows: Ints,
-    pages: Ints,
-) -> None:
-    places, exact = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, rows.shape[2]), np.float32)
-    for number in range(len(rows)):
-        listed = shortlist(
-            pairs, clicks[offsets[number] : offsets[number + 1]], next, barred, clicks[:0], SHORTLIST
-        )
-        for place in range(len(listed.pages)):
-            places[place], pages[number, place] = place, listed.pages[place]
-        describe(pairs, listed, priors, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
-        for place in range(len(listed.pages)):
-            for feature in range(rows.shape[2]):
-                rows[number, place, feature] = exact[place, feature] / STEP

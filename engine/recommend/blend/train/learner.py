@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import partial
+from itertools import cycle
 from math import ceil
 
 import numpy as np
@@ -10,14 +12,19 @@ from threadpoolctl import threadpool_limits
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.blend.links import Links
+from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, SET_MEASURES, Pairs
 from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.blend.scoring import Weights
 from bayleaf.engine.recommend.blend.train.calibration import calibrated
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
 from bayleaf.engine.recommend.blend.train.examples import Examples, prepare
+from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT, prefixes, sets_to_calibrate, sets_to_rank
 from bayleaf.engine.recommend.ranking import NetworkLearner
+from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
+from bayleaf.engine.recommend.text.words import PageWords
 from bayleaf.engine.visits import Visits
 
 CRAWL = 1_000  # pages; a longer visit is left out of the pairs
@@ -28,6 +35,7 @@ MOST_HELD_OUT = 30_000  # visits in a fold
 SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
 CALIBRATION_QUERIES = 3_000
 FEWEST_TO_FIT = 300  # visits of two or more pages
+LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.2  # the share of the pages that a fold treats as new
 
 TreeLearner = Callable[[Visits, Progress], Network]
 
@@ -38,21 +46,33 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
 
     crawls = np.diff(visits.matrix.indptr) > CRAWL
     usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
+    words = PageWords.of(visits, progress)
+    neighbours = words.neighbours(progress) if words else no_neighbours(len(visits.pages))
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
-        examples, held_out = _examples(usable, learn_tree, pool, progress)
+        examples, held_out = _examples(usable, neighbours, learn_tree, pool, progress)
         network = pool.submit(learn_tree, visits, progress.quiet())
-        pairs = pool.submit(count_pairs, usable, progress.quiet())
-        job = (
-            pool.submit(_weights, examples[2:], True, held_out, progress.quiet()) if visits.ordered else None
-        )
-        weights = [_weights(examples[:2], False, held_out, progress), *([job.result()] if job else [])]
-    note = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
-    return Blend(network.result(), pairs.result(), weights, [note] if held_out < FEWEST_TO_FIT else [])
+        counted = pool.submit(_counted, usable, neighbours, progress.quiet())
+        fit = partial(_weights, usable, held_out)
+        job = pool.submit(fit, examples[2:], progress.quiet()) if visits.ordered else None
+        weights = [fit(examples[:2], progress), *([job.result()] if job else [])]
+    return Blend(network.result(), *counted.result(), weights, words, _notes(len(visits), held_out))
+
+
+def _counted(visits: Visits, neighbours: Neighbours, progress: Progress) -> tuple[Pairs, Links]:
+    pairs = count_pairs(visits, progress)
+    return pairs, link(pairs, neighbours, trend_boosts(visits))
+
+
+def _notes(visits: int, held_out: int) -> list[str]:
+    if not visits:
+        return ["With no visits, the blend ranks by words alone, and its probabilities are guesses."]
+    fixed = f"With under {FEWEST_TO_FIT} visits of two or more pages, the blend uses fixed weights."
+    return [fixed] if held_out < FEWEST_TO_FIT else []
 
 
 def _examples(
-    visits: Visits, learn_tree: TreeLearner, pool: Executor, progress: Progress
+    visits: Visits, neighbours: Neighbours, learn_tree: TreeLearner, pool: Executor, progress: Progress
 ) -> tuple[list[Examples], int]:
     """For each kind of query, examples to rank by and to calibrate by; and how many visits they are from."""
     lengths = np.diff(visits.matrix.indptr)
@@ -65,13 +85,22 @@ def _examples(
         draws += [(prefixes, SET_QUERIES), (prefixes, CALIBRATION_QUERIES)]
     parts: list[list[Examples]] = [[] for _ in draws]
     random, held_out = np.random.default_rng(0), 0
+    unviewed = np.mean(visits.visits_per_page == 0)
+    hidden_share = np.clip(unviewed, LEAST_HIDDEN, MOST_HIDDEN) if neighbours.cosines.any() else 0
     for fold in range(folds):
         rows = np.arange(fold, len(visits), FOLDS)[:MOST_HELD_OUT]
         held, rest = visits.take(rows), visits.take(np.delete(np.arange(len(visits)), rows))
+        # Some pages lose their visits, to teach the weights what words are worth for a new page.
+        hidden = random.random(len(visits.pages)) < hidden_share
+        rest = rest.keeping(~hidden[rest.views])
         tree = pool.submit(learn_tree, rest, progress.quiet())
-        pairs, network = count_pairs(rest, progress), tree.result()
-        for part, (draw, count) in zip(parts, draws, strict=True):
-            part.append(prepare(draw(held, count // folds, random), network, pairs, pool, progress))
+        pairs = count_pairs(rest, progress)
+        links, network = link(pairs, neighbours), tree.result()
+        # Probabilities are for the site as it is, so there the hidden pages take no part.
+        cases = cycle([(held, np.zeros_like(hidden)), (held.keeping(~hidden[held.views]), hidden)])
+        for part, (draw, count), (asked, barred) in zip(parts, draws, cases, strict=False):
+            queries = draw(asked, count // folds, random)
+            part.append(prepare(queries, network, pairs, links, barred, pool, progress))
         held_out += int(np.sum(lengths[rows] > 1))
     return [Examples.joined(parts.pop(0)) for _ in draws], held_out
 
@@ -84,9 +113,9 @@ def _folds(lengths: Ints) -> int:
     return min(ceil(max(for_any, min(for_long, affordable))), FOLDS)
 
 
-def _weights(examples: list[Examples], next: bool, visits: int, progress: Progress) -> Weights:
+def _weights(visits: Visits, held_out: int, examples: list[Examples], progress: Progress) -> Weights:
     to_rank, to_calibrate = examples
-    layer = fixed_layer(to_rank.rows.shape[2], next)
-    if visits >= FEWEST_TO_FIT:
-        layer = fit_layer(to_rank, layer[:-2, -2], visits, progress)
-    return calibrated(layer, to_calibrate)
+    layer = fixed_layer(to_rank.rows.shape[2], ORDER_MEASURES if visits.ordered else SET_MEASURES)
+    if held_out >= FEWEST_TO_FIT:
+        layer = fit_layer(to_rank, layer[:-2, -2], held_out, progress)
+    return calibrated(layer, to_calibrate, len(visits))

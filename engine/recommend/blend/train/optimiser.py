@@ -5,38 +5,25 @@ import numpy as np
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
-    FADED_MEAN,
-    FIRST,
     GENERAL,
-    GEOMETRIC_MEAN,
-    MEAN,
-    OWN_VISITS,
-    POSTERIOR,
+    OWN_SHARE,
+    ROUGH,
+    STEP,
     SUMMARIES,
 )
-from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
 from bayleaf.engine.recommend.blend.scoring import UNITS
-from bayleaf.engine.recommend.blend.train.examples import STEP, Examples
+from bayleaf.engine.recommend.blend.train.examples import Examples
 
 EPOCHS, BATCH, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
 LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
-DECAY = 1.5  # over the number of held-out visits
+DECAY = 3.0  # over the number of held-out visits
 
 
-def fixed_layer(features: int, next: bool) -> Floats:
-    """A log-linear score that needs no fitting: mostly length-weighted co-visits, or the last clicks."""
+def fixed_layer(features: int, measures: int) -> Floats:
+    """A score that needs no fitting: the log of the rough sum, leaning a little towards popular pages."""
     weights = np.zeros(features, np.float32)
-    also = {(SHORT, MEAN): 0.5, (TOGETHER, MEAN): 0.3, (SHORT, GEOMETRIC_MEAN): 0.15}
-    onward = {
-        (NEXT, FIRST): 0.3,
-        (NEXT, FADED_MEAN): 0.15,
-        (SOON_AFTER, FADED_MEAN): 0.25,
-        (SHORT, FADED_MEAN): 0.25,
-    }
-    for (measure, summary), weight in (onward if next else also).items():
-        weights[GENERAL + SUMMARIES * measure + summary] = weight
-    weights[POSTERIOR] = weights[OWN_VISITS] = 0.05
+    weights[GENERAL + SUMMARIES * measures + ROUGH], weights[OWN_SHARE] = 1, 0.2
     layer = np.zeros((features + 2, UNITS), np.float32)
     layer[:, -2] = *weights, 0, 1
     layer[:, -1] = -layer[:, -2]

@@ -20,15 +20,18 @@ class Queries(NamedTuple):
 
 
 def sets_to_rank(visits: Visits, count: int, random: Generator) -> Queries:
-    """Mostly a few pages of a long visit, when there is most to suggest; also any part of any visit."""
+    """Mostly a few pages of a long visit, when there is most to suggest; also any part of any visit.
+
+    Where the visits are too few for `count` such queries, single pages of any visit make up the rest.
+    """
     lengths = np.diff(visits.matrix.indptr)
     long = _cycled(lengths >= LONG_VISIT, count * 2 // 3, 5)
     others = _cycled(lengths > 1, count - len(long), 2)
     nearly_all = random.random(len(others)) < 0.5
     sizes = np.where(nearly_all, lengths[others] - 1, random.integers(1, lengths[others]))
-    return _split(
-        visits, np.append(long, others), np.append(random.integers(1, LONG_VISIT, len(long)), sizes), random
-    )
+    singles = _cycled(lengths > 1, count - len(long) - len(others), 8)
+    sizes = np.concatenate((random.integers(1, LONG_VISIT, len(long)), sizes, np.ones(len(singles), int)))
+    return _split(visits, np.concatenate((long, others, singles)), sizes, random)
 
 
 def sets_to_calibrate(visits: Visits, count: int, random: Generator) -> Queries:

@@ -1,0 +1,157 @@
+"""Picks the few dozen pages that are worth scoring, and gathers what ties each to the evidence."""
+
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
+from bayleaf.engine.recommend.blend.links import MIX, ROUTES, VISIT_ROUTES, Links, Walk, room_to_walk, walk
+from bayleaf.engine.recommend.blend.pairs import (
+    FACTS,
+    REACH,
+    SHARE,
+    Pairs,
+    pull,
+)
+from bayleaf.engine.recommend.blend.selection import keep_largest
+
+# A NumPy number, since Numba compiles a kernel again for each plain constant that it is called with.
+SHORTLIST = cast(int, np.int64(40))
+
+MOST_EVIDENCE = 16  # the latest clicks or, of a set, the rarest pages
+PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for triples
+FADING = 0.6
+POPULAR = 0.05  # the weight of a page's popularity in the rough sum, against 1 for its pairs
+
+
+class Shortlist(NamedTuple):
+    evidence: Ints  # the most telling first
+    viewed: int  # how many pages were viewed in all
+    facts: Floats  # [evidence, fact]
+    pages: Ints
+    pairs: Ints  # [place, evidence]: the number of their pair, or -1
+    triples: Floats  # [place, evidence, later evidence]
+    cosines: Floats  # [place, evidence], where it is among the evidence's similar pages
+    slots: Ints  # per place, in the walk
+    walk: Walk
+
+
+@kernel
+def shortlist(
+    pairs: Pairs,
+    links: Links,
+    clicks: Ints,
+    strangers: Ints,
+    stranger_cosines: Floats,
+    next: bool,
+    barred: Flags,
+    pinned: Ints,
+    count: int,
+) -> Shortlist:
+    """The pinned pages, then the likeliest others by a rough sum, `count` in all if the site has so many.
+
+    Clicks numbered past the last page are on pages that the model lacks. `strangers` has their similar pages.
+    """
+    size = len(barred)
+    # Per page: 0 if unmet, below 0 for evidence, else one more than its slot, and in the end than its place.
+    marks = np.zeros(size + len(strangers), np.int32)
+    evidence, viewed = np.empty(len(clicks), np.int32), 0
+    for click in range(len(clicks) - 1, -1, -1):
+        if not marks[clicks[click]]:
+            evidence[viewed] = clicks[click]
+            viewed += 1
+            marks[clicks[click]] = -viewed
+    evidence = evidence[:MOST_EVIDENCE][:viewed]
+
+    used, width = len(evidence), links.similar.shape[1]
+    facts, weights = np.zeros((used, FACTS), np.float32), np.empty(used, np.float32)
+    similar, cosines = np.empty((used, width), np.int32), np.empty((used, width), np.float32)
+    spans, total = np.zeros((used, 2), np.int64), 0.0  # of each one's pairs
+    room = room_to_walk(links, used) + count
+    for one, page in enumerate(evidence):
+        weights[one] = weights[one - 1] * FADING if next and one else 1
+        total += weights[one]
+        facts[one, REACH] = 1
+        if page < size:
+            spans[one, 0], spans[one, 1] = pairs.starts[page], pairs.starts[page + 1]
+            room += spans[one, 1] - spans[one, 0]
+            for fact in range(FACTS):
+                facts[one, fact] = pairs.facts[page, fact]
+        for place in range(width):
+            similar[one, place] = links.similar[page, place] if page < size else strangers[page - size, place]
+            cosines[one, place] = (
+                links.cosines[page, place] if page < size else stranger_cosines[page - size, place]
+            )
+
+    routes = ROUTES if width else VISIT_ROUTES
+    met, flows = np.empty(room, np.int32), np.zeros((routes, room), np.float32)
+    reached, shares = Walk(met, flows, np.empty((routes, room), np.int32)), np.empty(used, np.float32)
+    for one in range(used):
+        met[one], shares[one] = evidence[one], weights[one] / total
+    found = walk(links, similar, cosines, shares, barred, marks, reached)
+
+    rough, order = np.zeros(room, np.float32), np.empty(room, np.int32)
+    for route in range(routes):
+        for slot in range(found):
+            rough[slot] += np.float32(total) * MIX[route] * flows[route, slot]
+    filled = 0
+    for popular in range(size):  # popular pages fill the list when the evidence leads to few others
+        if filled == count:
+            break
+        if marks[popular] >= 0 and not barred[popular]:
+            found = _meet(popular, marks, met, found)
+            rough[marks[popular] - 1] += POPULAR * (1 if next else used) * pairs.facts[popular, SHARE]
+            filled += 1
+    for one in range(used):
+        for pair in range(spans[one, 0], spans[one, 1]):
+            other = pairs.partners[pair]
+            if marks[other] >= 0 and not barred[other]:
+                found = _meet(other, marks, met, found)
+                rough[marks[other] - 1] += weights[one] * pull(pairs.measures, pair, next)
+    for slot in range(used, found):
+        order[slot - used], marks[met[slot]] = slot, 0
+    kept = keep_largest(order, rough, found - used, count - len(pinned))
+    pages, slots = np.empty(len(pinned) + kept, np.int32), np.zeros(len(pinned) + kept, np.int32)
+    for place in range(len(pages)):
+        if place >= len(pinned):  # a pinned page has the first slot, to which nothing flows
+            slots[place] = order[place - len(pinned)]
+        pages[place] = pinned[place] if place < len(pinned) else met[slots[place]]
+        marks[pages[place]] = place + 1
+
+    alike = np.zeros((len(pages), used), np.float32)
+    for one in range(used):
+        for place in range(width):
+            if cosines[one, place] > 0 and marks[similar[one, place]] > 0:
+                alike[marks[similar[one, place]] - 1, one] = cosines[one, place]
+    numbers, triples = _pairs_of(pairs, spans, marks, len(pages))
+    return Shortlist(evidence, viewed, facts, pages, numbers, triples, alike, slots, reached)
+
+
+@subkernel
+def _meet(page: int, marks: Ints, met: Ints, found: int) -> int:
+    """Give the page a slot if it has none, and return how many slots are filled."""
+    if marks[page]:
+        return found
+    met[found], marks[page] = page, found + 1
+    return found + 1
+
+
+@subkernel
+def _pairs_of(pairs: Pairs, spans: Ints, marks: Ints, places: int) -> tuple[Ints, Floats]:
+    """`Shortlist.pairs` and `Shortlist.triples`."""
+    paired = min(len(spans), PAIRED_EVIDENCE)
+    numbers = np.empty((places, len(spans)), np.int32)
+    numbers.fill(-1)
+    triples = np.zeros((places, paired, paired), np.float32)
+    for one in range(len(spans)):
+        for pair in range(spans[one, 0], spans[one, 1]):
+            mark = marks[pairs.partners[pair]]
+            if mark > 0:
+                numbers[mark - 1, one] = pair
+            elif -paired <= mark < 0 and one < paired:
+                first, second = min(one, -1 - mark), max(one, -1 - mark)
+                for triple in range(pairs.triple_starts[pair], pairs.triple_starts[pair + 1]):
+                    listed = marks[pairs.triples[triple]]
+                    if listed > 0:
+                        triples[listed - 1, first, second] = pairs.triple_chances[triple]
+    return numbers, triples

@@ -1,0 +1,54 @@
+"""Builds the links that the walk follows, and finds the pages that are rising or new."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.recommend.blend.links import BOOST, BORROWED, TRAITS, Links, fill_covisited
+from bayleaf.engine.recommend.blend.pairs import SHARE, Pairs
+from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
+from bayleaf.engine.visits import Visits
+
+COVISITED = 24  # partners kept for each page
+HALVINGS = 4  # of a visit's weight, from the latest visit to the first
+IMAGINED_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
+NEW_RATE, NEW_SECONDS = 3, 30 * 86_400  # how far above it a new page starts, and when half of that is gone
+TREND_POWER = 0.3
+
+
+def link(pairs: Pairs, neighbours: Neighbours, boosts: Floats | float = 0.0) -> Links:
+    covisited, chances = no_neighbours(len(pairs.facts), COVISITED)
+    fill_covisited(pairs, covisited, chances)
+    traits, weights = np.zeros((len(pairs.facts), TRAITS), np.float32), neighbours.cosines**2
+    shares = pairs.facts[neighbours.similar, SHARE]
+    traits[:, BORROWED] = (weights * shares).sum(axis=1) / (weights.sum(axis=1) + 0.01)
+    traits[:, BOOST] = boosts
+    return Links(covisited, chances, *neighbours, traits)
+
+
+def trend_boosts(visits: Visits) -> Floats:
+    """For each page, from its share of the latest visits over its share of all, and from its date."""
+    recent, latest = visits.visits_per_page.astype(float), None
+    if visits.starts is not None and len(visits):
+        later = 1 - np.searchsorted(np.sort(visits.starts), visits.starts) / len(visits)
+        weights = 0.5 ** (HALVINGS * later)
+        recent = visits.matrix.T @ (weights / weights.mean())
+        latest = float(visits.starts.max())
+    imagined = IMAGINED_VISITS * (1 + NEW_RATE * _newness(visits, latest))
+    return np.asarray(TREND_POWER * np.log((recent + imagined) / (visits.visits_per_page + IMAGINED_VISITS)))
+
+
+def _newness(visits: Visits, now: float | None) -> Floats:
+    """From 1 for a page of the last visit's day or later, or without times for the newest page, down to 0."""
+    dates = [visits.content[page].date if page in visits.content else "" for page in visits.pages]
+    seconds = np.array([_seconds(date) if date else -np.inf for date in dates])
+    ages = (seconds.max(initial=0) if now is None else now) - seconds
+    return np.asarray(0.5 ** (ages.clip(0) / NEW_SECONDS))
+
+
+def _seconds(date: str) -> float:
+    try:
+        return datetime.fromisoformat(date).replace(tzinfo=UTC).timestamp()
+    except ValueError:
+        return -np.inf

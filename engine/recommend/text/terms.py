@@ -1,0 +1,66 @@
+"""Turns pages' texts into weighted terms. It loads the analyser, so it is imported only to read a page."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.lexicon import Lexicon
+from bayleaf.engine.language.sparse import tally, with_values
+from bayleaf.engine.language.words import FAMILY, Analyser, find_languages
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS
+from bayleaf.engine.recommend.text.index import TermTable, heaviest
+
+PAGE_TERMS = 48  # kept for each page
+UNSHARED = 0.5  # the weight of a term that at most one page has, which is often a code
+LANGUAGE_SAMPLE = 300  # pages
+
+Fields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
+
+_analyser = cache(Analyser)
+
+
+class Uses(NamedTuple):
+    """How much each page uses each of its terms."""
+
+    terms: list[str]
+    spellings: list[str]  # the commonest of each term
+    pages: Ints
+    columns: Ints  # into `terms`
+    amounts: Floats
+
+
+def languages_of(fields: Fields) -> tuple[str, ...]:
+    return find_languages([" ".join(texts) for texts in fields[:: len(fields) // LANGUAGE_SAMPLE + 1]])
+
+
+def count_uses(fields: Fields, languages: tuple[str, ...], progress: Progress) -> Uses:
+    lexicon = Lexicon(list(zip(*fields, strict=True)), _analyser(languages), progress)
+    usable, shape = [tokens.usable() for tokens in lexicon.tokens], (len(fields), len(lexicon.terms))
+    name, folders, text = (tally(rows, lexicon.term_of[words], shape) for rows, words in usable)
+    # A name repeats its title, and a path its folders, so only in the text do repeats count.
+    amounts = np.ones(name.nnz), np.ones(folders.nnz), 1 + np.log(text.data)
+    name, folders, text = (
+        with_values(counts, weight * amount)
+        for counts, weight, amount in zip((name, folders, text), FIELD_WEIGHTS, amounts, strict=True)
+    )
+    total, terms = (name + folders + text).tocoo(), list(lexicon.terms)
+    kept = np.array([not term.startswith(FAMILY) for term in terms])[total.col]
+    spellings = lexicon.usual_spellings(np.concatenate([words for _, words in usable]))
+    return Uses(terms, spellings, total.row[kept], total.col[kept], total.data[kept])
+
+
+def rarity(users: Ints, pages: int) -> Floats:
+    """The weight of terms that so many pages have: next to nothing for one that all have."""
+    return np.asarray(np.log((pages + 1) / (users + 0.5)) * np.where(users > 1, 1, UNSHARED), np.float32)
+
+
+def weighted(uses: Uses, rarities: Floats, numbers: Ints, pages: int) -> TermTable:
+    """Each page's weightiest terms, by their `numbers`. Those below 0 only add to the length of its row."""
+    weights = uses.amounts * rarities[uses.columns]
+    weights = weights / np.sqrt(np.bincount(uses.pages, weights * weights))[uses.pages]
+    known = numbers[uses.columns] >= 0
+    return heaviest(uses.pages[known], numbers[uses.columns[known]], weights[known], pages, PAGE_TERMS)
