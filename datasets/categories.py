@@ -27,7 +27,7 @@ _COLUMNS = {
     "parent": re.compile("parent(?:id|category)?"),
     "title": re.compile("title|url"),
 }
-_WITH_ID = re.compile(r"(\d+) +- +(.+)|(gid://\S+) *: +(.+)")  # Google's lines, and Shopify's
+_WITH_ID = re.compile(r"(\d+)\s+[-–—]\s+(.+)|(gid://\S+)\s*:\s+(.+)")  # Google's lines, and Shopify's
 _ID_CELL = re.compile(r'"?\d+"?([,;])')
 _BULLET = re.compile(r"^[-*•・]\s+")
 
@@ -73,6 +73,14 @@ def _role(column: str) -> str | None:
     return next((role for role, pattern in _COLUMNS.items() if pattern.fullmatch(fold(column))), None)
 
 
+def _depth(column: str) -> int:
+    """Which level a column holds, wherever it stands."""
+    name = fold(column)
+    if name[-1].isdecimal():
+        return int(name[-1])
+    return name.count("sub") + {"department": -1, "中分類": 1, "小分類": 2}.get(name, 0)
+
+
 def _is_header(cells: list[str]) -> bool:
     roles = [_role(cell) for cell in cells if cell]
     return len(roles) > 1 and (bool({"levels", "path"} & set(roles)) or roles.count(None) < len(roles) - 1)
@@ -93,6 +101,7 @@ def _from_table(table: Table, path: StrPath) -> list[Entry]:
     levels = [column for column in table.columns if column in columns["levels"] + columns["path"][:1]]
     if any(fold(column)[-1] == "1" for column in levels):  # numbered levels hold the whole path
         levels = columns["levels"]
+    levels.sort(key=_depth)
     if not (levels := levels or columns["name"][:1]):
         raise BayleafError(f"{path} has no column of categories. Call it category.")
 

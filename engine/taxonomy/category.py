@@ -69,7 +69,7 @@ class Category:
 
 def split_path(path: str | Sequence[str]) -> Labels:
     """The labels in "Tea > Green tea", or in a list of them, tidied as they are stored."""
-    levels = re.split("[>＞]", path) if isinstance(path, str) else path
+    levels = re.split("[>＞›]", path) if isinstance(path, str) else path
     return tuple(filter(None, map(tidy_label, levels)))
 
 

@@ -30,6 +30,7 @@ def saved(tmp_path):
         "Food, drink\n\tTea\nShoes\n",
         'Our list\nLevel 1,Level 2\n"Food, drink",\n"Food, drink",Tea\nShoes,\n',
         "Category;Subcategory\nFood, drink;\nFood, drink;Tea\nShoes;\n",
+        "Tier 2;Tier 1\n;Food, drink\nTea;Food, drink\n;Shoes\n",
         "name\tparent\nFood, drink\t\nTea\tFood, drink\nShoes\t\n",
         "id;title;category\n1;Rice;Food, drink\n2;Sencha;Food, drink > Tea\n3;Boot;Shoes\n",
     ],
