@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
-from typing import Any, Self, cast
+from itertools import chain, compress
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,11 @@ from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.addresses import qualified, split_host
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.pages.naming import settle_names
+from bayleaf.engine.pages.naming import one_spelling, settle_host
+from bayleaf.engine.pages.parameters import without
+from bayleaf.engine.pages.publishing.evidence import STEP, Evidence, Requests, query_marks
+from bayleaf.engine.pages.publishing.parameters import unshared_parameters
+from bayleaf.engine.pages.publishing.verdict import Verdict, judge
 from bayleaf.engine.pages.rule import PageRule
 
 VISIT_PAUSE_SECONDS = 30 * 60
@@ -28,13 +32,14 @@ class Visits:
     views: Ints
     ordered: bool = True  # False where the input holds sets of pages, not clicks in order
     starts: Floats | None = None  # per visit, in seconds since 1970
-    visitors: Ints | None = None  # per visit, an anonymous number; None if each visit is its own visitor
+    visitors: Ints | None = None  # per visit, a number for its person; None if each visit is its own visitor
     titles: Mapping[str, str] = field(default_factory=dict)
     gone: frozenset[str] = frozenset()  # pages that the site no longer serves
     rule: PageRule = field(default_factory=PageRule)  # how `pages` were named
     synthetic: bool = False
     content: Mapping[str, PageContent] = field(default_factory=dict)
     public: frozenset[str] = frozenset()  # pages that may be published however few people viewed them
+    linked_from: Mapping[str, float] = field(default_factory=dict)  # page: the share of pages that lead to it
 
     @classmethod
     def from_lists(cls, visits: Iterable[Iterable[object]], **details: Any) -> Self:
@@ -61,7 +66,12 @@ class Visits:
 
     @classmethod
     def from_frame(
-        cls, frame: Any, visitor: str = "visitor", page: str = "page", time: str | None = None
+        cls,
+        frame: Any,
+        visitor: str = "visitor",
+        page: str = "page",
+        time: str | None = None,
+        date_order: Literal["dmy", "mdy"] | None = None,
     ) -> Self:
         """A data frame with a row per view. With times, a 30-minute pause ends a visit."""
         import pyarrow as pa
@@ -76,18 +86,43 @@ class Visits:
         table = pa.table([pa.array(frame[name], from_pandas=True) for name in columns], columns).drop_null()
         owners, addresses = (table[name].combine_chunks().dictionary_encode() for name in (visitor, page))
         who, views = np.asarray(owners.indices), np.asarray(addresses.indices, np.int32)
-        seconds = seconds_of(table[columns[2]]) if len(columns) == 3 else np.zeros(len(who))
+        seconds = seconds_of(table[columns[2]], date_order) if len(columns) == 3 else np.zeros(len(who))
+        given = [str(address) for address in addresses.dictionary.to_pylist()]
+        names = _on_their_hosts(given, PageRule())
         order = np.lexsort((seconds, who))
-        who, seconds = who[order], seconds[order]
-        firsts = visit_starts(who, seconds)
-        visits = cls(
-            [str(address) for address in addresses.dictionary.to_pylist()],
-            np.append(firsts, len(who)),
-            views[order],
-            starts=seconds[firsts] if len(columns) == 3 else None,
-            visitors=who[firsts],
+        order = order[np.array(list(map(bool, names)), bool)[views[order]]]
+        who, views, seconds = who[order], views[order], seconds[order]
+        marks = np.array(list(map(query_marks, given)), np.int32)[views] | step_marks(who, seconds)
+        unknown = np.zeros(len(who), np.int32)
+        evidence = Evidence(
+            given, Requests(views, who, who, seconds, marks, unknown - 1, unknown), Requests.none()
         )
-        return visits._named()
+        verdict = judge(evidence.renamed([name or "/" for name in names]), PageRule())
+        warn(verdict.warnings)
+        return cls.from_verdict(verdict, timed=len(columns) == 3)
+
+    @classmethod
+    def from_verdict(cls, verdict: Verdict, timed: bool = True, by_visitor: bool = False) -> Self:
+        """The views of the pages that may be published, by visitor. A pause ends a visit."""
+        names, views = verdict.evidence.pages, verdict.evidence.views
+        listed = verdict.published & (verdict.evidence.views_per_page > 0) | verdict.indexed
+        if not (kept := listed[views.pages]).all():
+            views = views.where(kept)
+        firsts = visit_starts(
+            views.visitors, views.times, VISIT_PAUSE_SECONDS if timed and not by_visitor else np.inf
+        )
+        people = views.people[firsts]
+        return cls(
+            names,
+            np.append(firsts, len(views.pages)),
+            views.pages,
+            starts=views.times[firsts] if timed else None,
+            visitors=(np.cumsum(np.bincount(people) > 0, dtype=np.int32) - 1)[people],
+            gone=frozenset(compress(names, verdict.gone & listed)),
+            rule=verdict.rule,
+            public=frozenset(compress(names, verdict.indexed)),
+            linked_from=verdict.linked_from(),
+        ).over(sorted(compress(names, listed)))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -188,8 +223,15 @@ class Visits:
         return replace(self, offsets=before[self.offsets].astype(np.int64), views=self.views[kept])
 
     def settled(self, rule: PageRule, known: Sequence[str] = ()) -> tuple[Self, list[str]]:
-        """With the names that only all the visits together can settle, and warnings. See `settle_names`."""
-        names, rule, warnings = settle_names(self, rule, known)
+        """Lists of visits, with the names that only all of them together can settle, and warnings.
+
+        Nothing shows how their pages were reached, so none is judged. `known` names, if any, are followed.
+        """
+        names, rule, warnings = settle_host(self.pages, self.views_per_page, rule)
+        if not known and (keys := unshared_parameters(names, self.visitors_per_page, rule.keeps)):
+            rule = replace(rule, drop_parameters=(*rule.drop_parameters, *keys))
+            names = [without(keys, name) for name in names]
+        names = one_spelling(names, self.views_per_page, set(known))
         return replace(self, rule=rule).renamed(names), warnings
 
     def renamed(self, names: Sequence[str | None]) -> Self:
@@ -205,14 +247,13 @@ class Visits:
             titles={name: self.titles[page] for page, name in pairs if page in self.titles},
             content={name: self.content[page] for page, name in pairs if page in self.content},
             public=frozenset(name for page, name in pairs if page in self.public),
+            linked_from={name: self.linked_from[page] for page, name in pairs if page in self.linked_from},
             gone=frozenset(pages).difference(name for page, name in pairs if page not in self.gone),
         )
 
     def _named(self) -> Self:
         """From addresses to page names, as the readers go."""
-        parts = [(host, self.rule.name_on_host(rest)) for host, rest in map(split_host, self.pages)]
-        named = self.renamed([name and qualified(host, name) for host, name in parts])
-        visits, warnings = named.settled(self.rule)
+        visits, warnings = self.renamed(_on_their_hosts(self.pages, self.rule)).settled(self.rule)
         warn(warnings, depth=2)
         # Titles and the like may have been given under the final names.
         return replace(visits, titles={**self.titles, **visits.titles}, gone=self.gone | visits.gone)
@@ -228,6 +269,19 @@ def visit_starts(visitors: Ints, times: Floats, pause: float = VISIT_PAUSE_SECON
     begins = np.ones(len(times), bool)
     begins[1:] = (visitors[1:] != visitors[:-1]) | (np.diff(times) >= pause)
     return np.flatnonzero(begins)
+
+
+def step_marks(visitors: Ints, times: Floats) -> Ints:
+    """`STEP` for each of those views that does not begin a visit."""
+    marks = np.full(len(times), STEP, np.int32)
+    marks[visit_starts(visitors, times)] = 0
+    return marks
+
+
+def _on_their_hosts(addresses: Sequence[str], rule: PageRule) -> list[str | None]:
+    """The name of each, as //host/path where the host is known."""
+    parts = [(host, rule.name_on_host(rest)) for host, rest in map(split_host, addresses)]
+    return [name and qualified(host, name) for host, name in parts]
 
 
 def _index_type(largest: int) -> type[np.signedinteger[Any]]:

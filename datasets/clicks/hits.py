@@ -4,70 +4,74 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.kernels import Flags, Ints
 
-# What a hit shows, as bits.
-VIEW, SERVED, MISSING, MOVED = 1, 2, 4, 8  # of its page
-BOT, READS_ROBOTS, BROWSES = 16, 32, 64  # of its visitor; to browse is to follow links or load assets
+# What a hit shows, besides the marks of `engine.pages.publishing.evidence`.
+VIEW, ASSET, READS_ROBOTS, SENT_FORM = (1 << bit for bit in range(24, 28))
+BROWSES = 1 << 28  # it has a referrer, or is for an asset or another file
+RELAYED = 1 << 29  # a CDN's address hides the visitor's
+TRUSTED = 1 << 30  # the owner says that its visitor is a person
 
 ADDRESS_BITS = np.uint64(32)  # the high bits of a visitor's number come from the address alone
 EXAMPLES = 3
 
+# One record is quicker to move than ten columns. All but the time, the size and the marks stand for texts.
+_HIT = np.dtype(
+    [
+        *((name, np.uint64) for name in ("visitor", "page", "referrer")),
+        ("time", np.float64),
+        *((name, np.uint32) for name in ("network", "agent", "title")),
+        *((name, np.int32) for name in ("marks", "size", "file")),
+    ]
+)
+_BYTES = np.dtype((np.void, _HIT.itemsize))
 
-class Hits(NamedTuple):
-    visitors: Hashes
-    times: Floats
-    pages: Hashes
-    kinds: Ints
+
+@dataclass(frozen=True)
+class Hits:
+    """`hits["time"]` is a column."""
+
+    records: NDArray[np.void]
+
+    @classmethod
+    def of(cls, count: int, **columns: Any) -> Self:
+        records = np.zeros(count, _HIT)
+        for name, column in columns.items():
+            records[name] = column
+        return cls(records)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        empty = np.zeros(0, np.uint64), np.zeros(0), np.zeros(0, np.uint64), np.zeros(0, np.uint8)
-        return cls(*map(np.concatenate, zip(empty, *parts, strict=True)))
+        return cls(
+            np.concatenate([np.zeros(0, _BYTES), *(part.records.view(_BYTES) for part in parts)]).view(_HIT)
+        )
 
-    def where(self, rows: Flags | Ints | slice) -> Self:
-        return type(self)(self.visitors[rows], self.times[rows], self.pages[rows], self.kinds[rows])
+    def __len__(self) -> int:
+        return len(self.records)
 
-    def having(self, kinds: int) -> Flags:
-        return (self.kinds & kinds).astype(bool)
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self.records[column]
 
-    def thinned(self) -> Self:
-        """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
-        needed = self.having(VIEW | MISSING | MOVED | READS_ROBOTS)
-        for kind, keys in ((SERVED, self.pages), (BROWSES, self.visitors)):
-            rows = np.flatnonzero(self.having(kind) & ~needed)
-            rows = rows[np.argsort(self.times[rows], kind="stable")]
-            distinct, codes = numbered(keys[rows])
-            last = np.zeros(len(distinct), np.intp)
-            np.maximum.at(last, codes, np.arange(len(rows)))
-            needed[rows[last]] = True
-        return self.where(np.flatnonzero(needed))
+    def where(self, rows: Ints) -> Self:
+        return type(self)(self.records.take(rows))
+
+    def having(self, marks: int) -> Flags:
+        return np.asarray((self["marks"] & marks) != 0)
 
     def split(self, partitions: int) -> list[Self]:
         """A partition for each range of visitors' numbers, so of addresses. Hits keep their order."""
-        partition = ((self.visitors >> ADDRESS_BITS) * np.uint64(partitions) >> ADDRESS_BITS).astype(
-            np.uint16
-        )
-        order, ends = (
-            np.argsort(partition, kind="stable"),
-            np.cumsum(np.bincount(partition, minlength=partitions)),
-        )
-        ordered = type(self)(*(_returnable(column[order]) for column in self))
-        return [ordered.where(slice(start, end)) for start, end in pairwise([0, *ends])]
-
-
-def _returnable(column: NDArray[Any]) -> NDArray[Any]:
-    """A copy in Arrow's memory, which can be handed back to the system. malloc keeps what threads freed."""
-    copy = np.frombuffer(pa.allocate_buffer(column.nbytes), column.dtype)
-    copy[:] = column
-    return copy
+        places = ((self["visitor"] >> ADDRESS_BITS) * np.uint64(partitions) >> ADDRESS_BITS).astype(np.uint16)
+        ends = np.cumsum(np.bincount(places, minlength=partitions))
+        # Arrow's memory can be handed back to the system, whereas malloc keeps what threads freed.
+        ordered = np.frombuffer(pa.allocate_buffer(self.records.nbytes), _HIT)
+        self.records.take(np.argsort(places, kind="stable"), out=ordered, mode="clip")
+        return [type(self)(ordered[start:end]) for start, end in pairwise([0, *ends])]
 
 
 @dataclass
@@ -91,11 +95,12 @@ class Tally:
 
 @dataclass
 class Labels:
-    """The words behind the numbers of viewed pages."""
+    """The words behind the numbers in hits."""
 
-    names: dict[int, str] = field(default_factory=dict)
-    titles: Counter[tuple[str, bytes]] = field(default_factory=Counter)  # page and title: views
+    pages: dict[int, str] = field(default_factory=dict)
+    titles: dict[int, bytes] = field(default_factory=dict)
+    agents: dict[int, str] = field(default_factory=dict)
 
     def add(self, other: "Labels") -> None:
-        self.names.update(other.names)
-        self.titles.update(other.titles)
+        for name, words in vars(other).items():
+            getattr(self, name).update(words)

@@ -1,7 +1,6 @@
 """Reads logs and event tables into visits, and accounts for every line."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
@@ -11,29 +10,69 @@ import pyarrow as pa
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.executors.local import run_locally
-from bayleaf.datasets.clicks.hits import EXAMPLES, Tally
+from bayleaf.datasets.clicks.hits import EXAMPLES, Labels, Tally
 from bayleaf.datasets.clicks.lists import in_one_order
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.report import Report
-from bayleaf.datasets.clicks.sessions.crawlers import SIGNS
-from bayleaf.datasets.clicks.sessions.gone import gone
-from bayleaf.datasets.clicks.sessions.partitions import SessionOptions, join_partitions
-from bayleaf.datasets.clicks.sessions.proxy_check import check_proxies
+from bayleaf.datasets.clicks.sessions import crawlers, scanners
+from bayleaf.datasets.clicks.sessions.joining import Traffic, join_partitions
+from bayleaf.datasets.clicks.sessions.partitions import SessionOptions
+from bayleaf.datasets.clicks.sessions.proxy_check import check_cdn, check_proxies
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.kernels import Ints
+from bayleaf.engine.pages.publishing.titles import usual_titles
+from bayleaf.engine.pages.publishing.verdict import Verdict, judge
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted
-from bayleaf.engine.visits import Visits
+from bayleaf.engine.visits import Visits, visit_starts
 
-_LEAST_TITLE_SHARE = 0.4  # of a page's views; a title that differs for each visitor is personal
+_AGENTS = 10  # in the report
 
 
-def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progress: Progress) -> Visits:
+def read_logs(
+    logs: Sequence[Log],
+    options: ReadOptions,
+    report: Report,
+    progress: Progress,
+    known: Sequence[str] = (),
+    named: Iterable[str] = (),
+) -> Visits:
+    """The views of the pages that may be published. `known` and `named` are as `judge` takes them."""
     timed = all(log.profile.timed for log in logs)
+    traffic, labels = _traffic(logs, timed, options, report, progress)
+    progress.step("Judging pages")
+    verdict = judge(traffic.evidence, options.rule, known, named)
+    report.warnings += verdict.warnings
+    _account_for_pages(verdict, report)
+
+    views = verdict.evidence.views
+    kept = verdict.published[views.pages]
+    report.agents = _top_agents(traffic.agents[kept], views.visitors[kept], labels)
+    visits = Visits.from_verdict(verdict, timed, by_visitor=options.by == "visitor")
+    if visits.starts is not None and len(visits):
+        visits = visits.take(np.argsort(visits.starts, kind="stable"))
+        report.period = float(views.times[kept].min()), float(views.times[kept].max())
+    titles = usual_titles(verdict.evidence, traffic.titles * kept) if labels.titles else {}
+    return replace(
+        visits,
+        ordered=timed or not in_one_order(visits),
+        titles={
+            page: " ".join(labels.titles[at].decode(errors="replace").split()) for page, at in titles.items()
+        },
+    )
+
+
+def _traffic(
+    logs: Sequence[Log], timed: bool, options: ReadOptions, report: Report, progress: Progress
+) -> tuple[Traffic, Labels]:
+    """What people viewed, before any page is judged."""
+    from_server = timed and any(log.profile.requests for log in logs)
     method = SessionOptions(
-        by_visitor=options.by == "visitor" or not timed,
-        find_crawlers=any(log.profile.requests for log in logs) and timed and not options.keep_bots,
+        from_server=from_server,
+        find_crawlers=from_server and not options.keep_bots,
         referrers=sum(log.profile.referrers for log in logs) * 2 > len(logs),
+        may_overlap=timed and len(logs) > 1,
     )
     if options.cluster:
         from bayleaf.datasets.clicks.executors.cluster import run_on_cluster
@@ -44,20 +83,35 @@ def read_logs(logs: Sequence[Log], options: ReadOptions, report: Report, progres
 
     pa.default_memory_pool().release_unused()
     _account(logs, tallies, report)
-    report.warnings += check_proxies([each.addresses for each in partitions], report.subject)
+    report.dropped += {reasons.REPEATED: sum(each.repeated for each in partitions)}
+    relayed, direct = sum(each.relayed for each in partitions), [each.addresses for each in partitions]
+    behind_cdn = check_cdn(relayed, relayed + sum(each.views for each in direct), report.subject)
+    report.warnings += behind_cdn or check_proxies(direct, report.subject)
     crawled = np.sum([each.crawled for each in partitions], 0)[1:].tolist()
+    traffic = join_partitions(partitions, labels.pages, from_server)
+    if method.find_crawlers:
+        traffic, scanned = scanners.without_scanners(traffic)
+        crawled += scanned
     if any(crawled):
         report.dropped[reasons.CRAWLER] = sum(crawled)
-        report.examples[reasons.CRAWLER] = list(compress(SIGNS[1:], crawled))
-    visits, numbers = join_partitions(partitions, labels.names, timed)
-    if visits.starts is not None and len(visits):
-        report.period = float(visits.starts[0]), max(each.end for each in partitions)
-    return replace(
-        visits,
-        ordered=timed or not in_one_order(visits),
-        gone=frozenset(compress(visits.pages, gone(numbers, [each.answers for each in partitions]))),
-        titles=_usual_titles(labels.titles),
-    )
+        report.examples[reasons.CRAWLER] = list(compress((*crawlers.SIGNS[1:], *scanners.SIGNS), crawled))
+    return traffic, labels
+
+
+def _account_for_pages(verdict: Verdict, report: Report) -> None:
+    views = verdict.evidence.views_per_page
+    for reason, pages in verdict.withheld.items():
+        if count := int(views[pages].sum()):
+            report.dropped[reason], report.withheld[reason] = count, int(np.count_nonzero(views[pages]))
+            report.examples[reason] = verdict.examples(reason)[:EXAMPLES]
+
+
+def _top_agents(agents: Ints, visitors: Ints, labels: Labels) -> dict[str, int]:
+    """From each view's agent and visitor: the agents with the most visitors."""
+    numbers, counts = np.unique(agents[visit_starts(visitors, np.zeros(len(visitors)))], return_counts=True)
+    top = np.argsort(-counts, kind="stable")[:_AGENTS]
+    found = {labels.agents[numbers.item(each)][:200]: counts.item(each) for each in top}
+    return {agent: count for agent, count in found.items() if len(agent) > 1}
 
 
 def _account(logs: Sequence[Log], tallies: Sequence[Tally], report: Report) -> None:
@@ -86,15 +140,3 @@ def _account(logs: Sequence[Log], tallies: Sequence[Tally], report: Report) -> N
     report.lines, report.dropped, report.examples = whole.lines, whole.dropped, whole.examples
     if places:
         report.examples[reasons.BROKEN] = places[:EXAMPLES]
-
-
-def _usual_titles(counts: Counter[tuple[str, bytes]]) -> dict[str, str]:
-    views = Counter[str]()
-    for (page, _), count in counts.items():
-        views[page] += count
-    usual = sorted(
-        (count, page, title)
-        for (page, title), count in counts.items()
-        if count > _LEAST_TITLE_SHARE * views[page]
-    )
-    return {page: " ".join(title.decode(errors="replace").split()) for _, page, title in usual}

@@ -5,6 +5,7 @@ BROKEN = "broken lines"
 OTHER_EVENT = "other events"
 OUTSIDE_PERIOD = "outside the period"
 OTHER_HOST = "other hosts"
+EXCLUDED_VISITOR = "excluded visitors"
 BOT = "bots"
 ASSET = "assets"
 FEED = "feeds"
@@ -16,7 +17,9 @@ OTHER_STATUS = "other statuses"
 PREFETCH = "prefetches"
 EXCLUDED = "excluded pages"
 NO_VISITOR = "no visitor"
+REPEATED = "repeated in another file"
 CRAWLER = "crawlers"
+# Then come the reasons for which a page is withheld, in `engine.pages.publishing.verdict`.
 
 # Of whole files.
 EMPTY = "it is empty"

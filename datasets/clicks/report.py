@@ -29,6 +29,8 @@ class Report:
     lines: int = 0
     dropped: Counter[str] = field(default_factory=Counter)  # reason: lines
     examples: dict[str, list[str]] = field(default_factory=dict)  # reason: a few, with nothing personal
+    withheld: dict[str, int] = field(default_factory=dict)  # those reasons that are about pages: how many
+    agents: dict[str, int] = field(default_factory=dict)  # the most common of those kept: visitors
     period: tuple[float, float] | None = None  # first and last page view, in seconds since 1970
     warnings: list[str] = field(default_factory=list)  # sentences that every command should show
 
@@ -47,6 +49,11 @@ class Reading:
         """All that `inspect` reports, as JSON. Pages come by their visitors, most first."""
         visits, report = self.visits, self.report
         order = np.argsort(-visits.visitors_per_page, kind="stable")
+        # A page that only search engines were served is public, but is no part of the traffic.
+        listed = (visits.views_per_page > 0) | np.array(
+            [page in visits.content for page in visits.pages], bool
+        )
+        order = order[listed[order]]
         pages = [visits.pages[page] for page in order.tolist()]
         lengths = np.histogram(np.diff(visits.matrix.indptr), [*_VISIT_LENGTHS.values(), np.inf])[0]
         return {
@@ -56,16 +63,21 @@ class Reading:
             and [datetime.fromtimestamp(int(time), UTC).isoformat() for time in report.period],
             "lines": report.lines,
             "page_views": len(visits.views),
-            "visitors": len(visits) if visits.visitors is None else int(visits.visitors.max()) + 1,
+            "visitors": len(visits)
+            if visits.visitors is None
+            else int(np.count_nonzero(np.bincount(visits.visitors))),
             "visits": len(visits),
             "ordered": visits.ordered,
             "dropped": dict(sorted(report.dropped.items(), key=lambda item: (-item[1], item[0]))),
             "examples": report.examples,
+            "withheld": report.withheld,
+            "agents": report.agents,
             "visit_lengths": dict(zip(_VISIT_LENGTHS, lengths.tolist(), strict=True)),
             "host": visits.rule.host or None,
             "dropped_parameters": visits.rule.drop_parameters,
             "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages, visits.rule.host))],
             "gone": [page for page in pages if page in visits.gone],
+            "public": len(visits.public),
             "warnings": report.warnings,
             "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),
         }

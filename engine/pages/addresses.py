@@ -4,7 +4,6 @@ import re
 import unicodedata
 from functools import partial
 
-TRACKING_PARAMETER = re.compile("utm_|gclid|gbraid|wbraid|msclkid|yclid|fbclid", re.IGNORECASE)
 _ORIGIN = re.compile(
     r"""(?: https?:// | //(?=[^/?#.]+\.[^/?#]+/)
     | (?=www\.[\w-]+\. | [\w.-]{1,250}\.(?!php|s?htm|asp|js|cgi|cfm)[a-z]{2,12}/)  # without a scheme

@@ -1,5 +1,6 @@
 """`bayleaf inspect`: what is read, kept and dropped, and why."""
 
+import re
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _LISTED = 10
+_ENGINES = re.compile(
+    r"^Mozilla/5\.0 | AppleWebKit/\S+ \(KHTML, like Gecko\)"
+)  # nearly every agent has these
 
 
 @commands.command()
@@ -61,10 +65,19 @@ def _show(facts: dict[str, Any], reading: "Reading") -> None:
             for reason, count in facts["dropped"].items()
         ]
         show_table(["Dropped", ">Lines", ">Share", "Examples"], rows)
+    if facts["withheld"]:
+        pages = counted(sum(facts["withheld"].values()), "address", "addresses")
+        show(f"Not published: {pages}. To publish one anyway, name it under public in the settings.")
     show("")
     top = islice(facts["pages"].items(), _LISTED)
     rows = [[page, f"{count:,}", reading.visits.titles.get(page, "")] for page, count in top]
     show_table(["Top pages", ">Visitors", "Title"], rows)
+    if facts["agents"]:
+        show("")
+        rows = [
+            [_ENGINES.sub("", agent), f"{count:,}"] for agent, count in islice(facts["agents"].items(), 5)
+        ]
+        show_table(["Top agents that were kept", ">Visitors"], rows)
     show("")
     rows = [
         [pages, f"{count:,}", f"{count / facts['visits']:.0%}"]

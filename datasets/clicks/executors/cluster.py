@@ -33,7 +33,7 @@ def run_on_cluster(
         parts = [(number, start, stop) for number, log in enumerate(logs) for start, stop in _ranges(log)]
         # Never cached between runs: a log changes under its name.
         filtered = [
-            client.submit(filter_part, logs[number], *span, options, count, pure=False)
+            client.submit(filter_part, logs[number], number, *span, options, count, pure=False)
             for number, *span in parts
         ]
         accounts = [client.submit(getitem, part, -1) for part in filtered]
@@ -53,7 +53,9 @@ def run_on_cluster(
         return Execution(list(_results(client, partitions, "Building visits", progress)), tallies, labels)
 
 
-def filter_part(log: Log, start: int, stop: int | None, options: ReadOptions, partitions: int) -> list[Any]:
+def filter_part(
+    log: Log, number: int, start: int, stop: int | None, options: ReadOptions, partitions: int
+) -> list[Any]:
     """Each partition's hits, and last the account of the lines."""
     _keep_freed_memory()
     source = replace(log.source, name=f"{log.source.name} (on a worker)")
@@ -63,7 +65,7 @@ def filter_part(log: Log, start: int, stop: int | None, options: ReadOptions, pa
         )
     blocks, tally, labels = [], Tally(), Labels()
     for block in log.format.blocks(source, start, stop):
-        filtered = filter_block(block, log, options, partitions)
+        filtered = filter_block(block, log, number, options, partitions)
         blocks.append(filtered.partitions)
         tally.add(filtered.tally)
         labels.add(filtered.labels)

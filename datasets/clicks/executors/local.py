@@ -1,4 +1,4 @@
-"""Reads logs on local threads: filters each block, then builds the visits of each partition."""
+"""Reads logs on local threads: filters each block, then follows the visitors of each partition."""
 
 import os
 from collections import deque
@@ -34,8 +34,10 @@ class Execution(NamedTuple):
     labels: Labels
 
 
-def filter_block(block: Block, log: Log, options: ReadOptions, partitions: int) -> FilteredBlock:
+def filter_block(block: Block, log: Log, number: int, options: ReadOptions, partitions: int) -> FilteredBlock:
+    """`number` is the log's place among the logs."""
     hits, tally, labels = ViewFilter(block(), log.profile, options).run()
+    hits["file"][:] = number
     return FilteredBlock(hits.split(partitions), tally, labels)
 
 
@@ -58,11 +60,11 @@ def run_locally(
 
     def filtering() -> Iterator[Callable[[], FilteredBlock]]:
         done = 0
-        for log, tally in zip(logs, tallies, strict=True):
+        for number, log in enumerate(logs):
             for block in log.format.blocks(log.source):
                 progress.step("Reading", done + log.source.done, total)
-                owners.append(tally)
-                yield partial(filter_block, block, log, options, count)
+                owners.append(tallies[number])
+                yield partial(filter_block, block, log, number, options, count)
             done += log.source.size or 0
 
     def building() -> Iterator[Callable[[], Partition]]:

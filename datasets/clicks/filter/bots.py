@@ -2,11 +2,18 @@
 
 import json
 import re
-from functools import cache
+import struct
+from functools import cache, lru_cache, partial
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import NamedTuple
 
-from bayleaf.datasets.clicks.columns import Memo
+import numpy as np
+
+from bayleaf.datasets.clicks.columns import Memo, fingerprint
+from bayleaf.datasets.clicks.hits import TRUSTED
+from bayleaf.engine.pages.people import VisitorRule, is_agent_among
+from bayleaf.engine.pages.publishing.evidence import BOT, SEARCH_ENGINE
 
 _KEY = 4  # characters
 _LITERAL_START = re.compile(r"\^?((?:[\w /;:,!@='-]|\\\W)+)(?![*?{])[^|]*")
@@ -20,11 +27,49 @@ _LIBRARY = re.compile(
 )
 
 
+_SEARCH_ENGINE = re.compile(
+    rb"googlebot(?!-(?:image|video))|bingbot|msnbot|yandexbot|baiduspider|duckduckbot|applebot|yahoo!.slurp"
+    rb"|seznambot|yeti/|petalbot|sogou.web|qwant|mojeekbot",
+    re.IGNORECASE,
+)
+_RECORD = struct.Struct("=QIi?")
+COLUMNS = np.dtype([("bot", np.uint64), ("agent", np.uint32), ("marks", np.int32), ("excluded", bool)])
+
+
+class Agent(NamedTuple):
+    text: str
+    bot: str  # its name; empty for a browser
+    number: int
+    record: bytes
+
+
+@lru_cache(4)
+def agent_reader(rule: VisitorRule, keep_bots: bool, missing: tuple[bytes, ...]) -> Memo[Agent]:
+    """`missing` are the texts that stand for no agent, where that marks a program."""
+    return Memo(partial(_read, rule, keep_bots, missing), 1 << 16)
+
+
+def _read(rule: VisitorRule, keep_bots: bool, missing: tuple[bytes, ...], agent: bytes) -> Agent:
+    text = spelled(agent)
+    trusted = bool(rule.keep_agents) and is_agent_among(rule.keep_agents, text)
+    excluded = bool(rule.exclude_agents) and is_agent_among(rule.exclude_agents, text)
+    name = "" if keep_bots or trusted else "(no user agent)" if agent in missing else bot_names[agent]
+    engine = _SEARCH_ENGINE.search(agent) if name else None
+    bot = fingerprint(engine[0].lower().replace(b"msn", b"bing") if engine else name.encode()) if name else 0
+    marks = BOT * bool(name) | SEARCH_ENGINE * bool(engine) | TRUSTED * trusted
+    number = fingerprint(text.encode()) >> 32
+    return Agent(text, name, number, _RECORD.pack(bot, number, marks, excluded))
+
+
+def spelled(agent: bytes) -> str:
+    """As the browser sent it. IIS writes + for a space, and CloudFront %20."""
+    text = agent[:500].decode("latin-1").replace("%20", " ")
+    return text if " " in text else text.replace("+", " ")
+
+
 def _bot_name(agent: bytes) -> str:
     """The telling part of a program's agent. Empty for a browser."""
-    text = agent[:500].decode("latin-1").replace("%20", " ")
-    if " " not in text:  # IIS writes + for a space
-        text = text.replace("+", " ")
+    text = spelled(agent)
     by_start, others = _listed()
     starts = by_start.keys() & {text[at : at + _KEY] for at in range(len(text))}
     for pattern in (*(pattern for start in sorted(starts) for pattern in by_start[start]), others):

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from bayleaf.datasets.clicks.columns import Cells, Column, Hashes, Rows, id_numbers
+from bayleaf.datasets.clicks.columns import Cells, Column, Rows
 from bayleaf.datasets.clicks.formats.roles import ADDRESS
 from bayleaf.engine.kernels import Ints
 
@@ -50,11 +50,6 @@ def client_addresses(rows: Rows, chosen: Ints, proxies: Proxies) -> Column[bytes
     codes = peers.codes.copy()
     codes[relayed] = np.where(forwarded.array(bool), forwarded.codes + len(peers.values), codes[relayed])
     return Column(peers.values + forwarded.values, codes)
-
-
-def client_numbers(rows: Rows, chosen: Ints, proxies: Proxies) -> Hashes:
-    """A number for each of those addresses; 0 where there is none."""
-    return id_numbers(client_addresses(rows, chosen, proxies))
 
 
 def _peers(rows: Rows, chosen: Ints) -> Column[bytes]:

@@ -1,23 +1,31 @@
 """What a request asks for: a page, or something that people do not read."""
 
 import re
+import struct
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from bayleaf.datasets.clicks import reasons
-from bayleaf.datasets.clicks.columns import BLANKS, JOINT, Memo, fingerprint
+from bayleaf.datasets.clicks.columns import BLANKS, JOINT, Column, Memo, fingerprint
+from bayleaf.datasets.clicks.hits import SENT_FORM
 from bayleaf.engine.pages.addresses import qualified, site_of, split_host
+from bayleaf.engine.pages.publishing.evidence import query_marks
+from bayleaf.engine.pages.publishing.hints import is_log_in
 from bayleaf.engine.pages.rule import PageRule
 
 MAX_ADDRESS_BYTES = 8192  # as servers allow
 ROLES = ("host", "method", "query", "target", "request")  # that make a target
 
-PAGE, ABSENT, UNREADABLE, ASSET, FEED, API, ROBOTS, EXCLUDED = range(8)
-NOT_PAGES = {ASSET: reasons.ASSET, ROBOTS: reasons.ASSET, FEED: reasons.FEED, API: reasons.API}
+# An asset is what a browser needs to show a page. A file is any other, such as a download or an icon.
+PAGE, ABSENT, UNREADABLE, ASSET, FILE, ROBOTS, FEED, API, EXCLUDED = range(9)
+NOT_PAGES = {reasons.ASSET: (ASSET, ROBOTS), reasons.FEED: (FEED, FEED), reasons.API: (API, API)}  # from, to
 
 _ENDINGS = {
-    ASSET: """css js mjs cjs map wasm webmanifest axd xsl woff woff2 ttf otf eot
-        png jpg jpeg gif svg svgz ico webp avif heic bmp tif tiff xbm
+    ASSET: "css js mjs cjs axd xsl woff woff2 ttf otf eot png jpg jpeg gif svg svgz webp avif",
+    FILE: """ico map wasm webmanifest heic bmp tif tiff xbm
         mp3 mp4 m4a m4v m4s webm ogg ogv wav flac mov avi mpg mpeg flv swf m3u8 ts vtt
         pdf ps eps doc docx xls xlsx ppt pptx csv epub txt log conf ini yml yaml sql patch diff sh py rb
         zip gz tgz bz2 xz zst tar rar 7z jar war exe msi dmg pkg deb rpm gem whl apk iso bin""",
@@ -47,45 +55,88 @@ _BY_QUERY = re.compile(
 )
 
 
+_RECORD = struct.Struct("=QQiB?")
+COLUMNS = np.dtype(  # of a target's record
+    [("page", np.uint64), ("site", np.uint64), ("marks", np.int32), ("kind", np.uint8), ("get", bool)]
+)
+
+
+class Address(NamedTuple):
+    """A path and a query."""
+
+    kind: int
+    name: str  # only the path for what is no page
+    number: int = 0  # of a page
+    marks: int = 0
+
+
 class Target(NamedTuple):
     kind: int
-    page: str = ""  # //host/path where the host is known; only the path for what is no page
-    number: int = 0  # of a page
-    host: str = ""
-    other_method: bytes = b""  # than GET
+    page: str  # //host/path where the host is known; only the path for what is no page
+    number: int  # of a page: the sum of its address's and its site's
+    host: str
+    other_method: bytes  # than GET
+    record: bytes
+
+
+def unpacked(records: Column[bytes], columns: np.dtype[np.void]) -> NDArray[np.void]:
+    """Each row's record. Joining packed records is the quickest way from remembered answers to arrays."""
+    return np.frombuffer(b"".join(records.values), columns).take(records.codes)
+
+
+@lru_cache(1024)
+def site_number(site: str) -> int:
+    return fingerprint(site.encode()) >> 1 if site else 0
+
+
+@lru_cache(4)
+def address_reader(rule: PageRule, requests: bool) -> Memo[Address]:
+    """`requests` is false for tables and lists, which hold only pages."""
+    return Memo(partial(_read_address, rule, requests), 1 << 17)
 
 
 @lru_cache(4)
 def target_reader(rule: PageRule, requests: bool, roles: tuple[str, ...]) -> Memo[Target]:
-    """Reads the joined cells of `roles`. `requests` is false for tables and lists, which hold only pages."""
-    return Memo(partial(_read, rule, requests, roles), 1 << 17)
+    """Reads the joined cells of `roles`."""
+    return Memo(partial(_read, address_reader(rule, requests), requests, roles), 1 << 17)
 
 
-def _read(rule: PageRule, requests: bool, roles: tuple[str, ...], joined: bytes) -> Target:
+def _read(addresses: Memo[Address], requests: bool, roles: tuple[str, ...], joined: bytes) -> Target:
     cells = dict(zip(roles, joined.split(JOINT, len(roles) - 1), strict=False))
     method, raw = cells.get("method", b""), cells.get("target", b"")
     if "request" in cells:
         method, _, raw = cells["request"].partition(b" ")
         raw = raw.rpartition(b" HTTP/")[0] or raw or method
-    if not raw:
-        return Target(ABSENT)
-    if cells.get("query", b"") not in BLANKS and b"?" not in raw:
+    if raw and cells.get("query", b"") not in BLANKS and b"?" not in raw:
         raw += b"?" + cells["query"].removeprefix(b"?")
     method = b"" if not requests or method.upper() == b"GET" else method
-    address = raw.decode(errors="surrogateescape")
-    host, path = ("", address) if requests and address[0] == "/" else split_host(address)
-    if len(raw) > MAX_ADDRESS_BYTES or (requests and path[0] != "/"):
-        return Target(UNREADABLE)
-    if path[0] == "/" and not host and "host" in cells:
+    host = ""
+    if not (requests and raw[:1] == b"/") and len(raw) <= MAX_ADDRESS_BYTES:
+        host, path = split_host(raw.decode(errors="surrogateescape"))
+        raw = path.encode(errors="surrogateescape")
+    if "host" in cells and raw[:1] == b"/" and not host:
         host = _site(cells["host"])
+    kind, page, number, marks = addresses[raw]
+    site = site_number(host) if host and number and page[0] == "/" else 0
+    if site:
+        page, number = qualified(host, page), number + site
+    if method.upper() == b"POST" and not is_log_in(page):
+        marks |= SENT_FORM
+    return Target(kind, page, number, host, method, _RECORD.pack(number, site, marks, kind, not method))
+
+
+def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
+    if not raw or len(raw) > MAX_ADDRESS_BYTES or (requests and raw[:1] != b"/"):
+        return Address(UNREADABLE if raw else ABSENT, "")
+    path = raw.decode(errors="surrogateescape")
     if path.startswith("//"):
         path = "/" + path.lstrip("/")
     kind = _kind(path) if requests else PAGE
-    page = rule.name_on_host(path) if kind == PAGE or rule.is_always_page(path) else ""
+    page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
     if not page:
-        return Target(kind or EXCLUDED, path[:200], 0, host, method)
-    page = qualified(host, page)
-    return Target(PAGE, page, fingerprint(page.encode(errors="surrogateescape")), host, method)
+        return Address(kind or EXCLUDED, path[:200])
+    marks = query_marks(path) if page != path else 0
+    return Address(PAGE, page, fingerprint(page.encode(errors="surrogateescape")) >> 1, marks)
 
 
 @lru_cache(1024)
@@ -98,7 +149,7 @@ def _kind(address: str) -> int:
     last = path.removesuffix("/").rpartition("/")[2].partition(";")[0]
     ending = last.rpartition(".")[2] if "." in last and path[-1] != "/" else ""
     if (kind := _BY_LAST_PART.get(last) or _BY_ENDING.get(ending)) and not _ABOUT.match(path):
-        return ROBOTS if path == "/robots.txt" else kind
+        return ROBOTS if path == "/robots.txt" else FILE if kind == ASSET and "icon" in last else kind
     if found := _BY_START.match(path) or (query and _BY_QUERY.search(query)):
         return API if found["API"] else FEED if found["FEED"] else ASSET
     return PAGE

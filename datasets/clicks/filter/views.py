@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Callable
-from itertools import compress
 from operator import attrgetter
 
 import numpy as np
 
-from bayleaf.datasets.clicks import hits, reasons
-from bayleaf.datasets.clicks.columns import BLANKS, Rows, fingerprint, numbered
+from bayleaf.datasets.clicks import reasons
+from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
-from bayleaf.datasets.clicks.filter.bots import bot_names
 from bayleaf.datasets.clicks.filter.profile import VIEW_EVENT, Profile
+from bayleaf.datasets.clicks.filter.recording import ReadRows, Senders, record
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import site_of, split_host
+from bayleaf.engine.pages.publishing.evidence import BOT
+from bayleaf.engine.pages.secrets import masked
 
 _PREFETCH = re.compile(rb"prefetch|prerender|preview", re.IGNORECASE)
-_SECRET = re.compile(r"[^/]*(@|%40|\d(\.\d{1,3}){3})[^/]*|(?=[\w=-]*\d)[\w=]{16,}|[\da-f-]{30,}|(?<=[;?]).*")
 
 
 class ViewFilter:
@@ -35,25 +35,29 @@ class ViewFilter:
         roles = rows.among(*targets.ROLES)
         reader = targets.target_reader(options.rule, profile.requests, roles)
         self._targets = rows.column(*roles).map(reader.__getitem__)
-        self._kinds = self._targets.array(attrgetter("kind"), np.uint8)
+        self._asked = targets.unpacked(self._targets.map(attrgetter("record")), targets.COLUMNS)
         if "content_type" in rows.cells:
             by_content = rows.column("content_type").array(_content_kind, np.uint8)
-            self._kinds = np.where(self._kinds, self._kinds, by_content)
-        self._is_get = ~self._targets.array(attrgetter("other_method"))
+            self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
+        self._kinds = self._asked["kind"].copy()
         self._times = profile.times(rows)
         self._statuses = np.full(len(rows), 200, np.int16)
         if profile.requests and "status" in rows.cells:
             self._statuses = rows.column("status").array(_status, np.int16)
-        self._agents = rows.column("agent")
-        self._bots = self._agents.map(self._bot)
-        self._is_bot = self._bots.array(bool)
 
     def run(self) -> tuple[Hits, Tally, Labels]:
         self._drop_unreadable()
         self._drop_unwanted()
+        rows, times, profile, options = self._rows, self._times.utc, self._profile, self._options
+        senders = Senders.of(rows, self._kept, times, profile, options)
+        self._drop(reasons.EXCLUDED_VISITOR, senders.excluded)
         requests = self._kept.copy()
+        self._drop(reasons.BOT, senders.marks & BOT != 0, lambda row: senders.agents[row].bot)
         self._drop_all_but_views()
-        return self._hits(requests).thinned(), self.tally, self._labels()
+        self._drop(reasons.NO_VISITOR, senders.visitors == 0)
+        block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)
+        hits, labels = record(block, requests, self._kept, profile, options)
+        return hits, self.tally, labels
 
     def _drop(self, reason: str, flags: Flags, example: Callable[[int], str] | None = None) -> Ints:
         rows = np.flatnonzero(flags & self._kept)
@@ -69,7 +73,7 @@ class ViewFilter:
             events = rows.column("event")
             is_view = events.array(VIEW_EVENT.fullmatch)
             self._drop(
-                reasons.OTHER_EVENT, ~is_view, lambda row: _shown(events[row].decode(errors="replace"))
+                reasons.OTHER_EVENT, ~is_view, lambda row: masked(events[row].decode(errors="replace"))
             )
         is_request = (self._statuses >= 0) & profile.requests
         self._drop(reasons.OTHER_EVENT, (self._kinds == targets.ABSENT) & ~is_request)
@@ -93,7 +97,7 @@ class ViewFilter:
         kinds, statuses = self._kinds, self._statuses
 
         def path(row: int) -> str:
-            return _shown(split_host(self._targets[row].page)[1])
+            return masked(split_host(self._targets[row].page)[1])
 
         def answer(row: int) -> str:
             return f"{statuses[row]} {path(row)}".strip()
@@ -101,61 +105,15 @@ class ViewFilter:
         def asked(row: int) -> str:
             return f"{self._targets[row].other_method[:8].decode('latin-1')} {path(row)}"
 
-        self._drop(reasons.BOT, self._is_bot, self._bots.__getitem__)
-        for kind, reason in targets.NOT_PAGES.items():
-            self._drop(reason, kinds == kind, path)
+        for reason, (first, last) in targets.NOT_PAGES.items():
+            self._drop(reason, (kinds >= first) & (kinds <= last), path)
         unreadable = (kinds == targets.UNREADABLE) | (kinds == targets.ABSENT)
         self._drop(reasons.ERROR, (statuses >= 400) | unreadable, answer)
-        self._drop(reasons.OTHER_METHOD, ~self._is_get, asked)
+        self._drop(reasons.OTHER_METHOD, ~self._asked["get"], asked)
         self._drop(reasons.REDIRECT, (statuses >= 300) & (statuses != 304), answer)
-        self._drop(reasons.OTHER_STATUS, ~self._answered(200, 304), answer)
+        self._drop(reasons.OTHER_STATUS, (statuses != 200) & (statuses != 304), answer)
         self._drop(reasons.PREFETCH, self._rows.column("purpose").array(_PREFETCH.search), path)
         self._drop(reasons.EXCLUDED, kinds == targets.EXCLUDED, path)
-
-    def _hits(self, requests: Flags) -> Hits:
-        """What each request shows about its page and its visitor."""
-        of_page = requests & self._is_get & (self._kinds == targets.PAGE)
-        of_person = requests & ~self._is_bot
-        visitors = self._bots.array(lambda name: fingerprint(name.encode()) if name else 0, np.uint64)
-        people = np.flatnonzero(of_person)
-        visitors[people] = self._profile.identify(self._rows, people, self._agents).visitors
-        self._drop(reasons.NO_VISITOR, visitors == 0)
-        browses = self._rows.filled("referrer") | (self._kinds == targets.ASSET)
-        shown = np.zeros(len(visitors), np.uint8)
-        for bit, flags in {
-            hits.VIEW: self._kept,
-            hits.SERVED: of_page & self._answered(200, 304),
-            hits.MISSING: of_page & self._answered(404, 410),
-            hits.MOVED: of_page & self._answered(301, 308),
-            hits.BOT: self._is_bot,
-            hits.READS_ROBOTS: of_person & (self._kinds == targets.ROBOTS),
-            hits.BROWSES: of_person & (browses | (not self._profile.requests)),
-        }.items():
-            shown |= flags * np.uint8(bit)
-        return Hits(visitors, self._times.utc, self._targets.array(attrgetter("number"), np.uint64), shown)
-
-    def _labels(self) -> Labels:
-        views = np.flatnonzero(self._kept)
-        values, codes = self._targets.values, self._targets.codes[views]
-        viewed = compress(values, np.bincount(codes).tolist())
-        labels = Labels({target.number: target.page for target in viewed})
-        if "title" in self._rows.cells:
-            titles = self._rows.column("title", rows=views)
-            pairs, places = numbered(codes << 32 | titles.codes)
-            for pair, count in zip(pairs.tolist(), np.bincount(places).tolist(), strict=True):
-                if (title := titles.values[pair & 0xFFFFFFFF]) not in (*BLANKS, b"(not set)"):
-                    labels.titles[values[pair >> 32].page, title] += count
-        return labels
-
-    def _answered(self, *statuses: int) -> Flags:
-        return np.isin(self._statuses, statuses)
-
-    def _bot(self, agent: bytes) -> str:
-        if self._options.keep_bots:
-            return ""
-        if agent in (b"-", self._rows.blank):
-            return "(no user agent)" * (self._profile.agents and self._profile.requests)
-        return bot_names[agent]
 
 
 def _status(text: bytes) -> int:
@@ -170,8 +128,3 @@ def _content_kind(content_type: bytes) -> int:
     return (
         targets.API if b"json" in content_type else targets.FEED if b"xml" in content_type else targets.ASSET
     )
-
-
-def _shown(page: str) -> str:
-    """For an example: no query, and nothing that looks like a token or an address."""
-    return _SECRET.sub("...", page[:200].encode(errors="replace").decode())[:80]

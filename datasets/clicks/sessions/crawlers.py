@@ -1,9 +1,10 @@
-"""Finds the programs that pass for browsers, by what they do."""
+"""Finds the programs that pass for browsers, by what each of them does."""
 
 import numpy as np
 
-from bayleaf.datasets.clicks.hits import BROWSES, MISSING, READS_ROBOTS, VIEW, Hits
+from bayleaf.datasets.clicks.hits import BROWSES, READS_ROBOTS, TRUSTED, VIEW
 from bayleaf.engine.kernels import Ints
+from bayleaf.engine.pages.publishing.evidence import MISSING, Requests
 from bayleaf.engine.visits import visit_starts
 
 BURSTS = ((30, 10), (60, 90))  # nobody views so many pages in so many seconds
@@ -14,12 +15,13 @@ LEAST_PROBES = 10
 SIGNS = ("", "read robots.txt", "probe for pages", "never browse", "too fast", "endless visits")
 
 
-def crawler_signs(hits: Hits, owners: Ints, referrers: bool) -> Ints:
-    """For each hit, the first of `SIGNS` that its owner shows. Hits come by owner, then by time."""
+def crawler_signs(hits: Requests, referrers: bool) -> Ints:
+    """For each hit, the first of `SIGNS` that its visitor shows."""
+    owners = hits.visitors
     count = int(owners.max(initial=0)) + 1
 
-    def per_owner(kinds: int) -> Ints:
-        return np.bincount(owners[hits.having(kinds)], minlength=count)
+    def per_owner(marks: int) -> Ints:
+        return np.bincount(owners[hits.having(marks)], minlength=count)
 
     views, missing, browses = per_owner(VIEW), per_owner(MISSING), per_owner(BROWSES) > 0
     busy = np.flatnonzero(hits.having(VIEW) & (views >= MOST_VIEWS_UNSEEN)[owners])
@@ -35,11 +37,12 @@ def crawler_signs(hits: Hits, owners: Ints, referrers: bool) -> Ints:
     probes = (missing >= LEAST_PROBES) & (missing > 4 * views)
     unseen = referrers & ~browses & (np.bincount(who, minlength=count) >= MOST_VIEWS_UNSEEN)
     signs = [per_owner(READS_ROBOTS) > 0, probes, unseen, fast, endless]
-    return np.select(signs, range(1, len(SIGNS))).astype(np.uint8)[owners]
+    earliest = np.where(per_owner(TRUSTED), 0, np.select(signs, range(1, len(SIGNS))))
+    return earliest.astype(np.uint8)[owners]
 
 
-def _firsts(views: Hits) -> Ints:
+def _firsts(views: Requests) -> Ints:
     """The views that do not repeat a page in the same instant, as a request that was logged twice does."""
-    instants = np.zeros(len(views.times), np.uint64)
+    instants = np.zeros(len(views.times), np.int64)
     instants[visit_starts(views.visitors, views.times, pause=1e-9)] = 1
-    return np.sort(np.unique(views.pages + np.cumsum(instants), return_index=True)[1])
+    return np.sort(np.unique(np.cumsum(instants) << 32 | views.pages, return_index=True)[1])

@@ -1,88 +1,136 @@
-"""Turns a partition of the hits into visits. Each holds all that its visitors did, and so stands alone."""
+"""Follows each visitor in a partition of the hits. Each holds all that its visitors did."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import VIEW, Hits
+from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, VIEW, Hits
+from bayleaf.datasets.clicks.sessions.chains import chains
 from bayleaf.datasets.clicks.sessions.crawlers import SIGNS, crawler_signs
-from bayleaf.datasets.clicks.sessions.gone import Answers
 from bayleaf.datasets.clicks.sessions.proxy_check import AddressCounts
-from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.visits import VISIT_PAUSE_SECONDS, Visits, visit_starts
+from bayleaf.engine.kernels import Flags, Ints
+from bayleaf.engine.pages.publishing import evidence as shown
+from bayleaf.engine.pages.publishing.evidence import Requests
+from bayleaf.engine.visits import step_marks
+
+_FOLLOWING_SECONDS = 10  # from a redirect to the page that it leads to
 
 
 @dataclass(frozen=True)
 class SessionOptions:
-    by_visitor: bool
+    from_server: bool  # requests with their times
     find_crawlers: bool
     referrers: bool  # whether browsers show themselves in these logs
+    may_overlap: bool  # whether one view may stand in two files
 
 
 class Partition(NamedTuple):
-    visitors: Hashes  # per visit, as are the next two
-    starts: Floats
-    lengths: Ints
+    """In its requests, pages are numbers into `pages`, visitors count from 0, and people are networks."""
+
     pages: Hashes
-    views: Ints  # numbers into `pages`
-    end: float
-    crawled: Ints  # views, by the sign that gave their crawler away
-    answers: Answers
+    views: Requests
+    answers: Requests
+    agents: Ints  # per view, as are the titles
+    titles: Ints
+    repeated: int  # views, as are the next two
+    relayed: int
+    crawled: Ints  # by the sign that gave their crawler away
     addresses: AddressCounts
 
 
 def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
     """`parts` are in the order of their lines, which settles ties in time."""
     hits, owners = _by_visitor(Hits.joined(parts))
-    is_view = hits.having(VIEW)
-    addresses = AddressCounts.of(hits.visitors[is_view])
+    pages, codes = numbered(np.concatenate([np.zeros(1, np.uint64), hits["page"], hits["referrer"]]))
+    asked, links = np.split(codes[1:] - 1, 2)  # 0 is no page, and becomes -1
+    times, marks, sizes = (hits[name].copy() for name in ("time", "marks", "size"))
+    requests = Requests(asked, owners, hits["network"].copy(), times, marks, links, sizes)
+    repeated = _repeated(requests, hits["file"]) if method.may_overlap else owners[:0]
+    marks[repeated] = 0
+    relayed = requests.having(RELAYED)
+    addresses = AddressCounts.of(hits["visitor"][requests.having(VIEW) & ~relayed])
+    relayed_views = np.count_nonzero(requests.having(VIEW) & relayed)
+    _mark_sequels(requests)
+    if method.referrers and relayed.any():
+        order, owners = chains(requests, relayed)
+        hits, requests = hits.where(order), requests.where(order)._replace(visitors=owners)
+
+    is_view = requests.having(VIEW)
     signs = (
-        crawler_signs(hits, owners, method.referrers) if method.find_crawlers else np.zeros_like(hits.kinds)
+        crawler_signs(requests, method.referrers) if method.find_crawlers else np.zeros(len(hits), np.uint8)
     )
-    views = hits.where(np.flatnonzero(is_view & (signs == 0)))
-    firsts = visit_starts(views.visitors, views.times, np.inf if method.by_visitor else VISIT_PAUSE_SECONDS)
+    kept = np.flatnonzero(is_view & (signs == 0))
+    requests.marks[signs > 0] |= shown.CRAWLER
     return Partition(
-        views.visitors[firsts],
-        views.times[firsts],
-        np.diff(firsts, append=len(views.times)),
-        *numbered(views.pages),
-        end=float(views.times.max(initial=0)),
-        crawled=np.bincount(signs[is_view], minlength=len(SIGNS)),
-        answers=Answers.of(hits, signs > 0),
-        addresses=addresses,
+        pages[1:],
+        _paced(requests.where(kept), method.from_server),
+        _answers(requests, ~is_view | (signs > 0)),
+        hits["agent"][kept],
+        hits["title"][kept],
+        len(repeated),
+        int(relayed_views),
+        np.bincount(signs[is_view], minlength=len(SIGNS)),
+        addresses,
     )
-
-
-def join_partitions(
-    partitions: Sequence[Partition], names: dict[int, str], timed: bool
-) -> tuple[Visits, Hashes]:
-    """The visits by their start, and the number behind each page. Partitions come in their order."""
-    pages, places = numbered(np.concatenate([partition.pages for partition in partitions]))
-    renumberings = np.split(places, np.cumsum([len(partition.pages) for partition in partitions])[:-1])
-    views = np.concatenate([new.take(each.views) for new, each in zip(renumberings, partitions, strict=True)])
-    visitors, starts, lengths = map(
-        np.concatenate, zip(*(partition[:3] for partition in partitions), strict=True)
-    )
-    owners = np.cumsum(np.diff(visitors, prepend=visitors[:1]) != 0, dtype=np.int32)  # they come sorted
-    visits = Visits(
-        [names[page] for page in pages.tolist()],
-        np.concatenate(([0], np.cumsum(lengths))),
-        views,
-        starts=starts if timed else None,
-        visitors=owners,
-    )
-    return visits.take(np.argsort(starts, kind="stable")), pages
 
 
 def _by_visitor(hits: Hits) -> tuple[Hits, Ints]:
     """The hits by visitor and then by time, and the visitors numbered from 0."""
-    by_time = np.argsort(hits.times, kind="stable")
-    visitors, codes = numbered(hits.visitors)
+    by_time = np.argsort(hits["time"], kind="stable")
+    visitors, codes = numbered(hits["visitor"])
     ranks = np.empty(len(visitors), np.int64)
     ranks[np.argsort(visitors)] = np.arange(len(visitors))
     keys = ranks[codes[by_time]] << 32 | np.arange(len(by_time))
     keys.sort()  # much faster than a stable sort of the visitors
-    return hits.where(by_time[keys & 0xFFFFFFFF]), keys >> 32
+    return hits.where(by_time[keys & 0xFFFFFFFF]), (keys >> 32).astype(np.int32)
+
+
+def _repeated(requests: Requests, files: Ints) -> Ints:
+    """The views that an earlier file has too, with the same visitor, time and page."""
+    rows = np.flatnonzero(requests.having(VIEW))
+    views = requests.where(rows)
+    instants = np.cumsum((np.diff(views.visitors, prepend=0) != 0) | (np.diff(views.times, prepend=0) != 0))
+    distinct, codes = numbered(instants << 32 | views.pages)
+    first_file = np.full(len(distinct), np.iinfo(files.dtype).max, files.dtype)
+    np.minimum.at(first_file, codes, files[rows])
+    return rows[files[rows] > first_file[codes]]
+
+
+def _mark_sequels(requests: Requests) -> None:
+    """Notes who loads assets, where each redirect led, and which views follow a sent form."""
+    visitors, times, marks = requests.visitors, requests.times, requests.marks
+    loads = np.zeros(visitors.max(initial=0) + 1, np.int32)
+    loads[visitors[requests.having(ASSET)]] = shown.LOADS_ASSETS
+    marks |= loads.take(visitors)
+
+    views = np.flatnonzero(requests.having(VIEW))
+    requests.links[requests.having(shown.FAILED)] = -1
+    if len(views):
+        redirects = np.flatnonzero(requests.having(shown.MOVED | shown.REDIRECTED | SENT_FORM))
+        after = views.take(np.searchsorted(views, redirects), mode="clip")
+        led = (after > redirects) & (visitors[after] == visitors[redirects])
+        led &= times[after] - times[redirects] <= _FOLLOWING_SECONDS
+        requests.links[redirects[led]] = requests.pages[after[led]]
+        marks[after[led & (marks[redirects] & SENT_FORM != 0)]] |= shown.AFTER_FORM
+
+
+def _paced(views: Requests, from_server: bool) -> Requests:
+    """With the marks of their places in visits, and one network for each visitor: its user, if any."""
+    steps = step_marks(views.visitors, views.times)
+    if from_server:
+        steps[(steps != 0) & (np.diff(views.times, prepend=0) <= shown.AT_ONCE_SECONDS)] |= shown.AT_ONCE
+    best = np.zeros(views.visitors.max(initial=0) + 1, np.int64)
+    np.maximum.at(best, views.visitors, views.having(shown.LOGGED_IN).astype(np.int64) << 32 | views.people)
+    return views._replace(marks=views.marks | steps, people=best.astype(np.uint32).take(views.visitors))
+
+
+def _answers(requests: Requests, others: Flags) -> Requests:
+    """All failures, and the last time that each visitor was served each page in each way."""
+    served = np.flatnonzero(others & requests.having(shown.SERVED))
+    _, ways = numbered(requests.visitors[served].astype(np.int64) << 32 | requests.marks[served])
+    distinct, codes = numbered(ways.astype(np.int64) << 32 | requests.pages[served])
+    last = np.zeros(len(distinct), np.intp)
+    np.maximum.at(last, codes, served)
+    return requests.where(np.sort(np.append(last, np.flatnonzero(requests.having(shown.FAILED)))))

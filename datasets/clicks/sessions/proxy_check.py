@@ -58,3 +58,14 @@ def check_proxies(partitions: Sequence[AddressCounts], name: str) -> list[str]:
     return [
         f"The traffic in {name} seems to come from one address, so only agents part its visitors. {_ADVICE}"
     ]
+
+
+def check_cdn(relayed: int, views: int, name: str) -> list[str]:
+    """Warns where most views come from a CDN's own addresses."""
+    if relayed * 2 <= views:
+        return []
+    return [
+        f"The addresses in {name} are a CDN's, so visits are followed by agent and referrer, which is less "
+        "exact. To log the real address, add the X-Forwarded-For or CF-Connecting-IP header to the log's "
+        "format, or use nginx's real_ip_header or Apache's mod_remoteip."
+    ]

@@ -255,4 +255,4 @@ def test_an_exports_titles_are_used_unless_they_are_personal(read):
 @pytest.mark.parametrize(("pause", "count"), [(60, 8), (86_400, 1)])
 def test_a_shared_password_does_not_make_one_visitor(pause, count, people, line, read):
     members = [line(50 + n, "/club", pause * n, agent=f"Mozilla/5.0 ({n})", user="club") for n in range(8)]
-    assert visitors(read(people + members))["/club"] == count
+    assert visitors(read(people + members, rule=PageRule(public="/club")))["/club"] == count

@@ -1,0 +1,72 @@
+"""What an address tells of the person behind it: their network, or nothing if it is a CDN's."""
+
+import re
+import socket
+from contextlib import suppress
+from ipaddress import ip_network
+
+import numpy as np
+
+from bayleaf.datasets.clicks.columns import Column, Hashes, Memo, id_numbers
+from bayleaf.engine.kernels import Flags
+from bayleaf.engine.pages.people import is_address_among
+
+# The ranges that Cloudflare, Fastly and CloudFront publish, from which they ask a site's own server.
+_CDN_RANGES = tuple(
+    """173.245.48.0/20 103.21.244.0/22 103.22.200.0/22 103.31.4.0/22 141.101.64.0/18 108.162.192.0/18
+    190.93.240.0/20 188.114.96.0/20 197.234.240.0/22 198.41.128.0/17 162.158.0.0/15 104.16.0.0/13
+    104.24.0.0/14 172.64.0.0/13 131.0.72.0/22 2400:cb00::/32 2606:4700::/32 2803:f800::/32 2405:b500::/32
+    2405:8100::/32 2a06:98c0::/29 2c0f:f248::/32
+
+    23.235.32.0/20 43.249.72.0/22 103.244.50.0/24 103.245.222.0/23 103.245.224.0/24 104.156.80.0/20
+    140.248.64.0/18 140.248.128.0/17 146.75.0.0/17 151.101.0.0/16 157.52.64.0/18 167.82.0.0/17
+    167.82.128.0/20 167.82.160.0/20 167.82.224.0/20 172.111.64.0/18 185.31.16.0/22 199.27.72.0/21
+    199.232.0.0/16 2a04:4e40::/32 2a04:4e42::/32
+
+    15.158.0.0/16 52.46.0.0/18 52.82.128.0/19 54.182.0.0/16 54.239.128.0/18 64.252.64.0/18
+    64.252.128.0/18 130.176.0.0/16 204.246.168.0/22""".split()  # noqa: SIM905
+)
+
+
+def _starts(cidr: str) -> list[str]:
+    """How the addresses of a range begin."""
+    network = ip_network(cidr)
+    if network.version == 6:
+        return [cidr[:8]]
+    blocks = network.subnets(new_prefix=16) if network.prefixlen < 16 else [network]
+    return [r"{}\.{}\.".format(*str(block).split(".")) for block in blocks]
+
+
+_MAY_BE_CDN = re.compile(
+    f"\n(?:{'|'.join(start for each in _CDN_RANGES for start in _starts(each))})".encode()
+)
+
+
+def of_cdn(addresses: Column[bytes]) -> Flags:
+    if not _MAY_BE_CDN.search(b"\n".join([b"", *addresses.values])):
+        return np.zeros(len(addresses.codes), bool)
+    return addresses.array(_is_cdn.__getitem__)
+
+
+def among(ranges: tuple[str, ...], addresses: Column[bytes]) -> Flags:
+    return addresses.array(lambda address: is_address_among(ranges, address.decode("latin-1")))
+
+
+def network_numbers(addresses: Column[bytes]) -> Hashes:
+    """One for each IPv4 address, and for each IPv6 /64, within which a device keeps changing its address."""
+    return id_numbers(addresses.map(_network) if b":" in b"".join(addresses.values) else addresses)
+
+
+def _network(address: bytes) -> bytes:
+    with suppress(OSError, ValueError):
+        if b":" in address:
+            return socket.inet_pton(socket.AF_INET6, address.decode())[:8].hex().encode()
+    return address
+
+
+_is_cdn = Memo(
+    lambda address: (
+        bool(_MAY_BE_CDN.match(b"\n" + address)) and is_address_among(_CDN_RANGES, address.decode("latin-1"))
+    ),
+    1 << 16,
+)

@@ -1,0 +1,194 @@
+"""Records what a block's requests show of pages and visitors, as hits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from operator import attrgetter
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayleaf.datasets.clicks import hits
+from bayleaf.datasets.clicks.columns import (
+    BLANKS,
+    Column,
+    Hashes,
+    Rows,
+    Value,
+    fingerprints,
+    id_numbers,
+    numbered,
+)
+from bayleaf.datasets.clicks.filter import bots, networks, targets
+from bayleaf.datasets.clicks.filter.profile import Profile
+from bayleaf.datasets.clicks.filter.referrers import origins
+from bayleaf.datasets.clicks.hits import ADDRESS_BITS, Hits, Labels
+from bayleaf.datasets.clicks.options import ReadOptions
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.pages.publishing import evidence as shown
+
+_BY_STATUS = np.zeros(1000, np.int32)
+for _mark, _statuses in {
+    shown.SERVED: [200, 304],
+    shown.MISSING: [404, 410],
+    shown.MOVED: [301, 308],
+    shown.REDIRECTED: [302, 303, 307],
+    shown.CHALLENGED: [401],
+    shown.FORBIDDEN: [403],
+}.items():
+    _BY_STATUS[_statuses] = _mark
+
+
+@dataclass(frozen=True)
+class Senders:
+    """Who sent each row."""
+
+    agents: Column[bots.Agent]
+    visitors: Hashes  # 0 where nothing tells
+    networks: Ints  # what one person's visitors share; 0 where nothing tells
+    marks: Ints
+    excluded: Flags
+
+    @classmethod
+    def of(cls, rows: Rows, requests: Flags, times: Floats, profile: Profile, options: ReadOptions) -> Self:
+        rule, texts = options.visitor_rule, rows.column("agent")
+        missing = (b"-", rows.blank) * (profile.agents and profile.requests)
+        agents = texts.map(bots.agent_reader(rule, options.keep_bots, missing).__getitem__)
+        read = targets.unpacked(agents.map(attrgetter("record")), bots.COLUMNS)
+        marks, excluded, visitors = read["marks"].copy(), read["excluded"].copy(), read["bot"].copy()
+        is_other_bot = marks & (shown.BOT | shown.SEARCH_ENGINE) == shown.BOT
+        chosen = np.flatnonzero(requests if rule.keep_addresses else requests & ~is_other_bot)
+        identity = profile.identify(rows, chosen, texts)
+        numbers, network = identity.visitors, networks.network_numbers(identity.addresses)
+        if rule.exclude_addresses:
+            excluded[chosen] |= networks.among(rule.exclude_addresses, identity.addresses)
+        if rule.keep_addresses:
+            marks[chosen[networks.among(rule.keep_addresses, identity.addresses)]] = hits.TRUSTED
+        if (relayed := networks.of_cdn(identity.addresses)).any():
+            network[relayed] = 0
+            relayed &= ~identity.by_id
+            marks[chosen[relayed]] |= hits.RELAYED
+            if profile.agents:  # one agent in one day is taken for one person
+                browsers = read["agent"][chosen[relayed]].astype(np.uint64) << ADDRESS_BITS
+                days = (times[chosen[relayed]] // 86400).astype(np.int64).astype(np.uint64)
+                numbers[relayed], network[relayed] = (
+                    browsers + np.uint64(1),
+                    browsers + (days << ADDRESS_BITS),
+                )
+        if identity.logged_in.any():
+            marks[chosen[identity.logged_in]] |= shown.LOGGED_IN
+            users = identity.logged_in & identity.by_id
+            network[users] = id_numbers(rows.column("user", rows=chosen[users]))
+        visitors[chosen] = np.where(marks[chosen] & shown.BOT, visitors[chosen], numbers)
+        people = np.zeros(len(rows), np.uint32)
+        people[chosen] = network >> ADDRESS_BITS
+        return cls(agents, visitors, people, marks, excluded)
+
+
+class ReadRows(NamedTuple):
+    """A block's rows, with what has been read from each."""
+
+    rows: Rows
+    named: Column[targets.Target]
+    asked: NDArray[np.void]  # the targets' records
+    statuses: Ints
+    times: Floats
+    senders: Senders
+
+
+def _marks(block: ReadRows) -> Ints:
+    """What each request shows, whether or not it is a view."""
+    rows, _, asked, statuses, _, senders = block
+    answers = _BY_STATUS.take(statuses, mode="clip")
+    of_person = senders.marks & shown.BOT == 0
+    marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == targets.PAGE))
+    referred, is_asset = rows.filled("referrer"), asked["kind"] == targets.ASSET
+    for mark, flags in {
+        hits.ASSET | hits.BROWSES: is_asset,
+        hits.BROWSES: referred | (asked["kind"] == targets.FILE),
+        hits.READS_ROBOTS: asked["kind"] == targets.ROBOTS,
+        hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & (answers == shown.REDIRECTED),
+    }.items():
+        marks |= (flags & of_person) * np.int32(mark)
+    # A search engine that renders a page also fetches what the page calls for.
+    return np.asarray(marks & ~(referred * np.int32(shown.SEARCH_ENGINE)))
+
+
+def record(
+    block: ReadRows, requests: Flags, views: Flags, profile: Profile, options: ReadOptions
+) -> tuple[Hits, Labels]:
+    """The hits that matter among the flagged rows, and the words behind their numbers."""
+    rows, named, asked, statuses, times, senders = block
+    marks = _marks(block) * requests | views * np.int32(hits.VIEW)
+    if not profile.requests:
+        marks |= views * np.int32(hits.BROWSES)
+    kept = _needed(marks, senders, asked["page"], times)
+    asked, marks = asked.take(kept), marks[kept]
+    agents = Column(senders.agents.values, senders.agents.codes[kept])
+    found = Hits.of(
+        len(kept),
+        visitor=senders.visitors[kept],
+        page=asked["page"],
+        time=times[kept],
+        network=senders.networks[kept],
+        agent=agents.array(attrgetter("number"), np.uint32),
+        marks=marks,
+    )
+    of_page = np.flatnonzero(marks & (shown.SERVED | shown.FAILED))
+    if "referrer" in rows.cells:
+        referrers, sites = rows.column("referrer", rows=kept[of_page]), asked["site"][of_page]
+        pages, origin = origins(referrers, sites, profile.referring_host, options.rule, profile.requests)
+        found["referrer"][of_page] = pages
+        found["marks"][of_page] |= origin
+    if "size" in rows.cells and profile.requests:
+        whole = np.flatnonzero((marks & shown.SERVED != 0) & (statuses[kept] == 200))
+        found["size"][whole] = _sizes(rows, kept[whole])
+
+    is_view = marks & hits.VIEW != 0
+    indexed = marks & (shown.SERVED | shown.SEARCH_ENGINE) == shown.SERVED | shown.SEARCH_ENGINE
+    told = _used(named.values, named.codes[kept[is_view | indexed | (marks & shown.REFUSED != 0)]])
+    labels = Labels(
+        pages=dict(map(attrgetter("number", "page"), told)),
+        agents=dict(map(attrgetter("number", "text"), _used(agents.values, agents.codes[is_view]))),
+    )
+    if "title" in rows.cells:
+        titles = rows.column("title", rows=kept)
+        numbers = fingerprints(Column(titles.values, np.arange(len(titles.values)))) >> ADDRESS_BITS
+        numbers[[title in (*BLANKS, b"(not set)") for title in titles.values]] = 0
+        found["title"][:], labels.titles = (
+            numbers[titles.codes],
+            dict(zip(numbers.tolist(), titles.values, strict=True)),
+        )
+    return found, labels
+
+
+def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints:
+    """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
+    needed = marks & (hits.VIEW | shown.FAILED | hits.READS_ROBOTS | hits.SENT_FORM) != 0
+    served = np.flatnonzero((marks & shown.SERVED != 0) & ~needed)
+    served = served[np.argsort(times[served], kind="stable")]
+    browsed = np.flatnonzero((marks & hits.BROWSES != 0) & ~needed)
+    askers = np.where(marks[served] & shown.SEARCH_ENGINE, senders.visitors[served], 0)
+    for rows, keys in (served, pages[served] + askers), (browsed, senders.visitors[browsed]):
+        distinct, codes = numbered(keys + marks[rows].astype(np.uint64))
+        last = np.zeros(len(distinct), np.intp)
+        np.maximum.at(last, codes, np.arange(len(rows)))
+        needed[rows[last]] = True
+    return np.flatnonzero(needed)
+
+
+def _sizes(rows: Rows, chosen: Ints) -> Ints:
+    """Digit by digit, since nearly every size is a new text. 0 where it is no number."""
+    data, spans = rows.cells["size"]
+    text, (starts, ends) = np.frombuffer(data, np.uint8), spans[chosen].T
+    sizes, valid = np.zeros(len(chosen), np.int32), ends - starts <= 9
+    for place in range(min(int((ends - starts).max(initial=0)), 9)):
+        inside = starts + place < ends
+        digits = text.take(starts + place, mode="clip") - np.uint8(ord("0"))
+        sizes, valid = np.where(inside, sizes * 10 + digits, sizes), valid & (~inside | (digits < 10))
+    return np.where(valid, sizes, 0)
+
+
+def _used(values: Sequence[Value], codes: Ints) -> Iterator[Value]:
+    return compress(values, np.bincount(codes).tolist())

@@ -1,0 +1,101 @@
+"""What a page's name suggests. Words count only where sites put such pages, and behaviour overrules them."""
+
+import re
+from functools import lru_cache
+
+from bayleaf.engine.pages.parameters import parameters_of
+from bayleaf.engine.pages.secrets import has_token, is_code, without_tokens
+
+LANGUAGE = re.compile(r"lang(uage)?|hl|locale", re.IGNORECASE)
+IDENTIFYING = re.compile(  # the keys of parameters that usually name a page
+    rf"""_?id | p | page(d|name|[-_]?(id|no|num))? | title | slug | sku | name | route | action | view | topic
+    | (item|product|article|post|cat|category|tag|story|news)s?([-_]?id)? | {LANGUAGE.pattern}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+_HOST = r"(?://[^/]*)?(?:[^#]*\#(?=/))?"  # and all before a #/route
+_LOCALE = r"/[a-z]{2}(?:[-_][a-z]{2,4})?"
+_SECTION = rf"(?:{_LOCALE}|/(?:shop|store|app|secure|pages|customers?|users?|members?|index\.php))*"
+_END = r"(?:\.\w{2,5})?/?(?:\?|$)"
+_AND_BELOW = r"(?:\.\w{2,5})?(?:[/?]|$)"
+_FORM = r"""contact|kontakt|inquiry|form|order|booking|donat|newsletter|subscri|sign-?up|regist|payment
+    |お問い?合わ?せ"""
+_ADDING = r"add|remove|delete|del|update|toggle"
+
+ACCOUNT, ADMIN, SEARCH, ACTION, CONFIRMATION, PROBE = (
+    "account",
+    "admin",
+    "search",
+    "action",
+    "thanks",
+    "probe",
+)
+_BY_PATH = re.compile(
+    rf"""{_HOST}{_SECTION}/(?:
+    (?P<action> (?:(?:cart|basket|wishlist|compare|favou?rites?|bookmarks?|warenkorb|panier)/(?:{_ADDING})
+        | (?:cart/|checkout/cart/)?(?:{_ADDING})[-_]?(?:to|from)[-_]?(?:cart|basket|wishlist|compare)
+        | checkout/cart/(?:{_ADDING})){_AND_BELOW})
+    | (?P<account> (?:(?:my[-_]?)?(?:accounts?|orders|invoices|dashboard|wishlist) | my[-_]?(?:page|profile)
+        | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
+        | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta
+        | mijn[-_]?account | マイページ){_AND_BELOW}
+      | (?:settings|preferences|inbox){_END} | my/. | sales/order
+      | (?:order|invoice|receipt|booking|checkout)(?:/[a-z_-]+)*/[a-z-]{{0,4}}\d{{3}}
+      | (?:order|invoice|receipt)(?:\.\w{{2,5}})?\?\w*(?:id|no|nr|number)=
+      | (?:users?|members?|customers?|profile)/(?:[^/?]+/)?
+        (?:settings|edit|orders|messages|password){_AND_BELOW})
+    | (?P<admin> (?:(?:wp-)?admin|administrator){_AND_BELOW})
+    | (?P<search> (?:(?:catalog|site-?)?search(?:[-_]?results?)?|suche|recherche|buscar|busca|zoeken|検索)
+        (?:\.\w{{2,5}})?(?:/?\?|/.))
+    | (?P<thanks> (?:(?:{_FORM})[\w-]*[/_-])?
+        (?:thank[-_]?you|thanks|danke|vielen-dank|merci|gracias|grazie|bedankt|confirmation){_END}
+      | (?:{_FORM})[\w-]*[/_-](?:confirm(?:ed)?|complete[d]?|success|received|done|sent|finish){_END})
+    | (?P<probe> (?:[^?]*/)?(?:\.(?:env|git|svn|aws|ssh|ds_store|htpasswd)|eval-stdin|wp-config|phpinfo)\b
+      | (?:phpmyadmin|actuator|vendor/phpunit){_AND_BELOW}))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BY_QUERY = re.compile(
+    rf"""(?P<action> [?&](?:action|act|do|task|op|cmd|route)=(?:\w+/)*
+        (?:{_ADDING}|edit|vote|buy|reply)(?:[-_]\w+|to\w+|cart|item|product)?(?:&|$))
+    | (?P<account> [?&](?:route|main_page|controller)=(?:account|my-account|order-detail|history)(?![a-z]))
+    | (?P<search> [?&](?:route|main_page|controller|action|do)=(?:\w+/)?search(?![a-z]))
+    | (?P<probe> \bunion\b.{{1,12}}\bselect\b | \b(?:sleep|benchmark|extractvalue|md5)\( | <script
+      | \.\./\.\./
+      | =-?\d*['"](?:$|&|\)|\s*(?:or|and)\b) | \b(?:or|and)\ +\d+=\d | /etc/passwd | \$\{{)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LOG_IN = re.compile(
+    r"(?:log|sign)[-_]?(?:in|on)(?![a-z])|/(?:auth|sso|anmeld|connexion|ログイン)", re.IGNORECASE
+)
+_HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
+_TRANSLATED = re.compile(rf"{_HOST}{_LOCALE}(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=", re.IGNORECASE)
+_FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
+_NUMBER = re.compile(r"\d+")
+
+
+@lru_cache(1 << 16)
+def hint(page: str) -> str | None:
+    """Which sort of page, of those that are not published, has names like this one."""
+    found = _BY_PATH.match(page) or ("?" in page and page[0] == "/" and _BY_QUERY.search(page))
+    return found.lastgroup if found else None
+
+
+def is_home(page: str) -> bool:
+    return bool(_HOME.fullmatch(page))
+
+
+def is_log_in(page: str) -> bool:
+    return bool(_LOG_IN.search(page))
+
+
+def is_translation(page: str) -> bool:
+    return bool(_TRANSLATED.match(page)) and not is_log_in(page)
+
+
+def family(page: str) -> str:
+    """A name's shape. Pages of one shape, such as /blog/… or /share/(a token), are mostly of one sort."""
+    found = _FOLDER.match(page)
+    folder = _NUMBER.sub("0", without_tokens(found[0])) if found else ""
+    last = page.partition("?")[0].rstrip("/").rpartition("/")[2]
+    form = "token" if has_token(page) else "code" if is_code(last) else "words"
+    return " ".join([folder, form, *parameters_of(page)])

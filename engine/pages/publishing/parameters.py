@@ -1,0 +1,181 @@
+"""Finds the parameters that do not change which page it is, by how they are used."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Ints
+from bayleaf.engine.pages.addresses import spellings
+from bayleaf.engine.pages.parameters import parameters_of, without
+from bayleaf.engine.pages.publishing import evidence as shown
+from bayleaf.engine.pages.publishing.evidence import SEVERAL, Evidence, is_as_long
+from bayleaf.engine.pages.publishing.hints import IDENTIFYING, LANGUAGE, hint
+
+_ID = re.compile(r".*id", re.IGNORECASE)
+_PERSONAL = re.compile(r"u|uid|(user|visitor|customer|member)(_?id)?", re.IGNORECASE)
+_OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:%]{12,}|[\da-f-]{30,}|\d+(\.\d+){3}", re.ASCII)
+_SCRIPT = re.compile(
+    r"(//[^/]*)?/(\?|$)|[^?]*\.(php|aspx?|jsp|cgi|cfm|pl|do)(\?|$)"
+)  # one path for many pages
+WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
+_LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
+_MANY_PATHS = 5
+
+
+class _Use(NamedTuple):
+    """The pages that have a parameter, and its value in each."""
+
+    pages: list[int]
+    values: list[str]
+
+
+def _uses(pages: Sequence[str], views: Ints, is_kept: Callable[[str], bool]) -> dict[str, _Use]:
+    """For each key in the viewed pages, but those that must be kept."""
+    uses: defaultdict[str, _Use] = defaultdict(lambda: _Use([], []))
+    for number, page in enumerate(pages):
+        for key, value in parameters_of(page).items() if "?" in page and views[number] else ():
+            uses[key].pages.append(number)
+            uses[key].values.append(value)
+    return {key: use for key, use in uses.items() if not is_kept(key)}
+
+
+def _is_unshared(key: str, use: _Use, pages: Sequence[str], people: Ints) -> bool:
+    """Whether hardly any two people share a value, as with tokens, click ids and request ids."""
+    if not WORD.fullmatch(key) or IDENTIFYING.fullmatch(key):
+        return False
+    by_value: dict[str, int] = {}  # the people of its most seen page
+    for value, count in zip(use.values, people[use.pages].tolist(), strict=True):
+        by_value[value] = max(count, by_value.get(value, 0))
+    counts = np.fromiter(by_value.values(), np.int64)
+    if _ID.fullmatch(key) and not _PERSONAL.fullmatch(
+        key
+    ):  # a catalogue's ids are rare too, but on few paths
+        paths = {pages[page].partition("?")[0] for page in use.pages}
+        return len(paths) >= SEVERAL and len(counts) >= 10 and bool((counts > 1).mean() < 0.05)
+    if _PERSONAL.fullmatch(key) or _are_opaque(list(by_value)):
+        # A link in a mail is opened by its reader, and often by a scanner too.
+        return bool(counts[counts >= 3].sum() < 0.2 * counts.sum())
+    return len(counts) >= _LEAST_PLAIN_VALUES and bool(counts[counts >= 2].sum() < 0.05 * counts.sum())
+
+
+def unshared_parameters(pages: Sequence[str], people: Ints, is_kept: Callable[[str], bool]) -> list[str]:
+    """The keys to drop where nothing is known but who viewed what."""
+    uses = _uses(pages, people, is_kept)
+    return sorted(key for key, use in uses.items() if _is_unshared(key, use, pages, people))
+
+
+def idle_parameters(evidence: Evidence, is_kept: Callable[[str], bool]) -> dict[str, int]:
+    """The keys to drop, each with the marks that its requests then get."""
+    if not (uses := _uses(evidence.pages, evidence.views_per_page, is_kept)):
+        return {}
+    pages, people = evidence.pages, evidence.visitors_per_page
+    idle, usage = {}, _Usage(evidence)
+    for key, use in uses.items():
+        if usage.is_search(key, use):
+            idle[key] = shown.HAD_SEARCH | shown.ALTERED
+        elif _is_unshared(key, use, pages, people):
+            idle[key] = shown.HAD_SECRET * usage.is_mailed(use)
+        elif usage.is_idle(key, use):
+            idle[key] = shown.ALTERED
+    return idle
+
+
+class _Usage:
+    """How people came to the pages that have parameters, and how those compare with the pages without."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, self._people = evidence, evidence.visitors_per_page
+        self._numbers = {page: number for number, page in enumerate(evidence.pages) if self._people[number]}
+        self._searched, self._reached = evidence.people(shown.FROM_SEARCH), evidence.people(shown.REACHED)
+        self._linked = evidence.people(shown.LINKED)
+        paths: dict[str, int] = {}
+        path = np.array(
+            [*(paths.setdefault(page.partition("?")[0], len(paths)) for page in evidence.pages), -1]
+        )
+        views, sources = evidence.views.pages, evidence.sources
+        self._in_place = evidence.per_page(views[(path[sources] == path[views]) & (sources != views)])
+
+    def is_search(self, key: str, use: _Use) -> bool:
+        """Whether people typed the values: most are one person's, and many are several words."""
+        values = set(use.values)
+        if key == "q":  # on the front page, where Drupal has routes such as node/7
+            return not any("/" in value or value.isdecimal() for value in values)
+        phrases = sum(" " in value and value == value.lower() for value in values)
+        people = self._people[use.pages]
+        return bool(
+            len(values) >= 5
+            and phrases * 4 >= len(values)
+            and (people == 1).mean() >= 0.5
+            and self._searched[use.pages].sum() * 10 < people.sum()
+            and not IDENTIFYING.fullmatch(key)
+        )
+
+    def is_mailed(self, use: _Use) -> bool:
+        """Whether unshared values are mailed tokens. Those of ads come from links, on many paths."""
+        paths = {self._evidence.pages[page].partition("?")[0] for page in use.pages}
+        unreached = self._reached[use.pages].sum() * 2 < self._people[use.pages].sum()
+        return bool(len(paths) < _MANY_PATHS and unreached and _are_opaque(use.values))
+
+    def is_idle(self, key: str, use: _Use) -> bool:
+        names = [self._evidence.pages[page] for page in use.pages]
+        bare = self._bare_pages(key, names)
+        people = self._people[use.pages]
+
+        def most(flags: Flags, share: float = 0.5) -> bool:
+            return bool(people[flags].sum() >= share * people.sum())
+
+        if not most(bare >= 0, 0.25) or all(map(hint, names)):
+            return False
+        sizes, bare_sizes = self._evidence.sizes[use.pages], np.append(self._evidence.sizes, np.nan)[bare]
+        alike = most(is_as_long(sizes, bare_sizes, 0.005))
+        unlike = most(~np.isnan(sizes + bare_sizes) & ~is_as_long(sizes, bare_sizes, 0.01))
+        paths, values = len(set(bare[bare >= 0].tolist())), set(use.values)
+        linked = int(self._linked[use.pages].sum())
+        from_outside = linked * 10 <= people.sum()
+        paginates = all(value.isdecimal() for value in values) and "2" in values and not alike
+        in_script = all(map(_SCRIPT.match, names))
+
+        if IDENTIFYING.fullmatch(key):
+            differs = unlike or paginates or in_script or (LANGUAGE.fullmatch(key) and not alike)
+            return from_outside and paths >= _MANY_PATHS and not differs
+        if (
+            from_outside
+            and paths >= SEVERAL
+            and not paginates
+            and (alike or len(values) <= paths or not in_script)
+        ):
+            return True
+        if unlike or not most(bare >= 0):
+            return False
+        if alike:
+            return not (in_script and linked >= SEVERAL and paths < _MANY_PATHS)
+        # Sizes do not tell. A parameter that many pages have is a variant of each, or acts on it.
+        if paths >= SEVERAL:
+            acts = self._in_place[use.pages].sum() >= 0.8 * self._evidence.views_per_page[use.pages].sum()
+            names_pages = paths < 2 * _MANY_PATHS and len(values) >= 2 * paths and (in_script or not acts)
+            return not (paginates or names_pages)
+        numbers = all(value.isdecimal() for value in values) and not values <= {"0", "1"}
+        return linked < 2 and not numbers and len(values) < (SEVERAL if in_script else 10)
+
+    def _bare_pages(self, key: str, names: list[str]) -> Ints:
+        """The viewed page that each name would be without the key, or else without all that are in doubt."""
+
+        def find(name: str) -> int:
+            return next((self._numbers[each] for each in spellings(name) if each in self._numbers), -1)
+
+        found = [find(without((key,), name)) for name in names]
+        if max(found) < 0:
+            doubtful = ({key, *filter(_is_doubtful, parameters_of(name))} for name in names)
+            found = list(map(find, map(without, doubtful, names)))
+        return np.array(found)
+
+
+def _is_doubtful(key: str) -> bool:
+    return not IDENTIFYING.fullmatch(key)
+
+
+def _are_opaque(values: Sequence[str]) -> bool:
+    return sum(map(bool, map(_OPAQUE.fullmatch, values))) * 2 > len(values)
