@@ -75,6 +75,7 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         else [PageRecord(address, page) for address, page in content.items()]
     )
     viewed = set(visits.pages)
+    has_paths = any(page.startswith("/") for page in viewed)
     own = _own_hosts(records, visits)
     others = {split_host(record.address)[0] for record in records}.difference(own, [""])
     rule = replace(visits.rule, host=visits.rule.host or own[0]) if others else visits.rule
@@ -84,7 +85,10 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         host, rest = split_host(address)
         if host and host not in own:  # beyond these, a canonical link leads to another site's copy
             return (host in others and rule.normalise(address)) or ""
-        return address if address in viewed else rule.normalise(rest) or ""
+        if address in viewed:
+            return address
+        is_relative = has_paths and "/" in rest and rest[0] != "/"  # teas/green
+        return rule.normalise(f"/{rest}" if is_relative else rest) or ""
 
     names = {
         address: name(address) for each in records for address in (each.canonical, each.address) if address

@@ -25,15 +25,16 @@ def without_variants(rows: list[Values], tracked: bool) -> list[Values]:
             row["availability"] = ("1",) if "availability" in row or "price" in row else ()
         product: Values | None = row
         parent = id_of(first(row, "parent").removeprefix("id:"))
+        is_variation = "variation" in first(row, "record") or "variation" in row.get("category", ())
         if _HANDLE.fullmatch(handle := first(row, "handle")):
             head = by_handle.setdefault(handle, row)
             product = head if first(row, "title") in ("", first(head, "title")) else row
             row |= {"id": (handle,), "url": (f"/products/{handle}",), "product": (handle,)} | row
-        elif parent in by_id:
+        elif parent in by_id and (is_variation or _is_named_after(row, by_id[parent])):
             product = by_id[parent]
-        elif parent.isdecimal() and int(parent[:20]):  # an export of variants alone
+        elif is_variation and parent.strip("0"):  # an export of variants alone
             row.setdefault("product", (parent,))
-        elif "variation" in first(row, "record"):
+        elif is_variation:
             product = None
         elif first(row, "item_type").lower() in _VARIANT_ITEMS and products:
             product = products[-1]
@@ -55,6 +56,10 @@ def price_of(row: Values) -> str:
         price = sale if starts <= date.today().isoformat() <= (ends or "9") else price
     currency = "" if any(map(str.isalpha, price)) else first(row, "currency")
     return f"{price} {currency}".strip() if _amount(price) else ""
+
+
+def _is_named_after(row: Values, parent: Values) -> bool:
+    return "title" not in row or ("title" in parent and row["title"][0].startswith(parent["title"][0]))
 
 
 def _with_variants(product: Values, variants: list[Values]) -> Values:

@@ -45,7 +45,7 @@ class Generator:
             return False
         if self.name == "Jekyll" and "_posts" in file.parts and not DATED_NAME.sub(r"\1", file.stem):
             return False
-        known = {"_posts", "_drafts", "_index", *texts(self.settings.get("include"))}
+        known = {"_posts", "_index", *texts(self.settings.get("include"))}
         known.update(
             f"_{name}"
             for name in table(self.settings.get("collections"))

@@ -73,7 +73,7 @@ def jekyll_path(generator: str, settings: Fields, file: PurePosixPath, fields: F
     ending = "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
     place = next((number for number, part in enumerate(folders) if part[0] == "_"), None)
     collection = "" if place is None else folders[place][1:]
-    if collection in ("posts", "drafts"):
+    if collection == "posts":
         stem, pattern = DATED_NAME.sub(r"\2", stem), collection_of(settings, "posts").get("permalink", style)
     elif collection:
         pattern = collection_of(settings, collection).get("permalink", f"/:collection/:path{ending}")

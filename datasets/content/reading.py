@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bayleaf.datasets.content.saved_pages import html_records, without_site_name
+from bayleaf.datasets.content.saved_pages import HTML_ROOTS, html_records, without_site_name
 from bayleaf.datasets.content.sitemaps import listed_sitemaps, sitemap_records
 from bayleaf.datasets.content.tables import is_known, table_records
 from bayleaf.datasets.content.wordpress import is_wordpress, wordpress_records
@@ -108,7 +108,7 @@ class ContentReader:
         if root == "sitemapindex":
             index = None if _URL.match(str(source)) else Path(source)
             return "sitemap index", self._all_of(listed_sitemaps(data, source, index), source)
-        if root in ("html", "head", "meta", "title") or Path(source).suffix.lower() in (".md", ".markdown"):
+        if root in HTML_ROOTS or Path(source).suffix.lower() in (".md", ".markdown"):
             raise BayleafError(f"{source} is a single page. Name its folder, or the site's sitemap or feed.")
         if root and is_wordpress(data):
             return "WordPress export", wordpress_records(data, source)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from bayleaf.engine.pages.locating import without_ending
 from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.progress import Progress
 
+HTML_ROOTS = ("html", "head", "meta", "title")
 _PAGE_FILE = re.compile(r"(\.(x?html?|php|aspx?|jsp)|(^|/)[^./]*)(\?.*)?$", re.IGNORECASE)
 _SOURCE_CODE = re.compile(rb"\W{0,3}(---|\+\+\+)\s|\s*(<\?php|<%|#!)")
 # Error pages, proofs of ownership, and what a browser saves beside a page.
@@ -71,27 +72,24 @@ def html_records(folder: Path, progress: Progress, any_file: bool = False) -> li
     """Unless `any_file`, only those that a site would publish as pages."""
     names = [name for name in files_in(folder) if _PAGE_FILE.search(name)]
     names = names if any_file else [name for name in names if not _NO_PAGE.search(name) and name[0] != "_"]
+    # wget names its top folder after the host. In a site's own folder, node.js/ is no host.
+    mirror = any_file or all("/" in name for name in names)
     records = []
     for done, name in enumerate(names):
         progress.step("Reading saved pages", done, len(names))
         data = read_bytes(folder / name, MAX_PAGE_BYTES, start_only=True)
-        is_html = name.lower().endswith((".html", ".htm")) or root_name(data) in (
-            "html",
-            "head",
-            "meta",
-            "title",
-        )
+        is_html = name.lower().endswith((".html", ".htm")) or root_name(data) in HTML_ROOTS
         if any_file or (is_html and not _SOURCE_CODE.match(data)):
-            record = page_record(parse_html(data), _address(name))
+            record = page_record(parse_html(data), _address(name, mirror))
             records.append(replace(record, guessed=not record.canonical))
-    return records
+    return records if any_file else _in_their_folder(records)
 
 
-def files_in(folder: Path, enter: Callable[[str], bool] = lambda name: True) -> list[str]:
+def files_in(folder: Path) -> list[str]:
     """The paths below a folder, in order, without hidden files and installed packages."""
     names = []
     for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules" and enter(name)]
+        folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
         paths = (Path(parent, name) for name in files if name[0] != ".")
         names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
     return sorted(names)
@@ -114,11 +112,23 @@ def without_site_name(records: list[PageRecord]) -> list[PageRecord]:
     ]
 
 
-def _address(name: str) -> str:
-    """wget names the top folder after the host, and adds .html to what does not end so."""
+def _in_their_folder(records: list[PageRecord]) -> list[PageRecord]:
+    """If tea.html says that it is /blog/tea.html, and most others agree, the folder is served at /blog."""
+    prefixes = Counter(
+        canonical.removesuffix(path)
+        for each in records
+        for canonical, path in [(_place(each.canonical)[1].rstrip("/"), _place(each.address)[1].rstrip("/"))]
+        if each.canonical and each.address.startswith("/") and canonical.endswith(path)
+    )
+    prefix = next((prefix for prefix, count in prefixes.items() if 2 * count > prefixes.total()), "")
+    return [replace(each, address=prefix + each.address) for each in records] if prefix else records
+
+
+def _address(name: str, mirror: bool) -> str:
+    """wget adds .html to what does not end so."""
     path, mark, query = re.sub(r"(\?.*|\.(php|aspx?|jsp))\.html$", r"\1", name).partition("?")
     path = re.sub(r"(^|/)index\.html?$", r"\1", path.replace("#", "%23")) + mark + query
-    return f"https://{path}" if "/" in path and site_of(path.partition("/")[0]) else f"/{path}"
+    return f"https://{path}" if mirror and "/" in path and site_of(path.partition("/")[0]) else f"/{path}"
 
 
 def _place(address: str) -> tuple[str, str]:

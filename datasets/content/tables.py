@@ -15,10 +15,10 @@ from bayleaf.engine.text import some_of
 
 _FIELDS = {  # their columns as `fold` spells them, the preferred first
     "address": f"""page origlink permalink url link address loc finalurl landingpage canonicallink producturl
-        productlink href {PAGE_COLUMNS} 商品url 商品ページurl リンク""",
+        productlink href {PAGE_COLUMNS} 商品url 商品ページurl リンク guid""",
     "handle": "handle urlhandle",
     "slug": "slug postname",
-    "id": "id guid sku",
+    "id": "id sku",
     "title": f"{TITLE_COLUMNS} posttitle headline productname producttitle name h1 商品名 名前 題名",
     "text": """text content encoded body bodyhtml contenthtml contenttext postcontent html plaintext
         description productdescription shortdescription metadescription summary excerpt postexcerpt
@@ -30,7 +30,7 @@ _FIELDS = {  # their columns as `fold` spells them, the preferred first
         公開日 日付""",
     "canonical": "canonical canonicalurl canonicallink canonicallinkelement redirecturl",
     "status": "status poststatus statuscode visibility indexability ステータス 公開状態",
-    "shown": "published publishedononlinestore ispublished public visible index 公開 公開済み",
+    "shown": "published publishedononlinestore ispublished public visible 公開 公開済み",
     "hidden": "draft isdraft noindex private hidden archived control 下書き 非公開",  # Atom's is control
     "robots": "robots metarobots xrobotstag",
     "type": "type posttype",
@@ -65,7 +65,8 @@ def assign(header: Iterable[str]) -> dict[str, list[str]]:
 def table_records(table: Table, name: object, any_columns: bool = False) -> list[PageRecord]:
     """With `any_columns`, the first two serve as page and title whatever they hold."""
     fields, rows = assign(table.columns), [row.cells for row in table.rows]
-    if "shown" in fields and "type" in fields:  # WooCommerce's ids are no addresses
+    if fields.keys() & {"address", "handle", "slug"} or fields.keys() >= {"shown", "type"}:
+        # An id names a page only where nothing else does, and never in WooCommerce's export.
         fields.pop("id", None)
     if not fields.keys() & {"address", "handle", "slug", "id"}:
         fields, rows = _by_position(table, fields, name, any_columns)
@@ -88,7 +89,11 @@ def table_records(table: Table, name: object, any_columns: bool = False) -> list
         if "variation" not in _first(row, "type")
     ]
     titled = {record.address for record in records if record.content.title}  # not by their variants' rows
-    return [each for each in records if each.address and (each.content.title or each.address not in titled)]
+    records = [
+        each for each in records if each.address and (each.content.title or each.address not in titled)
+    ]
+    linked = [each for each in records if "/" in each.address]
+    return linked if 2 * len(linked) > len(records) else records  # among addresses, "Total" is no page
 
 
 def _record(row: dict[str, list[str]], date: str, withheld: set[str]) -> PageRecord:

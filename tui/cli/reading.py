@@ -64,7 +64,7 @@ def _clicks(
     files: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[FILE]...",
+            metavar="FILE",
             show_default=False,
             readable=False,
             help="Access logs, event tables or lists of visits: files, folders, or - for standard input.",

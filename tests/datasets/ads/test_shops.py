@@ -188,6 +188,8 @@ def test_yahoo_hands_a_campaigns_switch_down(read):
             "mark_as_sold discontinued pending",
         ),
         ("quantity_to_sell_on_facebook", "3 12.0", "0 0.0 -1"),
+        ("active", "ja WAHR 1", "nein FALSCH 0 odd"),
+        ("published", "2025-03-18 2026-01-01", ""),
         ("pause", "no", "ads all"),
         ("State", "CA NY TX", "paused"),
     ],
@@ -220,6 +222,11 @@ def test_an_unknown_status_is_active_only_if_most_ads_have_it(read):
 )
 def test_markup_is_no_part_of_the_words(read, written, shown):
     assert read("title\ttext", f"Tea\t{written}")[0].text == shown
+
+
+def test_a_row_with_a_parent_and_a_name_of_its_own_is_no_variant(read):
+    ads = read("id,title,parent id", "1,Tea,", "2,Tea - large,1", "3,Strainer,1")
+    assert [ad.title for ad in ads] == ["Tea", "Strainer"]
 
 
 def test_a_handle_that_is_no_products_joins_nothing(read):

@@ -48,7 +48,8 @@ SITEMAP = '<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{}</urlse
         '<rss xmlns:wp="http://wordpress.org/export/1.2/" xmlns:content="c" xmlns:excerpt="e"><channel>'
         f'<item><title>Tea &amp; cake</title><link>{URL}</link><category domain="post_tag">green</category>'
         "<content:encoded><![CDATA[<!-- wp:paragraph --><p>Fine leaves[gallery ids='1']</p>]]>"
-        "</content:encoded><excerpt:encoded/><wp:post_date>2025-03-18 10:00:00</wp:post_date><wp:status>publish</wp:status>"
+        "</content:encoded><excerpt:encoded/><wp:post_date>2025-03-18 10:00:00</wp:post_date>"
+        "<wp:status>publish</wp:status>"
         "<wp:post_type>recipe</wp:post_type>"
         "<wp:comment><wp:comment_content>Spam</wp:comment_content></wp:comment>"
         "<wp:postmeta><wp:meta_key>_thumbnail_id</wp:meta_key><wp:meta_value>9</wp:meta_value>"
@@ -113,6 +114,12 @@ def test_marks_in_a_table(write, pages, column, public, hidden):
 )
 def test_product_feeds_and_tables_without_known_names(write, pages, text):
     assert pages(write({"t": text}) / "t") == {"/products/tea": PageContent("Tea", text="Fine")}
+
+
+def test_rows_that_are_no_pages(write):
+    rows = "index,id,url,title\n0,7,teas/green,Green\n1,8,,Lost\n2,9,/pots,Pots\n,,Total,2"
+    folder = write({"visits.txt": "/teas/green /pots", "t": rows})
+    assert read_visits(folder / "visits.txt", content=folder / "t").public == {"/teas/green", "/pots"}
 
 
 def test_an_index_finds_its_sitemaps_beside_it(write, pages):

@@ -42,6 +42,18 @@ def test_a_built_site(write, pages):
     assert found["/tea/"] == PageContent("Tea", ("Tea",), "Tea Fine", "/tea/tea.jpg", "2025-03-18")
 
 
+def test_a_folder_that_is_served_below_the_top(write):
+    link = '<link rel="canonical" href="https://example.com/blog/{}">'.format
+    files = {
+        "index.html": html("Blog", link("")),
+        "a.html": html("A", link("a")),
+        "node.js/index.html": html("B"),
+    }
+    folder = write(files | {"visits.txt": "/ /blog/a"})
+    visits = read_visits(folder / "visits.txt", content=folder)
+    assert (list(visits), visits.public) == ([["/", "/blog/a"]], {"/blog/", "/blog/a", "/blog/node.js/"})
+
+
 def test_hugo(write, pages):
     folder = write(
         {
