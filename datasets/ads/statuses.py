@@ -52,7 +52,12 @@ class Statuses:
         return max(found, key=STRICTNESS.__getitem__) if found else "active"
 
     def _words(self, ad: Values) -> list[str]:
-        return [word for name, strict in self._strict.items() for word in ad.get(name, ()) if strict or status_of(word)]
+        return [
+            word
+            for name, strict in self._strict.items()
+            for word in ad.get(name, ())
+            if strict or status_of(word)
+        ]
 
     def _status(self, word: str) -> str:
         return status_of(word) or self.unknown[fold(word)]

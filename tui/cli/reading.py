@@ -53,7 +53,9 @@ class Clicks:
         from bayleaf.datasets.clicks.options import ReadOptions
         from bayleaf.datasets.clicks.reading import read_clicks
 
-        options = ReadOptions(rule=self.settings.page_rule, **self.options)
+        options = ReadOptions(
+            rule=self.settings.page_rule, visitor_rule=self.settings.visitor_rule, **self.options
+        )
         reading = read_clicks(paths or self.paths, options, progress, like)
         for warning in reading.report.warnings:
             tell(warning)
