@@ -26,8 +26,9 @@ def to_numbers(numbers: pa.Array, dtype: DTypeLike) -> NDArray[Any]:
     return np.frombuffer(numbers.buffers()[1] or b"", dtype, numbers.offset + len(numbers))[numbers.offset :]
 
 
-def as_text(column: pa.Array) -> pa.Array:
+def as_text(column: Any) -> pa.Array:
     """Plain values of any type as bytes. A time becomes a number, which needs no table of time zones."""
+    column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if isinstance(column, pa.ExtensionArray):

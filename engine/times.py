@@ -26,18 +26,21 @@ DateOrder = Literal["dmy", "mdy"]  # in 01/02/2025
 _LONGEST = 80
 _MARK = "\0"  # where the clock stood
 _WEB_YEARS = (7e8, 4.2e9)  # 1992 to 2103. A number is in the first unit that puts it there
-_UNITS = (  # per second, and seconds from the origin to 1970
-    *((unit, 0) for unit in (1, 1e3, 1e6)),
-    (1e7, 62_135_596_800),  # .NET
+# Units per second, and seconds from the origin to 1970. Last come .NET, Windows and spreadsheets.
+_UNITS = (
+    (1, 0),
+    (1e3, 0),
+    (1e6, 0),
     (1e9, 0),
-    (1e7, 11_644_473_600),  # Windows
-    (1 / 86_400, 2_209_161_600),  # spreadsheets
+    (1e7, 62135596800),
+    (1e7, 11644473600),
+    (1 / 86400, 2209161600),
 )
-_MONTHS = {  # how they start in English, German, French, Spanish, Italian, Portuguese and Dutch
-    "Jan": "jan|ene|gen", "Feb": "fe[bv]", "Mar": "ma[er]|mr[zt]", "Apr": "a[pvb]r", "May": "ma[yig]|mei",
-    "Jun": "jun|juin|giu", "Jul": "jul|juil|lug", "Aug": "aug|aou|ago", "Sep": "se[pt]", "Oct": "o[ckut]t",
-    "Nov": "nov", "Dec": "de[cz]|dic",
-}  # fmt: skip
+_MONTH = re.compile(  # how they start in English, German, French, Spanish, Italian, Portuguese and Dutch
+    "(?i)(?P<Jan>jan|ene|gen)|(?P<Feb>fe[bv])|(?P<Mar>ma[er]|mr[zt])|(?P<Apr>a[pvb]r)|(?P<May>ma[yig]|mei)"
+    "|(?P<Jun>jun|juin|giu)|(?P<Jul>jul|juil|lug)|(?P<Aug>aug|aou|ago)|(?P<Sep>se[pt])|(?P<Oct>o[ckut]t)"
+    "|(?P<Nov>nov)|(?P<Dec>de[cz]|dic)"
+)
 _ZONES = {
     "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2, "EET": 2, "SAST": 2, "EEST": 3,
     "MSK": 3, "IST": 5.5, "HKT": 8, "SGT": 8, "AWST": 8, "JST": 9, "KST": 9, "ACST": 9.5, "AEST": 10,
@@ -54,6 +57,7 @@ _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)
 _HALF = re.compile(r"(?<=\0)\s*([ap])\.? ?m\b\.?|午(前|後)", re.IGNORECASE)
 _PLACE = re.compile(r"[A-Z][a-z]{3,}(/[A-Z][A-Za-z_]+)+")
 _WORD = re.compile(r"[A-Za-z]{2,}\.?")
+_DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 _JAPANESE = str.maketrans("年月日時分秒", "-- :: ")
 
 
@@ -65,29 +69,28 @@ class Times(NamedTuple):
 def read_times(texts: pa.Array, order: DateOrder = "dmy", elapsed: bool = False) -> Times:
     """With `elapsed`, bare numbers and clocks come back as they are: they order views but date none."""
     numbers, days, codes = _parted(texts)
-    midnight, offset, noon = np.array([_day(day, order) for day in days]).reshape(-1, 3).T.take(codes, 1)
+    midnight, offset, noon = np.array([_day(day, order) for day in days]).T.take(codes, 1)
     if (has_half := noon >= 0).any():
         numbers = np.where(has_half, numbers % 43_200 + noon, numbers)
     if elapsed:
         return Times(
-            np.where(
-                np.array([not any(map(str.isdigit, day)) for day in days], bool)[codes], numbers, np.nan
-            ),
-            offset,
+            numbers + np.take([np.nan if re.search(r"\d", day) else 0 for day in days], codes), offset
         )
-    utc = midnight + numbers
-    for unit, origin in _UNITS if "" in days else ():
-        seconds = np.round(numbers / unit - origin, 6 if unit >= 1 else 2)
-        fits = np.isnan(utc) & (seconds >= _WEB_YEARS[0]) & (seconds < _WEB_YEARS[1])
-        utc = np.where(fits & np.array([not day for day in days])[codes], seconds, utc)
+    utc, bare = midnight + numbers, np.take([not day for day in days], codes)
+    for unit, origin in _UNITS:
+        if (unread := bare & np.isnan(utc)).any():
+            seconds = np.round(numbers / unit - origin, 6 if unit >= 1 else 2)
+            utc = np.where(unread & (seconds >= _WEB_YEARS[0]) & (seconds < _WEB_YEARS[1]), seconds, utc)
     return Times(utc, offset)
 
 
-def is_elapsed(texts: pa.Array) -> bool:
-    """Whether a column counts from some start, such as the visit's. A few such numbers may pass for dates."""
-    counts, dated = read_times(texts, elapsed=True).utc, ~np.isnan(read_times(texts).utc)
-    undated = counts[~np.isnan(counts) & ~dated]
-    return bool(np.count_nonzero(undated) * 10 > dated.sum() or (len(undated) and not dated.any()))
+def are_dates(times: Any) -> bool:
+    """Not if they count from some start, such as the visit's, though a few such numbers pass for dates."""
+    texts = as_text(times[:10_000])
+    dated = ~np.isnan(read_times(texts).utc)
+    counts = read_times(texts, elapsed=True).utc[~dated]
+    is_count = (counts > 0).sum() * 10 > dated.sum() if dated.any() else (counts >= 0).any()
+    return pa.types.is_timestamp(times.type) or not is_count
 
 
 def numeric_dates(texts: pa.Array) -> set[str]:
@@ -104,17 +107,23 @@ def date_order(dates: Collection[str]) -> DateOrder | None:
     return "mdy" if months > 3 * days else None
 
 
-def unsettled(date: str) -> str:
-    return (
-        f"the date {date} may have the day or the month first. "
-        "Say which with `date_order='dmy'` or `date_order='mdy'`."
-    )
+def settled_order(dates: Collection[str], harmless: int, name: str = "A column of times") -> DateOrder:
+    """The order, or else an error. So many dates may be read either way, as the visits of one day may."""
+    doubtful = [date for date in dates if _day(date, "dmy") != _day(date, "mdy")]
+    if not (order := date_order(dates)) and doubtful and len(dates) > harmless:
+        raise BayleafError(
+            f"{name}: the date {min(doubtful)} may have the day or the month first. "
+            "Say which with `date_order='dmy'` or `date_order='mdy'`."
+        )
+    return order or "dmy"
 
 
 def seconds_of(times: Any, order: DateOrder | None = None) -> Floats:
     """From a whole Arrow column of any type, all of which must be readable."""
-    texts = as_text(times.combine_chunks())
-    seconds = read_times(texts, order or _settled(texts, 1), is_elapsed(texts[:10_000])).utc
+    texts = as_text(times)
+    if pa.types.is_timestamp(times.type):
+        return np.asarray(to_numbers(texts.cast(pa.int64()), np.int64) / 1e6)
+    seconds = read_times(texts, order or settled_order(numeric_dates(texts), 1), not are_dates(texts)).utc
     if len(unread := np.flatnonzero(np.isnan(seconds))):
         raise BayleafError(f"The time column holds {str(times[int(unread[0])])[:40]!r}, which is no time.")
     return seconds
@@ -123,18 +132,8 @@ def seconds_of(times: Any, order: DateOrder | None = None) -> Floats:
 def read_dates(cells: Sequence[str], order: DateOrder | None = None) -> list[str]:
     """A column of text as ISO dates on the writer's clock, and empty where it cannot be read."""
     texts = from_bytes([cell.encode(errors="replace") for cell in cells])
-    times = read_times(texts, order or _settled(texts, 0))
-    days = np.floor((times.utc + times.offset) / 86_400).tolist()
-    return ["" if day != day else str(np.datetime64(int(day), "D")) for day in days]
-
-
-def _settled(texts: pa.Array, harmless: int) -> DateOrder:
-    """So many distinct dates may be read either way round, as the visits of one day may."""
-    dates = numeric_dates(texts)
-    doubtful = sorted(date for date in dates if _day(date, "dmy") != _day(date, "mdy"))
-    if not (order := date_order(dates)) and doubtful and len(dates) > harmless:
-        raise BayleafError(f"In a column of times, {unsettled(doubtful[0])}")
-    return order or "dmy"
+    utc, offset = read_times(texts, order or settled_order(numeric_dates(texts), 0))
+    return ["" if np.isnan(day) else str(np.datetime64(int(day), "D")) for day in (utc + offset) // 86_400]
 
 
 def _parted(texts: pa.Array) -> tuple[Floats, list[str], Ints]:
@@ -160,9 +159,8 @@ def _parted(texts: pa.Array) -> tuple[Floats, list[str], Ints]:
 def _parted_alike(texts: pa.Array) -> tuple[Floats, pa.Array]:
     """Raises ValueError unless all are laid out like the first."""
     first = texts[0].as_py().decode("latin-1")
-    if _NUMBER.fullmatch(first) and not all(
-        _COMPACT.fullmatch(str(text.as_py(), "latin-1")) for text in texts[:50]
-    ):
+    compact = (_COMPACT.fullmatch(text.as_py().decode("latin-1")) for text in texts[:50])
+    if _NUMBER.fullmatch(first) and not all(compact):
         return to_numbers(texts.view(pa.string()).cast(pa.float64()), float), pc.binary_slice(texts, 0, 0)
     if not (clock := _CLOCK.search(first)):
         raise ValueError
@@ -194,18 +192,15 @@ def _day(text: str, order: DateOrder) -> tuple[float, float, float]:
         noon, text = 43_200 * (half[half.lastindex or 0] in "pP後"), text.replace(half[0], " ")
     place = _PLACE.search(text)
     text = _plain(_PLACE.sub("", text), order)
-    with suppress(ValueError, ArithmeticError):
-        # What differs under two defaults is not in the text.
-        one, other = (
-            parser.parse(text, default=datetime(*day), tzinfos=_zone) for day in ((2000, 1, 1), (2004, 3, 3))
-        )
+    with suppress(ValueError, ArithmeticError):  # what differs under two defaults is not in the text
+        one, other = (parser.parse(text, default=day, tzinfos=_zone) for day in _DEFAULTS)
         if one.year != other.year and timed and one.day == other.day:  # as syslog writes it
             now = datetime.now(UTC)
             one = other = one.replace(now.year - ((one.month, one.day) > (now.month, now.day + 1)))
         if (one.year, one.month) == (other.year, other.month) and 1970 < one.year < 2200:
-            zone = one.tzinfo or (place and tz.gettz(place[0])) or UTC
-            offset = (one.replace(hour=12, tzinfo=zone) - one.replace(hour=12, tzinfo=UTC)).total_seconds()
-            return one.replace(tzinfo=UTC).timestamp() + offset, -offset, noon
+            shift = one.replace(hour=12, tzinfo=one.tzinfo or (place and tz.gettz(place[0]))).utcoffset()
+            offset = shift.total_seconds() if shift else 0
+            return one.replace(tzinfo=UTC).timestamp() - offset, offset, noon
     return np.nan, 0, noon
 
 
@@ -217,17 +212,10 @@ def _plain(text: str, order: DateOrder) -> str:
         day, month = (found[1], found[3]) if order == "dmy" else (found[3], found[1])
         year = int(found[4]) + (0 if len(found[4]) == 4 else 2000 if found[4] < "70" else 1900)
         text = text.replace(found[0], f"{year}-{month}-{day}" if int(month) <= 12 else "?")
-    months = {
-        word: name
-        for word in _WORD.findall(text)
-        for name, start in _MONTHS.items()
-        if re.match(start, word.lower())
-    }
-    month_word = next(reversed(months), None)  # a weekday may come first
-    if months or _MARK in text:
-        text = _WORD.sub(
-            lambda word: months[word[0]] if word[0] == month_word else word[0] * word[0].isupper(), text
-        )
+    names = {word: found.lastgroup for word in _WORD.findall(text) if (found := _MONTH.match(word))}
+    if names or _MARK in text:  # of the words, only the month and a zone stay; a weekday may come first
+        last = dict([*names.items()][-1:])
+        text = _WORD.sub(lambda word: last.get(word[0]) or word[0] * word[0].isupper(), text)
     return re.sub(r"[T:_-]?\0", " 00:00 ", text)
 
 

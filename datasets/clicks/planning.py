@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from bayleaf.datasets.clicks.filter.profile import Profile, profile_of, read_on
 from bayleaf.datasets.clicks.filter.visitors import Ids
 from bayleaf.datasets.clicks.formats.base import Format, VisitList
@@ -17,10 +15,9 @@ from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sources import Source
-from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.times import date_order, numeric_dates, read_times, unsettled
+from bayleaf.engine.times import date_order, numeric_dates, settled_order
 
 _START_BYTES = 2048
 _MOST_ALIKE = 20  # files that start the same, and are compared in full
@@ -67,11 +64,7 @@ def plan(
 
     readers = _without_copies([file for file in files if file.kind == best], report, progress)
     logs = _with_date_order([log for log in readers if isinstance(log, Log)], options, progress)
-    logs.sort(
-        key=lambda log: np.nan_to_num(
-            read_times(from_bytes([log.profile.first_time]), log.profile.date_order).utc[0]
-        )
-    )
+    logs.sort(key=lambda log: log.profile.begins())
     lists = [reader for reader in readers if isinstance(reader, VisitList)]
     report.formats = {log.source.name: log.format.name for log in logs}
     report.formats |= {each.source.name: each.name for each in lists}
@@ -112,32 +105,22 @@ def _refuse(refusals: dict[Source, Unusable], nothing_else: bool) -> None:
 
 def _without_copies(files: list[_File], report: Report, progress: Progress) -> list[Log | VisitList]:
     """In the order of their content. A file that another holds whole is left out."""
-    kept: dict[Source, _File] = {}
-    alike: list[Source] = []
+    kept: list[_File] = []
     for file in sorted(files, key=lambda file: (file.start, not file.reader.source.packed)):
-        source = file.reader.source
-        alike = [
-            other
-            for other in alike[-_MOST_ALIKE:]
-            if other in kept and file.start.startswith(kept[other].start)
-        ]
-        kept[source] = file
-        if source.size is None:
-            continue
-        for other in alike:
-            is_same = other.path == source.path
-            if is_same or other.starts(source, progress):
-                copy, original = other, source
-            elif source.starts(other, progress):
-                copy, original = source, other
-            else:
-                continue
-            del kept[copy]
-            if not is_same:
-                report.skipped[copy.name] = f"it is a copy of {original.name}"
-            break
-        alike.append(source)
-    return [file.reader for file in kept.values()]
+        alike = [other for other in kept[-_MOST_ALIKE:] if file.start.startswith(other.start)]
+        kept.append(file)
+        for pair in (pair for other in alike for pair in ((other, file), (file, other))):
+            copy, original = (each.reader.source for each in pair)
+            if (
+                copy.size
+                and original.size
+                and (copy.path == original.path or copy.starts(original, progress))
+            ):
+                kept = [each for each in kept if each is not pair[0]]
+                if copy.path != original.path:
+                    report.skipped[copy.name] = f"it is a copy of {original.name}"
+                break
+    return [file.reader for file in kept]
 
 
 def _with_date_order(logs: list[Log], options: ReadOptions, progress: Progress) -> list[Log]:
@@ -146,12 +129,11 @@ def _with_date_order(logs: list[Log], options: ReadOptions, progress: Progress) 
     doubtful = [log for log, order in zip(logs, own, strict=True) if log.profile.dates and not order]
     dates = {date for log in logs for date in log.profile.dates}
     later = (rows for log in doubtful for rows in read_on(log.source, log.format, progress))
-    while not (usual := date_order(dates)) and (rows := next(later, None)) is not None:
+    while not date_order(dates) and (rows := next(later, None)) is not None:
         dates |= numeric_dates(rows.texts(*TIMES))
-    one_day = len(dates) == 1 and not any(options.period) and all(log.source.size for log in doubtful)
-    if doubtful and not usual and not one_day:  # the visits of one day are the same either way
-        raise BayleafError(f"{doubtful[0].source.name}: {unsettled(min(doubtful[0].profile.dates))}")
-    return [log.told(date_order=order or usual or "dmy") for log, order in zip(logs, own, strict=True)]
+    harmless = not any(options.period) and all(log.source.size for log in doubtful)
+    usual = settled_order(dates, harmless, doubtful[0].source.name) if doubtful else "dmy"
+    return [log.told(date_order=order or usual) for log, order in zip(logs, own, strict=True)]
 
 
 def _with_hosts(logs: list[Log]) -> list[Log]:

@@ -5,10 +5,11 @@ import io
 import os
 import re
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -20,7 +21,7 @@ from bayleaf.engine.progress import Progress
 
 BLOCK_BYTES = 16 << 20
 HEAD_BYTES = 128 << 10
-PEEK_BYTES = 16 << 20  # of a file that can be read only from its start, how much is sampled
+PEEK_BYTES = 4 << 20  # sampled of a file that can be read only from its start; more if its head is monotonous
 MAX_LINE_BYTES = 16 << 20
 MAX_HOLE_BYTES = 1 << 30
 MAX_PACKING = 500  # unpacked bytes for each packed one; logs have 10 to 50
@@ -60,10 +61,8 @@ class Source:
         if len(head) < HEAD_BYTES // 4:
             return head
         from_start = self.packed or self.encoding or self.size is None
-        with (
-            io.BytesIO(self.head(PEEK_BYTES)) if from_start else self.on_disk() as file,
-            file_errors(self.name),
-        ):
+        peek = PEEK_BYTES * (16 if from_start and len(zlib.compress(head, 1)) * 30 < len(head) else 1)
+        with io.BytesIO(self.head(peek)) if from_start else self.on_disk() as file:
             size, length, parts = file.seek(0, os.SEEK_END), HEAD_BYTES // _LATER_SAMPLES, []
             for end in range(size, len(head), -max(size // _LATER_SAMPLES, length))[::-1]:
                 part = file.read(end - file.seek(max(end - length, len(head) - 1)))
@@ -72,9 +71,8 @@ class Source:
 
     def on_disk(self) -> io.BufferedReader:
         """The file that was found, under whatever name the rotation of logs has given it since."""
-        assert self.path
         with file_errors(self.name):
-            for path in chain([self.path] * self.path.exists(), _siblings(self.path)):
+            for path in self._names():
                 # Opened by number, so that the content and not the name tells how it is packed.
                 file = os.fdopen(os.open(path, os.O_RDONLY), "rb")
                 if self.size is None or (self._is_whole(file) and file.peek().startswith(self.start)):
@@ -124,10 +122,14 @@ class Source:
             elif not chunk:
                 chunk = self._start(file) if stop is None else file.read(3).removeprefix(codecs.BOM_UTF8)
             while chunk or stop is None or file.tell() < stop:
-                wanted = BLOCK_BYTES if stop is None else max(stop - file.tell(), 0)
-                more = file.read(min(wanted, BLOCK_BYTES))
+                wanted = BLOCK_BYTES if stop is None else min(max(stop - file.tell(), 0), BLOCK_BYTES)
+                if self.size and not self.packed and (here := file.tell()) + wanted < self.size:
+                    file.seek(here + wanted - 1)  # to the end of a line at once, which spares a copy
+                    wanted += len(file.readline(MAX_LINE_BYTES)) - 1
+                    file.seek(here)
+                more = file.read(wanted)
                 ending = b"" if (more or chunk).endswith(b"\n") else file.readline(MAX_LINE_BYTES + 1)
-                if not (chunk := b"".join((chunk, more, ending))):
+                if not (chunk := chunk + more + ending):
                     break
                 unpacked += len(chunk)
                 self.done = raw.tell() if self.size else unpacked
@@ -140,6 +142,13 @@ class Source:
                 chunk = b""
             if self.size and not self._is_whole(raw):
                 raise self._changed()
+
+    def _names(self) -> Iterator[Path]:
+        if self.path:
+            yield from filter(Path.exists, [self.path])
+            yield from (
+                path for path in self.path.parent.iterdir() if path.is_file() and os.access(path, os.R_OK)
+            )
 
     def _is_whole(self, file: IO[bytes]) -> bool:
         return os.fstat(file.fileno()).st_size >= (self.size or 0)
@@ -162,24 +171,24 @@ class Source:
     def _recoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         decoder = None
         for chunk in chunks:
-            if self.undecided and not chunk.isascii():
-                self._decide(chunk)
-            if not self.encoding:
-                yield chunk
-                continue
-            decoder = decoder or io.IncrementalNewlineDecoder(
-                codecs.getincrementaldecoder(self.encoding)("replace"), True
-            )
+            if (
+                self.undecided and not chunk.isascii()
+            ):  # by the foreign words, which ids and times would drown
+                lines = b" ".join(islice((line for line in chunk.split(b"\n") if not line.isascii()), 1000))
+                encoding = decode(b" ".join(_FOREIGN_WORD.findall(lines)), name=self.name)[1]
+                self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
+            if self.encoding and not decoder:
+                decoder = io.IncrementalNewlineDecoder(
+                    codecs.getincrementaldecoder(self.encoding)("replace"), True
+                )
             try:
-                yield decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
+                yield (
+                    decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
+                    if decoder
+                    else chunk
+                )
             except UnicodeError as error:
                 raise BayleafError(f"{self.name} is not {self.encoding} text: {error}.") from None
-
-    def _decide(self, chunk: bytes) -> None:
-        """From the foreign words alone, which the ASCII of ids, paths and times would drown."""
-        lines = b" ".join(islice((line for line in chunk.split(b"\n") if not line.isascii()), 1000))
-        encoding = decode(b" ".join(_FOREIGN_WORD.findall(lines)), name=self.name)[1]
-        self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[IO[bytes], bytes, IO[bytes]]]:
@@ -189,9 +198,7 @@ class Source:
                 yield *self._pipe, self._pipe[0]
             return
         raw = self.on_disk() if self.path else sys.stdin.buffer
-        with unpacking(self.name), ExitStack() as closing:
-            if self.size is not None:
-                closing.enter_context(raw)
+        with unpacking(self.name), raw if self.size is not None else nullcontext():
             file = opened(raw)
             self.packed |= file is not raw
             yield file, b"", raw
@@ -236,10 +243,6 @@ def _found(path: Path, named: bool) -> Source:
     with suppress(OSError), path.open("rb") as file:  # if it is needed, reading it will say what is wrong
         start = file.read(1024)
     return Source(str(path), path.resolve(), size, named, start)
-
-
-def _siblings(path: Path) -> Iterator[Path]:
-    yield from (file for file in sorted(path.parent.iterdir()) if file.is_file() and os.access(file, os.R_OK))
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

@@ -71,9 +71,7 @@ def opened(raw: IO[bytes]) -> IO[bytes]:
     if isinstance(raw, io.BufferedReader) and raw.peek(4).startswith(_ZIP):
         whole = raw if raw.seekable() else io.BytesIO(raw.read(MAX_BYTES))  # its index is at the end
         archive = zipfile.ZipFile(whole)
-        files = [
-            name for name in archive.namelist() if not (name.endswith("/") or name.startswith("__MACOSX/"))
-        ]
+        files = [name for name in archive.namelist() if name[-1:] != "/" and "__MACOSX/" not in name]
         whole.seek(0)
         return archive.open(files[0]) if len(files) == 1 else whole
     return xopen(raw, "rb", threads=0)

@@ -47,8 +47,7 @@ class Table:
     encoding: str | None = None
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     separator: str
     skip: int  # lines above the header
     columns: list[str]
@@ -127,12 +126,11 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
             mended = strictly(partial(inner.sub, '""'))
             cells, taken = mended if len(mended[0]) == width else (cells, taken)
         if not taken:
-            cells, taken, unclosed = next(reader([line[:MAX_LINE_CHARACTERS]])), 1, None
-            if separator != "\t" and cells[-1].endswith(("\r", "\n")):
-                unclosed = len(cells) - 1
+            cells, taken = next(reader([line[:MAX_LINE_CHARACTERS]])), 1
             if separator == "\t":  # feeds with tabs do not quote: there a quote is text
                 cells = line.split(separator)
-            elif unclosed is not None:
+            elif cells[-1].endswith(("\r", "\n")):
+                unclosed = len(cells) - 1
                 cells[-1:] = cells[-1].split(separator, max(width - len(cells), 0))
         if any(cells := [cell.strip() for cell in cells]):
             yield SplitRow(at + 1, cells, unclosed)
@@ -201,9 +199,7 @@ def _table(rows: Iterator[SplitRow], name: object, known: Known | None, encoding
                 "Put quotation marks around text that holds the separator."
             )
         if cells != header:  # files joined end to end repeat it
-            body.append(
-                Row(line, {column: cell for column, cell in zip(columns, cells, strict=False) if cell})
-            )
+            body.append(Row(line, {key: cell for key, cell in zip(columns, cells, strict=False) if cell}))
             _check_size(0, len(body), name)
     return Table(columns, body, encoding)
 
@@ -217,33 +213,32 @@ def json_records(text: str, name: object, known: Known | None = None) -> Iterato
     """Objects one after another, in arrays, or in the one array of each wrapping object."""
     decoder = json.JSONDecoder(strict=False)
     position, line, wrapped = 0, 1, False
+    own, known = known or bool, known or set().__contains__  # without `known`, only a lone object can wrap
     while (start := _JSON_GAP.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-            raise BayleafError(
-                f"{name}, line {getattr(error, 'lineno', line)}: broken JSON ({cause})."
-            ) from None
+            line = getattr(error, "lineno", line)
+            raise BayleafError(f"{name}, line {line}: broken JSON ({cause}).") from None
         alone = isinstance(value, dict) and not position and not text[end:].strip()
         for record in value if isinstance(value, list) else [value]:
             if not isinstance(record, dict):
                 raise BayleafError(f"{name}, line {line}: each JSON record must be an object.")
-            others = (
-                item for key, item in record.items() if isinstance(item, list) and not (known and known(key))
-            )
-            lists = [items for items in others if items and all(isinstance(item, dict) for item in items)]
+            lists = [items for key, items in record.items() if _are_records(items) and not known(key)]
             # An API answers in pages, which hold nothing known of their own. The last may be empty.
-            if (len(lists) == 1 or wrapped) and (
-                alone or (known and not any(map(known, dict(_flattened(record)))))
-            ):
+            if (len(lists) == 1 or wrapped) and (alone or not any(map(own, dict(_flattened(record))))):
                 wrapped = True
                 yield from ((line, item) for items in lists[:1] for item in items)
             else:
                 yield line, record
         line += text.count("\n", start, end)
         position = end
+
+
+def _are_records(items: object) -> bool:
+    return isinstance(items, list) and bool(items) and all(isinstance(item, dict) for item in items)
 
 
 def _flattened(record: dict[str, Any], prefix: str = "", depth: int = 8) -> Iterator[tuple[str, str]]:

@@ -15,10 +15,11 @@ from bayleaf.datasets.clicks.formats import roles
 from bayleaf.datasets.clicks.formats.base import Format
 from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.sources import Source
+from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.times import DateOrder, Times, is_elapsed, numeric_dates, read_times
+from bayleaf.engine.times import DateOrder, Times, are_dates, numeric_dates, read_times
 
 VIEW_EVENT = re.compile(roles.VIEW_EVENT.encode())
 
@@ -43,6 +44,9 @@ class Profile:
             return Times(np.zeros(len(rows)), np.zeros(len(rows)))
         return read_times(rows.texts(*TIMES), self.date_order, elapsed=not self.timed)
 
+    def begins(self) -> float:
+        return float(np.nan_to_num(read_times(from_bytes([self.first_time]), self.date_order).utc[0]))
+
     def identify(self, rows: Rows, chosen: Ints, agents: Column[bytes]) -> Identity:
         return identify(rows, chosen, agents, self.proxies, self.ids)
 
@@ -51,7 +55,7 @@ def profile_of(source: Source, format: Format, sample: Rows, progress: Progress)
     requests = bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample)
     texts = sample.texts(*TIMES)
     times = np.fmax(read_times(texts, "dmy").utc, read_times(texts, "mdy").utc)
-    timed, first = bool(sample.among(*TIMES)) and not is_elapsed(texts), np.flatnonzero(times > 0)[:1]
+    timed, first = bool(sample.among(*TIMES)) and are_dates(texts), np.flatnonzero(times > 0)[:1]
     proxies = Proxies.seen_in(sample)
     ids = Ids.seen_in(sample, np.nan_to_num(times) // 86400 * timed, proxies)
     visitors = identify(sample, np.arange(len(sample)), sample.column("agent"), proxies, ids).visitors

@@ -15,8 +15,7 @@ from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.times import DateOrder
 
-SAMPLE_ROWS = 1_000
-PIECE_BYTES = 1 << 20
+PIECE_BYTES = 2 << 20
 PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
 SPACES = b" \t"
 ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
@@ -69,15 +68,16 @@ class LibraryFormat(LineFormat):
         return len(data)
 
     def parse(self, data: bytes) -> Rows:
-        cuts, broken, start, done = [], [], 0, 0
+        cuts: list[Cut] = []
+        broken, start, done = list[int](), 0, 0
         while start < len(data) or not cuts:
             piece = data[start : data.find(b"\n", start + PIECE_BYTES) + 1 or None]
             if start + len(piece) < len(data):
-                piece = piece[: self.record_end(piece) or None]
-            count = np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
+                piece = piece[: self.record_end(piece)]
+            count = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
             try:
                 cells, lines = self.at_once(piece)
-                if not len(lines) or lines[-1] + 1 != count:
+                if not len(lines) or lines[-1] + 1 != count:  # a record on several lines, or none
                     raise pa.ArrowInvalid
             except pa.ArrowInvalid:
                 (cells, lines), odd = self.by_line(piece)
@@ -90,19 +90,6 @@ class LibraryFormat(LineFormat):
         return rows
 
 
-class Held(Format):
-    """Rows that were read whole, as those of a workbook or a JSON document must be."""
-
-    def __init__(self, name: str, rows: Rows) -> None:
-        self.name, self._rows = name, rows
-
-    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
-        yield lambda: self._rows
-
-    def sample(self, lines: bytes) -> Rows:
-        return self._rows.where(np.arange(len(self._rows)) < 10 * SAMPLE_ROWS, "")
-
-
 @dataclass(frozen=True)
 class VisitList:
     """A file of ready visits, which needs no filter and no sessions."""
@@ -111,6 +98,12 @@ class VisitList:
     name: str
     separators: bytes = SPACES
     labelled: bool = False  # what is no address is a visit's id, or a heading
+
+
+def only_batch(table: pa.Table) -> pa.RecordBatch:
+    if len(batches := table.to_batches()) != 1:
+        raise pa.ArrowInvalid
+    return batches[0]
 
 
 def rows_of(*cuts: Cut) -> Rows:

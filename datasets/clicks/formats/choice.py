@@ -5,15 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from bayleaf.datasets.clicks.formats.roles import (
-    ADDRESS,
-    CLIENTS,
-    IDENTITIES,
-    VIEW_EVENT,
-    assign_roles,
-    listing,
-    role_of,
-)
+from bayleaf.datasets.clicks.formats import roles as named
+from bayleaf.datasets.clicks.formats.roles import CLIENTS, IDENTITIES, assign_roles, listing, role_of
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import Unusable
 from bayleaf.datasets.io.tables import fold
@@ -29,13 +22,11 @@ _CLOCK_ALONE = re.compile(r"\d?\d[:.]\d\d([:.]\d\d\S*)?( ?[APap][Mm])?")
 _NUMBER = re.compile(r"[\d.,]+")
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")  # as a spreadsheet saves a number of 12 digits or more
 _ROUTE = re.compile(r"/(\[|:\w|\{|<)")  # as in /blog/[slug]
-_KIND_OF_VISITOR = re.compile(
-    r"(?i)(new|returning|repeat|neu|wiederkehrend)(\W?\w*)?|true|false|yes|no|新規.*|リピー.*"
-)
+_KIND_OF_VISITOR = re.compile(r"(?i)(new|return|repeat|neu|wiederkehr|新規|リピー)\D{0,12}|true|false|yes|no")
 _SEVERAL_PAGES = re.compile(r"(/|https?://)[^\s?]*( *[>→|] *|[,;]? +(-?> +)?)(/|https?://)")
 _SHORT_NUMBER = re.compile(r"\d{1,9}([.,]\d+)?")
-_VIEW = re.compile(VIEW_EVENT)
-_IP_ADDRESS = re.compile(ADDRESS)
+_VIEW = re.compile(named.VIEW_EVENT)
+_IP_ADDRESS = re.compile(named.ADDRESS)
 _CONTENTS: dict[str, Callable[[str], object]] = {
     "request": re.compile(r"[A-Z]+ \S").match,
     "method": re.compile(r"GET|POST|HEAD|PUT|OPTIONS", re.IGNORECASE).fullmatch,
@@ -57,9 +48,8 @@ def is_header(options: ReadOptions) -> Callable[[str], bool]:
 class _Sample:
     """Some rows of each column."""
 
-    def __init__(self, columns: Sequence[tuple[str, Sequence[str]]]) -> None:
-        self.names = [name for name, _ in columns]
-        self.cells = [[cell * (cell != "-") for cell in cells] for _, cells in columns]
+    def __init__(self, names: Sequence[str], columns: Sequence[Sequence[str]]) -> None:
+        self.names, self.cells = names, [[cell * (cell != "-") for cell in cells] for cells in columns]
         self.values = [[*filter(None, cells)] for cells in self.cells]
 
     def count(self, at: int, fits: Callable[[str], object]) -> int:
@@ -84,7 +74,7 @@ class _Sample:
             return ""
         if role == "host" and self.holds(at, _IP_ADDRESS.fullmatch):  # as in Apache's "remote host"
             return "remote"
-        if fold(name) == "name" and self.count(at, _VIEW.fullmatch):  # as in Plausible's events
+        if fold(name) == "name" and "pageview" in self.values[at]:  # as in Plausible's events
             return "event"
         if role in IDENTITIES and self._is_label(at):
             return ""
@@ -95,74 +85,57 @@ class _Sample:
         """Of the columns named for a role, those whose values suit it. Later tests break ties."""
         page = roles.get("request", roles.get("target"))
         who = next((self.cells[roles[each]] for each in (*IDENTITIES, *CLIENTS) if each in roles), None)
-        views = [
-            row
-            for row, cell in enumerate(self.cells[places[0] if page is None else page])
-            if cell or page is None
-        ]
+        views = [row for row in range(len(self.cells[0])) if page is None or self.cells[page][row]]
 
         def filled(at: int) -> int:
             return sum(bool(self.cells[at][row]) for row in views)
 
-        def varied(at: int) -> int:
-            """What belongs to a person, such as the last page or the day of joining, never varies."""
-            cells = self.cells[at]
-            return len({(who and who[row], cells[row].partition("?")[0]) for row in views if cells[row]})
+        def varied(at: int) -> int:  # what belongs to a person, such as the day of joining, never varies
+            return len({(who and who[row], self.cells[at][row].partition("?")[0]) for row in views})
 
-        def is_address(at: int) -> bool:
-            return self.holds(at, _ADDRESS.match)
+        def addresses(at: int) -> int:
+            return self.holds(at, _ADDRESS.match) * (1 if self.count(at, _ROUTE.search) else 2)
 
         def beside_page(at: int) -> bool:
             return page is not None and self.names[at].split(".")[:-1] == self.names[page].split(".")[:-1]
 
         tests: dict[str, Sequence[Callable[[int], float]]] = {
-            "target": (
-                is_address,
-                lambda at: not self.count(at, _ROUTE.search),
-                lambda at: is_address(at) and varied(at),
-            ),
+            "target": (addresses, lambda at: addresses(at) and varied(at)),
             "time": (self.holds_times, filled, varied),
             "event": (
                 lambda at: self.count(at, _VIEW.fullmatch),
                 lambda at: self.count(at, "1".__eq__),
-                beside_page,
+                filled,
             ),
             "address": (filled, lambda at: min(len(set(self.values[at])), 3)),
-            **dict.fromkeys(IDENTITIES, (filled,)),
         }
-        if role in (
-            "status",
-            "method",
-        ):  # or else it is a property of some events, and this is no server's log
+        if role in ("status", "method"):  # or else some events have such a property, and this is no log
             places = [at for at in places if filled(at) * 2 >= len(views)]
-        for test in tests.get(role, (filled, beside_page)):
-            scores = list(map(test, places)) if places[1:] else [0] * len(places)
+        for test in tests.get(role, (filled, beside_page)) if places[1:] else ():
+            scores = list(map(test, places))
             places = [at for at, score in zip(places, scores, strict=True) if score * 1.5 >= max(scores)]
         return places
 
     def _is_label(self, at: int) -> bool:
         """Whether it sorts visitors into a few kinds, which another column tells apart."""
-        kinds = set(self.values[at])
-        others = (
-            values
-            for name, values in zip(self.names, self.values, strict=True)
-            if (role_of(name) or "-")[0] in (*IDENTITIES, *CLIENTS)
-        )
+        kinds, values = set(self.values[at]), self.values[at]
         if (
             len(kinds) > 5
-            or len(self.values[at]) * 2 < len(self.cells[at])
-            or any(re.search(r"\d.|.\d", kind) for kind in kinds)
+            or len(values) * 2 <= len(self.cells[at])
+            or re.search(r"\d\S|\S\d", " ".join(kinds))
         ):
             return False
-        return self.holds(at, _KIND_OF_VISITOR.fullmatch) or any(
-            len(set(each)) >= 4 * len(kinds) > 0 for each in others
-        )
+        ids = [at for at, name in enumerate(self.names) if (role_of(name) or "-")[0] in IDENTITIES + CLIENTS]
+        finer = any(len(set(self.values[other])) >= 4 * len(kinds) for other in ids)
+        return finer or self.holds(at, _KIND_OF_VISITOR.fullmatch)
 
 
-def choose_columns(columns: Sequence[tuple[str, Sequence[str]]], options: ReadOptions) -> dict[str, int]:
+def choose_columns(
+    names: Sequence[str], columns: Sequence[Sequence[str]], options: ReadOptions
+) -> dict[str, int]:
     """The place of each role's column, from each column's name and some rows."""
-    sample = _Sample(columns)
-    names, values, holds = sample.names, sample.values, sample.holds
+    sample = _Sample(names, columns)
+    values, holds = sample.values, sample.holds
 
     def guess(role: str, fits: Callable[[int], bool]) -> None:
         candidates = [at for at in range(len(names)) if at not in roles.values() and fits(at)]
@@ -192,9 +165,8 @@ def choose_columns(columns: Sequence[tuple[str, Sequence[str]]], options: ReadOp
         del roles["time" if is_count and holds(roles["time"], _NUMBER.fullmatch) else "date"]
 
     if lacks(*IDENTITIES, *CLIENTS):
-        if any(
-            _TOTALS.fullmatch(fold(name)) and holds(at, _NUMBER.fullmatch) for at, name in enumerate(names)
-        ):
+        totals = (at for at, name in enumerate(names) if _TOTALS.fullmatch(fold(name)))
+        if any(holds(at, _NUMBER.fullmatch) for at in totals):
             raise Unusable(
                 "it is an aggregate report, with totals per page and no visitors",
                 "Bring an access log, or an export with a row per page view, such as GA4's BigQuery export.",
@@ -208,12 +180,8 @@ def choose_columns(columns: Sequence[tuple[str, Sequence[str]]], options: ReadOp
         raise _without("page", names)
     if lacks("time", "date") and "status" in roles:
         raise _without("time", names)
-    if "target" in roles and sum(
-        map(bool, map(_SEVERAL_PAGES.match, pages := values[roles["target"]]))
-    ) * 5 > len(pages):
-        raise Unusable(
-            "its cells hold several pages each", "Bring that column alone, with one visit per line."
-        )
+    if "target" in roles and sample.count(at := roles["target"], _SEVERAL_PAGES.match) * 5 > len(values[at]):
+        raise Unusable("its cells hold several pages each", "Bring that column alone, one visit per line.")
     for role in ("visitor", "user", "session", "target"):
         if role in roles and holds(roles[role], _ROUNDED.fullmatch):
             raise Unusable(

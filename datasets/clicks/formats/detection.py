@@ -14,13 +14,8 @@ from bayleaf.datasets.clicks.formats.plain import table_or_list
 from bayleaf.datasets.clicks.formats.records import Records, Wrapped, record_in, unwrap
 from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.formats.separated import W3C
-from bayleaf.datasets.clicks.formats.templates import (
-    KNOWN_TEMPLATES,
-    Template,
-    pasted_date_order,
-    pasted_template,
-)
-from bayleaf.datasets.clicks.formats.whole import Parquet, read_whole
+from bayleaf.datasets.clicks.formats.templates import KNOWN_TEMPLATES, Template
+from bayleaf.datasets.clicks.formats.whole import Document, Parquet
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text, whole_lines
@@ -46,13 +41,13 @@ def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | 
     if head.startswith(b"PK") and b"model.json" in head[:100]:
         raise Unusable("it is a bayleaf model", BRING)
     if is_workbook(head):
-        return read_whole(source, options), head
+        return Document(source, options), head
     head = _as_text(source, head, options)
     sample = source.sample(head)
     if not head.lstrip().startswith(b"[{") and (format := _log(sample, options)):
         return format, sample
     if _JSON_DOCUMENT.match(head):
-        return read_whole(source, options), head
+        return Document(source, options), head
     # Only tables and lists are recoded: in a log, odd bytes are what some client sent.
     source.undecided = not source.encoding
     with _as_unusable():
@@ -110,9 +105,7 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
     lines = spread([*filter(_HAS_ADDRESS.search, every)] or every)
     records = [*filter(None, map(record_in, lines))]
     if len(records) * 3 <= len(lines):
-        return (
-            _text_log(lines, options) if options.log_format or any(map(_HAS_ADDRESS.search, lines)) else None
-        )
+        return _text_log(lines, options)
     with suppress(Unusable):  # a record of a request may also hold a message, which is then no log
         own = [{key: record[key] for key in record if key not in _WRAPPING_KEYS} for record in records]
         if not options.log_format and "status" in (fields := Fields.seen_in(own, options)).paths:
@@ -120,26 +113,24 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
     for key in _WRAPPING_KEYS:
         if any(key in record for record in records) and (inner := _line_log(unwrap(sample, key)[1], options)):
             return Wrapped(key, inner)
-    return (
-        _text_log(lines, options)
-        if options.log_format
-        else Records(Fields.seen_in(records, options), records)
-    )
+    if options.log_format:
+        return _text_log(lines, options)
+    return Records(Fields.seen_in(records, options), records)
 
 
 def _text_log(lines: list[bytes], options: ReadOptions) -> Template | None:
-    sample = b"".join(line + b"\n" for line in spread(lines, 50))
     if options.log_format:
-        pasted = Template("log in the given format", pasted_template(options.log_format), options, sample)
-        pasted.date_order = pasted_date_order(options.log_format)
+        sample = b"\n".join([*lines, b""])
+        pasted = Template.pasted(options.log_format, options, sample)
         return pasted if _requests(pasted.parse(sample)) else None
-    texts = [line.decode(errors="replace") for line in lines]
-    templates = KNOWN_TEMPLATES | haproxy_templates(texts) | guess_template(texts)
+    texts = [line.decode(errors="replace") for line in spread(lines, 200) if _HAS_ADDRESS.search(line)]
+    sample = "\n".join([*spread(texts, 20), ""]).encode()
+    known = KNOWN_TEMPLATES | haproxy_templates(texts) | guess_template(texts) if texts else {}
     fits = {
-        name: _requests(Template(name, text, ReadOptions()).parse(sample)) for name, text in templates.items()
+        name: _requests(Template(name, text, ReadOptions()).parse(sample)) for name, text in known.items()
     }
-    best = max(fits, key=fits.__getitem__)
-    return Template(best, templates[best], options) if fits[best] else None
+    best = max(fits, key=fits.__getitem__, default="")
+    return Template(best, known[best], options) if fits.get(best) else None
 
 
 def _requests(rows: Rows) -> int:
@@ -148,4 +139,8 @@ def _requests(rows: Rows) -> int:
     for role, shape in {"status": rb"(\d{3})?$", "size": rb"[+\d-]*$", "request": rb"[A-Z]+ |$"}.items():
         right &= rows.column(role).array(re.compile(shape).match)
     texts = rows.where(right, "").texts(*TIMES)
-    return max(int(np.isfinite(read_times(texts, order).utc).sum()) for order in ("dmy", "mdy"))
+    return (
+        int(np.isfinite(np.fmax(read_times(texts).utc, read_times(texts, "mdy").utc)).sum())
+        if right.any()
+        else 0
+    )

@@ -14,13 +14,7 @@ _TIME = r"\d\d/\S{3,5}/\d{4}[: ]\d\d.*|\d{4}-\d\d-\d\d[T ]\d\d:\d\d.*|1\d{9}(\.\
 _ADDRESSES = rf"(?:\[?(?:{ADDRESS})\]?(?::\d+)?|unknown)(?:, ?\S+)*"
 _HOST = r"([\w-]+\.)+[a-zA-Z][\w-]+(:\d+)?"
 _HAPROXY = re.compile(r'(: )?\S+:\d+ \[\S+\] \S+ \S+ \S+/\S+ [^{"]*(?:\{([^}]*)\})?[^"]*"')
-_HEADERS = {
-    "agent": r".*Mozilla/.*",
-    "referer": "https?://.*",
-    "xff": _ADDRESSES,
-    "host": _HOST,
-    "purpose": "prefetch.*",
-}
+_HEADERS = {"agent": ".*Mozilla/.*", "referer": "https?://.*", "xff": _ADDRESSES, "host": _HOST}
 _CLOSING = {"": "", '"': '"', "[": "]"}
 # What a file may gain later on, by how many fields it has after the request: those of common and combined.
 _USUAL_NEXT = {2: ("referer", "user_agent", "x_forwarded_for"), 4: ("x_forwarded_for",)}
@@ -58,17 +52,17 @@ def haproxy_templates(lines: Sequence[str]) -> dict[str, str]:
     found = [match for line in lines if (match := _HAPROXY.search(line[:4000]))]
     start = "$_: " * any(match[1] for match in found) + "$client_endpoint [$time] $_ $_ $_ $status $size $_"
     captured = zip(*(match[2].split("|") for match in found if match[2] is not None), strict=False)
-    names = []
-    for values in ([*filter(None, column)] for column in captured):
-        fitting = {
-            name: sum(bool(re.fullmatch(shape, value)) for value in values)
-            for name, shape in _HEADERS.items()
-        }
-        names.append(next((name for name, count in fitting.items() if count * 4 > len(values)), "_"))
-    headers = (
-        {"HAProxy log with headers": start + "{${" + "}|${".join(names) + '}}$_"$request"'} if names else {}
-    )
-    return headers | {"HAProxy log": f'{start}"$request"'} if found else {}
+    names = [
+        next((name for name in _HEADERS if _hold(values, _HEADERS[name], 0.25)), "_") for values in captured
+    ]
+    headers = start + "{${" + "}|${".join(names) + '}}$_"$request"'
+    templates = {"HAProxy log with headers": headers, "HAProxy log": f'{start}"$request"'}
+    return templates if found else {}
+
+
+def _hold(values: Iterable[str], pattern: str, share: float) -> bool:
+    filled = [value for value in values if value not in ("", "-")]
+    return sum(map(bool, map(re.compile(pattern).fullmatch, filled))) > share * len(filled)
 
 
 def _usual_rows(lines: Sequence[str]) -> tuple[int, list[list[_Token]]]:
@@ -100,9 +94,7 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
     names = {request: "request"}
 
     def holding(pattern: str, places: Iterable[int], share: float = 0.5) -> list[int]:
-        values = {at: [token.value for token in columns[at] if token.value not in ("", "-")] for at in places}
-        fitting = {at: sum(bool(re.fullmatch(pattern, value)) for value in values[at]) for at in values}
-        return [at for at in values if fitting[at] > share * len(values[at])]
+        return [at for at in places if _hold((token.value for token in columns[at]), pattern, share)]
 
     def name(variable: str, places: Iterable[int]) -> int | None:
         """Gives the name to the first of the places that has none."""

@@ -3,17 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import Any
 
-from bayleaf.datasets.clicks.formats.base import (
-    ARROWS,
-    MSWEB,
-    PER_LINE,
-    SPACES,
-    SPMF,
-    Item,
-    VisitList,
-    spread,
-)
+from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList, spread
 from bayleaf.datasets.clicks.formats.choice import is_header
 from bayleaf.datasets.clicks.formats.fields import Fields
 from bayleaf.datasets.clicks.formats.separated import Separated
@@ -79,37 +71,27 @@ def _table(sample: bytes, layout: Layout, options: ReadOptions) -> Separated | N
     width, understood = len(layout.columns), len(set(filter(is_header(options), layout.columns)))
     text = sample.decode(errors="replace").replace("\r", "")
     rows = [row.cells for row in split_rows(text, layout.separator, width, layout.skip)]
-    if layout.separator == "\t" and width > 100 and _most(rows, lambda row: _UUID.search("".join(row[6:7]))):
-        names = [_SNOWPLOW.get(place, str(place)) for place in range(width)]
-        return _separated(sample, layout, names, rows, False, options)
+    header, named = layout.columns, understood >= 2 or not any(map(_DATA.match, layout.columns))
+    if layout.separator == "\t" and width > 100 and _most(rows, lambda row: _UUID.match("".join(row[6:7]))):
+        header, named, understood = [_SNOWPLOW.get(at, str(at)) for at in range(width)], False, 2
+    elif not named:
+        header = [""] * width
     regular = sum(sum(map(bool, row)) == sum(map(bool, layout.columns)) for row in rows) >= 0.8 * len(rows)
     after_ids = [cell for row in rows for cell in row[width > 2 and not understood :] if cell]
     only_pages = _most(after_ids, _PATH.match)
     spaced = not understood and any(" /" in cell or cell.count(" ") > 5 for cell in layout.columns)
     if sum(map(bool, layout.columns)) < 2 or spaced or (understood < 2 and (only_pages or not regular)):
         return None
-    has_header = understood >= 2 or not any(map(_DATA.match, layout.columns))
-    return _separated(
-        sample, layout, layout.columns if has_header else [""] * width, rows, has_header, options
-    )
-
-
-def _separated(
-    sample: bytes, layout: Layout, header: list[str], rows: list[list[str]], named: bool, options: ReadOptions
-) -> Separated:
     names = numbered_names(header)
     records = [dict(zip(names, row, strict=False)) for row in spread(rows[named:]) if row != header]
-    return Separated(
-        layout.separator, names, Fields.seen_in(records, options, names), sample, layout.skip + named
-    )
+    fields = Fields.seen_in(records, options, names)
+    return Separated(layout.separator, names, fields, sample, layout.skip + named)
 
 
 def _separators(lines: Sequence[str], mark: str) -> bytes:
     """What stands between the pages of a list: the mark that would part a table's cells, or spaces."""
     if sum(bool(_LOG_WORD.search(line)) for line in lines) * 4 > len(lines):
-        raise Unusable(
-            "its lines are in no known log format", "If it is an access log, give its `log_format=`."
-        )
+        raise Unusable("its lines are in no known log format", "For an access log, give its `log_format=`.")
     text = "\n".join(lines)
     spaces = len(re.findall(r"[^\s,;|] +/" if text.startswith("/") else r"[^\s,;|] +[^\s,;|]", text))
     # The same marks stand inside addresses.
@@ -122,5 +104,5 @@ def _separators(lines: Sequence[str], mark: str) -> bytes:
     return SPACES
 
 
-def _most(items: Sequence[Item], fits: Callable[[Item], object]) -> bool:
+def _most(items: Sequence[Any], fits: Callable[[Any], object]) -> bool:
     return sum(bool(fits(item)) for item in items) > 0.8 * len(items)

@@ -4,16 +4,19 @@ import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import numpy as np
 import orjson
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow.json import ParseOptions, ReadOptions, read_json
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat
+from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat, only_batch
 from bayleaf.datasets.clicks.formats.fields import Fields, Record, arrow_type
 from bayleaf.datasets.clicks.reasons import OTHER_EVENT
+from bayleaf.engine.arrow import from_bytes
 
 _PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
 _ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{2})|\\)")  # nginx writes \xhh unless it is told escape=json
@@ -24,22 +27,20 @@ class Records(LibraryFormat):
 
     def __init__(self, fields: Fields, sample: Sequence[Record]) -> None:
         self._fields = fields
-        self._schema = pa.schema(
-            arrow_type(sample, [path for paths in fields.paths.values() for path in paths])
-        )
+        self._schema = pa.schema(arrow_type(sample, [*chain(*fields.paths.values())]))
 
     def at_once(self, data: bytes) -> Cut:
         data = data if data.startswith(b"{") else _PREFIX.sub(b"\n", b"\n" + data)
         reading = ReadOptions(use_threads=False, block_size=len(data) + 1)
         parsing = ParseOptions(explicit_schema=self._schema, unexpected_field_behavior="ignore")
-        return self._fields.of_table(read_json(pa.BufferReader(data), reading, parsing))
+        return self._fields.of_table(only_batch(read_json(pa.BufferReader(data), reading, parsing)))
 
     def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
         lines = data.split(b"\n")
         records = {at: record for at, line in enumerate(lines) if (record := record_in(line)) is not None}
         # A shorter line is a bracket around all the records.
         broken = [at for at, line in enumerate(lines) if at not in records and len(line.strip()) > 2]
-        return self._fields.of_records(records.values(), list(records)), broken
+        return self._fields.of_records(records), broken
 
     def parse(self, data: bytes) -> Rows:
         return without_repeats(super().parse(data))
@@ -63,7 +64,9 @@ class Wrapped(LineFormat):
 def unwrap(data: bytes, key: str) -> tuple[Rows, bytes]:
     """The objects, and the line that each holds under `key`."""
     outer = Records(Fields({"line": [(key,)]}), [{}]).parse(data)
-    return outer, b"".join([line.replace(b"\n", b"") + b"\n" for line in outer.texts("line").to_pylist()])
+    empty, feed = from_bytes([b"", b"\n"])
+    lines = pc.binary_join_element_wise(pc.replace_substring(outer.texts("line"), "\n", ""), empty, feed)
+    return outer, bytes(lines.buffers()[2] or b"")
 
 
 def record_in(line: bytes) -> Record | None:

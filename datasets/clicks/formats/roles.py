@@ -61,9 +61,8 @@ _ELSEWHERE = re.compile(
     r"resp|upstream|tls|kubernetes|server|agent|log$|geo|traffic|items|userprop|ecommerce"
     r"|person|set(once)?$|traits|group|campaign|library"
 )
-Choose = Callable[
-    [str, list[int], dict[str, int]], list[int]
-]  # the fit places for a role, beside those taken
+_OF_THE_ANSWER = (("resp", "status"), ("resp", "size"))
+Choose = Callable[[str, list[int], dict[str, int]], list[int]]  # a role's fit places, given those taken
 IDENTITIES = ("visitor", "user", "session", "new_session", "cookies")
 TIMES = ("date", "time", "zone")  # that are read together
 CLIENTS = ("address", "endpoint", "forwarded")
@@ -96,43 +95,37 @@ def role_of(name: str) -> tuple[str, int] | None:
         return role_of(named[1]) if named[1].startswith("page_") and "string" in name else None
     outer, dot, inner = name.partition(".")
     found = role_of(inner) if dot and len(name) < 200 else None
-    if found and (
-        not _ELSEWHERE.match(fold(outer)) or (found[0] in ("status", "size") and outer.startswith("resp"))
-    ):
-        return found[0], found[1] + 100 * (
-            found[0] in ("time", "event", "title", "user", "size")
-        )  # outer ones first
-    return None
+    if not found or (_ELSEWHERE.match(fold(outer)) and (outer[:4], found[0]) not in _OF_THE_ANSWER):
+        return None
+    return found[0], found[1] + 100 * (found[0] in ("time", "event", "title", "user", "size"))  # outer first
 
 
-def assign_roles(names: Sequence[str], options: ReadOptions, choose: Choose) -> dict[str, int]:
+def assign_roles(names: Sequence[str], options: ReadOptions, choose: Choose | None = None) -> dict[str, int]:
     """Which of the names plays each role. The user's choices come first, then `choose`, then the rank."""
     chosen = {"visitor": options.visitor_column, "target": options.page_column, "time": options.time_column}
-    folded = [fold(name) for name in names]
-    roles = {}
-    for role, name in chosen.items():
-        if name is None:
-            continue
-        if fold(name) in folded:
-            roles[role] = folded.index(fold(name))
-        elif name.isdecimal() and 1 <= int(name) <= len(names):
-            roles[role] = int(name) - 1
-        else:
-            raise Unusable(f"it has no column {name!r}{listing(names)}")
-    overruled = {*IDENTITIES, *CLIENTS} if "visitor" in roles else set()
-    overruled |= {"request", "query"} if "target" in roles else set()
-    guesses = sorted(
+    places = {str(at + 1): at for at in range(len(names))} | {
+        fold(name): names.index(name) for name in names[::-1]
+    }
+    if missing := [name for name in chosen.values() if name is not None and fold(name) not in places]:
+        raise Unusable(f"it has no column {missing[0]!r}{listing(names)}")
+    roles = {role: places[fold(name)] for role, name in chosen.items() if name is not None}
+    settled = {
+        *roles,
+        *(IDENTITIES + CLIENTS) * ("visitor" in roles),
+        *("request", "query") * ("target" in roles),
+    }
+    ranked = sorted(
         (found, name.count("."), name, at) for at, name in enumerate(names) if (found := role_of(name))
     )
-    for role in _NAMES:
-        places = [
+    for role in (role for role in _NAMES if role not in settled):
+        fit = [
             at
-            for found, *_, at in guesses
+            for found, *_, at in ranked
             if found[0] == role and (at not in roles.values() or role == "agent")
         ]
-        if places and role not in {*overruled, *roles} and (fit := choose(role, places, roles)):
+        if fit := choose(role, fit, roles) if choose and fit else fit:
             roles[role] = fit[0]
-    if "time" in roles and "timestamp" in folded[roles["time"]]:
+    if "time" in roles and "timestamp" in fold(names[roles["time"]]):
         roles.pop("date", None)
     return roles
 

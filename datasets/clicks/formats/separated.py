@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import Block, Cut, Format, LibraryFormat
+from bayleaf.datasets.clicks.formats.base import Block, Cut, Format, LibraryFormat, only_batch
 from bayleaf.datasets.clicks.formats.fields import Fields
 from bayleaf.datasets.clicks.formats.roles import assign_roles
 from bayleaf.datasets.clicks.options import ReadOptions
@@ -50,46 +50,34 @@ class Separated(LibraryFormat):
         if self._header:  # files that were joined end to end repeat it
             data = data.replace(self._header, b"\n\n")
         rows = super().parse(data)
-        filled = sum(
-            (spans[:, 1] - spans[:, 0] for _, spans in rows.cells.values()), np.zeros(len(rows), int)
+        filled = np.any(
+            [spans[:, 1] > spans[:, 0] for _, spans in rows.cells.values()] or [rows.lines < 0], 0
         )
-        return rows if filled.all() else rows.where(filled > 0, BLANK)
+        return rows if filled.all() else rows.where(filled, BLANK)
 
     def at_once(self, data: bytes) -> Cut:
         if b'"' in data and f'{self._separator} "'.encode() in data:  # Arrow would take this quote for text
             raise pa.ArrowInvalid
         keys = self._fields.keys() or self._names
-        table = csv.read_csv(
-            pa.BufferReader(data),
-            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=self._names),
-            csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False),
-            csv.ConvertOptions(
-                check_utf8=False,
-                column_types=dict.fromkeys(keys, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                include_columns=keys,
-            ),
-        )
-        return self._fields.of_table(
-            pa.Table.from_arrays([*map(pc.ascii_trim_whitespace, table.columns)], keys)
-        )
+        reading = csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=self._names)
+        parsing = csv.ParseOptions(delimiter=self._separator, ignore_empty_lines=False)
+        converting = csv.ConvertOptions(check_utf8=False, include_columns=keys, strings_can_be_null=True)
+        converting.column_types, converting.null_values = dict.fromkeys(keys, pa.string()), [""]
+        table = only_batch(csv.read_csv(pa.BufferReader(data), reading, parsing, converting))
+        return self._fields.of_table(pa.record_batch([*map(pc.ascii_trim_whitespace, table.columns)], keys))
 
     def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
         records, broken, width = {}, [], len(self._names)
         text = data.replace(b"\r", b"").decode(errors="surrogateescape")
-        for line, cells, _ in split_rows(
-            re.sub(" +", " ", text) if self._separator == " " else text, self._separator, width
-        ):
-            if cells[0].startswith("#") and (
-                len(cells) != width or not any(cells[1:])
-            ):  # a remark, not an id
-                continue
+        text = re.sub(" +", " ", text) if self._separator == " " else text
+        for line, cells, _ in split_rows(text, self._separator, width):
+            if cells[0].startswith("#") and (len(cells) != width or not any(cells[1:])):
+                continue  # a remark, not an id
             if any(cells[width:]):
                 broken.append(line - 1)
             else:
                 records[line - 1] = dict(zip(self._names, cells, strict=False))
-        return self._fields.of_records(records.values(), list(records)), broken
+        return self._fields.of_records(records), broken
 
     def record_end(self, data: bytes) -> int:
         """Where lines can be cut without parting a quoted cell."""
@@ -125,6 +113,9 @@ class W3C(Format):
     def _sections(self, blocks: Iterable[bytes]) -> Iterator[Block]:
         names = [""]
         for data in blocks:
+            if not data.startswith(b"#") and (b"#" not in data or b"\n#" not in data):
+                yield partial(self._parse, data, names)
+                continue
             first, *others = _REMARK.split(b"\n" + data)
             parts = [first]
             for remark, text in zip(others[::2], others[1::2], strict=True):
@@ -137,11 +128,11 @@ class W3C(Format):
 
     def _parse(self, data: bytes, header: list[str]) -> Rows:
         names = numbered_names(header)
-        roles = assign_roles(names, self._options, lambda _, places, __: places) if any(names) else {}
-        separator = "\t" if data.count(b"\t", -2000) >= len(names) - 1 else " "
-        rows = Separated(
-            separator, names, Fields({role: [(names[at],)] for role, at in roles.items()})
-        ).parse(data)
+        roles = assign_roles(names, self._options) if any(names) else {}
+        fields = Fields({role: [(names[at],)] for role, at in roles.items()})
+        rows = Separated("\t" if data.count(b"\t", -2000) >= len(names) - 1 else " ", names, fields).parse(
+            data
+        )
         if self._cloudfront:
             rows.unescape = b"%25", lambda value: value.replace(b"%25", b"%")
         return rows

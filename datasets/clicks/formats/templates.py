@@ -1,7 +1,8 @@
 """Logs whose lines follow a template, written as nginx writes `log_format`."""
 
 import re
-from itertools import takewhile
+from itertools import groupby, takewhile
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from bayleaf.datasets.clicks.formats.scanning import scan
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.sources import plain_text
 from bayleaf.engine.errors import UsageError
-from bayleaf.engine.times import DateOrder
 
 # Formats that `guess_template` cannot work out from their lines. `$_` is a field that is not needed.
 KNOWN_TEMPLATES = {
@@ -47,16 +47,11 @@ _APACHE_LETTERS = {
 _APACHE_PREFIXES = {"i": "http_", "o": "sent_http_", "C": "cookie_", "e": "", "n": ""}
 _APACHE_FIELD = re.compile(r"%[<>!\d,]*(?:\{([^}]*)\})?[<>]?(\^t[io]|[a-zA-Z%])")
 _CONVERSION = re.compile(r"%[-_0^#]?[EO]?([a-zA-Z])")  # of strftime
-_SHORT_FOR = {
-    "F": "%Y-%m-%d",
-    "D": "%m/%d/%y",
-    "T": "%H:%M:%S",
-    "R": "%H:%M",
-    "r": "%I:%M:%S %p",
-    "c": "%a %b %d %X %Y",
-}
-_TIME_NAMES = ("date", "time", "strftime_zone", "time_local")
-_SAME_PART = str.maketrans("ybBheIklZ", "YmmmdHHHz")
+# The parts of a time that each conversion tells.
+_PARTS = str.maketrans(
+    dict(zip("FDTXRsybBheIklZ", ["Ymd", "Ymd", "HMS", "HMS", "HM", "YmdHMSz", *"YmmmdHHHz"], strict=True))
+)
+_DIRECTIVE = re.compile(r"""(?s)(log_format|LogFormat|CustomLog)\s|'.*';?$|"[^"]*(\\"[^"]*)*"(\s+\w+)?;?$""")
 _VARIABLE = re.compile(r"\$(?:\{(\w+)\}|(\w+))")
 _QUOTED = re.compile(r"""'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)\"""", re.DOTALL)
 _ESCAPE = re.compile(rb'\\(?:x([0-9a-fA-F]{2})|(["\\]))')
@@ -79,6 +74,20 @@ class Template(LineFormat):
         needed = ("date", "time", "request", "target", "status", "address", "endpoint")
         self._use(roles, 1 + max(roles.get(role, 0) for role in needed))
 
+    @classmethod
+    def pasted(cls, line: str, options: ReadOptions, sample: bytes) -> Self:
+        """From a line of nginx's or Apache's configuration, with or without its directive."""
+        text = line.strip().replace("\\\n", "")
+        if _DIRECTIVE.match(text):
+            strings = [single or double for single, double in _QUOTED.findall(text)]
+            text = "".join(string for string in strings if re.search("[$%]", string) or "log_format" in text)
+        text = re.sub(r"""\\(["'\\t])""", lambda escape: escape[1].replace("t", "\t"), text)
+        template = text if _VARIABLE.search(text) else _from_apache(text.replace("%U%q", "%U"))
+        format = cls("log in the given format", template, options, sample)
+        if first := re.search(r"\{[^}]*?%-?([demD])", text):
+            format.date_order = "dmy" if first[1] in "de" else "mdy"
+        return format
+
     def parse(self, data: bytes) -> Rows:
         rows = scan(plain_text(data), self._roles, *self._marks, self._slots, self._required)
         rows.unescape = b"\\", _unescaped
@@ -88,27 +97,9 @@ class Template(LineFormat):
     def _use(self, places: dict[str, int], required: int) -> None:
         self._slots, self._required = np.zeros(len(self._names), np.int64), required
         for slot, at in enumerate(sorted(set(places.values())), 1):
-            name = self._names[at]
-            parts = len([*takewhile(name.__eq__, self._names[at:])]) if name in _TIME_NAMES else 1
-            self._slots[at : at + parts] = slot
+            same = takewhile(self._names[at].__eq__, self._names[at:])  # the parts of a time
+            self._slots[at : at + len([*same])] = slot
         self._roles = {role: int(self._slots[at]) for role, at in places.items()}
-
-
-def pasted_template(pasted: str) -> str:
-    """The template in a line from nginx's or Apache's configuration, with or without its directive."""
-    text = pasted.strip().replace("\\\n", "")
-    if re.match(
-        r"""(log_format|LogFormat|CustomLog)\s|'.*';?$|"[^"]*(\\"[^"]*)*"(\s+\w+)?;?$""", text, re.DOTALL
-    ):
-        strings = [single or double for single, double in _QUOTED.findall(text)]
-        text = "".join(string for string in strings if re.search("[$%]", string) or "log_format" in text)
-    text = re.sub(r"""\\(["'\\t])""", lambda escape: escape[1].replace("t", "\t"), text)
-    return text if _VARIABLE.search(text) else _from_apache(text.replace("%U%q", "%U"))
-
-
-def pasted_date_order(pasted: str) -> DateOrder | None:
-    day, month = re.search(r"\{[^}]*%-?[de]", pasted), re.search(r"\{[^}]*%-?[mD]", pasted)
-    return month and ("dmy" if day and day.end() < month.end() else "mdy")
 
 
 def _check(roles: set[str]) -> None:
@@ -125,50 +116,22 @@ def _check(roles: set[str]) -> None:
 
 
 def _from_apache(text: str) -> str:
-    """A time may be spread over several directives. Neighbours get one name, and so become one field."""
     told: set[str] = set()
-    names, end = list(_TIME_NAMES[:3]), -1
 
     def variable(field: re.Match[str]) -> str:
-        nonlocal end
         argument, letter = field.groups("")
-        if letter == "t":
-            spelled = re.sub(r"^(begin|end)(:|$)", "", argument) or "[%d/%b/%Y:%X %z]"
-            spelled = _CONVERSION.sub(lambda found: _SHORT_FOR.get(found[1], found[0]), spelled)
-            spelled = "%s" if spelled in ("sec", "msec", "usec") else spelled
-            parts = set(
-                "".join(_CONVERSION.findall(spelled))
-                .translate(_SAME_PART)
-                .replace("s", "YmdHMSz")
-                .replace("X", "HMS")
-            )
-            if (
-                told
-                and end >= 0
-                and _APACHE_FIELD.search(text, end, field.start())
-                and names[1:]
-                and parts - told
-            ):
-                names.pop(0)
-            is_new = parts and told.isdisjoint(parts)
+        if letter == "t":  # a time may be spread over several directives, or be told twice
+            layout = re.sub(r"^(begin|end)(:|$)", "", argument) or "[%d/%b/%Y:%T %z]"
+            layout = re.sub("^[mu]?sec$", "%s", layout).replace("%c", "%a %b %d %T %Y").replace("%r", "%T %p")
+            parts = set("".join(_CONVERSION.findall(layout)).translate(_PARTS))
+            name = "${strftime}" if parts and told.isdisjoint(parts) else "${_}"
             told.update(parts)
-            end = field.end() if is_new or (not parts and end >= 0 and field.start() - end < 2) else end
-            name = names[0] if is_new or end == field.end() else "_"
-            return (
-                "[${" + name + "}]"
-                if not argument
-                else _CONVERSION.sub(f"${{{name}}}", spelled if parts else "%f")
-            )
+            return _CONVERSION.sub(name, layout) if parts else name
         if argument and letter in _APACHE_PREFIXES:
             return "${" + _APACHE_PREFIXES[letter] + re.sub(r"\W", "_", argument) + "}"
-        name = (
-            "status"
-            if field[0].endswith(">s")
-            else "peer_addr"
-            if argument == "c"
-            else _APACHE_LETTERS.get(letter)
-        )
-        return "%" if letter == "%" else "${" + (name or "_") + "}"
+        if letter == "%" or field[0].endswith(">s"):  # the final status
+            return "%" if letter == "%" else "${status}"
+        return "${" + ("peer_addr" if argument == "c" else _APACHE_LETTERS.get(letter, "_")) + "}"
 
     return _APACHE_FIELD.sub(variable, text)
 
@@ -186,6 +149,9 @@ def _fields(template: str) -> tuple[list[str], list[bytes]]:
         template = re.sub(pattern, replacement, template)
     lead, *rest = re.split(r"\$\{(\w+)\}", template)
     names, marks = rest[::2], rest[1::2]
+    spare = iter(("date", "time", "strftime_zone"))  # each run of strftime's conversions is one field
+    runs = [(next(spare, "_") if name == "strftime" else name, len([*run])) for name, run in groupby(names)]
+    names = [name for name, length in runs for _ in range(length)]
     if lead or not names:
         names, marks = ["_", *names], [lead, *marks]
     return names, [mark.encode(errors="replace") or b"\n" for mark in marks]

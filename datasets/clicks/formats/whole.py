@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from bayleaf.datasets.clicks.columns import Rows
-from bayleaf.datasets.clicks.formats.base import SAMPLE_ROWS, Block, Format, Held, rows_of, spread
+from bayleaf.datasets.clicks.formats.base import Block, Format, rows_of, spread
 from bayleaf.datasets.clicks.formats.choice import is_header
 from bayleaf.datasets.clicks.formats.fields import Fields, records_of
 from bayleaf.datasets.clicks.formats.records import without_repeats
@@ -22,6 +22,7 @@ from bayleaf.datasets.io.tables import json_records, parse_table
 from bayleaf.engine.arrow import from_numbers
 from bayleaf.engine.errors import BayleafError
 
+_SAMPLE_ROWS = 20_000
 _BATCH_ROWS = 200_000
 
 
@@ -32,11 +33,12 @@ class Parquet(Format):
         self._source = source
         self._content = source.whole() if source.packed or source.size is None else None
         with self._opened(source) as file:
-            first = next(file.iter_batches(20 * SAMPLE_ROWS), None)
-            some = first and first.take(from_numbers(np.array(spread(range(len(first)), SAMPLE_ROWS))))
-            records = records_of(pa.Table.from_batches([some])) if some else []
-        if not records:
+            first = next(file.iter_batches(_SAMPLE_ROWS), None)
+        if not first:
             raise Unusable(EMPTY, BRING)
+        some = first.take(from_numbers(np.array(spread(range(len(first)), 1000))))
+        with unpacking(source.name):
+            records = records_of(some)
         self._fields = Fields.seen_in(records, options, some.schema.names)
         self._sample = self._rows(some)
 
@@ -51,7 +53,7 @@ class Parquet(Format):
 
     def _rows(self, batch: pa.RecordBatch) -> Rows:
         with unpacking(self._source.name):
-            return rows_of(self._fields.of_table(pa.Table.from_batches([batch])))
+            return rows_of(self._fields.of_table(batch))
 
     @contextmanager
     def _opened(self, source: Source) -> Iterator[Any]:
@@ -61,29 +63,32 @@ class Parquet(Format):
             yield ParquetFile(file)
 
 
-def read_whole(source: Source, options: ReadOptions) -> Held:
-    """A workbook or a JSON document."""
-    try:
-        if is_workbook(data := source.whole()):
-            table = parse_table(data, source.name, is_header(options))
-            name, header, numbered = (
-                "table of events",
-                table.columns,
-                [(row.line, row.cells) for row in table.rows],
-            )
-        else:
-            records = json_records(data.decode(errors="replace"), source.name, is_header(options))
-            name, header, numbered = (
-                "JSON table of events",
-                [],
-                [*enumerate((each for _, each in records), 1)],
-            )
-    except BayleafError as error:
-        if source.named:
-            raise
-        raise Unusable("it is no table that can be read", str(error)) from None  # a stray in a folder
-    if not numbered:
-        raise Unusable(EMPTY, BRING)
-    lines, rows = zip(*numbered, strict=True)
-    cut = Fields.seen_in(rows, options, header).of_records(rows, np.array(lines) - 1)
-    return Held(name, without_repeats(rows_of(cut)))
+class Document(Format):
+    """A workbook or a JSON document, which is read whole."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        try:
+            if is_workbook(data := source.whole()):
+                self.name, table = "table of events", parse_table(data, source.name, is_header(options))
+                header, records = table.columns, {row.line - 1: row.cells for row in table.rows}
+            else:
+                found = json_records(data.decode(errors="replace"), source.name, is_header(options))
+                self.name, header, records = (
+                    "JSON table of events",
+                    [],
+                    dict(enumerate(each for _, each in found)),
+                )
+        except BayleafError as error:  # in a folder, such a file is a stray
+            raise (
+                error if source.named else Unusable("it is no table that can be read", str(error))
+            ) from None
+        if not records:
+            raise Unusable(EMPTY, BRING)
+        fields = Fields.seen_in([*records.values()], options, header)
+        self._rows = without_repeats(rows_of(fields.of_records(records)))
+
+    def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
+        yield lambda: self._rows
+
+    def sample(self, lines: bytes) -> Rows:
+        return self._rows.where(np.arange(len(self._rows)) < _SAMPLE_ROWS, "")

@@ -237,7 +237,7 @@ def logged(template):
         COMBINED.replace("{v.ip}", "10.0.0.5") + ' "sid={v.uuid}; shop_session=s{v.who}"',
         COMBINED.replace("{v.ip}", "10.0.0.5") + ' "[2001:db8:{v.who}::1]:5{v.n}"',
         f"10.0.0.5:4{{v.n}} {HAPROXY} {{{{example.com|{AGENT}|{{v.ip}}}}}} {{{{text/html}}}} {REQUEST}",
-        f"Mar  4 08:00:00 lb haproxy[1]: {{v.ip}}:4{{v.n}} {HAPROXY} {{{{|{AGENT}}}}} {REQUEST} 0/0/0/0/0 -/-/-",
+        f"Mar  4 08:00:00 lb haproxy[1]: {{v.ip}}:4{{v.n}} {HAPROXY} {{{{|{AGENT}}}}} {REQUEST} 0/0 -",
         f'{CLF} 200 - GET https example.com "{{v.page}}" [Client {{v.ip}}] [Length 5] [Gzip -] "{AGENT}" "-"',
         f'[{{v.iso}}] {REQUEST} 200 - via_upstream - "-" 0 512 3 2 "-" "{AGENT}" "{{v.uuid}}" "example.com" '
         '"10.0.1.2:80" outbound|80||web 10.0.0.1:1 10.0.0.1:80 {v.ip}:4{v.n} - default',
@@ -305,7 +305,7 @@ def test_new_and_returning_are_no_visitors(read):
     ("opening", "template"),
     [
         (
-            '10.0.0.9 - - [04/Mar/2025:07:00:00 +0000] "GET /healthz HTTP/1.1" 200 2 "-" "kube-probe/1.30" "-"',
+            '10.0.0.9 - - [04/Mar/2025:07:00:00 +0000] "GET /up HTTP/1.1" 200 2 "-" "kube-probe/1.30" "-"',
             COMBINED.replace("{v.ip}", "10.0.0.5") + ' "{v.ip}"',
         ),
         (
