@@ -43,7 +43,7 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
     if not bulk and columns.keys() & _SHOP_FIELDS and not columns.keys() & {"campaign", "group"}:
         rows = without_variants(rows, "tracker" in columns)
     kinds = kinds if bulk else [_kind(values, columns) for values in rows]
-    account = Account()
+    account, described = Account(), set[Place]()
     for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
         if kind == "ad":
             account.rows.append((values, place))
@@ -51,7 +51,10 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
             negative = _NEGATIVE.search(first(values, "match_type") + first(values, "record"))
             if not negative and "removed" not in map(status_of, values.get("status", ())):
                 account.keywords[place].update(cells.keywords(values.get("keywords", ())))
-        elif kind in ("campaign", "group"):
+        elif (
+            kind in ("campaign", "group") and place not in described
+        ):  # later rows are its targets and assets
+            described.add(place)
             names = _HANDED_DOWN if bulk or f"{kind}_status" not in columns else ("starts", "ends")
             account.handed_down[place] |= {name: values[name] for name in names if name in values}
         if "campaign_status" in values and place[0]:

@@ -156,6 +156,12 @@ def test_dates_come_from_campaigns_and_groups_too(read):
     assert [(ad.ends, ad.active) for ad in ads] == [("2090-06-30", True), ("2090-12-31", False)]
 
 
+def test_an_assets_end_is_not_its_campaigns(read):
+    rows = ["C,,,,2037-12-30", "C,,,555 0100,2020-01-01", "C,G,Tea,,"]
+    [ad] = read("Campaign,Ad Group,Headline 1,Phone Number,End Date", *rows)
+    assert (ad.active, ad.ends) == (True, "")
+
+
 def test_an_ambiguous_date_gives_the_days_that_fit_both_readings(tmp_path):
     (tmp_path / "ads.csv").write_text("title,start date,end date\nTea,01/02/2090,09/08/2090")
     reading = read_ad_files(tmp_path / "ads.csv")
@@ -180,7 +186,7 @@ def test_yahoo_hands_a_campaigns_switch_down(read):
             "publish 公開 販売中",
             "private pending future trash Expired Finished 非公開 下書き 掲載終了",
         ),
-        ("Ad delivery", "active learning", "not_delivering completed recently_completed WITH_ISSUES"),
+        ("Ad delivery", "active learning", "not_delivering completed Ad_set_off WITH_ISSUES"),
         ("visibility", "published catalog", "staging hidden"),
         (
             "availability",
