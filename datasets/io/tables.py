@@ -24,7 +24,7 @@ _HEADER_SEARCH_ROWS = 40
 _SAMPLE_CHARACTERS = 200_000
 _SEPARATORS = "\t,;|"  # in a tie the first wins, so commas in a one-column table stay text
 _JSON_GAP = re.compile(r"(?:[\s,\ufeff]|(?:#|//|```).*)*+")  # comments and code fences too
-_JSON_START = re.compile(_JSON_GAP.pattern + r'(\[\s*)?\{\s*["}]')
+JSON_START = re.compile(_JSON_GAP.pattern + r'(\[\s*)?\{\s*["}]')
 
 Known = Callable[[str], object]  # true for a column name that the caller understands
 
@@ -80,7 +80,7 @@ def parse_table(
         raise BayleafError(f"{name} holds binary data, not a table.")
     text = text.replace("\0", "").rstrip("\x1a")  # the second ends files from DOS
     _check_size(0, max(text.count("\n"), text.count("\r")) // _LINES_PER_ROW, name)
-    if _JSON_START.match(text):
+    if JSON_START.match(text):
         return table_of_records(islice(json_records(text, name, known), most), name, encoding)
     if re.search(rf"(?m)^[^\r\n]{{{MAX_LINE_CHARACTERS + 1}}}", text):
         raise BayleafError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters.")
@@ -122,7 +122,7 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
     while at < len(lines):
         line, unclosed = lines[at], None
         cells, taken = strictly(str) if '"' in line else (line.split(separator), 1)
-        if not taken or (len(cells) != width and '\\"' in lines[at + taken - 1]):
+        if not taken or '\\"' in lines[at + taken - 1]:
             mended = strictly(partial(inner.sub, '""'))
             cells, taken = mended if len(mended[0]) == width else (cells, taken)
         if not taken:
@@ -132,7 +132,7 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
             elif cells[-1].endswith(("\r", "\n")):
                 unclosed = len(cells) - 1
                 cells[-1:] = cells[-1].split(separator, max(width - len(cells), 0))
-        if any(cells := [cell.strip() for cell in cells]):
+        if any(cells := [cell.strip() for cell in cells]) and not line.startswith("```"):
             yield SplitRow(at + 1, cells, unclosed)
         at += taken
 

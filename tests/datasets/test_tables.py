@@ -46,6 +46,9 @@ def workbook(*sheets):
         'Ad report,\n"March 1, 2025"\nMade by,a tool\n\nid, title\n1, "Green, sweet"\nid,title\n2,Black,,\n',
         '# a comment\n{"id": 1, "title": "Green, sweet"}\n\n{"id": 2, "title": "Black", "text": null}\n',
         '[{"id": 1, "title": "Green, sweet"},\n {"id": 2, "title": "Black"}]',
+        '[{"results": [{"id": 1, "title": "Green, sweet"}]},'
+        ' {"results": [{"id": 2, "title": "Black"}]}, {"n": 0}]',
+        '```csv\nid,title\n1,"Green, sweet"\n2,Black\n```\n',
         '{"count": 2, "ads": [{"id": 1, "title": "Green, sweet"}, {"id": 2, "title": "Black"}]}',
     ],
 )
@@ -73,6 +76,15 @@ def test_a_quote_is_text_in_a_feed_with_tabs():
         '"Best tea',
         '12" pan',
     ]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ['"<p class=\\"a\\">x, y</p>"', '"say \\", then\nmore"', '"a 12" pan, iron"', '"unclosed', '"Best" tea'],
+)
+def test_a_badly_quoted_cell_in_an_unused_column_shifts_nothing(cell):
+    rows = cells(f'id,notes,title\n1,{cell},Green\n2,,"Black, strong"\n')
+    assert [(row["id"], row["title"]) for row in rows] == [("1", "Green"), ("2", "Black, strong")]
 
 
 def test_the_header_is_found_without_known_names():

@@ -21,6 +21,7 @@ from bayleaf.datasets.clicks.reasons import BRING, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.sources import Source, plain_text, whole_lines
 from bayleaf.datasets.io.encoding import decode
 from bayleaf.datasets.io.packing import is_workbook
+from bayleaf.datasets.io.tables import JSON_START
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.times import read_times
 
@@ -31,7 +32,6 @@ _ERROR_LINE = re.compile(
     r"|\[\w{3} \w{3} [ \d]\d [\d:.]+ \d{4}\] \["  # Apache
     r"|\[[\w :/-]+\] (PHP|NOTICE|WARNING|ERROR)"
 )
-_JSON_DOCUMENT = re.compile(rb'\s*(\[\s*)?\{\s*"')
 
 
 def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | VisitList, bytes]:
@@ -44,9 +44,9 @@ def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | 
         return Document(source, options), head
     head = _as_text(source, head, options)
     sample = source.sample(head)
-    if not head.lstrip().startswith(b"[{") and (format := _log(sample, options)):
+    if not re.match(rb"(\s*(```|//).*)*\s*\[\{", head) and (format := _log(sample, options)):
         return format, sample
-    if _JSON_DOCUMENT.match(head):
+    if JSON_START.match(head.decode(errors="replace")):
         return Document(source, options), head
     # Only tables and lists are recoded: in a log, odd bytes are what some client sent.
     source.undecided = not source.encoding

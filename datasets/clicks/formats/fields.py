@@ -30,7 +30,7 @@ _RARE_HEADERS = [
 _RARE_HEADERS += [("forwarded", "X-Forwarded-For"), ("referrer", "Referer")]
 _ACTION_COLUMN = re.compile(r"actionDetails_(\d+)_(.+)|(.+) \(actionDetails (\d+)\)")  # Matomo's wide tables
 # What Umami and Matomo call a page view, by the names of the event's column and the page's.
-_VIEW_CODES = {"eventtypeurlpath": "1", "actiondetailstypeactiondetailsurl": "action"}
+_VIEW_CODES = {"eventtypeurlpath": r"1(\.0.*)?", "actiondetailstypeactiondetailsurl": "action"}
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Fields:
         cells = dict(zip(self.paths, columns, strict=True))
         names = "".join(key for role in ("event", "target") for key in self.paths.get(role, [()])[0])
         if code := _VIEW_CODES.get(fold(names)):
-            cells["event"] = pc.replace_substring_regex(cells["event"], f"^{code}$", "pageview")
+            cells["event"] = pc.replace_substring_regex(cells["event"], f"(?i)^ *{code} *$", "pageview")
         return cells
 
 

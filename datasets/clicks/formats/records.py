@@ -20,6 +20,10 @@ from bayleaf.engine.arrow import from_bytes
 
 _PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
 _ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{2})|\\)")  # nginx writes \xhh unless it is told escape=json
+# A format that was written by hand may lack a comma or have one too many, and leave `-` or nothing unquoted.
+_LOOSE = re.compile(
+    r'("(?:[^"\\]|\\.)*"?)(\s*(?="))?|:(?!\s*(?:["{\[]|null))([^"}]*?)(?=,?\s*["}])|,(?=\s*})'
+)
 
 
 class Records(LibraryFormat):
@@ -76,8 +80,9 @@ def record_in(line: bytes) -> Record | None:
         return None
     with suppress(ValueError):
         return dict(orjson.loads(text))
-    with suppress(ValueError, RecursionError):  # servers write the bytes that they were sent
-        return dict(json.loads(_ESCAPE.sub(_as_json, text).decode(errors="surrogateescape"), strict=False))
+    with suppress(ValueError, RecursionError):
+        mended = _LOOSE.sub(_mended, _ESCAPE.sub(_as_json, text).decode(errors="surrogateescape"))
+        return dict(json.loads(mended, strict=False))
     return None
 
 
@@ -93,3 +98,10 @@ def without_repeats(rows: Rows) -> Rows:
 def _as_json(escape: re.Match[bytes]) -> bytes:
     code = int(escape[1] or b"5c", 16)
     return bytes([code]) if code >= 0x80 else b"\\u%04x" % code
+
+
+def _mended(found: re.Match[str]) -> str:
+    text, next_key, bare = found.groups()
+    if text:
+        return text + "," * (next_key is not None)
+    return "" if bare is None else f":{json.dumps(bare.strip())}"

@@ -241,6 +241,7 @@ def logged(template):
         f'{CLF} 200 - GET https example.com "{{v.page}}" [Client {{v.ip}}] [Length 5] [Gzip -] "{AGENT}" "-"',
         f'[{{v.iso}}] {REQUEST} 200 - via_upstream - "-" 0 512 3 2 "-" "{AGENT}" "{{v.uuid}}" "example.com" '
         '"10.0.1.2:80" outbound|80||web 10.0.0.1:1 10.0.0.1:80 {v.ip}:4{v.n} - default',
+        '{{"ts":{v.epoch},"ip":"{v.ip}" "uri":"{v.page}","up":-,"via":0.1, 0.2,"no":,"status":200,}}',
         '2025-03-04T08:00:00Z stdout F {{"ts":{v.epoch},"ip":"{v.ip}","uri":"{v.page}","status":"200"}}',
     ],
 )

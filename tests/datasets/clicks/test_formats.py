@@ -16,7 +16,9 @@ import pytest
 from xopen import xopen
 
 from bayleaf.datasets.clicks import sources
-from bayleaf.datasets.clicks.formats import scanning
+from bayleaf.datasets.clicks.formats import base, scanning
+from bayleaf.datasets.clicks.formats.detection import detect
+from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reading import read_clicks
 from bayleaf.engine.errors import BayleafError, UsageError
 
@@ -49,11 +51,26 @@ def test_every_sample(name, small_compiled_blocks, check_day, monkeypatch):
     if small_compiled_blocks:
         monkeypatch.setattr(sources, "HEAD_BYTES", 5000)
         monkeypatch.setattr(sources, "BLOCK_BYTES", 1500)
+        monkeypatch.setattr(base, "PIECE_BYTES", 400)
     reading = read_clicks(SAMPLES / name)
     check_day(reading)
     assert reading.report.warnings == []
     if name != "visitor-per-line.txt":
         assert reading.report.lines == 45 + reading.report.dropped.total()
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in FORMS if name.endswith(("json.log", "json", "csv", "dy.log"))]
+)
+def test_arrow_and_the_reader_of_odd_lines_agree(name):
+    (source,) = sources.find_sources([SAMPLES / name])
+    format, sample = detect(source, source.head(), ReadOptions())
+    lines = b"".join(sample.splitlines(keepends=True)[3:])
+    quick, (careful, broken) = format.at_once(lines), format.by_line(lines)
+    assert not broken
+    assert quick[1].tolist() == careful[1].tolist()
+    for role, cells in quick[0].items():
+        assert [cell or b"" for cell in cells.to_pylist()] == careful[0][role].to_pylist()
 
 
 @pytest.mark.parametrize(

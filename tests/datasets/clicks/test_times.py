@@ -9,7 +9,7 @@ from bayleaf.datasets.clicks import sources
 from bayleaf.datasets.clicks.period import read_bound
 from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.errors import BayleafError, UsageError
-from bayleaf.engine.times import read_times
+from bayleaf.engine.times import read_dates, read_times
 
 ZONES = st.sampled_from([timezone(timedelta(minutes=minutes)) for minutes in (0, 60, -480, 345)])
 MOMENTS = st.datetimes(datetime(2002, 1, 1), datetime(2060, 1, 1), timezones=ZONES)
@@ -47,6 +47,50 @@ def test_spellings_agree_with_the_standard_library(moment):
     assert dict(zip(texts, seconds(texts).round(3).tolist(), strict=True)) == dict.fromkeys(texts, epoch)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("2025-07-01 08:00:00.000 Europe/Berlin", "2025-07-01T06:00Z"),
+        ("2025-03-18T08:00:00+01:00[Europe/Paris]", "2025-03-18T07:00Z"),
+        ("2025-03-18 08:00:00 +0100 CET", "2025-03-18T07:00Z"),
+        ("2025-03-18 08:00:00 UTC+9", "2025-03-17T23:00Z"),
+        ("2025-03-18 08:00:00,5 CDT", "2025-03-18T13:00:00.5Z"),
+        ("mar., 18 de março de 2025 8:00", "2025-03-18T08:00Z"),
+        ("March 18th, 2025, 12:05\u202fa.m.", "2025-03-18T00:05Z"),
+        ("2025年3月18日(火) 午後3時05分", "2025-03-18T15:05Z"),
+        ("2025/03/18 午後 03:05:00", "2025-03-18T15:05Z"),
+        ("202503180805", "2025-03-18T08:05Z"),
+        ("2025031808", "2025-03-18T08:00Z"),
+        ("20250318\n080500", "2025-03-18T08:05Z"),
+        ("45734", "2025-03-18T00:00Z"),
+        ("638778816000000000", "2025-03-18T08:00Z"),
+        ("133867584000000000", "2025-03-18T08:00Z"),
+    ],
+)
+def test_more_spellings(text, expected):
+    assert seconds([text])[0] == pytest.approx(datetime.fromisoformat(expected).timestamp(), abs=1e-3)
+
+
+def test_a_time_without_a_year_is_the_latest_such():
+    assert 0 <= datetime.now(UTC).timestamp() + 86_400 * 2 - seconds(["Mar 18 08:00:00"])[0] < 368 * 86_400
+
+
+def test_dates_of_content_and_ads():
+    cells = [
+        "Tue, 05 Jan 2027 23:30:00 -0800",
+        "Jan 5, 2027",
+        "2027/1/5",
+        "20270105",
+        "01/05/2027",
+        "01/13/2027",
+        "",
+        "?",
+    ]
+    assert read_dates(cells) == ["2027-01-05"] * 5 + ["2027-01-13", "", ""]
+    with pytest.raises(BayleafError, match="03/04/2027 may have the day or the month first"):
+        read_dates(["03/04/2027"])
+
+
 def test_months_in_other_languages():
     names = ["janv.", "Febrero", "März", "avr", "Mai", "juin", "juil.", "août", "set", "Okt", "nov", "déc"]
     assert seconds([f"1 {name} 2025" for name in names]).tolist() == [
@@ -58,6 +102,9 @@ def test_what_is_no_time():
     texts = [
         "",
         "soon",
+        "0",
+        "1970-01-01 00:00:00",
+        "/p/12/5/25",
         "2025-02-30",
         "2025-13-01",
         "2025-03-18 25:00",
