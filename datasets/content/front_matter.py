@@ -52,12 +52,14 @@ def texts(value: object) -> list[str]:
 
 
 def first(fields: Fields, *keys: str) -> str:
-    return next((text for key in keys for text in texts(fields.get(key))), "")
+    return next((text for key in keys if key in fields for text in texts(fields[key])), "")
 
 
 def is_on(fields: Fields, *keys: str) -> bool:
-    return any(first(fields, key).lower() in ("true", "yes", "on", "1") for key in keys)
+    return any(first(fields, key).lower() in ("true", "yes", "on", "1") for key in keys if key in fields)
 
 
 def is_off(fields: Fields, *keys: str) -> bool:
-    return any(first(fields, key).lower() in ("false", "no", "off", "0", "never") for key in keys)
+    return any(
+        first(fields, key).lower() in ("false", "no", "off", "0", "never") for key in keys if key in fields
+    )

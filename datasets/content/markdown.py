@@ -142,7 +142,11 @@ def _records(file: PurePosixPath, fields: Fields, body: str, generator: Generato
 
 def _image(file: PurePosixPath, fields: Fields, generator: Generator) -> str:
     """A relative one lies beside a bundle's index, or else among the site's static files."""
-    nested = (first(table(fields.get(key)), "path", "src", "image", "url", "teaser") for key in _IMAGES)
+    nested = (
+        first(table(fields.get(key)), "path", "src", "image", "url", "teaser")
+        for key in _IMAGES
+        if key in fields
+    )
     image = first(fields, *_IMAGES) or next(filter(None, nested), "")
     if not re.search(r"\.\w{3,4}(\?|$)|^http", image) or image.startswith((".", "~", "@")):
         return ""  # no file, or one that the build renames

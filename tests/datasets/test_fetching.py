@@ -14,7 +14,7 @@ import pytest
 
 from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
 from bayleaf.datasets.content.reading import read_content
-from bayleaf.datasets.io.web import client
+from bayleaf.datasets.io.web import client, fetching
 from bayleaf.datasets.io.web.addresses import NotFetched, is_public, landing_url
 from bayleaf.datasets.io.web.fetching import fetch_pages
 from bayleaf.engine.content import with_content
@@ -91,6 +91,15 @@ def test_a_page_is_cached_but_not_for_a_run_that_forbids_its_address(site):
     pages, failures = fetch_pages([site.url + "/tea"])
     assert (pages, "allow_private=" in failures[site.url + "/tea"]) == ({}, True)
     assert site.paths() == ["/robots.txt", "/tea"]
+
+
+def test_the_cache_expires_and_may_be_out_of_reach(site, monkeypatch, tmp_path):
+    fetch(site, "/tea")
+    monkeypatch.setattr(fetching, "CACHE_DAYS", 0)
+    fetch(site, "/tea")
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    assert (fetch(site, "/tea"), site.paths().count("/tea")) == ("Green leaves", 3)
 
 
 @pytest.mark.parametrize("host", NAMES)

@@ -1,5 +1,6 @@
 """Fetches many pages at once, through a cache on disk."""
 
+import os
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
@@ -93,9 +94,12 @@ async def _page(url: str, web: Web) -> PageRecord:
 def _cached(private: bool) -> Callable[[str, Web], Awaitable[PageRecord]]:
     """Private pages are kept apart, so that they never come back in a run that forbids their addresses."""
     folder = user_cache_path("bayleaf") / ("private-pages" if private else "pages")
-    with suppress(OSError):  # the cache only saves time
+    with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        memory = Memory(folder, verbose=0)
-        memory.reduce_size(age_limit=timedelta(CACHE_DAYS))
-        return memory.cache(_page, ignore=["web"], cache_validation_callback=expires_after(CACHE_DAYS))  # type: ignore[no-any-return]
-    return _page
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):  # the cache only saves time
+        return _page
+    memory = Memory(folder, verbose=0)
+    memory.reduce_size(age_limit=timedelta(CACHE_DAYS))
+    cached: Callable[[str, Web], Awaitable[PageRecord]]
+    cached = memory.cache(_page, ignore=["web"], cache_validation_callback=expires_after(CACHE_DAYS))
+    return cached
