@@ -15,15 +15,19 @@ from bayleaf.engine.kernels import Floats
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.text import xml_text
 
+_FEW = 8  # texts, for which a sparse product costs more than it saves
+
 
 def static_vectors(texts: Sequence[str]) -> Floats:
     """A unit vector for each text, or zeros for an empty one."""
     tokenizer, vectors = _model()
     tokens = [tokenizer.encode(xml_text(text).lower(), add_special_tokens=False).ids for text in texts]
-    used, columns = np.unique(np.fromiter(chain.from_iterable(tokens), np.int32), return_inverse=True)
+    if 0 < len(texts) <= _FEW:
+        return unit(np.array([vectors[ids].sum(axis=0) for ids in tokens]))
+    columns = np.fromiter(chain.from_iterable(tokens), np.int32)
     starts = np.cumsum([0, *map(len, tokens)])
-    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(used)))
-    return unit(counts @ vectors[used].astype(np.float32))
+    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(vectors)))
+    return unit(counts @ vectors)
 
 
 @cache
@@ -31,4 +35,5 @@ def _model() -> tuple[Any, Floats]:
     """The package's own loader looks online, so its files are read directly. Its version is pinned."""
     folder = distribution("wordllama").locate_file("wordllama")
     tokenizer = Tokenizer.from_file(f"{folder}/tokenizers/l2_supercat_tokenizer_config.json")
-    return tokenizer.compile(), load_file(f"{folder}/weights/l2_supercat_256.safetensors")["embedding.weight"]
+    vectors = load_file(f"{folder}/weights/l2_supercat_256.safetensors")["embedding.weight"]
+    return tokenizer.compile(), vectors.astype(np.float32)

@@ -1,28 +1,27 @@
-"""Finds a page's categories, and ranks ads by category and words together."""
+"""Finds the ads that suit a page, and withholds them where none should be shown."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
-
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.language.sparse import sums
-from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.cut import LEVELS
-from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.match.index import AdIndex, PageTerms
+from bayleaf.engine.taxonomy.match.eligibility import OwnAddress, Eligibility
+from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
+from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
+from bayleaf.engine.taxonomy.match.placement import Placement
+from bayleaf.engine.taxonomy.match.ranking import AdRanking, rank_by_meaning, rank_by_words, top
 from bayleaf.engine.taxonomy.match.rules import AdRules
+from bayleaf.engine.taxonomy.match.safety.english import is_english
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.vectors import AdVectors
 
-_VOTERS = 30  # the closest ads, which vote for their categories
-_CATEGORY_CREDIT = 0.2  # what an ad earns without a shared word, as a share of the best cosine
-_WORST = 0.15  # as a share of the best ad's score
 _CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5
+_LEADERS = (0.5, 0.25, 0.25)  # the say of the first ads in whether a page is related
+_NO_RULES = AdRules()
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,19 @@ class CategoryMatch:
 @dataclass(frozen=True)
 class AdMatch:
     ad: Ad
-    score: float  # from 0 to 1
+    score: float  # from 0 to 1, on one scale for all pages
     category: str  # its id
     path: tuple[str, ...]
     words: tuple[str, ...]  # the page's words that led to the ad, or to its category
+    meaning: tuple[str, ...] = ()  # those of them that the ad does not have, but is near in meaning
+
+    def to_json(self) -> dict[str, Any]:
+        ad = self.ad
+        return (
+            {"id": ad.id, "title": ad.title, "text": ad.text, "url": ad.url, "image": ad.image}
+            | {"price": ad.price, "score": self.score, "category": self.category, "path": list(self.path)}
+            | {"words": list(self.words), "meaning": list(self.meaning)}
+        )
 
 
 @dataclass(frozen=True)
@@ -51,93 +59,95 @@ class Match:
     def to_json(self) -> dict[str, Any]:
         return {
             "categories": [{"id": c.id, "path": list(c.path), "score": c.score} for c in self.categories],
-            "ads": [
-                {"id": m.ad.id, "title": m.ad.title, "url": m.ad.url, "score": m.score}
-                | {"category": m.category, "path": list(m.path), "words": list(m.words)}
-                for m in self.ads
-            ],
+            "ads": [each.to_json() for each in self.ads],
+            "withheld": self.withheld,
+            "reason": self.reason,
         }
+
+
+def withheld(objection: str | None = None) -> Match:
+    """The answer for a sensitive page or, if there is no objection to it, for an unrelated one."""
+    return Match([], [], "sensitive" if objection else "unrelated", objection or "No ad suits this page.")
 
 
 class Matcher:
     """Safe to use from several threads."""
 
-    def __init__(self, tree: Tree, vectors: AdVectors | None = None) -> None:
-        self.vectors = vectors or AdVectors(
-            [tree.ads[id] for id in sorted(tree.ads)],
-            tree.landing_keywords,
-            Analyser(tree.languages),
-        )
-        self._ads = self.vectors.ads
-        self._rows = {ad.id: row for row, ad in enumerate(self._ads)}
-        self._categories = list(tree.root.walk())
-        self._paths = [tree.path(category) for category in self._categories]
-        numbers = {category: number for number, category in enumerate(self._categories)}
-        homes = np.array([numbers[tree.category_of(ad.id)] for ad in self._ads], int)
-        levels = [[numbers[step] for step in _levels(tree, category)] for category in self._categories]
-        self._lineages: Ints = np.array(levels, int)[homes]
-        self._index = AdIndex(self.vectors, self._lineages, np.array([ad.active for ad in self._ads]))
+    def __init__(self, taxonomy: Tree, vectors: AdVectors | None = None) -> None:
+        self._inventory = Inventory(taxonomy, vectors)
+        self._eligibility = Eligibility(self._inventory)
+        self.vectors = self._inventory.vectors
 
     def match(
         self, page: PageContent | str, n: int, rules: AdRules | None = None, address: str = ""
     ) -> Match:
+        page = PageContent(text=page) if isinstance(page, str) else page
+        return self.fill(self.placement(page, rules, address), page, n)
+
+    def placement(self, page: PageContent, rules: AdRules | None, address: str) -> Placement:
+        place = OwnAddress(address)
+        return Placement(self._inventory, page, place, self._eligibility.policy(rules or _NO_RULES, place))
+
+    def fill(self, placement: Placement, page: PageContent, n: int) -> Match:
+        """The ads that suit `page`, of those that may be shown at `placement`."""
         if n < 1:
             raise UsageError("Ask for at least one ad.")
-        query = self._index.query(PageContent(text=page) if isinstance(page, str) else page)
-        cosines = self._index.scores(query)
-        best = float(cosines.max(initial=0))
-        if not best:
-            return Match([], [])
-        closest = _top(cosines, max(_VOTERS, n), best / 10)
-        voters, votes = closest[:_VOTERS], cosines[closest[:_VOTERS]] ** 2
-        if not self._index.is_related(query, voters, votes):
-            return Match([], [])
-        support = np.array([sums(level, votes, len(self._categories)) for level in self._lineages[voters].T])
-        support /= votes.sum()
-
-        leader = voters[np.argmax(self._agreement(voters, support) * votes)]
-        rows = np.array(list(dict.fromkeys(closest.tolist() + self._companions(leader, n))))
-        closeness = (1 - _CATEGORY_CREDIT) * cosines[rows] + _CATEGORY_CREDIT * best
-        scores = np.minimum(closeness * np.sqrt(self._agreement(rows, support)), 1)
-        chosen = _top(scores, n, scores.max() * _WORST)
-        homes = _top(support[-1], _CATEGORIES, min(_LEAST_VOTE, support[-1].max()))
+        if objection := placement.objection(page):
+            return withheld(objection)
+        inventory, policy = self._inventory, placement.policy
+        query = inventory.index.query(page)
+        meaning = self._meaning(page) if query.words else None
+        if inventory.meanings and meaning is not None:
+            ranking = rank_by_meaning(inventory, inventory.meanings, meaning, query, policy.eligible, n)
+        else:
+            ranking = rank_by_words(inventory, query, policy.eligible, n)
+        if "unrelated" in policy.lifted:
+            ranking = ranking._replace(chance=0, weak=0)
+        places = _strong(ranking, placement.admitted(ranking.rows.tolist()), n)
+        if not places:
+            return withheld()
+        homes = top(ranking.votes, _CATEGORIES, min(_LEAST_VOTE, ranking.votes.max() / 2))
         return Match(
             [
-                CategoryMatch(self._categories[c].id, self._paths[c], min(float(support[-1, c]), 1.0))
+                CategoryMatch(inventory.categories[c].id, inventory.paths[c], min(float(ranking.votes[c]), 1))
                 for c in homes
             ],
-            [self._ad_match(query, rows[at], float(scores[at]), leader) for at in chosen],
+            list(self._explained(query, ranking.rows[places], ranking.scores[places], meaning is not None)),
         )
 
-    def _agreement(self, rows: Ints, support: Floats) -> Floats:
-        """The share of the vote that each ad's categories have, averaged over the levels."""
-        return np.asarray(support[np.arange(LEVELS), self._lineages[rows]].sum(axis=1) / LEVELS)
+    def _meaning(self, page: PageContent) -> Floats | None:
+        """None if no model reads the page."""
+        if not (meanings := self._inventory.meanings):
+            return None
+        if meanings.reader.is_static:
+            english = is_english(" ".join((page.title, page.text or " ".join(page.headings))))
+            if not (self._inventory.english if english is None else english):
+                return None
+        vector = meanings.reader.page(page)
+        return vector if vector.any() else None
 
-    def _companions(self, row: int, n: int) -> list[int]:
-        """The active ads nearest to one in the tree."""
-        found: dict[int, None] = {}
-        for number in self._lineages[row, ::-1].tolist():
-            category = self._categories[number]
-            if len(found) < n and number and not category.is_bin:
-                active = (self._rows[ad.id] for below in category.walk() for ad in below.ads if ad.active)
-                found |= dict.fromkeys(islice(active, n))
-        return list(found)
-
-    def _ad_match(self, query: PageTerms, row: int, score: float, leader: int) -> AdMatch:
-        home = self._lineages[row, -1]
-        words = self._index.shared_words(query, row) or self._index.shared_words(query, leader)
-        return AdMatch(self._ads[row], score, self._categories[home].id, self._paths[home], words[:_WORDS])
-
-
-def _levels(tree: Tree, category: Category) -> list[Category]:
-    """A lineage of a fixed length that ends in the category."""
-    return [*(tree.lineage(category) + [category] * LEVELS)[: LEVELS - 1], category]
+    def _explained(self, query: PageTerms, rows: Ints, scores: Floats, by_meaning: bool) -> Iterator[AdMatch]:
+        inventory, meanings = self._inventory, self._inventory.meanings
+        akin = meanings.reader.akin(query.words, meanings.of(rows)) if meanings and by_meaning else None
+        shared = [inventory.index.shared_words(query, row)[:_WORDS] for row in rows.tolist()]
+        for at, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True)):
+            meaning = tuple(word for word in akin[at] if word not in shared[at]) if akin else ()
+            words = shared[at] + meaning or max(shared, key=bool)
+            home = inventory.homes[row]
+            yield AdMatch(
+                inventory.ads[row],
+                score,
+                inventory.categories[home].id,
+                inventory.paths[home],
+                words,
+                meaning,
+            )
 
 
-def _top(scores: Floats, count: int, least: float) -> Ints:
-    """The places of the highest scores that reach `least`, the highest first, and equal ones in order."""
-    places = np.flatnonzero(scores >= least)
-    if len(places) > count:
-        found = scores[places]
-        places = places[found >= np.partition(found, -count)[-count]]
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
+def _strong(ranking: AdRanking, admitted: Iterator[int], n: int) -> list[int]:
+    """The places of the first `n` admitted ads but for the weak ones, or none for an unrelated page."""
+    places = list(islice(admitted, max(n, len(_LEADERS))))
+    fits = [max(fit, ranking.weak) for fit in ranking.fits[places].tolist()] + [ranking.weak] * len(_LEADERS)
+    if sum(say * fit for say, fit in zip(_LEADERS, fits, strict=False)) < ranking.chance:
+        return []
+    return [place for place in places if ranking.fits[place] >= ranking.weak][:n]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TypeVar
 
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.recommend.model import Model
-from bayleaf.engine.taxonomy.match.matcher import AdMatch, CategoryMatch, Match, Matcher
+from bayleaf.engine.taxonomy.match.matcher import AdMatch, CategoryMatch, Match, Matcher, withheld
 from bayleaf.engine.taxonomy.match.rules import AdRules
 
 _VIEWED_PAGES = 4
@@ -27,15 +28,24 @@ def ads_for_visit(
     saved_pages: Mapping[str, PageContent] | None = None,
     rules: AdRules | None = None,
 ) -> Match:
-    """`viewed` is in click order."""
+    """`viewed` is in click order. The ads are shown on its last page, so that one decides what may be."""
+    names = [_name(model, address) for address in viewed]
+    here = (names[-1] or viewed[-1]) if viewed else ""
+    current = content_of(here, model, saved_pages)
+    placement = matcher.placement(current, rules, here)
+    if objection := placement.objection(current):
+        return withheld(objection)
     matches = []
-    for page, weight in _weighted_pages(model, viewed).items():
-        if (match := matcher.match(content_of(page, model, saved_pages), 2 * n, rules, page)).ads:
+    for page, weight in _weighted_pages(model, names).items():
+        if (match := matcher.fill(placement, content_of(page, model, saved_pages), 2 * n)).ads:
             matches.append((match, weight))
+    if not matches:
+        return withheld()
     total = sum(weight for _, weight in matches)
     ads = _pooled((each.ad.id, each, weight / total) for match, weight in matches for each in match.ads)
     categories = _pooled((each.id, each, w / total) for match, w in matches for each in match.categories)
-    return Match(categories[:3], ads[:n])
+    distinct = islice(placement.distinct(enumerate(each.ad for each in ads)), n)
+    return Match(categories[:3], [ads[place] for place in distinct])
 
 
 def content_of(page: str, model: Model, saved_pages: Mapping[str, PageContent] | None = None) -> PageContent:
@@ -45,11 +55,14 @@ def content_of(page: str, model: Model, saved_pages: Mapping[str, PageContent] |
     return PageContent(f"{model.titles.get(page, '')} {_NOT_WORDS.sub(' ', page)}".strip())
 
 
-def _weighted_pages(model: Model, viewed: Sequence[str]) -> dict[str, float]:
+def _name(model: Model, address: str) -> str | None:
+    number = model.number(address)
+    return model.page_rule.normalise(address) if number is None else model.pages[number]
+
+
+def _weighted_pages(model: Model, names: Sequence[str | None]) -> dict[str, float]:
     """Pages that the rules block, such as the cart, say nothing of a visitor's interests."""
-    numbers = [(address, model.number(address)) for address in reversed(viewed)]
-    names = [model.page_rule.normalise(address) if at is None else model.pages[at] for address, at in numbers]
-    latest = [name for name in dict.fromkeys(names) if name]
+    latest = [name for name in dict.fromkeys(reversed(names)) if name]
     telling = [
         page
         for page, blocked in zip(latest, model.rules.blocked(latest, model.page_rule.host), strict=True)

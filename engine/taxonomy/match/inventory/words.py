@@ -8,19 +8,20 @@ from math import hypot, log
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.language.sparse import entries, membership, ones, scale_rows, sums
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.sparse import Matrix, entries, membership, ones, sums
 from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
-from bayleaf.engine.language.words import Word
+from bayleaf.engine.language.words import Analyser, Word
 from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.taxonomy.match.inventory.cache import Arrays
 
 _OPENING = 1000  # characters read from each part of a page
 _TERMS = 24  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
 _TRUST = 0.7  # the power of topicality in a term's weight
-_CHANCE, _CHANCE_GROWTH = 0.085, 0.017
 _CACHED_CHUNKS = 20_000
 
 
@@ -28,30 +29,48 @@ class PageTerms(NamedTuple):
     # By column, the weightiest first; a unit vector if the unknown words are included.
     weights: dict[int, float]
     spellings: dict[int, str]  # as on the page
+    words: list[str]  # all that carry meaning, each once
+
+
+def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
+    """All that an `AdIndex` needs. `lineages` has a row for each ad: its category at each level."""
+    weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
+    rows = vectors.weighted(weights)
+    return {
+        "terms": np.frombuffer("\n".join(vectors.lexicon.terms).encode(), np.uint8),
+        "pairs": vectors.pairs,
+        "weights": weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1),
+        "unknown": np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST,
+        "values": rows.data,
+        "columns": rows.indices,
+        "starts": rows.indptr,
+    }
 
 
 class AdIndex:
-    def __init__(self, vectors: Vectors, lineages: Ints, eligible: Flags) -> None:
-        """`lineages` has a row for each ad, with the number of its category at each level."""
-        self._vectors = vectors
-        self.weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
-        self.rows = vectors.weighted(self.weights)
-        self._postings = scale_rows(self.rows, eligible.astype(float)).T.tocsr()
-        self._postings.eliminate_zeros()
+    def __init__(self, arrays: Arrays, analyse: Analyser) -> None:
+        terms = arrays["terms"].tobytes().decode().split("\n")
+        self._terms = {term: column for column, term in enumerate(terms)}
+        self._pairs = {code: column for column, code in enumerate(arrays["pairs"].tolist(), len(terms))}
+        self._page_weights: list[float] = arrays["weights"].tolist()
+        self._unknown_weight = float(arrays["unknown"])
+        shape = len(arrays["starts"]) - 1, len(self._page_weights)
+        self.rows: Matrix = csr_array((arrays["values"], arrays["columns"], arrays["starts"]), shape)
+        self._postings = self.rows.T.tocsr()
         self._starts: list[int] = self._postings.indptr.tolist()
-        self._page_weights: list[float] = (self.weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1)).tolist()
-        self._unknown_weight = float(np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST)
-        self._pairs = {
-            code: column for column, code in enumerate(vectors.pairs.tolist(), len(vectors.lexicon.terms))
-        }
-        self._analyse = lru_cache(_CACHED_CHUNKS)(vectors.analyse)
+        self._analyse = lru_cache(_CACHED_CHUNKS)(analyse)
+
+    def words(self, text: str) -> list[Word]:
+        return [word for chunk in text[:_OPENING].split() for word in self._analyse(chunk)]
 
     def query(self, page: PageContent) -> PageTerms:
         """The title, the headings and the opening text have the same say."""
         totals: dict[int | str, float] = {}
         spellings: dict[int, str] = {}
+        everything: list[Word] = []
         for part in (page.title, " . ".join(page.headings), page.text):
-            words = [word for chunk in part[:_OPENING].split() for word in self._analyse(chunk)]
+            words = self.words(part)
+            everything += words
             weights = {
                 key: (1 + log(count))
                 * (self._page_weights[key] if isinstance(key, int) else self._unknown_weight)
@@ -62,11 +81,12 @@ class AdIndex:
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
         known = sorted((key for key in totals if isinstance(key, int)), key=totals.__getitem__, reverse=True)
-        return PageTerms({column: totals[column] / length for column in known[:_TERMS]}, spellings)
+        content = list(dict(word for word in everything if word[0]).values())
+        return PageTerms({column: totals[column] / length for column in known[:_TERMS]}, spellings, content)
 
     def _count(self, words: Sequence[Word], spellings: dict[int, str]) -> Counter[int | str]:
         """The uses of each column, and of each term that has none."""
-        terms = self._vectors.lexicon.terms
+        terms = self._terms
         columns = [terms.get(term, 0) for term, _ in words]
         spellings.update((column, spelling) for column, (_, spelling) in zip(columns, words, strict=True))
         counts = Counter(column or term for column, (term, _) in zip(columns, words, strict=True) if term)
@@ -74,17 +94,17 @@ class AdIndex:
         return counts
 
     def scores(self, query: PageTerms) -> Floats:
-        """The cosine of the query with each eligible ad."""
+        """The cosine of the query with each ad."""
         scores = np.zeros(self.rows.shape[0], np.float32)
         for column, weight in query.weights.items():
             span = slice(self._starts[column], self._starts[column + 1])
             np.add.at(scores, self._postings.indices[span], self._postings.data[span] * weight)
         return scores
 
-    def is_related(self, query: PageTerms, rows: Ints, votes: Floats) -> bool:
-        """Whether a page is closer to the weighted sum of these ads than chance would make it.
+    def closeness(self, query: PageTerms, rows: Ints, votes: Floats) -> float:
+        """A page's cosine with the weighted sum of some ads.
 
-        One shared word is often an accident, so the strongest counts half. More ads make more accidents.
+        One shared word is often an accident, so the strongest counts half.
         """
         which, columns, values = entries(self.rows, rows)
         distinct, places = np.unique(columns, return_inverse=True)
@@ -92,8 +112,7 @@ class AdIndex:
         wanted = np.array(list(query.weights))
         found = np.minimum(np.searchsorted(distinct, wanted), len(distinct) - 1)
         shares = (distinct[found] == wanted) * centre[found] * list(query.weights.values())
-        chance = max(_CHANCE, _CHANCE_GROWTH * log(self.rows.shape[0]))
-        return bool(shares.sum() - shares.max() / 2 >= chance * np.linalg.norm(centre))
+        return float((shares.sum() - shares.max() / 2) / np.linalg.norm(centre))
 
     def shared_words(self, query: PageTerms, row: int) -> tuple[str, ...]:
         """The page's words that an ad has too, those that count most first."""

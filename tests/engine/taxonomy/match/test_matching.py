@@ -46,7 +46,8 @@ def test_a_page_gets_five_ads_of_its_category(small, page, sibling, word):
     ],
 )
 def test_an_unrelated_page_gets_nothing(small, page):
-    assert small.match(page).to_json() == {"categories": [], "ads": []}
+    found = small.match(page).to_json()
+    assert (found["categories"], found["ads"], found["withheld"]) == ([], [], "unrelated")
 
 
 def test_japanese_pages(samples):

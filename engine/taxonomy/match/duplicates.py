@@ -1,0 +1,37 @@
+"""Tells ads that would look like the same offer twice."""
+
+from typing import NamedTuple, Self
+
+from bayleaf.engine.language.words import FAMILY
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
+
+_ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
+_SIZES = frozenset(
+    """xxs xs sm md lg xl xxl xxxl small medium large extra mini size sizes twin single double queen king
+    pack packs pk pcs count ct mg kg oz fl lb lbs ml cl litre litres liter liters mm cm inch inches ft gb tb
+    サイズ セット パック グラム""".split()  # noqa: SIM905
+)
+
+
+class Offer(NamedTuple):
+    ad: Ad
+    terms: frozenset[str]  # of its title, without sizes
+
+    @classmethod
+    def of(cls, ad: Ad, index: AdIndex) -> Self:
+        for text in (ad.title, ad.text):
+            terms = frozenset(
+                term
+                for term, spelling in index.words(text)
+                if term and not (term.startswith(FAMILY) or spelling[0].isdigit() or spelling in _SIZES)
+            )
+            if terms:
+                break
+        return cls(ad, terms or frozenset([ad.title.casefold()]))
+
+    def repeats(self, other: Self) -> bool:
+        if self.ad.product and self.ad.product == other.ad.product:
+            return True
+        least = _ALIKE_ON_ONE_PAGE if self.ad.url and self.ad.url == other.ad.url else _ALIKE
+        return len(self.terms & other.terms) >= least * len(self.terms | other.terms)

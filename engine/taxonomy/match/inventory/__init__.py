@@ -1,0 +1,1 @@
+"""What matching knows of the ads: their words and meanings, and a cache for those."""

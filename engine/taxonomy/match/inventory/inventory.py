@@ -1,0 +1,86 @@
+"""The ads of a tree as arrays: where each stands, its words, its meaning and the restricted goods in it."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import orjson
+
+from bayleaf.engine.kernels import Flags, Ints
+from bayleaf.engine.language.sparse import membership
+from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.taxonomy.build.cut import LEVELS
+from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.match.inventory.cache import Arrays, cached
+from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
+from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
+from bayleaf.engine.taxonomy.match.safety.english import mostly_english
+from bayleaf.engine.taxonomy.match.safety.goods import goods_of_ads
+from bayleaf.engine.taxonomy.tree import Tree
+from bayleaf.engine.taxonomy.vectors import AdVectors
+
+_MANY = 2000  # ads, from which a cache saves time
+_SAMPLE = 200  # ads that tell the language
+
+
+class Inventory:
+    """Ads are numbered in the order of their ids, and categories with parents first."""
+
+    def __init__(self, tree: Tree, vectors: AdVectors | None) -> None:
+        """`vectors` are those of an earlier inventory of the same ads, if it had to make them."""
+        self.vectors = vectors
+        self.ads = [tree.ads[id] for id in sorted(tree.ads)]
+        self.landing = tree.landing_keywords
+        self.categories = list(tree.root.walk())
+        numbers = {category: number for number, category in enumerate(self.categories)}
+        lineages = [tree.lineage(category) for category in self.categories]
+        self.paths = [tuple(step.label for step in lineage) for lineage in lineages]
+        self.homes: Ints = np.array([numbers[tree.category_of(ad.id)] for ad in self.ads], int)
+        levels = [[numbers[step] for step in _levels(each or [tree.root])] for each in lineages]
+        self.lineages: Ints = np.array(levels, int)[self.homes]
+        self.binned: Flags = np.array([category.is_bin for category in self.categories])[self.homes]
+        self._members = membership(self.homes)
+
+        analyse = Analyser(tree.languages)
+        inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
+        words = self._made("words", len(self.ads) >= _MANY, inputs, lambda: self._words(analyse))
+        self.index, self.goods = AdIndex(words, analyse), words["goods"]
+
+        sample = self.ads[:: len(self.ads) // _SAMPLE + 1]
+        self.english = tree.languages[0] == "en" or mostly_english([f"{a.title} {a.text}" for a in sample])
+        self.meanings = self._meanings(tree.semantic, self.english or "en" in tree.languages)
+
+    def members(self, category: int) -> Ints:
+        """A category's own ads."""
+        return self._members.indices[self._members.indptr[category] : self._members.indptr[category + 1]]
+
+    def _made(self, kind: str, slow: bool, inputs: list[bytes], make: Callable[[], Arrays]) -> Arrays:
+        return cached(kind, [*inputs, self._wording], make) if slow else make()
+
+    @cached_property
+    def _wording(self) -> bytes:
+        return orjson.dumps([(ad.title, ad.keywords, ad.text, self.landing.get(ad.id)) for ad in self.ads])
+
+    def _words(self, analyse: Analyser) -> Arrays:
+        self.vectors = self.vectors or AdVectors(self.ads, self.landing, analyse)
+        goods = goods_of_ads(self.ads, self.landing, self.homes, self.binned)
+        return index_arrays(self.vectors, self.lineages) | {"goods": goods.astype(np.int16)}
+
+    def _meanings(self, model: str | None, any_english: bool) -> Meanings | None:
+        reader = Reader(model) if self.ads and (model or any_english) else None
+        if reader is None or (reader.is_static and not any_english):
+            return None
+
+        def read() -> Arrays:
+            headings = [" ".join((ad.title, *ad.keywords)) for ad in self.ads]
+            bodies = [" ".join((ad.text, *self.landing.get(ad.id, ()))).strip() for ad in self.ads]
+            return reader.ads(headings, bodies)
+
+        # What a model makes of the background tells it from any other model.
+        slow, fingerprint = len(self.ads) >= _MANY or not reader.is_static, reader.background.tobytes()
+        return Meanings(reader, self._made("meanings", slow, [fingerprint], read), self.homes)
+
+
+def _levels(lineage: list[Category]) -> list[Category]:
+    """A lineage of a fixed length that ends in the same category."""
+    return [*(lineage + lineage[-1:] * LEVELS)[: LEVELS - 1], lineage[-1]]

@@ -1,0 +1,110 @@
+"""Ranks ads for a page: by meaning and words together, or by words alone where no model reads it.
+
+An ad's fit is a blend of cosines. The ads that fit best vote, and an ad's score is its fit, lowered if it
+stands in other categories than they do.
+"""
+
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.sparse import TINY, sums
+from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
+from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings
+from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
+
+_BY_WORDS, _BY_CATEGORY = 100, 300  # candidates, beyond those asked for
+_VOTE = 0.4  # the power of the categories' share of the vote in a score
+
+_VOTERS = 12
+# The words' share in the fit, beside meaning. It grows where an ad has nearly the page's own words.
+_WORDS, _MORE_WORDS = 0.3, 0.5
+# The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
+# the nearest background subject.
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.01, 0.02, 0.47
+_WEAK = 0.6  # the least fit of an ad, as a share of that
+_WORST = 0.3  # the least score, as a share of the best
+
+_WORD_VOTERS = 30
+_CATEGORY_CREDIT = 0.2  # the share in an ad's fit that the best ad of its category has
+_WORD_CHANCE, _WORD_CHANCE_GROWTH = 0.085, 0.017
+_WORD_WORST = 0.15
+
+
+class AdRanking(NamedTuple):
+    rows: Ints  # the best first
+    scores: Floats
+    fits: Floats
+    votes: Floats  # each category's share
+    chance: float = 0  # a page is unrelated unless its best ads fit better than this
+    weak: float = 0  # an ad that fits less than this is not worth its slot
+
+
+def rank_by_meaning(
+    inventory: Inventory, meanings: Meanings, page: Floats, query: PageTerms, eligible: Flags, n: int
+) -> AdRanking:
+    words, categories = inventory.index.scores(query), meanings.to_categories(page)
+    rows = _candidates(inventory, words, top(categories, _BY_CATEGORY // 3 + n), eligible, n)
+    # A category's meaning evens out the odd wording of its ads. A bin has none.
+    own = meanings.of(rows) @ page
+    shared = np.where(inventory.binned[rows], own / 2, categories[inventory.homes[rows]])
+    close = words[rows]
+    say = _WORDS + _MORE_WORDS * close.max(initial=0) ** 2
+    fits = (1 - say) * (own + shared) / 2 + say * close
+    voters = top(fits, _VOTERS)
+    votes = np.maximum(fits[voters] - fits.max(initial=0) / 2, 0) ** 2
+    chance = _CHANCE + _CHANCE_GROWTH * log(len(words)) + _CHANCE_OF_BACKGROUND * meanings.to_background(page)
+    ranking = _voted(inventory, rows, fits, rows[voters], votes, _WORST)
+    return ranking._replace(chance=chance, weak=_WEAK * chance)
+
+
+def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:
+    words = inventory.index.scores(query) * eligible
+    voters = top(words, _WORD_VOTERS, words.max(initial=0) / 10)
+    votes, filed = words[voters] ** 2, voters[~inventory.binned[voters]]
+    best = np.zeros(len(inventory.categories))
+    np.maximum.at(best, inventory.homes[filed], words[filed])
+    rows = _candidates(inventory, words, top(best, _WORD_VOTERS), eligible, n)
+    fits = (1 - _CATEGORY_CREDIT) * words[rows] + _CATEGORY_CREDIT * best[inventory.homes[rows]]
+    chance = max(_WORD_CHANCE, _WORD_CHANCE_GROWTH * log(len(words) + 1))
+    related = len(voters) and inventory.index.closeness(query, voters, votes) >= chance
+    ranking = _voted(inventory, rows, fits, voters, votes, _WORD_WORST)
+    return ranking._replace(chance=0 if related else inf)
+
+
+def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible: Flags, n: int) -> Ints:
+    """The ads with the closest words, and all those of the first few `categories`."""
+    close = np.flatnonzero(words > words.max(initial=0) / 10)
+    close = close[eligible[close]]
+    found: list[Ints] = [close[top(words[close], _BY_WORDS + n)]]
+    count = 0
+    for category in categories.tolist():
+        members = inventory.members(category)
+        found.append(members[eligible[members]])
+        if (count := count + len(found[-1])) >= _BY_CATEGORY + n:
+            break
+    return np.unique(np.concatenate(found))
+
+
+def _voted(
+    inventory: Inventory, rows: Ints, fits: Floats, voters: Ints, votes: Floats, worst: float
+) -> AdRanking:
+    """The candidates in the order of their scores."""
+    votes = votes / max(votes.sum(), TINY)
+    levels = inventory.lineages[voters].T
+    support = np.array([sums(level, votes, len(inventory.categories)) for level in levels])
+    agreement = support[np.arange(len(support)), inventory.lineages[rows]].mean(axis=1)
+    scores = np.minimum(fits * agreement**_VOTE, 1)
+    order = top(scores, len(rows), scores.max(initial=0) * worst)
+    return AdRanking(rows[order], scores[order], fits[order], support[-1])
+
+
+def top(scores: Floats, count: int, least: float = 0) -> Ints:
+    """The places of the highest scores above `least`, the highest first, and equal ones in order."""
+    places = np.flatnonzero(scores > least)
+    if len(places) > count:
+        found = scores[places]
+        places = places[found >= np.partition(found, -count)[-count]]
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
