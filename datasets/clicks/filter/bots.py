@@ -6,6 +6,7 @@ import struct
 from functools import cache, lru_cache, partial
 from importlib.metadata import distribution
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from bayleaf.engine.pages.publishing.evidence import BOT, SEARCH_ENGINE
 _KEY = 4  # characters
 _LITERAL_START = re.compile(r"\^?((?:[\w /;:,!@='-]|\\\W)+)(?![*?{])[^|]*")
 _SELF_DECLARED = re.compile(
-    r"[a-z]*(?:(?<!cu)bot\b|crawl|spider|scrap(?:er|y)|headless|fetcher|prefetch|monitor|health.?check|feed|rss"
+    r"(?:bot\b(?<!cubot)|crawl|spider|scrap(?:er|y)|headless|fetcher|prefetch|monitor|health.?check|feed|rss"
     r"|https?://|kube-probe|internal dummy)[a-z]*"
 )
 _LIBRARY = re.compile(
@@ -53,7 +54,7 @@ def _read(rule: VisitorRule, keep_bots: bool, missing: tuple[bytes, ...], agent:
     text = spelled(agent)
     trusted = bool(rule.keep_agents) and is_agent_among(rule.keep_agents, text)
     excluded = bool(rule.exclude_agents) and is_agent_among(rule.exclude_agents, text)
-    name = "" if keep_bots or trusted else "(no user agent)" if agent in missing else bot_names[agent]
+    name = "" if keep_bots or trusted else "(no user agent)" if agent in missing else bot_name(text)
     engine = _SEARCH_ENGINE.search(agent) if name else None
     bot = fingerprint(engine[0].lower().replace(b"msn", b"bing") if engine else name.encode()) if name else 0
     marks = BOT * bool(name) | SEARCH_ENGINE * bool(engine) | TRUSTED * trusted
@@ -67,30 +68,40 @@ def spelled(agent: bytes) -> str:
     return text if " " in text else text.replace("+", " ")
 
 
-def _bot_name(agent: bytes) -> str:
+def bot_name(text: str) -> str:
     """The telling part of a program's agent. Empty for a browser."""
-    text = spelled(agent)
-    by_start, others = _listed()
-    starts = by_start.keys() & {text[at : at + _KEY] for at in range(len(text))}
-    for pattern in (*(pattern for start in sorted(starts) for pattern in by_start[start]), others):
+    words = text.split(" ")
+    for pattern in sorted({pattern for word in words for pattern in _candidates(word)}):
         if found := re.search(pattern, text):
             return found[0].strip("/ ")[:40]
-    found = _SELF_DECLARED.search(text.lower()) or _LIBRARY.match(text.lower())
+    text = text.lower()
+    if found := _SELF_DECLARED.search(text):
+        return text[len(text[: found.start()].rstrip(ascii_lowercase)) : found.end()][:40]
+    found = _LIBRARY.match(text)
     return found[0][:40] if found else ""
 
 
+@lru_cache(1 << 14)
+def _candidates(word: str) -> list[str]:
+    """The patterns that may match from this word on. Agents are many, but made of few words."""
+    by_start, others = _listed()
+    starts = {word[at : at + length] for at in range(len(word)) for length in range(1, _KEY + 1)}
+    listed = [pattern for start in by_start.keys() & starts for pattern in by_start[start]]
+    return listed + [each.pattern for each in others if " " in each.pattern or each.search(word)]
+
+
 @cache
-def _listed() -> tuple[dict[str, list[str]], str]:
+def _listed() -> tuple[dict[str, list[str]], list[re.Pattern[str]]]:
     """The patterns by how they start, so that an agent meets a few of them and not all 1,500."""
     by_start: dict[str, list[str]] = {}
-    others: list[str] = []
+    others = []
     # Importing the package would read its list in the locale's encoding, and fail in some.
     file = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
     for crawler in json.loads(Path(str(file)).read_bytes()):
         literal = _LITERAL_START.fullmatch(crawler["pattern"])
-        start = re.sub(r"\\(.)", r"\1", literal[1])[:_KEY] if literal else ""
-        (by_start.setdefault(start, []) if len(start) == _KEY else others).append(crawler["pattern"])
-    return by_start, "|".join(others) or "(?!)"
-
-
-bot_names = Memo(_bot_name, 1 << 16)
+        start = re.sub(r"\\(.)", r"\1", literal[1]).split() if literal else []
+        if start:
+            by_start.setdefault(start[0][:_KEY], []).append(crawler["pattern"])
+        else:
+            others.append(re.compile(crawler["pattern"]))
+    return by_start, others

@@ -1,13 +1,15 @@
 """What an address tells of the person behind it: their network, or nothing if it is a CDN's."""
 
-import re
 import socket
 from contextlib import suppress
+from functools import cache
 from ipaddress import ip_network
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Column, Hashes, Memo, id_numbers
+from bayleaf.datasets.clicks.filter.visitors import Identity
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.people import is_address_among
 
@@ -28,33 +30,35 @@ _CDN_RANGES = tuple(
 )
 
 
-def _starts(cidr: str) -> list[str]:
-    """How the addresses of a range begin."""
-    network = ip_network(cidr)
-    if network.version == 6:
-        return [cidr[:8]]
-    blocks = network.subnets(new_prefix=16) if network.prefixlen < 16 else [network]
-    return [r"{}\.{}\.".format(*str(block).split(".")) for block in blocks]
+_START = "S6"  # so much of an address tells most of them from a CDN's
 
 
-_MAY_BE_CDN = re.compile(
-    f"\n(?:{'|'.join(start for each in _CDN_RANGES for start in _starts(each))})".encode()
-)
+@cache
+def _cdn_starts() -> NDArray[np.bytes_]:
+    networks = map(ip_network, _CDN_RANGES)
+    blocks = (each.subnets(new_prefix=16) if each.prefixlen < 16 else [each] for each in networks)
+    return np.unique(np.array([str(block) for each in blocks for block in each], _START))
 
 
 def of_cdn(addresses: Column[bytes]) -> Flags:
-    if not _MAY_BE_CDN.search(b"\n".join([b"", *addresses.values])):
-        return np.zeros(len(addresses.codes), bool)
-    return addresses.array(_is_cdn.__getitem__)
+    starts, known = np.array(addresses.values, _START), _cdn_starts()
+    flags = known.take(np.searchsorted(known, starts), mode="clip") == starts
+    flags[flags] = [_is_cdn[addresses.values[each]] for each in np.flatnonzero(flags).tolist()]
+    return np.asarray(flags.take(addresses.codes))
 
 
 def among(ranges: tuple[str, ...], addresses: Column[bytes]) -> Flags:
     return addresses.array(lambda address: is_address_among(ranges, address.decode("latin-1")))
 
 
-def network_numbers(addresses: Column[bytes]) -> Hashes:
-    """One for each IPv4 address, and for each IPv6 /64, within which a device keeps changing its address."""
-    return id_numbers(addresses.map(_network) if b":" in b"".join(addresses.values) else addresses)
+def network_numbers(identity: Identity) -> Hashes:
+    """One for each IPv4 address, and for each IPv6 /64, within which a device keeps changing its address.
+
+    Only the high bits count, which in a visitor's number come from the address alone.
+    """
+    if b":" in b"".join(identity.addresses.values):
+        return id_numbers(identity.addresses.map(_network))
+    return id_numbers(identity.addresses) if identity.by_id.any() else identity.visitors.copy()
 
 
 def _network(address: bytes) -> bytes:
@@ -64,9 +68,4 @@ def _network(address: bytes) -> bytes:
     return address
 
 
-_is_cdn = Memo(
-    lambda address: (
-        bool(_MAY_BE_CDN.match(b"\n" + address)) and is_address_among(_CDN_RANGES, address.decode("latin-1"))
-    ),
-    1 << 16,
-)
+_is_cdn = Memo(lambda address: is_address_among(_CDN_RANGES, address.decode("latin-1")), 1 << 16)

@@ -21,6 +21,7 @@ from bayleaf.datasets.clicks.columns import (
     numbered,
 )
 from bayleaf.datasets.clicks.filter import bots, networks, targets
+from bayleaf.datasets.clicks.filter.numbers import whole_numbers
 from bayleaf.datasets.clicks.filter.profile import Profile
 from bayleaf.datasets.clicks.filter.referrers import origins
 from bayleaf.datasets.clicks.hits import ADDRESS_BITS, Hits, Labels
@@ -60,7 +61,7 @@ class Senders:
         is_other_bot = marks & (shown.BOT | shown.SEARCH_ENGINE) == shown.BOT
         chosen = np.flatnonzero(requests if rule.keep_addresses else requests & ~is_other_bot)
         identity = profile.identify(rows, chosen, texts)
-        numbers, network = identity.visitors, networks.network_numbers(identity.addresses)
+        numbers, network = identity.visitors, networks.network_numbers(identity)
         if rule.exclude_addresses:
             excluded[chosen] |= networks.among(rule.exclude_addresses, identity.addresses)
         if rule.keep_addresses:
@@ -143,7 +144,7 @@ def record(
         found["marks"][of_page] |= origin
     if "size" in rows.cells and profile.requests:
         whole = np.flatnonzero((marks & shown.SERVED != 0) & (statuses[kept] == 200))
-        found["size"][whole] = _sizes(rows, kept[whole])
+        found["size"][whole] = whole_numbers(rows, "size", kept[whole]).clip(0)
 
     is_view = marks & hits.VIEW != 0
     indexed = marks & (shown.SERVED | shown.SEARCH_ENGINE) == shown.SERVED | shown.SEARCH_ENGINE
@@ -176,18 +177,6 @@ def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints
         np.maximum.at(last, codes, np.arange(len(rows)))
         needed[rows[last]] = True
     return np.flatnonzero(needed)
-
-
-def _sizes(rows: Rows, chosen: Ints) -> Ints:
-    """Digit by digit, since nearly every size is a new text. 0 where it is no number."""
-    data, spans = rows.cells["size"]
-    text, (starts, ends) = np.frombuffer(data, np.uint8), spans[chosen].T
-    sizes, valid = np.zeros(len(chosen), np.int32), ends - starts <= 9
-    for place in range(min(int((ends - starts).max(initial=0)), 9)):
-        inside = starts + place < ends
-        digits = text.take(starts + place, mode="clip") - np.uint8(ord("0"))
-        sizes, valid = np.where(inside, sizes * 10 + digits, sizes), valid & (~inside | (digits < 10))
-    return np.where(valid, sizes, 0)
 
 
 def _used(values: Sequence[Value], codes: Ints) -> Iterator[Value]:

@@ -102,6 +102,9 @@ def target_reader(rule: PageRule, requests: bool, roles: tuple[str, ...]) -> Mem
 
 
 def _read(addresses: Memo[Address], requests: bool, roles: tuple[str, ...], joined: bytes) -> Target:
+    if roles == ("request",) and requests and joined.startswith(b"GET /"):  # most lines of most logs
+        kind, page, number, marks = addresses[joined[4:].rpartition(b" HTTP/")[0] or joined[4:]]
+        return Target(kind, page, number, "", b"", _RECORD.pack(number, 0, marks, kind, True))
     cells = dict(zip(roles, joined.split(JOINT, len(roles) - 1), strict=False))
     method, raw = cells.get("method", b""), cells.get("target", b"")
     if "request" in cells:

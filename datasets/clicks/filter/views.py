@@ -9,6 +9,7 @@ import numpy as np
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
+from bayleaf.datasets.clicks.filter.numbers import statuses_of
 from bayleaf.datasets.clicks.filter.profile import VIEW_EVENT, Profile
 from bayleaf.datasets.clicks.filter.recording import ReadRows, Senders, record
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
@@ -41,9 +42,9 @@ class ViewFilter:
             self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
         self._kinds = self._asked["kind"].copy()
         self._times = profile.times(rows)
-        self._statuses = np.full(len(rows), 200, np.int16)
+        self._statuses: Ints = np.full(len(rows), 200, np.int16)
         if profile.requests and "status" in rows.cells:
-            self._statuses = rows.column("status").array(_status, np.int16)
+            self._statuses = statuses_of(rows)
 
     def run(self) -> tuple[Hits, Tally, Labels]:
         self._drop_unreadable()
@@ -63,8 +64,10 @@ class ViewFilter:
         rows = np.flatnonzero(flags & self._kept)
         self._kept[rows] = False
         self.tally.dropped[reason] += len(rows)
-        if example and (examples := list(filter(None, dict.fromkeys(map(example, rows[:20]))))):
-            self.tally.examples.setdefault(reason, examples[:EXAMPLES])
+        for row in rows[:20] if example else ():
+            examples = self.tally.examples.get(reason, [])
+            if len(examples) < EXAMPLES and example and (text := example(row)) and text not in examples:
+                self.tally.examples[reason] = [*examples, text]
         return rows
 
     def _drop_unreadable(self) -> None:
@@ -114,12 +117,6 @@ class ViewFilter:
         self._drop(reasons.OTHER_STATUS, (statuses != 200) & (statuses != 304), answer)
         self._drop(reasons.PREFETCH, self._rows.column("purpose").array(_PREFETCH.search), path)
         self._drop(reasons.EXCLUDED, kinds == targets.EXCLUDED, path)
-
-
-def _status(text: bytes) -> int:
-    """-1 if it is no status; 0 if the client left before the answer."""
-    text = text.removesuffix(b".0")
-    return int(text) if text.isdigit() and len(text) <= 3 else 0 if text in (b"-", b"-1") else -1
 
 
 def _content_kind(content_type: bytes) -> int:

@@ -121,10 +121,12 @@ class Evidence:
 
     def people(self, marks: int) -> Ints:
         """For each page, the people who had one of the marks when they viewed it."""
-        return self.per_page(self.readers.pages[(self.readers.marks & marks) != 0])
+        readers = self.readers
+        running = np.append(np.int32(0), np.cumsum(readers.marks & marks != 0, dtype=np.int32))
+        return np.diff(running[np.cumsum(self.visitors_per_page)], prepend=0)
 
     def views_with(self, marks: int) -> Ints:
-        return self.per_page(self.views.pages[self.views.having(marks)])
+        return self.per_page(self.views.pages.compress(self.views.having(marks)))
 
     def per_page(self, pages: Ints) -> Ints:
         return np.bincount(pages, minlength=len(self.pages))

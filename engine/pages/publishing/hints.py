@@ -13,7 +13,7 @@ IDENTIFYING = re.compile(  # the keys of parameters that usually name a page
     re.IGNORECASE | re.VERBOSE,
 )
 
-_HOST = r"(?://[^/]*)?(?:[^#]*\#(?=/))?"  # and all before a #/route
+_HOST = r"(?://[^/]*)?(?:[^#]*+\#!?(?=/))?"  # and all before a #/route
 _LOCALE = r"/[a-z]{2}(?:[-_][a-z]{2,4})?"
 _SECTION = rf"(?:{_LOCALE}|/(?:shop|store|app|secure|pages|customers?|users?|members?|index\.php))*"
 _END = r"(?:\.\w{2,5})?/?(?:\?|$)"
@@ -52,7 +52,7 @@ _BY_PATH = re.compile(
       | (?:{_FORM})[\w-]*[/_-](?:confirm(?:ed)?|complete[d]?|success|received|done|sent|finish){_END})
     | (?P<probe> (?:[^?]*/)?(?:\.(?:env|git|svn|aws|ssh|ds_store|htpasswd)|eval-stdin|wp-config|phpinfo)\b
       | (?:phpmyadmin|actuator|vendor/phpunit){_AND_BELOW}))""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _BY_QUERY = re.compile(
     rf"""(?P<action> [?&](?:action|act|do|task|op|cmd|route)=(?:\w+/)*
@@ -62,7 +62,7 @@ _BY_QUERY = re.compile(
     | (?P<probe> \bunion\b.{{1,12}}\bselect\b | \b(?:sleep|benchmark|extractvalue|md5)\( | <script
       | \.\./\.\./
       | =-?\d*['"](?:$|&|\)|\s*(?:or|and)\b) | \b(?:or|and)\ +\d+=\d | /etc/passwd | \$\{{)""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _LOG_IN = re.compile(
     r"(?:log|sign)[-_]?(?:in|on)(?![a-z])|/(?:auth|sso|anmeld|connexion|ログイン)", re.IGNORECASE
@@ -76,6 +76,7 @@ _NUMBER = re.compile(r"\d+")
 @lru_cache(1 << 16)
 def hint(page: str) -> str | None:
     """Which sort of page, of those that are not published, has names like this one."""
+    page = page.lower()
     found = _BY_PATH.match(page) or ("?" in page and page[0] == "/" and _BY_QUERY.search(page))
     return found.lastgroup if found else None
 

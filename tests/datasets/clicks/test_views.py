@@ -64,10 +64,10 @@ def test_pages_that_look_like_something_else(page, line, read):
 def test_the_list_of_bots_is_matched_as_its_makers_match_it():
     from crawleruseragents import CRAWLER_USER_AGENTS_DATA
 
-    from bayleaf.datasets.clicks.filter.bots import bot_names
+    from bayleaf.datasets.clicks.filter.bots import bot_name
 
     agents = [agent for crawler in CRAWLER_USER_AGENTS_DATA for agent in crawler["instances"]]
-    assert [agent for agent in agents if not bot_names[agent.encode()]] == []
+    assert [agent for agent in agents if not bot_name(agent)] == []
 
 
 @pytest.mark.parametrize(
