@@ -51,10 +51,11 @@ def _target(tree: Tree, name: Category | str) -> tuple[Category, Category]:
     if found := tree.find(name):
         return found, found
     labels, anchor = split_path(name) or (name,), tree.root
-    labels = GivenIndex(tree.given).find(labels) or labels
-    by_given = {category.given: category for category in tree.root.walk()}
+    listed = GivenIndex(tree.given).find(labels)  # a given category that holds no ad yet
+    labels, by_given = listed or labels, {category.given: category for category in tree.root.walk()}
     for known in range(len(labels), 0, -1):
-        if found := by_given.get(labels[:known]) or tree.find(PATH_SEPARATOR.join(labels[:known])):
+        start = labels[:known]
+        if found := by_given.get(start) if listed else tree.find(PATH_SEPARATOR.join(start)):
             labels, anchor = labels[known:], found
             break
     target, path = anchor, anchor.given or tree.path(anchor)

@@ -16,6 +16,7 @@ _SMALLEST = 0.03  # the share of a category that a subcategory needs, with at le
 _FEWEST = 5  # this many ads
 _NEARLY_ALL = 0.9
 _WEAK = 0.15  # the vote under which an ad fits nothing
+_UNTAUGHT, _SEVERAL = 0.25, 4  # how far that rises once a group lacks this many examples
 _MOSTLY, _AGREED = 0.8, 0.6
 
 
@@ -30,17 +31,20 @@ class DefaultTree:
             self._routes[members, : len(route)] = route
 
     def misfits(self, fit: Floats, owners: Ints, taught: Flags, waiting: Flags) -> Iterator[Ints]:
-        """The largest groups of `waiting` ads that hold no example and mostly fit no category."""
+        """The largest groups of `waiting` ads that mostly fit no category.
+
+        A group needs a stronger vote if it has no examples, although one of its size would have several.
+        """
+        share = taught.mean()
 
         def search(group: Group) -> Iterator[Ints]:
             for child in group.children:
                 rows = np.array(child.all_members(), int)
-                weak, left = fit[rows] < _WEAK, rows[waiting[rows]]
-                if child.label in BINS:
-                    yield from search(child)
-                elif weak.mean() >= _MOSTLY and not taught[rows].any():
-                    if len(left := left[fit[left] < 2 * _WEAK]) >= FEWEST:
-                        yield left
+                expected = share * len(rows)
+                bar = _WEAK + _UNTAUGHT * min(expected / _SEVERAL, 1) ** 2
+                weak, left = fit[rows] < bar, rows[waiting[rows] & (fit[rows] < bar + _WEAK)]
+                if child.label not in BINS and weak.mean() >= _MOSTLY and taught[rows].sum() <= expected / 4:
+                    yield from [left] if len(left) >= FEWEST else []
                 # Where most of a group fits one category, the rest belongs there too.
                 elif weak.any() and np.bincount(owners[rows[~weak]], minlength=1).max() < _AGREED * len(rows):
                     yield from search(child)

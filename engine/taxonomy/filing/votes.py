@@ -9,6 +9,7 @@ from scipy.sparse import block_diag, csr_array, vstack
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.neighbours import Points
 from bayleaf.engine.language.sparse import (
+    TINY,
     Matrix,
     largest,
     mean_rows,
@@ -16,6 +17,7 @@ from bayleaf.engine.language.sparse import (
     row_counts,
     scale_columns,
     scale_rows,
+    sums,
     tally,
     with_values,
 )
@@ -28,6 +30,7 @@ _NO_NAME, _CHANCE = (
     0.15,
     0.035,
 )  # the similarity of "none of these", and its rise as names get e times as many
+_FAINT, _FAIR = 0.5, 0.3  # a share of the similarity of a name's typical ad, and one that is never faint
 _RIDGE = 0.15
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
@@ -47,17 +50,28 @@ class Lessons(NamedTuple):
 def by_name(features: Features, names: Points, progress: Progress) -> Matrix:
     """Ads vote for the names that are closest to them. The less close any is, the less they vote at all."""
     blocks, words = [], names.words.T.tocsr()
-    none = _NO_NAME + _CHANCE * np.log(max(names.size / 30, 1))
     for rows in _blocks(features, progress):
         ads = features.ads(rows)
         scores = ads.meanings @ names.meanings.T
         shared = (ads.words @ words).tocoo()
         scores[shared.row, shared.col] += shared.data
-        best = scores.max(axis=1)
-        close = _above(scores, np.maximum(best - 4 / _SHARPNESS, 0.05))
-        odds = with_values(close, np.exp(_SHARPNESS * (close.data - none)))
-        blocks.append(scale_rows(odds, 1 / (1 + odds.sum(axis=1))))
-    return csr_array(vstack(blocks))
+        blocks.append(_above(scores, np.maximum(scores.max(axis=1) - 4 / _SHARPNESS, 0.05)))
+    close = csr_array(vstack(blocks))
+    odds = with_values(close, np.exp(_SHARPNESS * close.data))
+    return scale_rows(odds, 1 / (np.exp(_SHARPNESS * _too_far(close)) + odds.sum(axis=1)))
+
+
+def _too_far(close: Matrix) -> Floats:
+    """For each ad, the similarity that "none of these" has.
+
+    Among many names, one is close by chance. And a name that some ads fit very well is a poor home for
+    those that fit it faintly.
+    """
+    best, names = largest(close, 1).tocoo(), close.shape[1]
+    typical = sums(best.col, best.data**3, names) / np.maximum(sums(best.col, best.data**2, names), TINY)
+    bars = np.full(close.shape[0], _NO_NAME + _CHANCE * np.log(max(names / 30, 1)))
+    bars[best.row] = np.maximum(bars[best.row], np.minimum(_FAINT * typical[best.col], _FAIR))
+    return bars
 
 
 def by_example(features: Features, lessons: Lessons, order: Ints, count: int, progress: Progress) -> Matrix:
