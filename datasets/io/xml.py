@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -75,6 +76,12 @@ def _record(item: Element) -> dict[str, str]:
         elif "/mrss" not in str(child.tag) and child.get("rel", "alternate") == "alternate":
             inner = child.find("{*}content") if len(child) else None  # of a structured title or description
             value = text_of(child if inner is None else inner) or child.get("term")
-            if value := value or (link and urljoin(child.base or "", link)):
+            if value := value or (link and _absolute(child.base, link)):
                 record[key] = f"{record[key]}, {value}" if key in record and key in _REPEATED else value
     return record
+
+
+def _absolute(base: str | None, link: str) -> str:
+    with suppress(ValueError):
+        return urljoin(base or "", link)
+    return link

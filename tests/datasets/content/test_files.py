@@ -164,6 +164,11 @@ def test_refusals(write, pages, text, cause):
         pages(write({"t": text}) / "t")
 
 
+def test_a_broken_base_leaves_a_feeds_links_as_they_are(write, pages):
+    feed = '<feed xml:base="http://[x"><entry><link href="/tea"/></entry></feed>'
+    assert list(pages(write({"t": feed}) / "t")) == ["/tea"]
+
+
 def test_content_of_another_site_is_reported(write):
     folder = write({"visits.txt": "/a /b\n", "t": "page,title\n/c,C"})
     with pytest.warns(BayleafWarning, match="No page of the content was viewed"):
