@@ -11,6 +11,7 @@ from bayleaf.datasets.ads.statuses import status_of
 from bayleaf.datasets.io.dates import iso_dates
 
 _HANDLE = re.compile(r"[\w%™®-]+")
+_WOOCOMMERCE_TYPE = re.compile(r"(simple|variable|grouped|external)(,|$)")
 _VARIANT_ITEMS = ("sku", "variant", "rule", "image", "video")  # BigCommerce's rows below a product
 
 
@@ -23,6 +24,9 @@ def without_variants(rows: list[Values], tracked: bool) -> list[Values]:
     for row in rows:
         if (tracked and "tracker" not in row) or first(row, "oversell").lower() in ("continue", "true"):
             row["availability"] = ("1",) if "availability" in row or "price" in row else ()
+        if "category" in row and _WOOCOMMERCE_TYPE.match(first(row, "record")):
+            listed = re.split(r"(?<!\\),", row["category"][0])  # "Tea, Tea > Green"
+            row["category"] = (max(listed, key=lambda path: path.count(">")).replace("\\,", ","),)
         product: Values | None = row
         parent = id_of(first(row, "parent").removeprefix("id:"))
         is_variation = "variation" in first(row, "record") or "variation" in row.get("category", ())

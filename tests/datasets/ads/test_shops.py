@@ -109,6 +109,11 @@ def test_woocommerce_variations_belong_to_their_parent(read):
     assert ads[0].image == "https://x.example/a.jpg"
 
 
+def test_the_deepest_of_woocommerces_categories_is_the_true_one(tmp_path):
+    (tmp_path / "export").write_text('ID,Type,Name,Categories\n1,simple,Sencha,"Sale, Tea\\, loose > Green"')
+    assert read_truth(tmp_path / "export", []) == {"1": ("Tea, loose", "Green")}
+
+
 def test_a_feed_keeps_its_variants_and_names_their_product(read):
     item = (
         "<item><g:id>{}</g:id><title>Tea & more&nbsp;\x0b</title><g:item_group_id>T</g:item_group_id>"
