@@ -15,6 +15,8 @@ from bayleaf.engine.recommend.model import Model
 from bayleaf.engine.recommend.ranking import NetworkLearner, PosteriorRanker, Ranker
 from bayleaf.engine.visits import Visits
 
+KEPT_TEXT = 500  # characters of each page, by which ads are matched to it
+
 
 def _fit_posteriors(structure: str, visits: Visits, network_of: NetworkLearner, progress: Progress) -> Ranker:
     if not len(visits.views):
@@ -59,7 +61,7 @@ def learn_as_numbered(
     """Learn from all of `visits.pages`, and keep their numbers."""
     network_of = partial(learn_network, epsilon=epsilon, max_parents=max_parents, seconds=seconds)
     content = {page: visits.content[page] for page in visits.pages if page in visits.content}
-    starts, linked_from = visits.starts, getattr(visits, "linked_from", {})
+    starts, linked_from = visits.starts, visits.linked_from
     return Model(
         learner=learner,
         pages=list(visits.pages),
@@ -73,6 +75,7 @@ def learn_as_numbered(
         synthetic=visits.synthetic,
         images={page: each.image for page, each in content.items() if each.image},
         dates={page: each.date for page, each in content.items() if each.date},
+        openings={page: each.text[:KEPT_TEXT] for page, each in content.items() if each.text},
         linked_from={page: linked_from[page] for page in visits.pages if page in linked_from},
         period=(int(starts.min()), int(starts.max())) if starts is not None and len(starts) else None,
     )

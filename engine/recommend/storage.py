@@ -59,6 +59,7 @@ class StoredModel:
     synthetic: bool = False
     images: Mapping[str, str] = field(default_factory=dict)
     dates: Mapping[str, str] = field(default_factory=dict)
+    openings: Mapping[str, str] = field(default_factory=dict)  # the start of each page's text
     linked_from: Mapping[str, float] = field(default_factory=dict)  # as in `Visits`
     period: tuple[int, int] | None = None  # when the first and the last visit began, in seconds since 1970
 
@@ -79,6 +80,7 @@ def write_model(model: StoredModel, path: StrPath) -> None:
         "titles": dict(model.titles),
         "images": dict(model.images),
         "dates": dict(model.dates),
+        "openings": dict(model.openings),
         "linked_from": dict(model.linked_from),
         "period": model.period,
         "gone": sorted(model.gone),
@@ -141,7 +143,9 @@ def _arrays(archive: zipfile.ZipFile) -> Arrays:
 
 def _migrated(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
     if header["version"] == 1:
-        header = header | {"images": {}, "dates": {}, "linked_from": {}, "period": None}
+        header = (
+            header | {key: {} for key in ("images", "dates", "openings", "linked_from")} | {"period": None}
+        )
         if blend := out_of("blend", arrays):
             arrays = {**arrays, **into("blend", from_format_1(blend))}
     return header, arrays
@@ -150,7 +154,7 @@ def _migrated(header: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], A
 def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
     network = Network.from_arrays(out_of("network", arrays), header["network"])
     pages, period = list(header["pages"]), header["period"]
-    titles, images, dates = (dict(header[key]) for key in ("titles", "images", "dates"))
+    titles, images, dates, openings = (dict(header[key]) for key in ("titles", "images", "dates", "openings"))
     if not len(pages) == len(set(pages)) == network.size == len(arrays["visits_per_page"]):
         raise ValueError("its pages and its network differ in number")
     if (
@@ -159,7 +163,14 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
         or header["visits"] < 0
     ):
         raise ValueError("its counts are not counts")
-    texts = (*pages, *titles.values(), *images.values(), *dates.values(), header["learner"])
+    texts = (
+        *pages,
+        *titles.values(),
+        *images.values(),
+        *dates.values(),
+        *openings.values(),
+        header["learner"],
+    )
     if not all(isinstance(text, str) for text in texts):
         raise ValueError("a name is not text")
     learner, ordered = header["learner"], bool(header["ordered"])
@@ -177,6 +188,7 @@ def _assembled(header: dict[str, Any], arrays: Arrays) -> StoredModel:
         synthetic=bool(header["synthetic"]),
         images=images,
         dates=dates,
+        openings=openings,
         linked_from={page: float(share) for page, share in dict(header["linked_from"]).items()},
         period=(int(period[0]), int(period[1])) if period else None,
     )
