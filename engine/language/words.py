@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from Stemmer import Stemmer
@@ -24,6 +25,7 @@ _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _CODE = re.compile(r"([a-z]{2,})\d|\d+([a-z]+)$")
 _LONGEST_WORD = 40
+_USERS = 0.4  # a language whose stop words this share of the texts have is surely theirs
 
 Word = tuple[str, str]  # its term, which its inflections share, and its spelling
 GAP: Word = ("", "")  # a number, a single letter or a sales word
@@ -50,10 +52,8 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
 
     sample = [fold(text[:1000]) for text in texts]
     japanese = sum(bool(JAPANESE.search(text)) for text in sample)
-    counts = Counter(
-        word for text in sample for word in set(_WORD.findall(text)) if word.isalpha() and word[1:]
-    )
-    least = max(2, len(sample) / 8)
+    words = [{word for word in _WORD.findall(text) if word.isalpha() and word[1:]} for text in sample]
+    counts, least = Counter(chain.from_iterable(words)), max(2, len(sample) / 8)
     found = []
     candidates = ["en", *sorted(stopwordsiso.langs() - {"en", "ja", "zh"})]
     for _ in range(3):
@@ -65,6 +65,11 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
         found.append(best)
         least = max(least, sum(hits[best]) / 5)
         counts = Counter({word: count for word, count in counts.items() if word not in stop_words(best)})
+    if found and found[0] != "en":
+        # Titles have few stop words, so a few long texts, or some abbreviations, could outvote English.
+        main, english = (sum(not stop_words(name).isdisjoint(each) for each in words) for name in (found[0], "en"))
+        if main < min(_USERS * len(sample), 2 * english):
+            found = ["en", *(name for name in found if name != "en")]
     if japanese > len(sample) / 2:
         return ("ja", *found)
     return (*(found or ["en"]), *(["ja"] if japanese else []))
@@ -74,6 +79,7 @@ class Analyser:
     """Turns a chunk of text between spaces into words, with a GAP or a STOP where a phrase ends."""
 
     def __init__(self, languages: Sequence[str]) -> None:
+        self.languages = tuple(languages)
         self._stop_words = stop_words("en").union(*map(stop_words, languages))
         self._sales_words = {
             word for name in ("en", *languages) for word in _LISTS["sales"].get(name, "").split()

@@ -6,21 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayleaf.engine.errors import UsageError, check_choice
-from bayleaf.engine.kernels import Floats
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import embed, model_for
 from bayleaf.engine.language.words import Analyser, find_languages
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.cut import BRANCHES
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
-from bayleaf.engine.taxonomy.build.labels import Labeller
+from bayleaf.engine.taxonomy.build.naming import Namer
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.defaults import METHODS
 from bayleaf.engine.taxonomy.tree import Tree
-from bayleaf.engine.taxonomy.vectors import AdVectors
 from bayleaf.engine.text import xml_text
 
 
@@ -40,9 +41,7 @@ def build_tree(
         raise UsageError("`semantic=` works only with the graph method.")
     grouping = group_ads(ads, semantic, progress, keywords, threshold if method == "greedy" else None)
     root = grouping.group.category(grouping.ads)
-    name_tree(root, grouping, progress)
-    if method == "graph":
-        _drop_echoes(root)
+    name_tree(root, grouping, progress, tidy=method == "graph")
     return Tree(root, grouping.languages, method, grouping.semantic, landing_keywords=grouping.keywords)
 
 
@@ -53,8 +52,9 @@ class Grouping:
     ads: Sequence[Ad]  # as they are stored
     languages: tuple[str, ...]
     keywords: dict[str, tuple[str, ...]]  # from landing pages, by ad id
-    vectors: AdVectors
+    vectors: AdFeatures
     topicality: Floats  # of each column of the vectors
+    subjects: Ints  # of each ad, as the vocabulary numbers them
     embeddings: Floats | None
     semantic: str | None  # the model that made them
     group: Group  # its members are numbers of ads
@@ -70,34 +70,24 @@ def group_ads(
     """By the graph method or, given a threshold, by the greedy one."""
     stored, pages = checked_ads(ads)
     languages = languages_of(stored, pages)
-    analyse = Analyser(languages)
-    keywords = dict(keywords or landing_keywords(stored, pages, analyse, progress))
-    vectors = AdVectors(stored, keywords, analyse, progress)
+    keywords = dict(keywords or landing_keywords(stored, pages, Analyser(languages), progress))
+    vectors = AdFeatures(stored, keywords, languages, progress)
     semantic = semantic and model_for(semantic, languages)
     embeddings = embed(_texts(stored, pages, len(stored)), semantic, progress) if semantic else None
     if threshold:
         from bayleaf.engine.taxonomy.build.greedy import group_greedily  # SciPy's graphs are slow to import
 
-        group, weights = group_greedily(vectors, threshold, progress), np.ones(vectors.shape[1])
+        group = group_greedily(vectors, threshold, progress)
+        weights, subjects = vectors.telling * 1.0, np.full(len(stored), UNKNOWN)
     else:
-        group, weights = group_by_graph(vectors, embeddings, progress)
+        group, weights, subjects = group_by_graph(vectors, embeddings, progress)
     model = semantic and xml_text(semantic)
-    return Grouping(stored, languages, keywords, vectors, weights, embeddings, model, group)
+    return Grouping(stored, languages, keywords, vectors, weights, subjects, embeddings, model, group)
 
 
-def name_tree(root: Category, grouping: Grouping, progress: Progress) -> None:
-    """Name the categories that have no label."""
-    Labeller(grouping.vectors, grouping.topicality).name_below(root, progress)
-
-
-def _drop_echoes(parent: Category) -> None:
-    """A category that only repeats its parent's label gives way to its subcategories, if there is room."""
-    for child in parent.children:
-        _drop_echoes(child)
-    for echo in [child for child in parent.children if child.label == parent.label and child.children]:
-        opened = [child for child in parent.children if child is not echo] + echo.children
-        if len({child.label for child in opened}) == len(opened) <= BRANCHES:
-            parent.children = opened
+def name_tree(root: Category, grouping: Grouping, progress: Progress, tidy: bool = True) -> None:
+    """Name the categories that have no label. With `tidy`, those that no name fits may be dissolved."""
+    Namer(grouping.vectors, grouping.topicality, grouping.subjects, progress).name_below(root, tidy=tidy)
 
 
 def languages_of(ads: Sequence[Ad], pages: Sequence[str]) -> tuple[str, ...]:
@@ -114,12 +104,13 @@ def _texts(ads: Sequence[Ad], pages: Sequence[str], most: int) -> list[str]:
 
 
 def divide(tree: Tree, category: Category) -> list[Category]:
-    """One level of named groups of a category's own ads."""
-    vectors = AdVectors(category.ads, tree.landing_keywords, Analyser(tree.languages))
-    return group_by_graph(vectors, None, Progress(), levels=1)[0].category(category.ads).children
+    """One level of groups of a category's own ads, without names."""
+    features = AdFeatures(category.ads, tree.landing_keywords, tree.languages)
+    return group_by_graph(features, None, Progress(), levels=1).group.category(category.ads).children
 
 
 def name_categories(tree: Tree, parent: Category, progress: Progress | None = None) -> None:
     """Name the new categories below `parent`."""
-    vectors = AdVectors(parent.all_ads(), tree.landing_keywords, Analyser(tree.languages), progress)
-    Labeller(vectors).name_below(parent, progress or Progress(), tree.path(parent))
+    features = AdFeatures(parent.all_ads(), tree.landing_keywords, tree.languages, progress)
+    namer = Namer(features, features.telling * 1.0, named_subjects(features.mentions), progress or Progress())
+    namer.name_below(parent, tree.path(parent))

@@ -1,28 +1,53 @@
 """Chooses the nodes of a dendrogram that make the best tree of a size that people can read."""
 
+from math import ceil
+
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.linkage import Dendrogram
+from bayleaf.engine.taxonomy.category import Category
 
 LEVELS = 5  # below the root
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
+FEW = 60  # among no more ads than this, even a single one deserves a top category
+_TOP_SHARE = 0.005  # of the ads, which a top category needs
+_ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
 
 _NOISE = 0.02  # differences between similarities matter less below this
 _COST = 0.15  # the distinctness at which a large group pays its way
 _OVERHEAD = 1.0  # what any category costs, however distinct
 _LEAF = 0.22  # the distinctness of the dendrogram's leaves, which is not measured
 _STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
-_ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
 _CROWDING = 0.2
 _LARGE = 0.25  # a catch-all has over this share of the ads,
 _LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
 
 
-def cut_tree(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Group:
+def fewest_on_top(ads: int) -> int:
+    """The size of the smallest top category, in a tree of this many ads."""
+    return 1 if ads <= FEW else max(FEWEST, ceil(_TOP_SHARE * ads))
+
+
+def most_in_leaf(ads: int) -> float:
+    """The size above which a category without subcategories is crowded."""
+    return max(_ROOMY, ads / _ROOMY)
+
+
+def trim(category: Category, levels: int) -> None:
+    """Leave at most `levels` levels of subcategories."""
+    if levels <= 0:
+        category.ads, category.children = category.all_ads(), []
+    for child in category.children:
+        trim(child, levels - 1)
+
+
+def cut_tree(tree: Dendrogram, vague: Flags, levels: int, branches: int, ads: int, split: bool) -> Group:
     """A tree whose members are the dendrogram's leaves. `vague` nodes do not become categories.
+
+    `ads` counts those of the whole taxonomy. Unless the root must be `split`, it may have no children.
 
     `best[node, levels, slots]` is the most that a subtree can earn as at most `slots` siblings with `levels`
     levels. It either stands as one group, or leaves the slots to its two halves, which earns `opened`.
@@ -30,7 +55,7 @@ def cut_tree(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Grou
     leaves, worth = len(tree.pairs) + 1, np.where(vague, -np.array(tree.sizes), _worth(tree))
     best = np.full((len(worth), levels + 1, BRANCHES + 1), -np.inf)
     opened = best.copy()
-    undivided = -_crowding(tree)
+    undivided = -_crowding(tree, ads)
     best[:leaves, 1:, 1:] = worth[:leaves, None, None]
     rest = np.maximum(np.subtract.outer(np.arange(BRANCHES + 1), np.arange(BRANCHES + 1)), 0)
     for node, (left, right) in enumerate(tree.pairs, leaves):
@@ -53,7 +78,10 @@ def cut_tree(tree: Dendrogram, vague: Flags, levels: int, branches: int) -> Grou
             below += tree.pairs[inner - leaves] if inner >= leaves else ()
         return [Group(members=[leaf for leaf in below if leaf < leaves])]
 
-    return Group(halves(len(worth) - 1, levels, branches) if tree.pairs else [Group(members=[0])])
+    if opened[-1, levels, branches] > (-np.inf if split else undivided[-1]):
+        return Group(halves(len(worth) - 1, levels, branches))
+    everything = Group(members=list(range(leaves)))
+    return Group([everything]) if split else everything
 
 
 def _worth(tree: Dendrogram) -> Floats:
@@ -71,11 +99,11 @@ def _worth(tree: Dendrogram) -> Floats:
     return np.asarray(sizes * (distinctness - _COST) - _OVERHEAD)
 
 
-def _crowding(tree: Dendrogram) -> Floats:
+def _crowding(tree: Dendrogram, ads: int) -> Floats:
     """What each node costs if it has no subcategories: nothing, unless it has very many ads that differ."""
     sizes = np.array(tree.sizes)
     variety = 1 - np.minimum([1.0] * (len(tree.pairs) + 1) + tree.similarities, 1)
-    excess = np.log(np.maximum(sizes / max(_ROOMY, sizes[-1] / _ROOMY), 1))
+    excess = np.log(np.maximum(sizes / most_in_leaf(ads), 1))
     return np.asarray(_CROWDING * sizes * excess * variety)
 
 

@@ -1,127 +1,117 @@
-"""The default builder: a neighbour graph, average linkage on words and topics, and a readable cut."""
+"""The default builder: from a graph of similar ads to small groups with subjects, and from those to a tree."""
 
 from math import isqrt
+from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.neighbours import Points
-from bayleaf.engine.language.sparse import Matrix, largest, row_counts, split_by, unit_rows
-from bayleaf.engine.language.topics import centred, term_weights, topic_similarity, topic_vectors, unit
-from bayleaf.engine.language.vectors import Vectors
+from bayleaf.engine.language.sparse import (
+    Matrix,
+    row_counts,
+    split_by,
+)
+from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, absorb_strays, catch_alls, cut_tree
+from bayleaf.engine.taxonomy.build.cells import CELLS, Sample, closest_cells, make_cells
+from bayleaf.engine.taxonomy.build.cut import BRANCHES, LEVELS
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.linkage import average_linkage, coarsen
-from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.build.linkage import coarsen
+from bayleaf.engine.taxonomy.build.outline import outline
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import classify
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
+from bayleaf.engine.taxonomy.category import WORDLESS
 
 SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
-CELLS = 1_500  # small groups of close ads, which stay together
-_CELL_TERMS = 60  # that describe a cell when ads are sorted into it
+_MISFITS = 0.2  # the part of the sample that goes to the ads that are least like the rest of it
 _NEIGHBOURS = 30
 _ROUNDS = 2  # of weighting terms by how topical they have proved
-_TOPIC_WEIGHT, _MEANING_WEIGHT = 0.1, 3  # against the similarity of words
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
-_FEW = 60  # among no more ads than this, even a single one deserves a category
-_ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
 _STAGE, _STEPS = "Grouping ads", _ROUNDS + 3
 
 
+class Clustering(NamedTuple):
+    group: Group  # its members are numbers of ads
+    topicality: Floats  # of each column of the features
+    subjects: Ints  # of each ad
+
+
 def group_by_graph(
-    vectors: Vectors, meanings: Floats | None, progress: Progress, levels: int = LEVELS
-) -> tuple[Group, Floats]:
-    """The tree, and each term's topicality."""
+    features: AdFeatures, embeddings: Floats | None, progress: Progress, levels: int = LEVELS
+) -> Clustering:
     progress.step(_STAGE, 0, _STEPS)
-    # Ads that differ only in words that no other ad has, such as model numbers, are one point.
-    hashes = _hashes(vectors.counts)
-    distinct = np.unique(hashes, return_index=True)[1]
-    users = row_counts(vectors.counts[distinct])
+    # A product's variants are one point, and so are ads that differ only in sizes and colours.
+    products = features.products()
+    hashes = _hashes(features.counts, features.telling)[products]
+    distinct = products[np.unique(hashes, return_index=True)[1]]
+    users = row_counts(features.counts[distinct]) * features.telling
+    if embeddings is None:
+        # Ads that differ only in words that no other ad has, such as model numbers, are one point too.
+        linking = _hashes(features.counts, (users > 1) | (features.emphasis > 1))[products]
+        hashes = np.where(_hashes(features.counts, users > 1)[products] > 0, linking, hashes)
+    point_of, firsts = _points(hashes)
+    firsts = products[firsts]
+    topicality, wordless = features.telling * _UNSHARED_WEIGHT, np.flatnonzero(point_of < 0).tolist()
+    unworded = [Group(members=wordless, label=WORDLESS)] if wordless else []
+    if not len(firsts):
+        return Clustering(Group(unworded), topicality, np.full(len(point_of), UNKNOWN))
+
     shared = np.flatnonzero(users > 1)
-    if meanings is None:
-        meanings, linking = np.empty((len(hashes), 0), np.float32), _hashes(vectors.counts[:, shared])
-        hashes = np.where(linking > 0, linking, hashes)
-    _, firsts, kinds, copies = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
-    idf = 1 + np.log((len(distinct) + 1) / (users + 1))
-    words = vectors.weighted(np.sqrt(idf) * (users > 1))[firsts][:, shared]
-    points = Points(words, centred(meanings[firsts]), copies)
+    emphasis = features.emphasis * np.sqrt(1 + np.log((len(distinct) + 1) / (users + 1)))
+    points = Points(
+        features.weighted(emphasis * (users > 1))[firsts][:, shared],
+        np.empty((len(firsts), 0), np.float32) if embeddings is None else centred(embeddings[firsts]),
+        np.bincount(point_of[point_of >= 0]),
+    )
+    sample, topicality[shared] = _explore(points, progress)
+    points, rows = points.reweighted(topicality[shared]), firsts[sample.points]
+    meanings = features.meanings(features.weighted(emphasis * topicality)[rows])
+    subjects = classify(features.mentions[rows], points.words[sample.points], sample.graph, meanings)
+    progress.step(_STAGE, _STEPS - 1, _STEPS)
 
-    usable = np.diff(vectors.counts.indptr)[firsts] > 0
-    related = np.flatnonzero(usable & ((np.diff(words.indptr) > 0) | points.meanings.any(axis=1)))
-    root, weights = Group(), np.full(len(users), _UNSHARED_WEIGHT)
-    branches = BRANCHES - (not usable.all())
-    if len(related):
-        beside_loose = len(related) < usable.sum() <= _FEW and levels > 1
-        root, weights[shared] = _tree(points.take(related), levels, branches - 1, beside_loose, progress)
-        root.renumber([[member] for member in related.tolist()])
-    _add_loose(root, np.flatnonzero(usable), copies, branches)
-    if not usable.all():
-        root.children.append(Group(members=np.flatnonzero(~usable).tolist(), label=WORDLESS))
-    root.renumber(split_by(kinds))
-    return root, weights
+    cells, cell_of = make_cells(points, sample, subjects, meanings)
+    root = outline(cells, len(point_of), levels, BRANCHES - len(unworded))
+    loose, *members = split_by(cell_of + 1)
+    root.renumber(members)
+    root.set_aside(members=loose)
+    root.renumber(split_by(point_of + 1)[1:])
+    root.children += unworded
+    known = (point_of >= 0) & (cell_of[point_of] >= 0)
+    return Clustering(root, topicality, np.where(known, cells.subjects[cell_of[point_of]], UNKNOWN))
 
 
-def _hashes(counts: Matrix) -> Ints:
-    """Equal for equal rows, and zero for empty ones."""
+def _points(hashes: Ints) -> tuple[Ints, Ints]:
+    """Each ad's point, or -1 if it has no words, and the first ad of each point. The points come shuffled."""
+    values, firsts, point_of = np.unique(hashes, return_index=True, return_inverse=True)
+    wordless = int(values[0] == 0)
+    return point_of - wordless, firsts[wordless:]
+
+
+def _hashes(counts: Matrix, columns: Flags) -> Ints:
+    """Equal for rows that are equal in some columns, and zero for those that are empty there."""
     salt = np.random.default_rng(0).integers(2**63, size=counts.shape[1], dtype=np.uint64)
-    return np.asarray(counts.astype(np.uint64) @ salt)
+    return np.asarray(counts.astype(np.uint64) @ (salt * columns))
 
 
-def _add_loose(root: Group, members: Ints, copies: Ints, branches: int) -> None:
-    """Give a place to the members that have none, since they resemble no others."""
-    least = 1 if len(members) <= _FEW else FEWEST
-    root.children = [child for child in root.children if copies[child.all_members()].sum() >= least]
-    loose = sorted(np.setdiff1d(members, root.all_members()).tolist(), key=lambda member: -copies[member])
-    worthy, room = int((copies[loose] >= least).sum()), branches - len(root.children)
-    alone = min(worthy, room if len(loose) <= room else room - 1)
-    root.children += [Group(members=[member]) for member in loose[:alone]]
-    if loose[alone:]:
-        root.children.append(Group(members=loose[alone:], label=UNRELATED))
-
-
-def _tree(
-    points: Points, levels: int, branches: int, beside_loose: bool, progress: Progress
-) -> tuple[Group, Floats]:
-    """The tree and the terms' topicality. The points are shuffled, so the first are a fair sample."""
-    plain = points.take(np.arange(min(SAMPLE, points.size)))
-    weights: Floats = np.ones(plain.words.shape[1])
+def _explore(points: Points, progress: Progress) -> tuple[Sample, Floats]:
+    """A sample of the points, and the terms' topicality."""
+    sampled = np.arange(points.size if points.size <= SAMPLE else int(SAMPLE * (1 - _MISFITS)))
+    weights: Floats = np.ones(points.words.shape[1])
     for round in range(_ROUNDS + 1):
+        plain = points.take(sampled)
         sample = plain.reweighted(weights)
         graph = sample.nearest(sample, 1 + min(_NEIGHBOURS, isqrt(sample.size)))
         graph = graph + graph.T.tocsr()
         topics = topic_vectors(sample.words, graph)
         if round < _ROUNDS:
             weights = term_weights(plain.words, topics)
+        if round == _ROUNDS - 1 and points.size > SAMPLE:
+            # A topic of a few ads among very many is missed by chance, but then its ads fit nowhere.
+            rest = np.arange(sample.size, points.size)
+            fits = closest_cells(points.take(rest).reweighted(weights), sample.means(coarsen(graph, CELLS)))
+            worst = np.argsort(fits.sum(axis=1), kind="stable")[: SAMPLE - sample.size]
+            sampled = np.concatenate([sampled, rest[worst]])
         progress.step(_STAGE, round + 1, _STEPS)
-
-    cells = coarsen(graph, CELLS)
-    centres = sample.means(cells)
-    in_words = (centres.words @ centres.words.T).toarray()
-    similarity = in_words + _MEANING_WEIGHT * centres.meanings @ centres.meanings.T
-    similarity += _TOPIC_WEIGHT * topic_similarity(topics, graph, cells)
-    dendrogram = average_linkage(similarity.copy(), centres.sizes)
-    one_topic = beside_loose and min(dendrogram.similarities, default=0) > _ONE_TOPIC
-    root = cut_tree(dendrogram, catch_alls(dendrogram, in_words), levels - one_topic, branches)
-    if one_topic:
-        root = Group([root])
-    for child in root.children:
-        absorb_strays(child, similarity, centres.sizes)
-
-    progress.step(_STAGE, _STEPS - 1, _STEPS)
-    root.renumber(split_by(_extended(cells, centres, points.reweighted(weights)) + 1)[1:])
-    return root, weights
-
-
-def _extended(sampled: Ints, centres: Points, points: Points) -> Ints:
-    """A cell for each point: the closest one, or that of the closest point that has one, or else -1."""
-    cells = np.pad(sampled, (0, points.size - len(sampled)), constant_values=-1)
-    if len(rest := np.flatnonzero(cells < 0)):
-        outlines = Points(
-            unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings), centres.sizes
-        )
-        found = points.take(rest).nearest(outlines, 1).tocoo()
-        cells[rest[found.row]] = found.col
-    if len(rest := np.flatnonzero(cells < 0)):
-        placed = np.flatnonzero(cells >= 0)
-        found = points.take(rest).nearest(points.take(placed), 1).tocoo()
-        cells[rest[found.row]] = cells[placed[found.col]]
-    return cells
+    return Sample(sampled, graph, topics), weights

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.category import UNRELATED, Category
 
 
 @dataclass(eq=False)
@@ -26,6 +26,15 @@ class Group:
         self.members = [new for member in self.members for new in replacements[member]]
         for child in self.children:
             child.renumber(replacements)
+
+    def set_aside(self, children: Sequence[Group] = (), members: Sequence[int] = ()) -> None:
+        """Add to the child that holds what fits nowhere else."""
+        if children or members:
+            if not any(child.label == UNRELATED for child in self.children):
+                self.children.append(Group(label=UNRELATED))
+            aside = next(child for child in self.children if child.label == UNRELATED)
+            aside.children += children
+            aside.members += members
 
     def category(self, ads: Sequence[Ad]) -> Category:
         children = [child.category(ads) for child in self.children]

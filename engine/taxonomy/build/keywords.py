@@ -10,6 +10,7 @@ from bayleaf.engine.language.sparse import largest, row_counts, tally, with_valu
 from bayleaf.engine.language.words import FAMILY, Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.vocabulary.attributes import without_markup
 
 KEYWORDS = 30
 _PAGE_CHARACTERS = 20_000  # read from the start of each page
@@ -20,7 +21,7 @@ def landing_keywords(
 ) -> dict[str, tuple[str, ...]]:
     """By ad id, the most telling first. A page that many ads share counts once."""
     distinct = list(dict.fromkeys(pages))
-    lexicon = Lexicon([[page[:_PAGE_CHARACTERS] for page in distinct]], analyse, progress)
+    lexicon = Lexicon([[without_markup(page[:_PAGE_CHARACTERS]) for page in distinct]], analyse, progress)
     rows, words = lexicon.tokens[0].usable()
     names = lexicon.usual_spellings(words)
     counts = tally(rows, lexicon.term_of[words], (len(distinct), len(names)))

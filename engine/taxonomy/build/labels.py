@@ -1,17 +1,18 @@
-"""Names categories by the words that most of their ads use and their siblings' ads do not."""
+"""Labels from the words that most of a category's ads use and its siblings' ads do not."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
-from bayleaf.engine.language.sparse import Matrix, entries, ones, sums, with_values
-from bayleaf.engine.progress import Progress
+from bayleaf.engine.language.sparse import Matrix, entries, ones, scale_columns, sums, with_values
+from bayleaf.engine.taxonomy.build.cut import FEWEST
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.category import WORDLESS, Category
-from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label
 _PHRASES, _CHARACTERS = 3, 40  # in a label
@@ -21,7 +22,7 @@ _MINOR = 0.2  # a further phrase must describe this many new ads for each that t
 _RIVAL = 0.8  # a label of one word takes a second if that is this share as good
 _LONGER = 0.45  # "car insurance" replaces "insurance" if it is this share as common
 _SEVERAL = 1.5  # uses, which a phrase needs
-_ECHO = 0.3  # the appeal that is left to a word once it has named a category above
+_SEVERAL_KINDS = re.compile("[,&・]")
 
 
 class Usage(NamedTuple):
@@ -33,61 +34,73 @@ class Usage(NamedTuple):
     terms: Ints  # of which of `columns`,
     weights: Floats  # and how prominently: 1 for once in the heading
 
+    @property
+    def in_headings(self) -> Flags:
+        return self.weights > 2 * _OUTSIDE_HEADING
+
+
+class Label(NamedTuple):
+    text: str
+    described: float  # the share of the ads that use one of its phrases
+    is_echo: bool  # it has no word that the labels above it lack
+
 
 class Labeller:
-    def __init__(self, vectors: AdVectors, topicality: Floats | None = None) -> None:
-        self._rows = {ad.id: row for row, ad in enumerate(vectors.ads)}
-        self._names = vectors.names
-        prominence = with_values(vectors.headings, vectors.headings.data**0.3 - _OUTSIDE_HEADING)
-        self._uses: Matrix = prominence + ones(vectors.counts) * _OUTSIDE_HEADING
-        self._totals = self._uses.sum(axis=0)
-        self._appeal = (
-            np.array([_wordiness(name) for name in self._names]) * (1 + vectors.headship) * ~vectors.is_pair
+    def __init__(self, features: AdFeatures, topicality: Floats) -> None:
+        self._rows = {ad.id: row for row, ad in enumerate(features.ads)}
+        self._names, self._analyse = features.names, features.analyse
+        prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
+        self._uses: Matrix = scale_columns(
+            prominence + ones(features.counts) * _OUTSIDE_HEADING, features.telling * 1.0
         )
-        if topicality is not None:
-            self._appeal *= topicality**0.5
+        self._uses.eliminate_zeros()
+        self._totals = self._uses.sum(axis=0)
+        whole = ~features.is_pair | (features.emphasis > 1)  # "green tea" is one kind of thing
+        wordiness = np.array([_wordiness(name) for name in self._names])
+        self._appeal = wordiness * (1 + features.headship) * whole * features.emphasis * topicality**0.5
 
-    def name_below(self, parent: Category, progress: Progress, path: Sequence[str] = ()) -> None:
-        """Name the categories that have no words yet, at every depth. `path` is that of `parent`."""
-        if unnamed := [child for child in parent.children if not child.words and not child.is_bin]:
-            progress.step("Naming categories")
-            family = self._usage(parent)
-            said = {word for label in path if "," not in label for word in label.split()}
-            taken = {child.label.casefold() for child in parent.children}
-            for child in sorted(unnamed, key=lambda child: -child.size):
-                self._name(child, family, said, taken)
-                taken.add(child.label.casefold())
-        for child in parent.children:
-            self.name_below(child, progress, (*path, child.label))
+    def rows(self, category: Category) -> Ints:
+        return np.array(sorted(self._rows[ad.id] for ad in category.all_ads()), int)
 
-    def _usage(self, category: Category) -> Usage:
-        rows = np.array(sorted(self._rows[ad.id] for ad in category.all_ads()), int)
-        ads, columns, weights = entries(self._uses, rows)
+    def usage(self, category: Category) -> Usage:
+        ads, columns, weights = entries(self._uses, self.rows(category))
         columns, terms = np.unique(columns, return_inverse=True)
         return Usage(columns, sums(terms, weights), ads, terms, weights)
 
-    def _name(self, category: Category, family: Usage, said: set[str], taken: set[str]) -> None:
-        usage = self._usage(category)
+    def label(
+        self, category: Category, family: Usage, path: Sequence[str], taken: set[str]
+    ) -> tuple[tuple[str, ...], Label]:
+        """The words that set a category apart in its parent's `family`, and a label that is not `taken`."""
+        usage, size = self.usage(category), category.size
         of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
         of_all = usage.totals / self._totals[usage.columns]
         appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
         best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
         names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
-        category.words = tuple(dict.fromkeys(names.values()))[:_WORDS]
-        if not category.label:
-            # Words from above are better than new ones that describe a minority.
-            new = np.count_nonzero(
-                usage.terms == next((term for term in names if names[term] not in said), -1)
-            )
-            echo = _ECHO if new >= (_COVERED if category.children else _LONGER) * category.size else 1
-            fresh = {term: appeal[term] * (echo if name in said else 1) for term, name in names.items()}
-            labels = self._labels(usage, fresh, category.size)
-            category.label = next(label for label in labels if label.casefold() not in taken)
+        # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
+        said = {term for label in path if not _SEVERAL_KINDS.search(label) for term in self._terms(label)}
+        fresh = {term: appeal[term] for term, name in names.items() if not self._terms(name) <= said}
+        fresh = fresh or {term: appeal[term] for term in names}
+        labels = self._labels(usage, fresh, size)
+        text, terms = next((text, terms) for text, terms in labels if text.casefold() not in taken)
+        # A word that just one or two of its ads use describes no category.
+        terms = [term for term in terms if np.count_nonzero(usage.terms == term) >= min(size, FEWEST)]
+        described = _users(usage, terms) / max(size, 1)
+        words = tuple(dict.fromkeys(name for name in names.values() if " " not in name))[:_WORDS]
+        # Where the titles only repeat the path, other words are slogans that happen to differ.
+        echoes = [term for term in names if term not in fresh]
+        titled, echoed = (_users(usage, some, usage.in_headings) / max(size, 1) for some in (terms, echoes))
+        is_echo = self._terms(text) <= said or titled < _MINOR * echoed
+        return words, Label(text, described, is_echo)
 
-    def _labels(self, usage: Usage, appeal: dict[int, float], size: int) -> Iterator[str]:
-        """The best label, and then others in case a sibling has it."""
+    def _terms(self, text: str) -> set[str]:
+        return {term for chunk in text.split() for term, _ in self._analyse(chunk) if term}
+
+    def _labels(self, usage: Usage, appeal: dict[int, float], size: int) -> Iterator[tuple[str, list[int]]]:
+        """The best label with its terms, and then others in case it is taken."""
+        terms: list[int] = []
         phrases: list[str] = []
-        undescribed = np.ones(size)
+        undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
         while appeal and len(phrases) < _PHRASES:
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
             term = max(appeal, key=lambda term: appeal[term] * (gains[term] + 0.05 * usage.totals[term]))
@@ -95,20 +108,21 @@ class Labeller:
             phrase = self._phrase(usage, term)
             if not phrases:
                 first_gain, first_merit = gains[term], merit
-            elif not _fits(phrase, phrases):
+            elif not _fits(phrase, phrases) or (titled[terms[0]] and not titled[term]):
                 continue
             else:
                 needed = 1 - undescribed.mean() < _COVERED and gains[term] >= _MINOR * first_gain
                 rival = " " not in ", ".join(phrases) and merit >= _RIVAL * first_merit
                 if not (needed or rival):
-                    yield ", ".join(phrases)
+                    yield ", ".join(phrases), terms
                 elif not needed and (joined := self._joined(usage, phrases[-1], phrase)):
                     phrase, phrases = joined, phrases[:-1]
             phrases.append(phrase)
+            terms.append(term)
             uses = usage.terms == term
             undescribed[usage.ads[uses]] *= np.maximum(1 - usage.weights[uses], 0)
-        yield ", ".join(phrases) or WORDLESS
-        yield from (f"{', '.join(phrases) or WORDLESS} {number}" for number in count(2))
+        yield ", ".join(phrases) or WORDLESS, terms
+        yield from ((f"{', '.join(phrases) or WORDLESS} {number}", terms) for number in count(2))
 
     def _joined(self, usage: Usage, one: str, other: str) -> str | None:
         """The two words as one phrase, if ads write them so."""
@@ -130,6 +144,11 @@ class Labeller:
         return name
 
 
+def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> int:
+    """How many ads use any of the terms, counting only some uses."""
+    return len(np.unique(usage.ads[np.isin(usage.terms, terms) & among]))
+
+
 def _wordiness(name: str) -> float:
     """Codes such as "xb200" name a category only if nothing else can, and scraps such as "oz" seldom."""
     if any(map(str.isdigit, name)):
@@ -139,7 +158,10 @@ def _wordiness(name: str) -> float:
 
 def _fits(phrase: str, phrases: list[str]) -> bool:
     """Whether it adds new words to a label, and leaves it short."""
+    words = phrase.split()
+    # "green tea, black tea" is fine, and "running shoes, trail running" is not.
     repeats = any(
-        set(phrase.split()) & set(other.split()) or phrase in other or other in phrase for other in phrases
+        phrase in other or other in phrase or words[0] in other.split() or other.split()[0] in words
+        for other in phrases
     )
     return not repeats and len(", ".join([*phrases, phrase])) <= _CHARACTERS

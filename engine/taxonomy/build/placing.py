@@ -7,17 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, nearest
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.build.upkeep import keep_limits
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.tree import Tree
-from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _GUIDES = 20_000  # about the most old ads that are consulted, from every category
 _VOTERS = 10
@@ -37,6 +39,19 @@ def place(
     progress: Progress,
 ) -> None:
     """Add the newcomers to `draft`, which has the categories of `old`. Removed ads still guide them."""
+    if newcomers:
+        _add(newcomers, keywords, old, draft, analyse.languages, progress)
+    keep_limits(draft, old)
+
+
+def _add(
+    newcomers: Sequence[Ad],
+    keywords: Mapping[str, Sequence[str]],
+    old: Tree,
+    draft: Tree,
+    languages: Sequence[str],
+    progress: Progress,
+) -> None:
     stride = len(old.ads) // _GUIDES + 1
     guides = [ad for home in old.root.walk() if not home.is_bin for ad in home.ads[::stride]]
     bins = [home for home in draft.root.children if home.is_bin]
@@ -44,13 +59,14 @@ def place(
     landing = [keywords.get(ad.id, ()) for ad in ads] + [old.keywords(ad.id) for ad in guides]
     # A rewritten ad is here twice.
     numbered = [replace(ad, id=str(row)) for row, ad in enumerate(ads + guides)]
-    vectors = AdVectors(numbered, {str(row): words for row, words in enumerate(landing)}, analyse, progress)
-    together, weights = group_by_graph(vectors, None, progress)
+    vectors = AdFeatures(
+        numbered, {str(row): words for row, words in enumerate(landing)}, languages, progress
+    )
+    together, weights, subjects = group_by_graph(vectors, None, progress)
     progress.step("Placing new ads")
     lineages = {home: draft.lineage(home.id) for home in old.root.walk()}
-    ballot = Ballot(
-        vectors.weighted(np.sqrt(vectors.idf) * weights), [lineages[old.category_of(ad.id)] for ad in guides]
-    )
+    rows = vectors.weighted(np.sqrt(vectors.idf) * vectors.emphasis * weights)
+    ballot = Ballot(rows, subjects, [lineages[old.category_of(ad.id)] for ad in guides])
 
     settled: set[str] = set()
     for topic in ballot.new_topics(together):
@@ -66,21 +82,33 @@ def place(
         if ballot.familiarity[row] >= _FAINT:
             [draft.root, *ballot.lineages[row]][-1].ads.append(ad)
         else:
-            _bin(draft, UNRELATED if vectors.counts[[row]].nnz else WORDLESS).ads.append(ad)
+            draft.root.bin(UNRELATED if rows[[row]].sum() else WORDLESS).ads.append(ad)
 
 
 class Ballot:
     """Where the old ads would put each new one."""
 
-    def __init__(self, rows: Matrix, old_lineages: list[list[Category]]) -> None:
-        """`rows` are the vectors of the new ads and then of the old."""
+    def __init__(self, rows: Matrix, subjects: Ints, old_lineages: list[list[Category]]) -> None:
+        """`rows` and `subjects` are those of the new ads and then of the old."""
         self._rows, self._count = rows, rows.shape[0] - len(old_lineages)
-        votes = nearest(rows[: self._count], rows[self._count :], _VOTERS)
-        spans = [slice(start, end) for start, end in pairwise(votes.indptr)]
-        self.lineages = [
-            _elected([old_lineages[old] for old in votes.indices[s]], votes.data[s]) for s in spans
-        ]
-        self.familiarity = np.array([votes.data[span].max(initial=0) for span in spans])
+        self._old_lineages = old_lineages
+        self._departments = np.where(subjects == UNKNOWN, UNKNOWN, vocabulary().departments[subjects])
+        self.lineages: list[list[Category]] = [[]] * self._count
+        self.familiarity = np.zeros(self._count)
+        new, old = np.split(np.arange(len(subjects)), [self._count])
+        self._vote(new, old)
+        # A team's mug belongs with the other mugs, although it shares more words with the team's shirts.
+        for subject in np.setdiff1d(subjects[new], [UNKNOWN]):
+            self._vote(new[subjects[new] == subject], old[subjects[old] == subject])
+
+    def _vote(self, new: Ints, old: Ints) -> None:
+        """Let some of the old ads place some of the new, where they have words in common."""
+        votes = nearest(self._rows[new], self._rows[old], _VOTERS)
+        for row, (start, end) in zip(new.tolist(), pairwise(votes.indptr), strict=True):
+            if start < end and votes.data[start] >= _FAINT:
+                voters = [self._old_lineages[voter] for voter in old[votes.indices[start:end]] - self._count]
+                self.lineages[row] = _elected(voters, votes.data[start:end])
+                self.familiarity[row] = votes.data[start]
 
     def new_topics(self, group: Group) -> Iterator[Group]:
         """The largest groups, in a tree of all the ads, that are new and apart from the old ads."""
@@ -91,8 +119,11 @@ class Ballot:
         """The lineage under which a new topic belongs, as far down as there is room."""
         fresh = self._fresh(topic)
         related = (row for row in fresh if self.familiarity[row] >= _RELATED)
-        backing = Counter(step for row in related for step in self.lineages[row][:-1])
-        lineage = [step for step, count in backing.items() if count > _AGREED * len(fresh)]
+        department = Counter(self._departments[fresh].tolist()).most_common(1)[0][0]
+        fellows = np.flatnonzero((self._departments[self._count :] == department) & (department != UNKNOWN))
+        lineage = _agreed([self.lineages[row] for row in related], len(fresh)) or _agreed(
+            [self._old_lineages[row] for row in fellows], len(fellows)
+        )
         while len(lineage) >= LEVELS or (lineage and len(lineage[-1].children) >= BRANCHES):
             lineage.pop()
         return lineage
@@ -110,10 +141,16 @@ class Ballot:
         return bool(max(np.median(self.familiarity[fresh]), _FAINT) < _APART * closeness)
 
 
+def _agreed(lineages: list[list[Category]], voters: int) -> list[Category]:
+    """The categories with subcategories that most of the voters' lineages pass through."""
+    backing = Counter(step for lineage in lineages for step in lineage[:-1])
+    return [step for step, count in backing.items() if count > _AGREED * voters]
+
+
 def _elected(lineages: list[list[Category]], cosines: Floats) -> list[Category]:
     """The lineage that the closest ads favour, level by level. A duplicate decides alone."""
-    if not lineages or cosines[0] >= _SAME:
-        return lineages[0] if lineages else []
+    if cosines[0] >= _SAME:
+        return lineages[0]
     support: dict[Category, float] = defaultdict(float)
     for lineage, cosine in zip(lineages, cosines.tolist(), strict=True):
         for category in lineage:
@@ -128,9 +165,3 @@ def _trimmed(group: Group, count: int, levels: int) -> Group:
     if len(children) > 1:
         return Group(children)
     return Group(members=[member for member in group.all_members() if member < count])
-
-
-def _bin(tree: Tree, label: str) -> Category:
-    if not any(child.label == label for child in tree.root.children):
-        tree.root.children.append(Category(label=label))
-    return next(child for child in tree.root.children if child.label == label)

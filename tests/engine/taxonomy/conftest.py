@@ -45,8 +45,9 @@ def assert_readable():
             labels = [child.label for child in category.children]
             assert len(taxonomy.path(category)) <= 5
             assert len(set(labels)) == len(labels) <= 15
-            assert len(labels) != 1 or category is taxonomy.root
-            assert bool(category.children) != bool(category.ads)
+            assert len(labels) != 1 or category is taxonomy.root or category.is_bin
+            assert bool(category.children) != bool(category.ads) or category.is_bin
+            assert category.label.casefold() not in map(str.casefold, labels)
             assert 0 < len(category.label) <= 45
 
     return check

@@ -16,8 +16,9 @@ from bayleaf.engine.language.words import fold
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy import cleaning
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build import graph
+from bayleaf.engine.taxonomy.build import cells, graph
 from bayleaf.engine.taxonomy.build.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
@@ -43,7 +44,8 @@ def test_the_samples_come_out_as_their_topics(samples, language):
         categories = build_taxonomy(read_ads(samples / "ads" / name)).root.children
         found = {frozenset(ad.url for ad in category.all_ads()) for category in categories}
         assert found == set(map(frozenset, expected["topics"].values())), name
-        for category in categories:
+        general = {name for each in vocabulary().subjects for name in (each.english, each.japanese)}
+        for category in (category for category in categories if category.label not in general):
             texts = [fold(f"{ad.title} {ad.text}") for ad in category.all_ads()]
             for word in category.label.replace(",", "").split():
                 assert sum(word[:5] in text for text in texts) >= 3, (name, category.label)
@@ -105,7 +107,7 @@ def test_landing_pages_group_ads_whose_own_words_say_nothing():
 
 def test_ads_beyond_the_sample_are_sorted_into_the_tree(monkeypatch, demo_truth, assert_readable):
     monkeypatch.setattr(graph, "SAMPLE", 200)
-    monkeypatch.setattr(graph, "CELLS", 60)
+    monkeypatch.setattr(cells, "CELLS", 60)
     taxonomy = build_taxonomy(demo_truth)
     assert_readable(taxonomy, demo_truth)
     assert score_taxonomy(taxonomy, {ad.id: path for ad, path in demo_truth.items()}).f_score > 0.85

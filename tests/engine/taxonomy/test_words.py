@@ -64,6 +64,12 @@ def test_brands_and_units_do_not_pass_for_a_language():
     assert find_languages(["LG TV 55 cm", "LG car stereo", "De Longhi kettle"] * 9) == ("en",)
 
 
+def test_a_few_long_foreign_texts_do_not_outvote_english_titles():
+    french = "Une montre pour les femmes qui ne sont pas dans le temps, avec son bracelet et sa boîte"
+    assert find_languages(["Case for phones", "Steel watch", "Oak desk"] * 8 + [french] * 2)[0] == "en"
+    assert find_languages(["Montre acier", "Bureau chêne"] * 8 + [french] * 2)[0] == "fr"
+
+
 def test_combining_marks_stay_in_their_word():
     assert terms("किताबें", "bn") == ["किताबें"]
 

@@ -1,0 +1,61 @@
+"""What the builder reads in ads: the terms that say what is on offer, and what they mean."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.sparse import Matrix, row_counts
+from bayleaf.engine.language.static import static_vectors
+from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.vocabulary.attributes import are_attributes, as_shown
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.vectors import AdVectors
+
+_CUE_WEIGHT = 0.6  # what a word gains by being a cue, and so a kind of product
+_MEANINGFUL = 6_000  # the commonest words, whose meanings are looked up
+
+
+class AdFeatures(AdVectors):
+    def __init__(
+        self,
+        ads: Sequence[Ad],
+        landing_keywords: Mapping[str, Sequence[str]],
+        languages: Sequence[str],
+        progress: Progress | None = None,
+    ) -> None:
+        super().__init__(list(map(as_shown, ads)), landing_keywords, Analyser(languages), progress)
+        self.ads, self.language = ads, languages[0]
+        self.telling: Flags = ~are_attributes(self.names, languages)
+        self._in_vocabulary = self.language in ("en", "ja")
+
+    @cached_property
+    def mentions(self) -> Matrix:
+        """Each ad's cues. In other languages, the words that look like cues mean something else."""
+        return find_mentions(self.lexicon, len(self.ads)) * self._in_vocabulary
+
+    @cached_property
+    def emphasis(self) -> Floats:
+        """What each column counts for before any ads are compared."""
+        cues, forms = vocabulary().cues, vocabulary().forms if self._in_vocabulary else {}
+        strengths = np.array([max(cues[forms[name]].values()) if name in forms else 0 for name in self.names])
+        return np.asarray(self.telling * (1 + _CUE_WEIGHT * strengths))
+
+    def products(self) -> Ints:
+        """For each ad, the row of the first variant of its product."""
+        firsts: dict[str | int, int] = {}
+        return np.array([firsts.setdefault(ad.product or row, row) for row, ad in enumerate(self.ads)])
+
+    def meanings(self, rows: Matrix) -> Floats | None:
+        """Static vectors for weighted rows of terms, if the ads are in English."""
+        if self.language != "en":
+            return None
+        uses = row_counts(rows) * ~self.is_pair
+        common = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
+        words = [column for column in common if self.names[column].isascii() and self.names[column].isalpha()]
+        words = words[:_MEANINGFUL]
+        return np.asarray(rows[:, words] @ static_vectors([self.names[column] for column in words]))

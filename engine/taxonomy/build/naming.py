@@ -1,0 +1,166 @@
+"""Names categories: broad ones from the vocabulary, and narrow ones by their ads' own words."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.japanese import JAPANESE
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, fewest_on_top, trim
+from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.labels import Label, Labeller
+from bayleaf.engine.taxonomy.build.outline import NARROW, ONE_AISLE
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
+from bayleaf.engine.taxonomy.category import Category
+
+_FITS = 0.7  # a subject names a category if each has this share of the other's ads
+_DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
+_DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied
+_DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
+_EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
+_LONGEST = 30  # characters of a label that "other" is put before
+
+
+class Namer:
+    def __init__(self, features: AdFeatures, topicality: Floats, subjects: Ints, progress: Progress) -> None:
+        """`subjects` has the number of each ad's."""
+        self._labeller, self._subjects, self._progress = Labeller(features, topicality), subjects, progress
+        self._language = features.language
+        numbered, divisions = vocabulary().subjects, vocabulary().divisions
+        aisles = [aisle for subject in numbered for aisle in subject.parts]
+        # The narrowest of the names that fit equally well comes first, and wins.
+        self._candidates = [*aisles, *(each for each in numbered if each not in aisles), *divisions]
+        self._depths = np.repeat([2, 1, 0], [len(aisles), len(numbered) - len(aisles), len(divisions)])
+        held = [set(candidate.walk()) for candidate in self._candidates]
+        self._holds = np.array([[subject in each for subject in numbered] for each in held], float)
+        self._general, self._divisions = _names(self._candidates), _names(divisions)
+
+    def name_below(self, parent: Category, path: Sequence[str] = (), tidy: bool = False) -> None:
+        """Name the categories that have no words yet, at every depth. `path` is that of `parent`.
+
+        With `tidy`, a new category that no name fits gives way to its subcategories, or joins "other".
+        """
+        if waiting := [child for child in parent.children if not child.words and not child.is_bin]:
+            self._progress.step("Naming categories")
+            self._name(waiting, parent, path, tidy)
+        for child in parent.children:
+            self.name_below(child, (*path, child.label), tidy)
+
+    def _name(self, waiting: list[Category], parent: Category, path: Sequence[str], tidy: bool) -> None:
+        family, shares = self._labeller.usage(parent), self._shares(parent)
+        has_aisles = parent.label in self._general and self._in_no_aisle(parent) <= 0.5
+        named, nameless = list[Category](), list[Category]()
+        while waiting:
+            waiting.remove(child := max(waiting, key=lambda child: child.size))
+            taken = _taken(parent, path)
+            child.words, own = self._labeller.label(child, family, path, taken)
+            if child.label:
+                continue
+            general = self._general_name(child, parent, shares, own)
+            if general and general.casefold() not in taken:
+                child.label = general
+            elif has_aisles and self._in_no_aisle(child) > _FITS:
+                child.label = self._other(child, parent, path)
+            elif not tidy or _suits(own, child, parent, path):
+                child.label = own.text
+            elif child.children and (path or _opens_on_top(child, parent)):
+                parent.children = [each for each in parent.children if each is not child] + child.children
+                waiting += [each for each in child.children if not each.words]
+                continue
+            elif path:
+                nameless.append(child)
+                continue
+            else:
+                child.label = own.text
+            named.append(child)
+        if tidy and path and (other := _gathered(parent, named, nameless, LEVELS - len(path) - 1)):
+            other.words = self._labeller.label(other, family, path, set())[0]
+            other.label = self._other(other, parent, path)
+
+    def _general_name(self, category: Category, parent: Category, family: Floats, own: Label) -> str | None:
+        """The name of the subject that most of its ads have, and few of its siblings' ads."""
+        shares, size = self._shares(category), category.size
+        held = shares * size / np.maximum(family * parent.size, 1)
+        fit = shares * held * (np.minimum(shares, held) >= _FITS)
+        # A subject that is nearly all there is does not tell a category from its siblings.
+        fit *= (family < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
+        # A narrower name need not fit a few strays, unless a subcategory is there to take it.
+        if all(child.size < ONE_AISLE * size for child in category.children):
+            fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
+        exact = own.described >= _EXACT and "," not in own.text and not own.is_echo
+        narrow = FEWEST <= size < NARROW and not category.children and parent.label not in self._general
+        if not fit.any() or (exact and narrow):
+            return None
+        subject = self._candidates[int(fit.argmax())]
+        return subject.japanese if self._in_japanese(category) else subject.english
+
+    def _other(self, category: Category, parent: Category, path: Sequence[str]) -> str:
+        """Such as "Other clothing" under "Clothing", and "other shirts" under "shirts"."""
+        above, taken = path[-1], _taken(parent, path)
+        word = "その他" if self._in_japanese(category) else "Other" if above[0].isupper() else "other"
+        lowered = above[0].lower() + above[1:] if above[1:2].islower() else above  # "TVs" keeps its capitals
+        joined = f"{word} {lowered}" if word.isascii() else f"{word}の{above}"
+        plain = len(above) <= _LONGEST and "," not in above and not above.startswith(word)
+        labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
+        return next(label for label in labels if label.casefold() not in taken)
+
+    def _shares(self, category: Category) -> Floats:
+        """The share of its ads that each candidate describes."""
+        subjects = self._subjects[self._labeller.rows(category)]
+        counts = np.bincount(subjects[subjects != UNKNOWN], minlength=self._holds.shape[1])
+        return np.asarray(self._holds @ counts / max(len(subjects), 1))
+
+    def _in_no_aisle(self, category: Category) -> float:
+        """The share of its ads that have a department and no aisle."""
+        subjects = self._subjects[self._labeller.rows(category)]
+        return np.count_nonzero(vocabulary().departments[subjects] == subjects) / max(len(subjects), 1)
+
+    def _in_japanese(self, category: Category) -> bool:
+        ads = category.all_ads()[:: category.size // 20 + 1]
+        return self._language == "ja" or 2 * sum(bool(JAPANESE.search(ad.title)) for ad in ads) > len(ads)
+
+
+def _names(subjects: Iterable[AdSubject]) -> set[str]:
+    return {name for subject in subjects for name in (subject.english, subject.japanese)}
+
+
+def _taken(parent: Category, path: Sequence[str]) -> set[str]:
+    return {label.casefold() for label in (*path, *(child.label for child in parent.children))}
+
+
+def _suits(label: Label, category: Category, parent: Category, path: Sequence[str]) -> bool:
+    """Whether the label describes the category, and says more than the path above it."""
+    if not path:
+        return label.described >= _DESCRIBED_ON_TOP
+    needless = category.children and category.size > _DOMINANT * parent.size
+    return label.described >= _DESCRIBED and not label.is_echo and not needless
+
+
+def _opens_on_top(category: Category, root: Category) -> bool:
+    """Whether its subcategories can be top categories in its place."""
+    room = len(root.children) + len(category.children) <= BRANCHES
+    return room and min(child.size for child in category.children) >= fewest_on_top(root.size)
+
+
+def _gathered(
+    parent: Category, named: list[Category], nameless: list[Category], levels: int
+) -> Category | None:
+    """A new child for the ads of the nameless, and for the smallest of the named if there are too many."""
+    if not nameless and len(parent.children) <= BRANCHES:
+        return None
+    surplus = max(len(parent.children) - len(nameless) + 1 - BRANCHES, 0)
+    spare = sorted(named, key=lambda child: child.size)[:surplus]
+    parent.children = [child for child in parent.children if child not in nameless + spare]
+    other = Category(ads=[ad for child in nameless for ad in child.ads])
+    if parent.is_bin or not parent.children:
+        parent.ads += other.ads + [ad for child in spare for ad in child.all_ads()]
+        return None
+    if spare:
+        for child in spare:
+            child.label, child.words = "", ()
+        other = Category(children=[*spare, other] if other.ads else spare)
+        trim(other, levels if len(other.children) > 1 else 0)
+    parent.children.append(other)
+    return other

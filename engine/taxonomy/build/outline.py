@@ -1,0 +1,192 @@
+"""Lays out the tree: departments and aisles where the vocabulary knows the ads, and their own topics below."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.taxonomy.build.cells import AdCells
+from bayleaf.engine.taxonomy.build.cut import (
+    BRANCHES,
+    FEW,
+    FEWEST,
+    absorb_strays,
+    catch_alls,
+    cut_tree,
+    fewest_on_top,
+)
+from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.build.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
+
+TRADE = 0.75  # a subject with this share of the ads is the shop's trade, and says nothing as a category
+NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
+ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
+_SHORT, _MAIN = 10, 1 / 3  # a top level of this length is short, and a department of this share a main one
+_COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
+_ALIKE = 0.15  # if their mean similarity is this or more
+_RELATED = 0.1  # the cosine at which a topic that is too small for the top level goes into a department
+_ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
+
+
+@dataclass(eq=False)
+class Section:
+    """A category to be: its parts, and the cells that are in none of them."""
+
+    subject: AdSubject | None
+    cells: list[int] = field(default_factory=list)
+    parts: list[Section] = field(default_factory=list)
+
+    def all_cells(self) -> list[int]:
+        return self.cells + [cell for part in self.parts for cell in part.all_cells()]
+
+
+def outline(cells: AdCells, ads: int, levels: int, branches: int) -> Group:
+    """A tree whose members are cells. One of the `branches` is kept for what fits nowhere."""
+    planner = Planner(cells, ads)
+    top, aside = planner.top_level(levels, branches - 1)
+    root = Group([planner.grown(section, levels - 1) for section in top])
+    root.set_aside(*planner.leftovers(aside, levels - 1))
+    return root
+
+
+class Planner:
+    def __init__(self, cells: AdCells, ads: int) -> None:
+        self._cells, self._ads = cells, ads
+        self._fewest_on_top = fewest_on_top(ads)
+        self._unlinked = ~cells.linked
+
+    def size(self, section: Section) -> int:
+        return int(self._cells.sizes[section.all_cells()].sum())
+
+    def top_level(self, levels: int, branches: int) -> tuple[list[Section], list[Section]]:
+        """The top categories, and the sections that are too small to be one and belong in none."""
+        sections, rest = self._departments(), self._having(UNKNOWN)
+        while trade := next((each for each in sections if self.size(each) > TRADE * self._ads), None):
+            sections = [each for each in sections if each is not trade] + trade.parts
+            rest = rest + trade.cells
+        # The ads that the vocabulary does not know get their share of the places, and any that are spare.
+        sections = self._joined(sections, branches)
+        share = round(branches * self.size(Section(None, rest)) / self._ads)
+        places = min(max(2 * share + 2, branches - len(self._large(sections))), branches)
+        topics = self._topics(rest, levels, places, beside=bool(sections))
+        sections = self._joined(sections, branches - len(self._large(topics))) + topics
+        top = sorted(self._large(sections), key=lambda each: -self.size(each))[:branches]
+        return top, [each for each in sections if each not in top and not self._adopted(each, top)]
+
+    def grown(self, section: Section, levels: int) -> Group:
+        """With at most `levels` levels of subcategories."""
+        group = self._grown(section, levels)
+        absorb_strays(group, self._cells.similarity, self._cells.sizes)
+        return group
+
+    def leftovers(self, sections: list[Section], levels: int) -> tuple[list[Group], list[int]]:
+        """Subcategories for small topics, and the cells that are not even that."""
+        topics = [each for each in sections if self.size(each) >= FEWEST and levels]
+        topics = sorted(topics, key=lambda each: -self.size(each))[:BRANCHES]
+        strays = [cell for each in sections if each not in topics for cell in each.all_cells()]
+        return [self.grown(topic, levels - 1) for topic in topics], strays
+
+    def _having(self, subject: int) -> list[int]:
+        return np.flatnonzero(self._cells.subjects == subject).tolist()
+
+    def _large(self, sections: list[Section]) -> list[Section]:
+        return [each for each in sections if self.size(each) >= self._fewest_on_top]
+
+    def _departments(self) -> list[Section]:
+        subjects, departments = vocabulary().subjects, dict[int, Section]()
+        for number in np.unique(self._cells.subjects[self._cells.subjects != UNKNOWN]).tolist():
+            above = int(vocabulary().departments[number])
+            department = departments.setdefault(above, Section(subjects[above]))
+            section = Section(subjects[number], self._having(number))
+            if number == above or self.size(section) < FEWEST:
+                department.cells += section.cells
+            else:
+                department.parts.append(section)
+        for department in departments.values():
+            size, aisles = self.size(department), list(map(self.size, department.parts))
+            if max(aisles, default=0) > ONE_AISLE * size or 2 * sum(aisles) < size:
+                department.cells, department.parts = department.all_cells(), []
+        return list(departments.values())
+
+    def _joined(self, sections: list[Section], places: int) -> list[Section]:
+        """Related departments share a division, the smallest first, until the top level is short."""
+        divisions = [
+            Section(division, parts=[each for each in sections if each.subject in division.parts])
+            for division in vocabulary().divisions
+        ]
+        for division in sorted(divisions, key=self.size):
+            sizes, count = list(map(self.size, division.parts)), len(self._large(sections))
+            if len(sizes) < 2:
+                continue
+            needed = count > places and len(self._large(division.parts)) > 1
+            # A few ads are not worth renaming a large department, nor is a short list worth burying a main one.
+            balanced = max(sizes) <= ONE_AISLE * sum(sizes)
+            handy = count > _SHORT and sum(sizes) < _MAIN * self._ads
+            if needed or (balanced and (handy or min(sizes) < self._fewest_on_top)):
+                sections = [each for each in sections if each not in division.parts] + [division]
+        return sections
+
+    def _topics(self, cells: list[int], levels: int, places: int, beside: bool) -> list[Section]:
+        """Top categories for cells that have no department."""
+        loose = [Section(None, [cell]) for cell in cells if self._unlinked[cell]]
+        linked = [cell for cell in cells if not self._unlinked[cell]]
+        if not linked:
+            return loose
+        if (beside or loose) and levels > 1 and self._ads <= FEW and self._one_topic(linked):
+            return [Section(None, linked), *loose]
+        groups = self._cut(linked, levels, places, split=True).children
+        return [Section(None, group.all_members()) for group in groups] + loose
+
+    def _one_topic(self, cells: list[int]) -> bool:
+        tree = average_linkage(self._cells.in_words[np.ix_(cells, cells)], self._cells.sizes[cells])
+        return min(tree.similarities, default=1) > _ONE_TOPIC
+
+    def _adopted(self, section: Section, top: list[Section]) -> bool:
+        """Put a small section into the top category that has ads like its own, if there is one."""
+        if section.subject and self.size(section) >= FEWEST:
+            return False
+        cells = section.all_cells()
+        closeness = np.average(self._cells.in_words[cells], axis=0, weights=self._cells.sizes[cells])
+        host = max(top, key=lambda host: closeness[host.all_cells()].max(), default=None)
+        if not host or closeness[host.all_cells()].max() < _RELATED:
+            return False
+        while host.parts:
+            host = max(host.parts, key=lambda part: closeness[part.all_cells()].max())
+        host.cells += cells
+        return True
+
+    def _grown(self, section: Section, levels: int) -> Group:
+        if not (section.parts and levels and self.size(section) >= NARROW):
+            return self._cut(section.all_cells(), levels, BRANCHES)
+        children = [self._grown(part, levels - 1) for part in section.parts]
+        if section.cells:
+            children.append(self._cut(section.cells, levels - 1, BRANCHES))
+        return Group(children)
+
+    def _cut(self, cells: list[int], levels: int, branches: int, split: bool = False) -> Group:
+        """The cells' own topics. Unless they must be `split`, they may stay one category."""
+        among = np.ix_(cells, cells)
+        sizes = self._cells.sizes[cells]
+        similarity = self._cells.similarity[among]
+        if not split or (self._cells.subjects[cells] != UNKNOWN).any():
+            similarity = _beyond_common(similarity, sizes)
+        tree = average_linkage(similarity, sizes)
+        group = cut_tree(
+            tree, catch_alls(tree, self._cells.in_words[among]), levels, branches, self._ads, split
+        )
+        group.renumber([[cell] for cell in cells])
+        return group
+
+
+def _beyond_common(similarity: Floats, sizes: Ints) -> Floats:
+    """The similarity that is left without what all the cells share, such as the word "dishwasher".
+
+    With it, they all seem alike, and only odd ones would split off.
+    """
+    shares = sizes / sizes.sum()
+    usual = similarity @ shares
+    along = usual * np.sqrt(_COMMON / max(usual @ shares, _ALIKE))
+    return np.asarray(similarity - np.outer(along, along), np.float32)

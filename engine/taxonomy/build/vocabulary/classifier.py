@@ -1,0 +1,180 @@
+"""Finds each ad's department and aisle, from its own cues and from those of the ads that it resembles."""
+
+from functools import cache
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.sparse import (
+    TINY,
+    Matrix,
+    membership,
+    scale_columns,
+    scale_rows,
+    sums,
+    with_values,
+)
+from bayleaf.engine.language.static import static_vectors
+from bayleaf.engine.language.topics import centred, unit
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
+
+# Beliefs
+_ROUNDS = 3
+_DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
+_DOUBT = 0.15  # evidence of this strength is half believed
+_MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
+_CONTEXT = 0.7  # the say of similar ads, against an ad's own cues
+_BY_WORDS = 0.4  # the part of that say that goes by single words, and not by links
+_PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
+_SLIGHT = 0.1  # links and words that weigh about this much in all count for half
+_FAINT = 0.05  # a belief that decides nothing
+_WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one of an aisle
+
+# Where the vocabulary applies
+_STEPS = 3  # the width of a neighbourhood, in links
+_KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
+_MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
+_CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
+
+# Which subjects stand
+_BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the mean strength of their ads' cues; a hint has 0.35
+_COHERENT = 0.2  # the share of their ads' links that must stay among them,
+_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher if they have under this share of the ads,
+_FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
+_TRADE, _OF_THE_TRADE = (
+    0.5,
+    0.3,
+)  # the share of a shop's main department, and the mentions that claim an aisle for it
+
+
+def named_subjects(mentions: Matrix) -> Ints:
+    """The subject that each ad's own cues show best."""
+    said = mentions @ vocabulary().strengths
+    return np.where(said.sum(axis=1) >= _BACKED_DEPARTMENT, said.argmax(axis=1), UNKNOWN)
+
+
+def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | None) -> Ints:
+    """The number of each ad's subject. `graph` links similar ads, and `meanings` are static vectors."""
+    said = (mentions @ vocabulary().strengths).toarray()
+    if np.mean(said.any(axis=1)) < _MOSTLY_KNOWN:
+        return np.full(len(said), UNKNOWN)
+    links = with_values(graph, graph.data * (graph.indices != graph.tocoo().row))
+    step = scale_rows(links, 1 / (links.sum(axis=1) + _SLIGHT))
+    evidence = said**_DECISIVE
+    if meanings is not None:
+        evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - _ALIKE, 0) ** 2
+    beliefs = _beliefs(evidence, words, step)
+    beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
+    subjects = _chosen(beliefs, said, links)
+    if (claimed := _claimed(subjects, _by_department(said))) is not None:
+        subjects = _chosen(beliefs * claimed, said, links)
+    return subjects
+
+
+@cache
+def _subject_meanings() -> Floats:
+    english = np.flatnonzero([cue.isascii() for cue in vocabulary().cues])
+    cues = static_vectors([cue for cue in vocabulary().cues if cue.isascii()])
+    return centred(vocabulary().strengths[english].T @ cues)
+
+
+@cache
+def _departments() -> tuple[Ints, Ints]:
+    """The numbers of the subjects that are departments, and each subject's place among those."""
+    return np.unique(vocabulary().departments, return_inverse=True)
+
+
+def _by_department(values: Floats) -> Floats:
+    """From a column for each subject to one for each department."""
+    return np.asarray(values @ membership(_departments()[1]).T.toarray())
+
+
+def _beliefs(evidence: Floats, words: Matrix, step: Matrix) -> Floats:
+    """How likely each subject is. Context settles what a cue means, and speaks for ads that have none."""
+    shares = with_values(words, words.data**2)
+    asking = scale_columns(shares, 1 / (shares.sum(axis=0) + _SLIGHT))
+    itself = asking.multiply(shares).sum(axis=1)[:, None]
+    beliefs = _believed(evidence)
+    for _ in range(_ROUNDS):
+        near = step @ beliefs
+        by_words = (asking @ (shares.T @ beliefs) - itself * beliefs) / np.maximum(1 - itself, 3 * _SLIGHT)
+        context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
+        prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
+        agreement = (_by_department(context) + _PRIOR * prior + _FLOOR)[:, _departments()[1]]
+        beliefs = _believed(evidence * agreement) + _CONTEXT * context
+        beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1)
+    return beliefs
+
+
+def _believed(evidence: Floats) -> Floats:
+    return np.asarray(evidence / (evidence.sum(axis=1, keepdims=True) + _DOUBT))
+
+
+def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
+    """The ads of trades and languages that the vocabulary lacks. Their stray cues are few, and disagree."""
+    staying = 1 - step.sum(axis=1)
+
+    def around(values: Floats | Flags) -> Floats:
+        means = values.astype(float)
+        for _ in range(_STEPS):
+            means = step @ means + staying * means
+        return means
+
+    nearby = beliefs + step @ (step @ beliefs)
+    own = (np.minimum(said, 1) * nearby).max(axis=1) / (nearby.max(axis=1) + TINY)
+    unknown = around(own) + own / 2 < _KNOWN
+    if 1 - unknown.mean() < _MOSTLY_KNOWN:
+        return np.ones(len(own), bool)
+    # Unknown ads among known ones merely have no cue.
+    return np.asarray(unknown & (around(around(unknown) >= _CORE) >= _FRINGE))
+
+
+def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
+    """The likeliest department, and then its likeliest aisle."""
+    numbers, places = _departments()
+    broad = _borne_out(
+        _by_department(beliefs), np.minimum(_by_department(said), 1) - _BACKED_DEPARTMENT, links
+    )
+    inside = beliefs * (places == broad[:, None])
+    inside[:, numbers] *= _WHOLE_DEPARTMENT
+    narrow = _borne_out(inside, np.minimum(said, 1) - _BACKED_AISLE, links)
+    return np.where(narrow != UNKNOWN, narrow, np.where(broad == UNKNOWN, UNKNOWN, numbers[broad]))
+
+
+def _borne_out(beliefs: Floats, backing: Floats, links: Matrix) -> Ints:
+    """Each ad's likeliest column, among those whose ads resemble each other and have some `backing` in all."""
+    rows, starts = np.arange(len(beliefs)), links.tocoo().row
+
+    def totals(columns: Ints, values: Floats) -> Floats:
+        return sums(columns + 1, values, beliefs.shape[1] + 1)[1:]
+
+    while True:
+        chosen = np.where(beliefs.max(axis=1) > _FAINT, beliefs.argmax(axis=1), UNKNOWN)
+        sizes = totals(chosen, np.ones(len(chosen)))
+        # Stray cues give a subject a few ads whose links all lead elsewhere.
+        usual = np.interp(sizes, [_FEW, _SEVERAL], [0, _COHERENT])
+        rare = np.interp(sizes, [0, _SEVERAL / 2], [0, _COHERENT_IF_RARE])
+        needed = np.where(sizes < _RARE * len(chosen), rare, usual)
+        staying = (chosen[starts] == chosen[links.indices]) - needed[chosen[starts]]
+        sound = (totals(chosen[starts], links.data * staying) >= 0) & (
+            totals(chosen, backing[rows, chosen]) >= 0
+        )
+        if sound.all():
+            return chosen
+        beliefs = beliefs * sound
+
+
+def _claimed(subjects: Ints, said: Floats) -> Floats | None:
+    """In a pet shop, the beds and lamps are pet supplies. Gives factors for the beliefs, if there are such."""
+    places, known = _departments()[1], subjects != UNKNOWN
+    sizes = np.bincount(places[subjects[known]], minlength=1)
+    if sizes.max() < _TRADE * len(subjects):
+        return None
+    trade = int(sizes.argmax())
+    mentioning = sums(subjects[known], np.minimum(said[known, trade], 1) - _OF_THE_TRADE, len(places)) > 0
+    claimed = known & mentioning[subjects] & (places[subjects] != trade)
+    return (
+        np.where(claimed[:, None], (places == trade) / _FAINT, 1).astype(np.float32)
+        if claimed.any()
+        else None
+    )

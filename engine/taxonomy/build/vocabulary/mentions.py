@@ -1,0 +1,55 @@
+"""Finds the vocabulary's cues in ads."""
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.lexicon import STOP_NUMBER, Lexicon, Tokens
+from bayleaf.engine.language.sparse import Matrix, tally, with_values
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+
+_FIELDS = (1, 0.4, 0.3)  # the say of an ad's heading, its text and its landing keywords
+_TWO_WORDS = 1.5  # against one
+_MODIFIER = 0.4  # "coffee" in "coffee mug"
+_LATER_PHRASE = 0.6  # "laptop" in "Backpack for a laptop"
+
+
+def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
+    """How prominently each ad uses each cue: 1 for the word that says what a title offers."""
+    numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
+    forms = {form: numbers[cue] for form, cue in vocabulary().forms.items()}
+    single = np.array([forms.get(spelling, -1) for spelling in lexicon.spellings])
+    words = {spelling: number for number, spelling in enumerate(lexicon.spellings)}
+    double = {
+        words[first] * len(single) + words[second]: cue
+        for form, cue in forms.items()
+        for first, _, second in [form.partition(" ")]
+        if second and first in words and second in words
+    }
+    fields = []
+    for field, (tokens, say) in enumerate(zip(lexicon.tokens, _FIELDS, strict=True)):
+        cues, weights = single[tokens.words], np.full(len(tokens.words), say, np.float32)
+        if field < 2:  # landing keywords are in no order
+            _read_pairs(tokens, len(single), double, cues, weights)
+        places = np.flatnonzero(cues >= 0)
+        if field == 0:
+            weights[places] *= _prominence(tokens, places)
+        found = tally(tokens.rows[places], cues[places], (ads, len(numbers)), weights[places] ** 2)
+        fields.append(with_values(found, np.sqrt(found.data)))  # repeats add little
+    return fields[0] + fields[1] + fields[2]
+
+
+def _read_pairs(tokens: Tokens, base: int, double: dict[int, int], cues: Ints, weights: Floats) -> None:
+    """A cue of two words replaces the cues that each is alone."""
+    codes = tokens.words[:-1].astype(np.int64) * base + tokens.words[1:]
+    starts = np.flatnonzero(np.isin(codes, list(double)) & (np.diff(tokens.rows) == 0))
+    cues[starts] = -1
+    cues[starts + 1] = [double[code] for code in codes[starts].tolist()]
+    weights[starts + 1] *= _TWO_WORDS
+
+
+def _prominence(tokens: Tokens, places: Ints) -> Floats:
+    """The last cue of the first phrase that has any counts in full."""
+    rows, phrases = tokens.rows[places], np.cumsum(tokens.words == STOP_NUMBER)[places]
+    followed = (np.diff(rows, append=-1) == 0) & (np.diff(phrases, append=-1) == 0)
+    later = phrases > phrases[np.searchsorted(rows, rows)]
+    return np.where(followed, _MODIFIER, 1) * np.where(later, _LATER_PHRASE, 1)

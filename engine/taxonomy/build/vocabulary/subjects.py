@@ -1,0 +1,87 @@
+"""The general vocabulary: what ads can be about, and the words that show it.
+
+In `goods.toml` and `topics.toml`, a table is a department, such as Clothing, and a table inside it is an aisle,
+such as Tops. Its key is its English name, and `ja` is its Japanese one. `cues` are words that nearly always
+mean it, and `hints` are words that have other meanings too. A hyphen joins two words. English plurals are
+understood, so a word that is listed as a plural ("shorts") counts only as one.
+"""
+
+from __future__ import annotations
+
+import tomllib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bayleaf.engine.kernels import Ints
+from bayleaf.engine.language.sparse import Matrix, tally
+
+UNKNOWN = -1  # in place of a subject's number
+_FOLDER = Path(__file__).parent
+_STRENGTHS = {"cues": 1.0, "hints": 0.35}
+
+
+@dataclass(eq=False, frozen=True)
+class AdSubject:
+    """A department, an aisle, or a division that holds several departments."""
+
+    english: str
+    japanese: str
+    parts: tuple[AdSubject, ...] = field(default=(), repr=False)
+
+    def walk(self) -> list[AdSubject]:
+        """Itself and all that it holds."""
+        return [self, *(inner for part in self.parts for inner in part.walk())]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    subjects: list[AdSubject]  # each department, followed by its aisles
+    departments: Ints  # for each subject, the number of the subject that is its department
+    divisions: list[AdSubject]
+    cues: dict[str, dict[int, float]]  # for one word or two, how strongly they show each subject
+    forms: dict[str, str]  # the cue that each spelling stands for
+
+    @cached_property
+    def strengths(self) -> Matrix:
+        """`cues` as a matrix, with a column for each subject."""
+        entries = [(row, *entry) for row, shown in enumerate(self.cues.values()) for entry in shown.items()]
+        rows, columns, values = map(np.array, zip(*entries, strict=True))
+        return tally(rows, columns, (len(self.cues), len(self.subjects)), values)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    subjects: list[AdSubject] = []
+    departments: list[int] = []
+    cues: dict[str, dict[int, float]] = defaultdict(dict)
+    for name, table in (_read("goods") | _read("topics")).items():
+        inner = {key: value for key, value in table.items() if isinstance(value, dict)}
+        aisles = tuple(AdSubject(key, value["ja"]) for key, value in inner.items())
+        for number, entry in enumerate([table, *inner.values()], len(subjects)):
+            for kind, strength in _STRENGTHS.items():
+                for cue in entry.get(kind, "").split():
+                    cues[cue.replace("-", " ")][number] = strength
+        departments += [len(subjects)] * (1 + len(aisles))
+        subjects += [AdSubject(name, table["ja"], aisles), *aisles]
+    named = {subjects[number].english: subjects[number] for number in departments}
+    divisions = [
+        AdSubject(name, table["ja"], tuple(named[part] for part in table["departments"]))
+        for name, table in _read("divisions").items()
+    ]
+    forms = {_plural(cue): cue for cue in cues} | {cue: cue for cue in cues}
+    return Vocabulary(subjects, np.array(departments), divisions, dict(cues), forms)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def _plural(word: str) -> str:
+    if word.endswith("y") and word[-2] not in "aeou":
+        return f"{word[:-1]}ies"
+    return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
