@@ -69,8 +69,8 @@ def _labels(visits: list[list[str]]) -> list[str]:
 def _table(sample: bytes, layout: Layout, options: ReadOptions) -> Separated | None:
     """Text is a table if it has a known header, or if its rows are of one width and hold more than pages."""
     width, understood = len(layout.columns), len(set(filter(is_header(options), layout.columns)))
-    text = sample.decode(errors="replace").replace("\r", "")
-    rows = [row.cells for row in split_rows(text, layout.separator, width, layout.skip)]
+    lines = sample.decode(errors="replace").replace("\r", "").split("\n")[layout.skip :]
+    rows = [row.cells for row in split_rows("\n".join(spread(lines, 600)), layout.separator, width)]
     header, named = layout.columns, understood >= 2 or not any(map(_DATA.match, layout.columns))
     if layout.separator == "\t" and width > 100 and _most(rows, lambda row: _UUID.match("".join(row[6:7]))):
         header, named, understood = [_SNOWPLOW.get(at, str(at)) for at in range(width)], False, 2
@@ -83,7 +83,7 @@ def _table(sample: bytes, layout: Layout, options: ReadOptions) -> Separated | N
     if sum(map(bool, layout.columns)) < 2 or spaced or (understood < 2 and (only_pages or not regular)):
         return None
     names = numbered_names(header)
-    records = [dict(zip(names, row, strict=False)) for row in spread(rows[named:]) if row != header]
+    records = [dict(zip(names, row, strict=False)) for row in rows[named:] if row != header]
     fields = Fields.seen_in(records, options, names)
     return Separated(layout.separator, names, fields, sample, layout.skip + named)
 
