@@ -68,20 +68,20 @@ class Times(NamedTuple):
 
 def read_times(texts: pa.Array, order: DateOrder = "dmy", elapsed: bool = False) -> Times:
     """With `elapsed`, bare numbers and clocks come back as they are: they order views but date none."""
-    numbers, days, codes = _parted(texts)
+    runs = pc.run_end_encode(texts)  # a log has many lines in each second
+    repeats = np.diff(to_numbers(runs.run_ends, np.int32), prepend=0)
+    numbers, days, codes = _parted(runs.values)
     midnight, offset, noon = np.array([_day(day, order) for day in days]).T.take(codes, 1)
     if (has_half := noon >= 0).any():
         numbers = np.where(has_half, numbers % 43_200 + noon, numbers)
     if elapsed:
-        return Times(
-            numbers + np.take([np.nan if re.search(r"\d", day) else 0 for day in days], codes), offset
-        )
+        midnight = np.take([np.nan if re.search(r"\d", day) else 0 for day in days], codes)
     utc, bare = midnight + numbers, np.take([not day for day in days], codes)
     for unit, origin in _UNITS:
         if (unread := bare & np.isnan(utc)).any():
             seconds = np.round(numbers / unit - origin, 6 if unit >= 1 else 2)
             utc = np.where(unread & (seconds >= _WEB_YEARS[0]) & (seconds < _WEB_YEARS[1]), seconds, utc)
-    return Times(utc, offset)
+    return Times(utc.repeat(repeats), offset.repeat(repeats))
 
 
 def are_dates(times: Any) -> bool:
