@@ -10,18 +10,22 @@ from bayleaf.engine.network.export import to_bif, to_dot
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model, Recommendation
+from bayleaf.engine.recommend.public import PublicModel
 from bayleaf.engine.text import spreadsheet_safe
 
 
 def export_model(
     model: Model, to: str, n: int = LIST_LENGTH, next: bool = False, progress: Progress | None = None
 ) -> str:
-    lists = _lists(model, n, next, progress or Progress())
+    """No format names a blocked page. The network needs them all, so there they go by their numbers."""
+    public = PublicModel.of(model)
+    lists = _lists(public, n, next, progress or Progress())
+    names = [f"blocked-{at}" if page in public.blocked else page for at, page in enumerate(model.pages)]
     match to:
         case "bif":
-            return to_bif(model.network, model.pages)
+            return to_bif(model.network, names)
         case "dot":
-            return to_dot(model.network, model.pages, model.titles)
+            return to_dot(model.network, names, model.titles)
         case "json":
             return _json(lists)
         case "csv":
@@ -30,11 +34,11 @@ def export_model(
 
 
 def _lists(
-    model: Model, n: int, next: bool, progress: Progress
+    model: PublicModel, n: int, next: bool, progress: Progress
 ) -> Iterator[tuple[str, list[Recommendation]]]:
-    for done, page in enumerate(model.pages):
+    for done, page in enumerate(model.public_pages):
         if done % 500 == 0:
-            progress.step("Exporting", done, len(model.pages))
+            progress.step("Exporting", done, len(model.public_pages))
         yield page, model.recommend([page], n, next)
 
 

@@ -19,7 +19,7 @@ _SECTION = (
 )
 # The words count only where sites put such pages, so that /blog/error-handling and /garden/cart stay.
 _UTILITY_PAGE = re.compile(
-    rf"""(?://)?[^/]*(?:
+    rf"""(?:[^#]*\#!?(?=/)|(?://)?[^/]*)(?:
         (?:/(?:{_SECTION}))*/(?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:\.\w+)?(?:[/?]|$)
       | (?:/[a-z][a-z])?/(?:40[0134]|410|50[0x23])(?:\.\w+)?/?$
       | /[^?]*/(?:(?:{_LOG_IN}|{_BUYING})\.(?:php|aspx?|jsp|cgi)|wp-admin)(?:[/?]|$)
@@ -31,17 +31,56 @@ _UTILITY_PAGE = re.compile(
 
 
 @dataclass(frozen=True)
+class BoxRule:
+    """What the box shows on some pages. All but `pin` and `same_section` hold patterns."""
+
+    pages: Sequence[str] = ("*",)
+    within: Sequence[str] = ()  # if any, nothing else is shown
+    same_section: bool = False  # only pages under the page's own first folder are shown
+    pin: Sequence[str] = ()
+    block: Sequence[str] = ()
+    allow: Sequence[str] = ()  # shown although they are the home page, in the menu, or ancestors
+
+    def __post_init__(self) -> None:
+        for key in ("pages", "within", "pin", "block", "allow"):
+            object.__setattr__(self, key, as_patterns(getattr(self, key)))
+
+    def barred(self, pages: Sequence[str], host: str) -> Flags:
+        outside = ~_matching(any_page(tuple(self.within or "*"), host), pages)
+        return outside | _matching(any_page(tuple(self.block), host), pages)
+
+    def blocks(self, page: str, host: str) -> bool:
+        return bool(any_page(tuple(self.block), host).match(page))
+
+    def allows(self, page: str, host: str) -> bool:
+        return bool(any_page(tuple(self.allow), host).match(page))
+
+
+@dataclass(frozen=True)
 class Rules:
-    """Patterns match whole page names, with `*` for any text. A blocked page still counts as evidence."""
+    """Patterns match whole page names, with `*` for any text."""
 
     block: Sequence[str] = ()
     allow: Sequence[str] = ()  # exceptions to every block
     pin: Sequence[str] = ()  # pages that lead every list
     block_defaults: bool = True  # log-in, log-out, cart, checkout, admin and error pages
+    box: Sequence[BoxRule] = ()
 
     def __post_init__(self) -> None:
         for key in ("block", "allow", "pin"):
             object.__setattr__(self, key, as_patterns(getattr(self, key)))
+        object.__setattr__(self, "box", (self.box,) if isinstance(self.box, BoxRule) else tuple(self.box))
+
+    def box_rule(self, page: str, host: str = "") -> BoxRule:
+        """The rules that hold on a page, as one. Their lists add up, but the last `within` counts."""
+        rules = [rule for rule in self.box if any_page(tuple(rule.pages), host).match(page)]
+        return BoxRule(
+            within=next((rule.within for rule in reversed(rules) if rule.within), ()),
+            same_section=any(rule.same_section for rule in rules),
+            pin=[each for rule in rules for each in rule.pin],
+            block=[each for rule in rules for each in rule.block],
+            allow=[each for rule in rules for each in rule.allow],
+        )
 
     def blocked(self, pages: Sequence[str], host: str = "") -> Flags:
         """`host` is the one whose pages are named by path alone."""

@@ -1,0 +1,62 @@
+"""Every page's box, the weakest first, with the cause."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from bayleaf.engine.progress import Progress
+from bayleaf.engine.recommend.box.selection import FILLER, HOME, WEAK, Box
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.recommend.model import Model, Recommendation
+
+
+class PageReview(NamedTuple):
+    page: str
+    title: str | None
+    visits: int
+    cause: str  # of a box that is short or rests on words alone; otherwise empty
+    recommendations: list[Recommendation]
+    left_out: dict[str, str]  # related pages that the box passes over, and why
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"recommendations": [each._asdict() for each in self.recommendations]}
+
+
+def review(model: Model, n: int = LIST_LENGTH, progress: Progress | None = None) -> list[PageReview]:
+    """The shortest boxes come first, then those with the least behind them, then the most viewed pages."""
+    box, progress, reviews = Box(model), progress or Progress(), []
+    pages, visits = (
+        box.model.public_pages,
+        dict(zip(model.pages, model.visits_per_page.tolist(), strict=True)),
+    )
+    for done, page in enumerate(pages):
+        if done % 200 == 0:
+            progress.step("Reviewing", done, len(pages))
+        answer, left_out = box.select([page], n)
+        related = {name: why for name, why in left_out.items() if why not in (FILLER, WEAK, HOME)}
+        cause = _cause(model, page, visits[page], answer.recommendations, related, n)
+        reviews.append(
+            PageReview(page, model.titles.get(page), visits[page], cause, answer.recommendations, related)
+        )
+    return sorted(reviews, key=_strength)
+
+
+def _strength(each: PageReview) -> tuple[int, int, int]:
+    found = [link for link in each.recommendations if not link.pinned]
+    return len(found), sum(link.basis == "visits" for link in found), -each.visits
+
+
+def _cause(
+    model: Model, page: str, visits: int, shown: list[Recommendation], left_out: dict[str, str], n: int
+) -> str:
+    if len(shown) == n:
+        by_words = all(each.basis == "content" for each in shown)
+        return "Words alone: too few visits go on from it." if by_words else ""
+    further = "further" if shown else "other"
+    sentence = f"No {further} page is often viewed with it" if visits else "Nobody has viewed it yet"
+    if model.ranker.words:
+        source = "words" if page in model.titles else "address's words"
+        sentence += f", and no {further} page shares its {source}"
+    rule = model.rules.box_rule(page, model.page_rule.host)
+    sentence += ", among those that its rules allow" * bool(rule.within or rule.same_section or rule.block)
+    counts = ", ".join(f"{why} {count}" for why, count in Counter(left_out.values()).most_common())
+    return f"{sentence}." + (f" Left out: {counts}." if counts else "")

@@ -1,0 +1,60 @@
+"""What the names of pages say about their places in the site."""
+
+import re
+from collections.abc import Container
+
+from bayleaf.engine.pages.addresses import spellings, split_host
+
+_LANGUAGE = r"(?:/(?:en|de|fr|es|it|nl|pt|pl|sv|da|fi|cs|ru|tr|ja|jp|ko|zh)(?:[-_][a-z]{2,4})?(?=/|$))?"
+_HOME = re.compile(rf"{_LANGUAGE}(/(index|default|home)(\.\w{{3,5}})?)?/?", re.IGNORECASE)
+_SECTION = re.compile(rf"(//[^/]+)?{_LANGUAGE}(/[^/?#]+(?=/|$))?", re.IGNORECASE)
+_VIEW_IN_PATH = re.compile(
+    r"(/page/\d+|/comment-page-\d+|/amp|/print)?(/index)?(\.\w*html?|\.php|\.aspx?)?/?$"
+)
+_VIEW_PARAMETER = re.compile(
+    r"(paged?|pg|start|offset)=\d+$|(amp|print(able)?|lang|locale|variant|colou?r|size|filter\w*)(=|$)",
+    re.IGNORECASE,
+)
+_NAMING_PARAMETER = re.compile(
+    r"(\w*id|p|page|title|slug|sku|item|product|article|post|name)=", re.IGNORECASE
+)
+_LISTING = re.compile(r"/(tags?|category|author)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE)
+_SCRIPT = re.compile(r"/$|.*\.(php|aspx?|jsp|cgi|cfm)$")
+
+
+def is_address(page: str) -> bool:
+    return page.startswith("/")
+
+
+def is_home(page: str) -> bool:
+    """The site's home page, or that of one of its languages."""
+    return is_address(page) and bool(_HOME.fullmatch(split_host(page)[1]))
+
+
+def is_listing(page: str) -> bool:
+    """A page that lists others by tag, author or month."""
+    return bool(_LISTING.search(page))
+
+
+def section_of(page: str) -> str:
+    """The first folder, with the host and the language before it."""
+    found = _SECTION.match(page)
+    return found[0] if found else ""
+
+
+def original(page: str, pages: Container[str]) -> str:
+    """What a page and its variants have in common: later pages of it, its print view, its other colours."""
+    if not is_address(page):
+        return page
+    address, mark, route = page.partition("#")
+    path, _, query = address.partition("?")
+    kept = [each for each in query.split("&") if each and not _VIEW_PARAMETER.match(each)]
+    # Where the bare path is a page too, a query shows it differently, unless a script picks pages by it.
+    if kept and not _SCRIPT.match(path) and any(each in pages for each in spellings(path)):
+        kept = list(filter(_NAMING_PARAMETER.match, kept))
+    return _VIEW_IN_PATH.sub("", path) + "?" * bool(kept) + "&".join(kept) + mark + route
+
+
+def is_ancestor(above: str, below: str) -> bool:
+    """Whether one `original` is on the breadcrumb trail of another."""
+    return is_address(below) and below.startswith((f"{above}/", f"{above}?", f"{above}&"))

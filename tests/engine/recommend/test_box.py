@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from bayleaf.datasets import demo_visits
+from bayleaf.engine import Box, BoxRule, PageContent, Rules, Visits, learn, review
+from bayleaf.engine.recommend.box.structure import is_ancestor, is_home, original, section_of
+from bayleaf.engine.recommend.export import export_model
+from bayleaf.engine.recommend.public import PublicModel
+
+SENCHA = "/teas/green/sencha"
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return learn(demo_visits())
+
+
+def pages(model, *viewed, **rules):
+    return [each.page for each in Box(model.with_rules(Rules(**rules))).recommend(viewed)]
+
+
+def test_no_box_of_the_demo_holds_navigation_or_filler(demo):
+    reviews = review(demo)
+    assert len(reviews) > 200
+    for each in reviews:
+        assert len(each.recommendations) >= 4
+        for link in each.recommendations:
+            assert link.page not in ("/", "/shipping", "/cart", each.page)
+            assert not each.page.startswith(f"{link.page}/")
+            assert link.basis in ("visits", "content")
+    assert "/teas/green" in [each.page for each in demo.recommend([SENCHA])]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        *(
+            ("/shirt", f"/shirt{end}", True)
+            for end in ("/", "?color=red", "?fit=slim", "/page/2/", "/amp", ".html")
+        ),
+        ("/", "/?page=2", True),
+        ("/", "/?p=7", False),
+        ("/?p=7", "/?p=8", False),
+        ("/shirt?id=1", "/shirt?id=2", False),
+        ("/watch?v=a", "/watch?v=b", False),
+        ("/index.php?route=a", "/index.php?route=b", False),
+        ("/#/a", "/#/b", False),
+        ("17", "18", False),
+    ],
+)
+def test_variants(one, other, same):
+    known = {"/", "/shirt", "/index.php"}
+    assert (original(one, known) == original(other, known)) is same
+
+
+def test_homes_ancestors_and_sections():
+    assert all(map(is_home, ["/", "/index.html", "/en/", "/pt-br", "//blog.example.com/"]))
+    assert not any(map(is_home, ["/go", "/?p=7", "/#/teas", "/entry", "home"]))
+    assert is_ancestor("/teas", "/teas/green")
+    assert not is_ancestor("/tea", "/teas/green")
+    assert [section_of(page) for page in ("/teas/a/b", "/en/teas/a", "/teas")] == [
+        "/teas",
+        "/en/teas",
+        "/teas",
+    ]
+
+
+@pytest.mark.parametrize("learner", ["blend", "mwst"])
+def test_a_short_box_beats_a_wrong_one(learner):
+    visits = [["/kayak", "/paddle"]] * 9 + [["/bestseller"]] * 50 + [["/lonely"]] * 5
+    model = learn(Visits.from_lists(visits), learner)
+    assert (pages(model, "/kayak"), pages(model, "/lonely"), pages(model)) == (["/paddle"], [], [])
+    weakest = review(model)[0]
+    assert weakest.page == "/bestseller"
+    assert "No other page is often viewed with it" in weakest.cause
+
+
+def test_near_duplicates_come_once_and_a_series_whole():
+    titles = {
+        "/a": "Kettle",
+        "/b": "Teapot",
+        "/c": "Teapot",
+        "/d": "Brewing, part 1",
+        "/e": "Brewing, part 2",
+    }
+    visits = Visits.from_lists(
+        [[*titles, "/b?page=2"]] * 9 + [[f"/x{n % 9}"] for n in range(90)], titles=titles
+    )
+    model = learn(visits)
+    shown = pages(model, "/a", box=BoxRule(allow="*"))
+    assert len({"/b", "/c"} & set(shown)) == 1
+    assert not {"/b", "/b?page=2"} <= set(shown)
+    assert "/e" in pages(model, "/d", box=BoxRule(allow="*"))
+
+
+def test_content_alone_fills_boxes():
+    texts = {"/1": "Brew green tea", "/2": "Store green tea", "/3": "Sharpen a knife", "/4": "Hone a knife"}
+    model = learn(content={page: PageContent(title) for page, title in texts.items()})
+    assert [pages(model, page) for page in texts] == [["/2"], ["/1"], ["/4"], ["/3"]]
+
+
+def test_rules_for_some_pages(demo):
+    first = pages(demo, SENCHA)[0]
+    assert first not in pages(demo, first, "/", "/a", "/b", SENCHA)
+    assert {section_of(page) for page in pages(demo, SENCHA, box=BoxRule(same_section=True))} == {"/teas"}
+    rules = {
+        "pin": ["/offers", "/newsletter"],
+        "box": [
+            BoxRule("/teas/*", within="/journal/*"),
+            BoxRule(f"{SENCHA}/", pin="/new", block="/newsletter"),
+        ],
+    }
+    own, general, *rest = pages(demo, SENCHA, **rules)
+    assert (own, general, {section_of(page) for page in rest}) == ("/new", "/offers", {"/journal"})
+    assert pages(demo, "/coffee", **rules) == pages(demo, "/coffee", pin=rules["pin"])
+    assert first not in pages(demo, SENCHA, box=BoxRule(SENCHA, block=first))
+    assert "/teas/green" in pages(demo, SENCHA, box=BoxRule(allow="/teas/*"))
+
+
+def test_strangers_cannot_tell_that_a_blocked_page_exists(demo):
+    public = PublicModel.of(demo.with_rules(Rules(block="/teas/green/*")))
+    for others in ([], ["/coffee"]):
+        real, invented = (
+            json.dumps(public.answer([*others, page]).to_json()) for page in (SENCHA, f"{SENCHA}-x")
+        )
+        assert real == invented.replace(f"{SENCHA}-x", SENCHA)
+
+
+@pytest.mark.parametrize("to", ["json", "csv", "dot", "bif"])
+def test_no_export_names_a_blocked_page(demo, to):
+    text = export_model(demo.with_rules(Rules(block="*sencha*")), to, n=30)
+    assert "gyokuro" in text
+    assert not any(word in text for word in ("/cart", "/sencha", "Sencha", "2Fsencha"))
+
+
+def test_the_default_blocks_see_past_a_route():
+    assert Rules().blocked(["/#/cart", "/app/#!/login", "/#/garden/cart"]).tolist() == [True, True, False]
