@@ -6,11 +6,16 @@ from bayleaf.engine.errors import BayleafError, BayleafWarning
 from bayleaf.engine.lazy import lazy_exports
 
 if TYPE_CHECKING:
+    from bayleaf.engine.pages.content import PageContent
     from bayleaf.engine.progress import Progress
+    from bayleaf.engine.recommend.box.review import review
+    from bayleaf.engine.recommend.box.selection import Box
     from bayleaf.engine.recommend.evaluation.comparison import compare
     from bayleaf.engine.recommend.learning import learn
     from bayleaf.engine.recommend.model import Model, Recommendation, load_model
-    from bayleaf.engine.recommend.rules import Rules
+    from bayleaf.engine.recommend.rules import BoxRule, Rules
+    from bayleaf.engine.site.folder import export_site
+    from bayleaf.engine.site.report import report_box
     from bayleaf.engine.taxonomy.ad import Ad
     from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy, build_taxonomy, load_taxonomy
@@ -22,7 +27,10 @@ else:
             "Ad": "taxonomy.ad",
             "AdRule": "taxonomy.match.rules",
             "AdRules": "taxonomy.match.rules",
+            "Box": "recommend.box.selection",
+            "BoxRule": "recommend.rules",
             "Model": "recommend.model",
+            "PageContent": "pages.content",
             "Progress": "progress",
             "Recommendation": "recommend.model",
             "Rules": "recommend.rules",
@@ -30,9 +38,12 @@ else:
             "Visits": "visits",
             "build_taxonomy": "taxonomy.taxonomy",
             "compare": "recommend.evaluation.comparison",
+            "export_site": "site.folder",
             "learn": "recommend.learning",
             "load_model": "recommend.model",
             "load_taxonomy": "taxonomy.taxonomy",
+            "report_box": "site.report",
+            "review": "recommend.box.review",
         },
     )
 
@@ -42,7 +53,10 @@ __all__ = [
     "AdRules",
     "BayleafError",
     "BayleafWarning",
+    "Box",
+    "BoxRule",
     "Model",
+    "PageContent",
     "Progress",
     "Recommendation",
     "Rules",
@@ -50,7 +64,10 @@ __all__ = [
     "Visits",
     "build_taxonomy",
     "compare",
+    "export_site",
     "learn",
     "load_model",
     "load_taxonomy",
+    "report_box",
+    "review",
 ]

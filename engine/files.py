@@ -38,7 +38,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         try:
             with draft.open("xb") as file:
                 if target.exists():
-                    _take_on_access(draft, target)
+                    take_on_access(draft, target)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -47,7 +47,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
-def _take_on_access(draft: Path, target: Path) -> None:
+def take_on_access(draft: Path, target: Path) -> None:
     """The mode, and as much of the owner and group as this user may give."""
     if sys.platform != "win32":
         status = target.stat()
@@ -71,18 +71,25 @@ def check_output(output: StrPath, inputs: Iterable[StrPath | None] = ()) -> None
             raise UsageError(f"{output} is also an input. Choose another output file.")
 
 
-def stamp(path: StrPath) -> tuple[int, ...] | None:
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    modified: int  # in nanoseconds since 1970, as is the next
+    changed: int
+
+
+def stamp(path: StrPath) -> Stamp | None:
     """A value that changes whenever the file does."""
     try:
         status = Path(path).stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 class FileVersion(NamedTuple):
     path: Path
-    stamp: tuple[int, ...] | None
+    stamp: Stamp | None
 
     @classmethod
     def of(cls, path: StrPath) -> Self:

@@ -1,9 +1,9 @@
-"""The HTTP application: /recommend, /ads and /health."""
+"""The HTTP application: /recommend, /box, /ads and /health, and the files of the box."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import orjson
@@ -21,6 +21,7 @@ from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
 from bayleaf.engine.service.queries import MAX_BODY_BYTES, Parameters, decoded, from_json, from_query
+from bayleaf.engine.site.display import PIXEL, SCRIPT, Display, Holdout
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy, load_taxonomy
 
 POLL_SECONDS = 0.2
@@ -44,6 +45,7 @@ class Service:
     recommender: Live[AnswerCache]
     taxonomy: Live[Taxonomy] | None = None
     saved_pages: Mapping[str, PageContent] | None = None
+    holdout: Holdout = field(default_factory=Holdout)
 
     def application(self, origins: Sequence[str] = ()) -> Starlette:
         """Pages from `origins` may call it from a browser."""
@@ -51,8 +53,13 @@ class Service:
         return Starlette(
             routes=[
                 Route("/recommend", self.recommend),
+                Route("/box", self.box),
                 Route("/ads", self.ads, methods=["GET", "POST"]),
                 Route("/health", self.health),
+                Route("/box.js", _file(SCRIPT.read_bytes(), "text/javascript", "max-age=3600")),
+                Route("/event.gif", _file(PIXEL, "image/gif", "no-store")),
+                Route("/box.json", self.site),
+                Route("/visit.json", self.visit),
             ],
             middleware=[cors] if origins else [],
             exception_handlers=dict.fromkeys((HTTPException, BayleafError, ClientDisconnect), _refusal),
@@ -62,22 +69,41 @@ class Service:
     async def recommend(self, request: Request) -> Response:
         return json_response(self.recommender.current.answer(request.scope["query_string"]))
 
+    async def box(self, request: Request) -> Response:
+        return json_response(self.recommender.current.box_answer(request.scope["query_string"]))
+
+    async def site(self, request: Request) -> Response:
+        return json_response(orjson.dumps(self._display().for_site(self.holdout)))
+
+    async def visit(self, request: Request) -> Response:
+        pages = from_query(request.scope["query_string"], 1, "n").pages
+        return json_response(orjson.dumps(self._display().for_visit(pages)))
+
+    def _display(self) -> Display:
+        current, taxonomy = self.recommender.current, self.taxonomy.current if self.taxonomy else None
+        return Display(current.box, taxonomy, current.ad_rules, self.saved_pages)
+
     async def ads(self, request: Request) -> Response:
         if self.taxonomy is None:
             raise HTTPException(404, "This server has no ads: it was started without a taxonomy.")
         pages, n, _, text = await _ads_parameters(request)
         if bool(pages) == (text is not None):
             raise HTTPException(400, "Give either the viewed pages or a page's text.")
-        taxonomy, model = self.taxonomy.current, self.recommender.current.model
+        taxonomy, current = self.taxonomy.current, self.recommender.current
         if text is None:
-            match = taxonomy.match_visit(model, pages, n, self.saved_pages)
+            match = taxonomy.match_visit(current.model, pages, n, self.saved_pages, rules=current.ad_rules)
         else:
-            match = taxonomy.match(text, n)
+            match = taxonomy.match(text, n, rules=current.ad_rules)
         return json_response(orjson.dumps(match.to_json()))
 
     async def health(self, request: Request) -> Response:
         model = self.recommender.current.model
-        facts = {"learner": model.learner, "pages": len(model.pages), "visits": model.visit_count}
+        facts: dict[str, Any] = {
+            "learner": model.learner,
+            "pages": len(model.pages),
+            "visits": model.visit_count,
+        }
+        facts |= {"trained_at": self.recommender.written_at, "period": model.period}
         report: dict[str, Any] = {"status": "ok", "model": facts | _age(self.recommender), "taxonomy": None}
         if self.taxonomy:
             report["taxonomy"] = {"ads": len(self.taxonomy.current.ads)} | _age(self.taxonomy)
@@ -95,6 +121,13 @@ def json_response(body: bytes, status: int = 200) -> Response:
     response = Response(body, status, media_type="application/json")
     response.raw_headers.append((b"x-content-type-options", b"nosniff"))
     return response
+
+
+def _file(content: bytes, kind: str, caching: str) -> Callable[[Request], Awaitable[Response]]:
+    async def send(_: Request) -> Response:
+        return Response(content, headers={"cache-control": caching}, media_type=kind)
+
+    return send
 
 
 async def _watch(live: Live[Any]) -> None:

@@ -1,5 +1,6 @@
 """Runs the application under Uvicorn."""
 
+import asyncio
 import socket
 
 import uvicorn
@@ -10,12 +11,28 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.service.live import log
 
 MAX_HEAD_BYTES = 1 << 20
+IDLE_SECONDS = 15  # from one whole request head to the next; longer than a body may take
 
 
 class _BoundedProtocol(HttpToolsProtocol):
-    """Uvicorn's fast parser would gather a request line or headers without end."""
+    """Uvicorn's fast parser would gather a request's head without end, and wait for it for ever."""
 
     _unparsed = 0  # bytes since the last whole head or piece of body
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._active_at = self.loop.time()
+        self._watch = self.loop.call_later(IDLE_SECONDS, self._close_if_idle)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._watch.cancel()
+        super().connection_lost(exc)
+
+    def _close_if_idle(self) -> None:
+        if (left := self._active_at + IDLE_SECONDS - self.loop.time()) > 0:
+            self._watch = self.loop.call_later(left, self._close_if_idle)
+        else:
+            self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
         self._unparsed += len(data)
@@ -24,7 +41,7 @@ class _BoundedProtocol(HttpToolsProtocol):
             self.send_400_response("The request's headers are too long.")
 
     def on_headers_complete(self) -> None:
-        self._unparsed = 0
+        self._unparsed, self._active_at = 0, self.loop.time()
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:

@@ -5,8 +5,9 @@ import io
 import os
 import signal
 import sys
+import warnings
 
-from bayleaf.engine.errors import BayleafError, Cancelled, UsageError
+from bayleaf.engine.errors import BayleafError, BayleafWarning, Cancelled, UsageError
 
 INTERRUPTED = 130
 
@@ -40,11 +41,20 @@ def _run(arguments: list[str]) -> None:
     if arguments or "_BAYLEAF_COMPLETE" in os.environ:
         from bayleaf.tui.cli.commands import application
 
-        application(*arguments[:1])(prog_name="bayleaf")
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", BayleafWarning)
+            warnings.showwarning = _show_warning
+            application(*arguments[:1])(prog_name="bayleaf")
     else:
         from bayleaf.tui.process.starting import run_app
 
         run_app([])
+
+
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    from bayleaf.tui.cli.console import tell
+
+    tell(str(message))
 
 
 def _fail(message: str, status: int) -> None:

@@ -16,10 +16,12 @@ MODULES = {
     "inspect": "inspect",
     "train": "train",
     "recommend": "recommend",
+    "review": "review",
     "show": "show",
     "compare": "compare",
     "export": "export",
     "serve": "serve",
+    "report": "report",
     "ads": "ads",
 }
 

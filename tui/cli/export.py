@@ -2,14 +2,25 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import typer
 
+from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import check_output, replacing
-from bayleaf.engine.recommend.defaults import LIST_LENGTH, ExportFormat
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.tui.cli.console import chat, progress_bar
-from bayleaf.tui.cli.options import Count, ModelFile, Next, SettingsFile, open_model
+from bayleaf.tui.cli.options import (
+    AdsFile,
+    ControlChoice,
+    Count,
+    HoldoutShare,
+    ModelFile,
+    Next,
+    SavedPages,
+    SettingsFile,
+    open_model,
+)
 
 commands = typer.Typer()
 
@@ -18,23 +29,31 @@ commands = typer.Typer()
 def export(
     model_file: ModelFile,
     to: Annotated[
-        ExportFormat,
+        Literal["site", "json", "csv", "bif", "dot"],
         typer.Option(
-            case_sensitive=False, help="bif and dot hold the network; json and csv, each page's list."
+            case_sensitive=False,
+            help="site holds the box; json and csv, each page's list; bif and dot, the network.",
         ),
     ],
     output: Annotated[
         Path | None,
-        typer.Option("-o", "--output", metavar="FILE", readable=False, help="The file; else it is printed."),
+        typer.Option(
+            "-o", "--output", metavar="PATH", readable=False, help="The file or folder; else it is printed."
+        ),
     ] = None,
     n: Count = LIST_LENGTH,
     next: Next = False,
     settings: SettingsFile = None,
+    ads: AdsFile = None,
+    pages: SavedPages = None,
+    holdout: HoldoutShare = 0.0,
+    control: ControlChoice = "none",
 ) -> None:
-    """Write a model for other programs, or for a static site.
+    """Write the box for a web server, or a model for other programs.
 
     \b
     Example:
+      bayleaf export site.bayleaf --to site -o /var/www/html/bayleaf --ads ads.xml
       bayleaf export site.bayleaf --to json -o also-viewed.json
     """
     from bayleaf.datasets.outputs import check_replaceable
@@ -42,6 +61,13 @@ def export(
 
     if str(output) == "-":
         output = None
+    if to == "site":
+        if not output or next:
+            raise UsageError("--to site needs a folder, as in -o bayleaf, and takes no --next.")
+        _export_site(model_file, output, settings, ads, pages, n=n, holdout=holdout, control=control)
+        return
+    if ads or pages or holdout:
+        raise UsageError("--ads, --pages and --holdout go with --to site.")
     if output:
         check_output(output, [model_file, settings])
         check_replaceable(output, "export")
@@ -53,3 +79,30 @@ def export(
     with replacing(output) as file:
         file.write(data)
     chat(f"Saved {output}.")
+
+
+def _export_site(
+    model_file: Path,
+    folder: Path,
+    settings: Path | None,
+    ads: Path | None,
+    pages: Path | None,
+    **options: Any,
+) -> None:
+    from bayleaf.datasets.settings import read_settings
+    from bayleaf.engine.recommend.model import load_model
+    from bayleaf.engine.site.folder import export_site
+
+    chosen = read_settings(settings)
+    model = load_model(model_file).with_rules(chosen.rules)
+    with progress_bar() as progress:
+        if ads:
+            from bayleaf.datasets.content.saved_pages import read_saved_pages
+            from bayleaf.engine.taxonomy.taxonomy import load_taxonomy
+
+            saved = read_saved_pages(pages, progress) if pages else None
+            options |= {"ads": load_taxonomy(ads), "ad_rules": chosen.ads, "saved_pages": saved}
+        export_site(model, folder, **options, progress=progress)
+    slots = "<div data-bayleaf></div>" + ' <div data-bayleaf="ads"></div>' * bool(ads)
+    script = f'<script src="/{folder.resolve().name}/box.js" async></script>'
+    chat(f"Saved {folder}. Publish it, and put this in your pages:\n  {slots}\n  {script}")

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bayleaf.engine.site.defaults import Control
+
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
 
@@ -14,12 +16,28 @@ ModelFile = Annotated[
 SettingsFile = Annotated[
     Path | None,
     typer.Option(
-        "--settings", metavar="FILE", readable=False, help="A TOML file that blocks and pins pages."
+        "--settings", metavar="FILE", readable=False, help="A TOML file of rules for pages and ads."
     ),
 ]
 Count = Annotated[int, typer.Option("-n", min=1, metavar="N", help="How many pages to recommend.")]
 Next = Annotated[
     bool, typer.Option("--next", help="Take the pages as clicks in order, and predict the next one.")
+]
+AdsFile = Annotated[
+    Path | None, typer.Option("--ads", metavar="XML", readable=False, help="A taxonomy, to show ads from.")
+]
+SavedPages = Annotated[
+    Path | None,
+    typer.Option(
+        "--pages", metavar="FOLDER", readable=False, help="Your site's saved pages, for better ads."
+    ),
+]
+HoldoutShare = Annotated[
+    float,
+    typer.Option(metavar="SHARE", help="Keep the box from this share of visits, such as 0.2, for `report`."),
+]
+ControlChoice = Annotated[
+    Control, typer.Option(case_sensitive=False, help="What those visits get: nothing, or the popular pages.")
 ]
 Epsilon = Annotated[
     float,
@@ -42,9 +60,3 @@ def open_model(path: Path, settings: Path | None = None) -> "Model":
     from bayleaf.datasets.settings import read_settings
 
     return load_model(path).with_rules(read_settings(settings).rules)
-
-
-def spare_other_files(output: Path, kind: str, suffix: str) -> None:
-    from bayleaf.datasets.outputs import check_replaceable
-
-    check_replaceable(output, "taxonomy")

@@ -1,12 +1,11 @@
 """bayleaf serve"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bayleaf.engine.errors import UsageError
-from bayleaf.tui.cli.options import ModelFile, SettingsFile, open_model
+from bayleaf.tui.cli.options import AdsFile, ControlChoice, HoldoutShare, ModelFile, SavedPages, SettingsFile
 
 commands = typer.Typer()
 
@@ -14,14 +13,11 @@ commands = typer.Typer()
 @commands.command()
 def serve(
     model_file: ModelFile,
-    ads: Annotated[
-        Path | None, typer.Option(metavar="XML", readable=False, help="A taxonomy, to answer /ads.")
-    ] = None,
-    pages: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", readable=False, help="Your site's saved pages, for better ads."),
-    ] = None,
+    ads: AdsFile = None,
+    pages: SavedPages = None,
     settings: SettingsFile = None,
+    holdout: HoldoutShare = 0.0,
+    control: ControlChoice = "none",
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any free port.")] = 8000,
     cors: Annotated[
@@ -29,7 +25,7 @@ def serve(
         typer.Option(metavar="ORIGIN", help="Let pages from this origin, or * for any, call it. Repeatable."),
     ] = None,
 ) -> None:
-    """Answer /recommend, /ads and /health over HTTP.
+    """Serve the box, and answer /recommend, /box, /ads and /health over HTTP.
 
     A model, taxonomy or settings file that is replaced is picked up without a restart.
 
@@ -46,17 +42,25 @@ def serve(
     import logging
 
     from bayleaf.datasets.content.saved_pages import read_saved_pages
+    from bayleaf.datasets.settings import read_settings
+    from bayleaf.engine.recommend.model import load_model
     from bayleaf.engine.service.application import Service, live_taxonomy
     from bayleaf.engine.service.cache import AnswerCache
     from bayleaf.engine.service.live import Live, log
     from bayleaf.engine.service.server import listen, run
+    from bayleaf.engine.site.display import Holdout
+
+    def load() -> AnswerCache:
+        model, chosen = load_model(model_file), read_settings(settings)
+        return AnswerCache(model.with_rules(chosen.rules), chosen.ads)
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
     service = Service(
-        Live(lambda: AnswerCache(open_model(model_file, settings)), [model_file, settings]),
+        Live(load, [model_file, settings]),
         live_taxonomy(ads) if ads else None,
         read_saved_pages(pages) if pages else None,
+        Holdout(holdout, control),
     )
     with listen(host, port) as listener:
         run(service.application(origins), listener)

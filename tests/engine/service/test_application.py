@@ -1,16 +1,20 @@
+import asyncio
 import json
+import socket
 
 import pytest
+import uvicorn
 from starlette.testclient import TestClient
 
 from bayleaf.datasets import demo_ads, demo_visits
 from bayleaf.datasets.demo.ads import demo_pages
 from bayleaf.engine import build_taxonomy, learn, load_model
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.service import cache
+from bayleaf.engine.service import cache, live, server
 from bayleaf.engine.service.application import Service, live_taxonomy
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
+from bayleaf.engine.taxonomy.match.rules import AdRules
 from bayleaf.engine.visits import Visits
 
 
@@ -47,11 +51,65 @@ def test_the_json_is_that_of_the_commands(client, bayleaf, tmp_path):
     assert client.post("/ads", content="green tea").json() == printed
 
 
+def test_the_box_is_that_of_the_command(client, bayleaf, tmp_path):
+    printed = bayleaf(
+        "recommend", tmp_path / "site.bayleaf", "/coffee", "/teas/green", "--box", "--json"
+    ).json
+    assert client.get("/recommend?page=/coffee&page=/teas/green").json() != printed
+    assert client.get("/box?page=/coffee&page=/teas/green").json() == printed
+    links = client.get("/visit.json?page=/coffee&page=/teas/green").json()["links"]
+    assert [link["id"] for link in links] == [each["page"] for each in printed["recommendations"]] != []
+
+
+@pytest.mark.parametrize("route", ["recommend", "box", "ads", "visit.json"])
+def test_no_route_confirms_a_blocked_page(client, model, route):
+    assert "/cart" in model.pages
+    real, invented = (client.get(f"/{route}?page=/teas&page={page}").text for page in ("/cart", "/cart/x"))
+    assert real == invented.replace("/cart/x", "/cart")
+
+
+def test_the_settings_rules_for_ads_apply(model, taxonomy):
+    cached = AnswerCache(model, AdRules(block_ads="*"))
+    client = TestClient(Service(Live(lambda: cached, ["-"]), Live(lambda: taxonomy, ["-"])).application())
+    for target in ("/ads?text=green+tea", "/ads?page=/teas/green", "/visit.json?page=/teas/green"):
+        assert client.get(target).json()["ads"] == []
+
+
+def test_health_gives_the_training_date_and_period(client, model, tmp_path):
+    health = client.get("/health").json()["model"]
+    assert health["trained_at"] == pytest.approx((tmp_path / "site.bayleaf").stat().st_mtime, abs=1)
+    assert health["period"] == list(model.period)
+
+
+def test_a_load_that_failed_is_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(live, "FIRST_RETRY_SECONDS", 0)
+    divisors = iter([1, 0, 2])
+    loaded = Live(lambda: 1 / next(divisors), [tmp_path / "file"])
+    (tmp_path / "file").touch()
+    for expected in [(1, True), (0.5, False), (0.5, False)]:
+        loaded.refresh()
+        assert (loaded.current, loaded.stale) == expected
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET /health HTTP/1.1\r\nHost:"])
+async def test_idle_and_half_sent_connections_are_closed(service, monkeypatch, sent):
+    monkeypatch.setattr(server, "IDLE_SECONDS", 0.05)
+    config = uvicorn.Config(service.application(), http=server._BoundedProtocol, log_config=None)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        serving = asyncio.create_task((running := uvicorn.Server(config)).serve([listener]))
+        reader, writer = await asyncio.open_connection(*listener.getsockname())
+        writer.write(sent)
+        assert await asyncio.wait_for(reader.read(), 60) == b""
+        writer.close()
+        running.should_exit = True
+        await serving
+
+
 def test_ads_for_viewed_pages(client):
     ads = client.get("/ads?page=/coffee/grinders&page=/cart&n=3").json()["ads"]
     assert ["/coffee/" in ad["url"] for ad in ads] == [True] * 3
     assert client.post("/ads", json={"pages": ["/coffee/grinders", "/cart"], "n": 3}).json()["ads"] == ads
-    assert client.get("/ads?page=/cart&page=/football").json() == {"categories": [], "ads": []}
+    assert client.get("/ads?page=/cart&page=/football").json()["ads"] == []
 
 
 def test_predicted_and_saved_pages_count(taxonomy):
@@ -127,6 +185,6 @@ def test_a_damaged_or_missing_file_leaves_the_old_one_serving(service, client, t
 def test_remembered_answers_are_bounded(model, monkeypatch):
     monkeypatch.setattr(cache, "CACHE_BYTES", 10_000)
     recommender = AnswerCache(model)
-    for page in model.pages:
+    for page in recommender.model.public_pages:
         assert json.loads(recommender.answer(f"page={page}".encode()))["evidence"] == [page]
         assert sum(map(len, recommender._answers.values())) < 12_000

@@ -1,6 +1,7 @@
 """train, recommend, show, export and compare."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -24,7 +25,8 @@ def model(bayleaf, log, tmp_path):
 def test_recommend_prints_what_python_gives(bayleaf, model):
     answer = bayleaf("recommend", model, "/teas", "/nowhere", "-n", 3, "--json").json
     assert (answer["evidence"], answer["unknown"]) == (["/teas"], ["/nowhere"])
-    assert answer["recommendations"] == [each._asdict() for each in load_model(model).recommend(["/teas"], 3)]
+    expected = [each._asdict() for each in load_model(model).recommend(["/teas"], 3)]
+    assert answer["recommendations"] == json.loads(json.dumps(expected))
     plain = bayleaf("recommend", model, "/nowhere")
     assert "most popular" in plain.out
     assert "/nowhere" in plain.err
@@ -45,6 +47,29 @@ def test_settings_apply_to_recommend_and_export(bayleaf, model, tmp_path):
         == "/shipping"
     )
     assert bayleaf("export", model, "--to", "json", *settings).json["/teas"][0]["page"] == "/shipping"
+
+
+def test_the_box_from_content_alone_to_a_folder(bayleaf, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        "page,title,date",
+        "/1,Brew green tea,2025-03-18",
+        "/2,Store green tea,",
+        "/3,Knives,",
+        "/4,Pans,",
+    ]
+    Path("pages.csv").write_text("\n".join(rows))
+    Path("rules.toml").write_text('[[recommend.box]]\npages = "/3"\npin = "/4"')
+    assert bayleaf("train", "--content", "pages.csv", "-o", "m").status == 0
+    [row] = bayleaf("recommend", "m", "/2", "--box").out.splitlines()[1:]
+    assert all(part in row for part in ("/1", "Brew green tea", "2025-03-18", "content", "shares"))
+    review = bayleaf("review", "m", "--settings", "rules.toml", "--json").json
+    boxes = {each["page"]: [link["page"] for link in each["recommendations"]] for each in review["pages"]}
+    assert list(boxes.items()) == [("/3", ["/4"]), ("/4", []), ("/1", ["/2"]), ("/2", ["/1"])]
+    assert "! Nobody has viewed it yet" in bayleaf("review", "m", "--limit", 1).out
+    assert bayleaf("export", "m", "--to", "site").status == 2
+    assert bayleaf("export", "m", "--to", "site", "-o", "box", "--holdout", 0.2).status == 0
+    assert json.loads(Path("box/box.json").read_text())["holdout"] == 0.2
 
 
 def test_show_draws_every_page_and_can_start_from_one(bayleaf, model):
@@ -87,7 +112,11 @@ def test_failures_name_their_cause_and_spare_the_files(bayleaf, model, log):
     for command, status, cause in [
         (["train", "absent.log", "-o", model], 1, "absent.log"),
         (["train", log, "-o", model / "inside"], 1, "no folder"),
-        (["train", log, "-o", model, "--min-visitors", 99], 1, "--min-visitors"),
+        (
+            ["train", log.with_name("visitor-per-line.txt"), "-o", model, "--min-visitors", 99],
+            1,
+            "--min-visitors",
+        ),
         (["train", log, model, "-o", model], 2, "also an input"),
         (["export", model, "--to", "dot", "-o", model], 2, "also an input"),
         (["train", log, "-o", other], 2, "not a model"),

@@ -1,0 +1,107 @@
+"""What box.js is given to show, whether it comes from files or from the server."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+from bayleaf.engine.errors import UsageError, check_choice
+from bayleaf.engine.pages.addresses import split_host
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.recommend.box.selection import Box
+from bayleaf.engine.recommend.box.structure import is_address
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.recommend.model import Recommendation
+from bayleaf.engine.site.defaults import CONTROLS
+from bayleaf.engine.site.keys import naming_rule
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.match.rules import AdRules
+
+if TYPE_CHECKING:
+    from bayleaf.engine.taxonomy.taxonomy import Taxonomy
+
+SCRIPT = Path(__file__).with_name("box.js")
+PIXEL = bytes.fromhex(
+    "47494638396101000100800000000000ffffff21f90401000000002c00000000010001000002024401003b"
+)
+ADS_SHOWN = 3
+SPARE_LINKS = 4  # to take the places of pages that the visit has seen
+_TEXT_LENGTH = 200
+_WEB_ADDRESS = re.compile(r"https?://|/", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """The share of visits that get no links, or the popular pages, to measure the box against."""
+
+    share: float = 0.0
+    control: str = "none"
+
+    def __post_init__(self) -> None:
+        check_choice("control", self.control, CONTROLS)
+        if not 0 <= self.share < 1:
+            raise UsageError("`holdout=` is a share of the visits, from 0 to below 1, such as 0.2.")
+
+
+@dataclass(frozen=True)
+class Display:
+    box: Box
+    taxonomy: "Taxonomy | None" = None
+    ad_rules: AdRules | None = None
+    saved_pages: Mapping[str, PageContent] | None = None
+    n: int = LIST_LENGTH
+
+    def for_site(self, holdout: Holdout) -> dict[str, Any]:
+        """The content of box.json."""
+        popular = self.box.popular(self.n + SPARE_LINKS) if holdout.control == "popular" else []
+        trial = {"holdout": holdout.share, "control": holdout.control, "popular": _links(popular)}
+        return {"bayleaf": 1, "count": self.n, **trial, **naming_rule(self.box.model)}
+
+    def for_visit(self, viewed: Sequence[str], spare: int = 0) -> dict[str, Any]:
+        """`page` is only ever a public page's name, since it goes into the log."""
+        model, here = self.box.model, viewed[-1] if viewed else ""
+        known = model.number(here) is not None and not model.hides(here)
+        links = _links(self.box.recommend(viewed, self.n + spare))
+        shown = {"page": model.name(here) if known else "", "links": links}
+        if not self.taxonomy or not viewed:
+            return shown
+        match = self.taxonomy.match_visit(model, viewed, ADS_SHOWN, self.saved_pages, rules=self.ad_rules)
+        return shown | {"ads": [_ad(each.ad) for each in match.ads if _WEB_ADDRESS.match(each.ad.url)]}
+
+
+def _links(recommendations: Sequence[Recommendation]) -> list[dict[str, str]]:
+    return [
+        _filled(
+            id=each.page,
+            url=quote(each.page, "/?&=#%:@!$'()*+,;~", errors="replace"),
+            title=(each.title or _label(each.page))[:_TEXT_LENGTH],
+            image=_image(each.image),
+            basis=each.basis,
+        )
+        for each in recommendations
+        if is_address(each.page)
+    ]
+
+
+def _ad(ad: Ad) -> dict[str, str]:
+    text = {"title": (ad.title or ad.text)[:_TEXT_LENGTH], "text": ad.text[:_TEXT_LENGTH] if ad.title else ""}
+    return _filled(
+        id=ad.id, url=ad.url, **text, image=_image(ad.image), price=ad.price, ends=ad.ends, basis="ad"
+    )
+
+
+def _image(address: str | None) -> str:
+    return address if address and _WEB_ADDRESS.match(address) else ""
+
+
+def _filled(**fields: str) -> dict[str, str]:
+    return {name: value.encode(errors="replace").decode() for name, value in fields.items() if value}
+
+
+def _label(page: str) -> str:
+    """For a page without a title: /teas/first-flush.html is 'First flush'."""
+    path = re.sub(r"(/index)?\.(x?html?|php|aspx?)$", "", split_host(page)[1]).rstrip("/")
+    words = re.sub(r"[-_+]+", " ", path.rpartition("/")[2]).strip()
+    return words[0].upper() + words[1:] if "?" not in page and re.search(r"[^\W\d]", words) else page
