@@ -91,7 +91,7 @@ class BayleafApp(BaseApp):
         """Only after the first screen, which a pane and the engine's imports would hold up."""
         with self.batch_update():
             await self.action_pane(self.pane_name)
-            if self._paths:
+            if self._paths or self.options.reading.get("content"):
                 self.files.open(self._paths)
             elif self._demo_wanted:
                 self.files.open_demo()

@@ -21,6 +21,8 @@ ABOUT: dict[str, str] = defaultdict(
         "paper": "Some of five pages are known: are the rest in the top 8?",
         "next-page": "A visit so far is known: is its next page in the top 8?",
         "all-but-one": "One page is hidden: how high does it rank?",
+        "box": "One page is known: is another of the visit in its top 8?",
+        "text": "Pages with like words, as in related-posts plug-ins",
         "graph": "Groups ads by their nearest neighbours; the default",
         "greedy": "The paper's rule: joins ads more alike than a threshold",
     },

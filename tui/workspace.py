@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bayleaf.engine import Ad, Model, Taxonomy, Visits
     from bayleaf.engine.pages.content import PageContent
     from bayleaf.engine.taxonomy.category import Category
+    from bayleaf.engine.taxonomy.match.rules import AdRules
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
 
@@ -68,13 +69,15 @@ class Origin:
     """The files that something was read from, and the options that they were read with."""
 
     paths: Sequence[Path]
-    options: Mapping[str, object] = field(default_factory=dict)
+    options: Mapping[str, Any] = field(default_factory=dict)
     demo: bool = False  # the paths are where `bayleaf demo` would write it
 
     @property
     def name(self) -> str:
         if self.demo:
             return "Demo site (synthetic)"
+        if not self.paths:
+            return "the content"
         first = self.paths[0].absolute().name
         return f"{first} and {len(self.paths) - 1:,} more" if self.paths[1:] else first
 
@@ -166,11 +169,16 @@ class Workspace:
         """The user's own files, which no save may replace."""
         files = [self.settings_file] if self.settings_file else []
         if self.visits and not self.is_demo:
-            titles = self.visits.source.options.get("titles")
-            files += map(Path, (*self.visits.facts["formats"], *([str(titles)] if titles else [])))
+            options = self.visits.source.options
+            named = [*self.visits.facts["formats"], options.get("titles"), *options.get("content", ())]
+            files += map(Path, filter(None, named))
         if self.taxonomy and not (self.taxonomy.source.demo or self.taxonomy.from_xml):
             files += self.taxonomy.source.paths
         return files
+
+    @property
+    def ad_rules(self) -> "AdRules | None":
+        return self.settings.ads if self.settings else None
 
     @property
     def is_demo(self) -> bool:

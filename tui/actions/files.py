@@ -68,7 +68,9 @@ class Files:
         def read() -> None:
             steps = partial(opening.open_files, kinds, replace(app.options, ads=ads), app.workspace)
             failed = partial(self._failed, paths, ads, kinds)
-            self._load(Origin(paths).name, steps, lambda: app.memory.remember(paths), failed)
+            self._load(
+                Origin(paths).name, steps, lambda: app.memory.remember(paths) if paths else None, failed
+            )
             if parts == {"taxonomy"} and app.pane_name not in ("Data", "Ads"):
                 app.call_later(app.action_pane, "Ads")
             elif parts == {"model"} and app.pane_name == "Ads":

@@ -15,6 +15,7 @@ from bayleaf.tui.workspace import Workspace
 class Subject(NamedTuple):
     name: str
     summary: PageContent | str
+    address: str = ""
 
     @classmethod
     def of_text(cls, text: str) -> "Subject":
@@ -43,7 +44,7 @@ def ask_for_page(app: BaseApp, then: Callable[[Subject], None]) -> None:
         return page, now.model.learned.titles.get(page, "") if now.model else saved[page].title
 
     def chosen(page: str) -> None:
-        app.jobs.start(JobKey.MATCH, lambda _: Subject(page, _summary(page, now)), then)
+        app.jobs.start(JobKey.MATCH, lambda _: Subject(page, _summary(page, now), page), then)
 
     index = now.model.index if now.model else Index(pages)
     app.ask(

@@ -29,7 +29,7 @@ Kinds = dict[str, list[Path]]
 def sort_by_kind(paths: Sequence[Path], ads: AdFormat) -> Kinds:
     from bayleaf.datasets.kinds import kind_of
 
-    kinds: Kinds = {}
+    kinds: Kinds = {} if paths else {"clicks": []}  # only the content that the command line names
     for path in paths:
         kinds.setdefault(kind_of(path, ads.columns, ads.encoding), []).append(path)
     for kind, most in {"model": 2, "taxonomy": 1, "settings": 1, "titles": 1}.items():
@@ -42,7 +42,7 @@ def sort_by_kind(paths: Sequence[Path], ads: AdFormat) -> Kinds:
 
 def replaced_by(kinds: Kinds) -> set[str]:
     """The parts of the workspace that opening these replaces."""
-    opened = {"model"} if kinds.keys() & {"clicks", "model", "titles"} else set()
+    opened = {"model"} if kinds.keys() & {"clicks", "model", "titles", "content"} else set()
     return opened | ({"taxonomy"} if kinds.keys() & {"ads", "taxonomy"} else set())
 
 
@@ -77,8 +77,12 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
         changes |= {"saved_pages": preparing.saved_pages_in(kinds["pages"], progress), "pages_folder": folder}
     if "model" in replaced_by(kinds):
         reading = {"settings": changes.get("settings_file", now.settings_file), **options.reading}
-        if titles := kinds.get("titles", [changes.get("pages_folder")])[0]:
+        # With ads, saved pages may be the advertisers' own, so they only give titles.
+        folder, with_ads = changes.get("pages_folder"), "ads" in kinds
+        if titles := kinds.get("titles", [folder if with_ads else None])[0]:
             reading["titles"] = titles
+        if content := [*kinds.get("content", ()), *([folder] if folder and not with_ads else ())]:
+            reading["content"] = [*reading.get("content", ()), *map(str, content)]
         changes |= _models(kinds, Options(reading, options.learning), settings, now, progress)
         yield changes
         changes = {}
@@ -100,10 +104,10 @@ def _models(
     kinds: Kinds, options: Options, settings: "Settings | None", now: Workspace, progress: Progress
 ) -> Changes:
     changes: Changes = {"rival": None, "viewed": ()}
-    if "clicks" in kinds or "titles" in kinds:
-        if "clicks" not in kinds and (not now.visits or now.is_demo):
+    if kinds.keys() & {"clicks", "titles", "content"}:
+        paths = kinds.get("clicks", now.visits.source.paths if now.visits and not now.is_demo else [])
+        if not (paths or options.reading.get("content")):
             raise BayleafError(f"{kinds['titles'][0]} holds page titles. Open it together with your logs.")
-        paths = kinds.get("clicks") or (now.visits.source.paths if now.visits else [])
         changes["visits"] = _visits(Origin(paths, options.reading), settings, progress)
     if "model" not in kinds:
         return changes | {"model": _first_model(changes["visits"], options, settings, progress)}
@@ -120,6 +124,8 @@ def _first_model(
     visits: OpenVisits, options: Options, settings: "Settings | None", progress: Progress
 ) -> OpenModel:
     """The tree takes a moment where other learners may take minutes, so it stands in until they are done."""
+    if not len(visits.kept):
+        return preparing.learned_model(visits, options.learning, settings, progress)
     opened = preparing.learned_model(visits, {**options.learning, "learner": "mwst"}, settings, progress)
     return replace(opened, stands_in=options.learning.get("learner") != "mwst")
 
@@ -130,7 +136,7 @@ def _visits(source: Origin, settings: "Settings | None", progress: Progress) -> 
 
     options: dict[str, Any] = {name: value for name, value in source.options.items() if name != "settings"}
     if settings:
-        options["rule"] = settings.page_rule
+        options |= {"rule": settings.page_rule, "visitor_rule": settings.visitor_rule}
     return preparing.prepared_visits(
         source, read_clicks(source.paths, ReadOptions(**options), progress), settings
     )

@@ -18,10 +18,10 @@ from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.ad_list import AdList
-from bayleaf.tui.widgets.outline import Outline
+from bayleaf.tui.widgets.outline import OutlineView
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
-from bayleaf.tui.widgets.text import MUTED
+from bayleaf.tui.widgets.text import MUTED, line
 from bayleaf.tui.workspace import OpenTaxonomy, Workspace
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class AdsPane(Pane):
         super().__init__()
         self._curator = Curator(self.app)
         self._question: Subject | None = None  # while the list holds a match
-        self.home = self.outline = Outline((), self._subcategories, self._tree_cells, id="outline")
+        self.home = self.outline = OutlineView((), self._subcategories, self._tree_cells, id="outline")
         self.outline.add_class("-steered")
         self._tree_panel = Panel("", self.outline, id="tree")
         self._list = AdList()
@@ -114,7 +114,9 @@ class AdsPane(Pane):
 
     def commands(self) -> list[str]:
         if self._question:
-            return self.open_taxonomy.commands("match", self._question.text, n=MATCHED_ADS)
+            return self.open_taxonomy.commands(
+                "match", self._question.text, n=MATCHED_ADS, settings=self.workspace.settings_file
+            )
         return self.open_taxonomy.commands("show")
 
     def offers(self, action: str) -> bool:
@@ -245,7 +247,7 @@ class AdsPane(Pane):
         self._list.describe(self.taxonomy, chosen or self.taxonomy.category(self._category_id))
 
     def _match(self, question: Subject) -> None:
-        taxonomy = self.taxonomy
+        taxonomy, rules = self.taxonomy, self.workspace.ad_rules
 
         def show(match: "Match") -> None:
             self.action_browse()
@@ -253,10 +255,13 @@ class AdsPane(Pane):
             if self.display:
                 self.screen.set_focus(self.found)
             best = " › ".join(match.categories[0].path) if match.categories else "no category suits it"
-            self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", best, match.ads)
+            self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", best, match)
 
         self.app.jobs.start(
-            JobKey.MATCH, lambda _: taxonomy.match(question.summary, MATCHED_ADS), show, label="Matching"
+            JobKey.MATCH,
+            lambda _: taxonomy.match(question.summary, MATCHED_ADS, rules=rules, address=question.address),
+            show,
+            label="Matching",
         )
 
     def _reveal(self, item: Ad | Category) -> None:
@@ -268,4 +273,5 @@ class AdsPane(Pane):
 
     def _tree_cells(self, id: str, _: str | None) -> list[Cell]:
         category = self.taxonomy.categories[id]
-        return [category.label, (f"{category.size:,}", MUTED)]
+        label = line(category.label, (" (proposal)" * self.taxonomy.is_proposal(category), MUTED))
+        return [label, (f"{category.size:,}", MUTED)]

@@ -27,7 +27,7 @@ Choice = str | list[str]  # the key of an action, or files opened before
 class DataPane(Pane):
     HELP = (
         "Open access logs (plain, compressed or a whole folder), tables of page views, lists of visits, "
-        "a model, ads, a taxonomy, page titles, saved pages or a settings file. The kind is recognised.\n\n"
+        "content, a model, ads, a taxonomy, titles, saved pages or settings. The kind is recognised.\n\n"
         "Visits are learned from at once, and ads are grouped at once, so the other panes are then ready."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -160,7 +160,11 @@ def _about_visits(visits: OpenVisits, with_examples: bool) -> Iterator[Part]:
     sizes = {"visit": facts["visits"], "visitor": facts["visitors"], "page": len(facts["pages"])}
     order = "" if facts["ordered"] else ", no click order"
     yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
+    if visits.kept.content:
+        yield f"The content of {counted(len(visits.kept.content), 'page')}"
     yield from _account(facts, with_examples)
+    if withheld := sum(facts["withheld"].values()):
+        yield line(("Not published: ", MUTED), counted(withheld, "address", "addresses"))
     for warning in facts["warnings"]:
         yield line(("Note ", MARKED), for_app(warning))
     for key, heading in {"blocked": "Never recommended", "gone": "No longer served"}.items():
@@ -184,7 +188,7 @@ def _about_model(opened: OpenModel, visits: OpenVisits | None) -> Iterator[Part]
     sizes = f"{counted(len(model.pages), 'page')}, {counted(opened.arc_count, 'arc')}"
     yield f"{sizes}, from {counted(model.visit_count, 'synthetic visit' if model.synthetic else 'visit')}"
     learned_from_all = visits and visits.source is opened.source and "pages" not in opened.options
-    if visits and learned_from_all and (rare := len(visits.facts["pages"]) - len(model.pages)):
+    if visits and learned_from_all and (rare := len(visits.facts["pages"].keys() - set(model.pages))):
         floor = opened.options.get("min_visitors", MIN_VISITORS)
         yield (f"Left out: {counted(rare, 'page')} that fewer than {floor} visitors saw.", MUTED)
     yield from ((for_app(note), MUTED) for note in model.notes)

@@ -16,7 +16,7 @@ from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import MAX_HITS
 from bayleaf.tui.widgets.fields import SearchField
-from bayleaf.tui.widgets.outline import Outline
+from bayleaf.tui.widgets.outline import OutlineView
 from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
@@ -64,7 +64,7 @@ class NetworkPane(Pane):
         self._page = 0  # in the side panels
         self._parents: list[int] = []
         columns = ListColumn("Page"), ARC, ListColumn(width=12, needs=80), ListColumn("Chance", 7, right=True)
-        self.home = self.outline = Outline(columns, self._pages_below, self._tree_cells, id="outline")
+        self.home = self.outline = OutlineView(columns, self._pages_below, self._tree_cells, id="outline")
         self._search = SearchField(self.outline, "/ to find a page", self._step_through_hits)
         self._tree_panel = Panel("Network", self._search, self.outline, id="tree")
         self.relatives = RowList((ListColumn(width=2), ListColumn("Relatives"), ARC), self._relative_cells)

@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -25,6 +26,7 @@ def run(app: BayleafApp) -> int:
     for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: app.call_later(app.exit, None, 128 + number))
     threading.Thread(target=_watch_terminal, args=(app,), daemon=True).start()
+    warnings.showwarning = lambda message, *_, **__: app.notify(str(message), severity="warning")
     app.run()
     status = app.return_code or 0
     if not _wind_up(app):

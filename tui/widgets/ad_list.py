@@ -16,7 +16,7 @@ from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
-    from bayleaf.engine.taxonomy.match.matcher import AdMatch
+    from bayleaf.engine.taxonomy.match.matcher import AdMatch, Match
 
 
 class AdList(Vertical):
@@ -31,9 +31,10 @@ class AdList(Vertical):
         self._matches: dict[str, AdMatch] = {}
 
     def show(
-        self, items: Sequence[Ad | Category], title: str, note: str, matches: Sequence["AdMatch"] = ()
+        self, items: Sequence[Ad | Category], title: str, note: str, match: "Match | None" = None
     ) -> None:
-        self._matches = {match.ad.id: match for match in matches}
+        self._matches = {each.ad.id: each for each in match.ads} if match else {}
+        self.rows.empty = (match and match.reason) or "No ads."
         self._list_panel.label(title, note)
         self.rows.show(items)
 

@@ -25,6 +25,7 @@ def about_ad(taxonomy: "Taxonomy", ad: "Ad", matched: tuple[str, ...] = ()) -> C
     placed = " (placed by hand)" if ad.id in taxonomy.placed else ""
     facts = {
         "Matches": ", ".join(matched),
+        "Price": ad.price,
         "Keywords": ", ".join(ad.keywords),
         "From its landing page": ", ".join(taxonomy.keywords(ad.id)),
         "In": trail_of(taxonomy, taxonomy.category_of(ad.id)) + placed,

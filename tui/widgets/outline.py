@@ -29,7 +29,7 @@ class Branch(Generic[Key]):
 Node = tuple[Key, Branch[Key]]
 
 
-class Outline(RowList[Node[Key]]):
+class OutlineView(RowList[Node[Key]]):
     """`children(key, parent)` lists a node's children; `cells(key, parent)` starts with its label."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

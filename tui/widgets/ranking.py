@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
-from bayleaf.engine.text import counted
 from bayleaf.tui.widgets.pages import keeping_end, page_label
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
@@ -49,12 +48,15 @@ class Ranking(Panel):
             lambda width: bar(each.probability / longest, width),
             percent(each.probability),
             (f"{each.lift:.{1 if each.lift < 100 else 0}f}×" if each.lift < 1e4 else ">9999×", MUTED),
-            lambda width: line(" ", keeping_end(each.because or each.reason, width - 1, MUTED)),
+            lambda width: line(
+                " ", keeping_end((self.rows.shows_detail and each.because) or each.reason, width - 1, MUTED)
+            ),
         ]
 
     def _detail(self, each: "Recommendation") -> list[Cell]:
-        support = f" seen in {counted(each.support, 'visit')}" if each.support else ""
-        return ["", "", (each.title or "", MUTED), "", "", "", (support, MUTED)]
+        about = " · ".join(filter(None, (each.title, each.date, each.image)))
+        facts = each.reason.removeprefix(each.because or each.reason).strip(" ()")
+        return ["", "", (about, MUTED), "", "", "", (f" {each.basis}: {facts}" if facts else "", MUTED)]
 
     def _change(self, page: str) -> tuple[str, str]:
         if page not in self._earlier:

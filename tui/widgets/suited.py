@@ -33,7 +33,7 @@ class SuitedAds(Panel):
         taxonomy, model = now.taxonomy.tree, now.model.learned
 
         def match(_: object) -> "Match":
-            return taxonomy.match_visit(model, now.viewed, LIST_LENGTH, now.saved_pages)
+            return taxonomy.match_visit(model, now.viewed, LIST_LENGTH, now.saved_pages, rules=now.ad_rules)
 
         if not self.rows.items:  # the first match builds an index
             self.rows.empty = "Matching…"
@@ -41,7 +41,7 @@ class SuitedAds(Panel):
         jobs.start(JobKey.VISIT_ADS, match, self._take)
 
     def _take(self, match: "Match") -> None:
-        self.rows.empty = "No ad suits these pages."
+        self.rows.empty = match.reason or "No ad suits these pages."
         self.rows.show(match.ads)
         self.label(note="".join(match.categories[0].path[-1:]) if match.categories else "")
 

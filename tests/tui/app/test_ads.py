@@ -138,3 +138,15 @@ async def test_columns_and_encoding_may_come_from_the_command_line(using):
     Path("cz.csv").write_text(CZECH, "cp1250")
     async with using("cz.csv", options=Options(ads=AdFormat("cp1250", {"title": ["Nadpis"]}))) as user:
         assert sorted(listed(user)) == ["Černá káva", "Žlutý čaj"]
+
+
+async def test_the_settings_rules_for_ads_apply(using, shop):
+    Path("rules.toml").write_text('[ads]\nblock_words = ["Assam"]\nsensitive_words = ["recall"]')
+    async with using("rules.toml", on=shop) as user:
+        await user.press("5", "p", *"black tea", "enter")
+        assert "Ceylon black tea" in listed(user)
+        assert "Assam black tea" not in listed(user)
+        assert user.app.pane.commands()[-1].endswith("--settings rules.toml")
+        await user.press("p", *"tea recall", "enter")
+        assert listed(user) == []
+        assert "recall" in user.app.pane.found.empty

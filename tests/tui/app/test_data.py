@@ -107,3 +107,26 @@ async def test_advice_is_worded_for_the_app(using):
         assert "--min-visitors" in user.screen
         assert "min_visitors=" not in user.screen
     assert for_app("Lower `pages=`.") == "Lower the pages (n in Compare)."
+
+
+@pytest.mark.parametrize("as_option", [False, True])
+async def test_content_opens_alone_and_joins_visits(using, as_option):
+    rows = [
+        "page,title,text,date",
+        "/1,Brew,Green tea,",
+        "/2,Store,Green tea leaves,2025-03-18",
+        "/3,Hone,Knives,",
+    ]
+    Path("pages.csv").write_text("\n".join(rows))
+    Path("visits.txt").write_text("/1 /4\n" * 3)
+    files, reading = ([], {"content": ["pages.csv"]}) if as_option else (["pages.csv"], {})
+    async with using(*files, options=Options(reading), size=(200, 50)) as user:
+        await user.press("space")
+        assert "Store · 2025-03-18" in user.screen
+        assert "content: shares" in user.screen
+        assert user.app.pane.commands()[0] == "bayleaf train --content pages.csv -o site.bayleaf"
+        await user.press("1", "o", *"visits", "enter")
+        if not as_option:
+            await user.press("o", *"pages", "enter")
+        assert sorted(user.workspace.model.learned.pages) == ["/1", "/2", "/3", "/4"]
+        assert "The content of 3 pages" in user.screen
