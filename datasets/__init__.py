@@ -6,6 +6,7 @@ from bayleaf.engine.lazy import lazy_exports
 
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import read_ads
+    from bayleaf.datasets.box_events import read_box_events
     from bayleaf.datasets.categories import read_categories
     from bayleaf.datasets.clicks.reading import read_visits
     from bayleaf.datasets.content.reading import read_content
@@ -20,6 +21,7 @@ else:
             "demo_ads": "demo.ads",
             "demo_visits": "demo.visits",
             "read_ads": "ads.reading",
+            "read_box_events": "box_events",
             "read_categories": "categories",
             "read_content": "content.reading",
             "read_examples": "examples",
@@ -32,6 +34,7 @@ __all__ = [
     "demo_ads",
     "demo_visits",
     "read_ads",
+    "read_box_events",
     "read_categories",
     "read_content",
     "read_examples",
