@@ -18,8 +18,8 @@ NamedColumns = Annotated[
     typer.Option(
         "--column",
         metavar="FIELD=NAME",
-        help="The column that holds id, title, text, url, keywords, landing_text, status or category. "
-        "Repeatable.",
+        help="The column that holds id, title, text, url, keywords, landing_text, status, category, "
+        "image, price, starts, ends or product. Repeatable.",
     ),
 ]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="Such as cp1250, if the guess is wrong.")]
