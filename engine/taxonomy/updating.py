@@ -87,8 +87,8 @@ def update_taxonomy(
 
         update_filed(draft, old, stored, pages, categories, examples, progress)
     else:
-        if newcomers := [ad for ad in stored if ad.id not in staying]:
-            place(newcomers, draft.landing_keywords, old, draft, analyse, progress)
+        newcomers = [ad for ad in stored if ad.id not in staying]
+        place(newcomers, draft.landing_keywords, old, draft, analyse, progress)
         if examples is not None:
             draft.placed |= apply_examples(draft, example_homes(draft, examples, new), new)
     draft.root.prune(old.protected)

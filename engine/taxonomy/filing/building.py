@@ -107,4 +107,7 @@ def _file(
     filer.fill_tree()
     tree.root.prune(tree.protected)
     name_tree(tree.root, grouping, progress)
+    tree.root.prune(tree.protected)  # naming may leave a level needless
+    for top in tree.root.children:
+        top.proposed |= not (top.id or top.given or top.is_bin)
     return grouping

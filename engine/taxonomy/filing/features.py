@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import embed
@@ -25,7 +26,10 @@ from bayleaf.engine.language.topics import unit
 from bayleaf.engine.language.words import FAMILY
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.builder import Grouping
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Labels
+from bayleaf.engine.taxonomy.filing.subjects import subjects_of_ads, subjects_of_names
 
 _ABOVE = 0.5  # how much a level of a path counts, against the level below it
 _SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
@@ -45,6 +49,8 @@ class Features:
         self._vectors, self._model, self._progress = grouping.vectors, grouping.semantic, progress
         self.words = self._vectors.weighted(np.sqrt(self._vectors.idf) * grouping.topicality)
         self.meanings = _with_embeddings(self._meanings(self.words, self._vectors.names), grouping.embeddings)
+        self._subjects, self._languages = subjects_of_ads(grouping.subjects), grouping.languages
+        self.clear = named_subjects(grouping.vectors.mentions) != UNKNOWN  # the ad says what it offers
         self._usual = self.meanings.sum(axis=0) / (len(self.meanings) + _NEUTRAL)
 
     def _meanings(self, words: Matrix, spellings: Sequence[str]) -> Floats:
@@ -61,7 +67,9 @@ class Features:
 
     def ads(self, rows: Ints) -> Points:
         """To compare with names."""
-        return Points(self.words[rows], self.meanings[rows], np.ones(len(rows), int))
+        return Points(
+            _beside(self.words[rows], self._subjects[rows]), self.meanings[rows], np.ones(len(rows), int)
+        )
 
     def contrasted(self, rows: Ints) -> Points:
         """To compare with each other: unit vectors, without the meaning that all share."""
@@ -89,8 +97,9 @@ class Features:
             alone, whole = np.split(unit(embed(texts, self._model, self._progress)), 2)
             meanings = _with_embeddings(meanings, alone + whole)
         shared = unit_rows(summing @ words)[:, : self.words.shape[1]]
+        subjects = subjects_of_names(list(labels), summing, self._languages)
         say = _SAME_WORDS + 1 - (meanings**2).sum(axis=1)
-        return Points(scale_rows(shared, say), meanings, np.ones(len(paths), int))
+        return Points(_beside(scale_rows(shared, say), subjects), meanings, np.ones(len(paths), int))
 
     def _label_words(self, labels: Sequence[str]) -> tuple[Matrix, list[str]]:
         """The ads' columns, and then one for each word that no ad has; and the spelling of each."""
@@ -109,6 +118,10 @@ class Features:
         weights[: len(vectors.idf)] = np.sqrt(vectors.idf)
         counts = tally(rows, columns, (len(labels), len(spellings)))
         return unit_rows(scale_columns(counts, weights)), spellings
+
+
+def _beside(words: Matrix, subjects: Matrix) -> Matrix:
+    return csr_array(hstack([words, subjects], "csr"))
 
 
 def _with_embeddings(meanings: Floats, embeddings: Floats | None) -> Floats:

@@ -147,7 +147,7 @@ class Filer:
             category.ads += [self._ads[row] for row in rows[~loose]]
             self._default.divide(category, rows[loose])
         for rows in self._proposals:
-            tree.root.children.append(Category(proposed=True))
+            tree.root.children.append(Category())
             self._default.divide(tree.root.children[-1], rows)
             unfiled[rows] = False
         for row in np.flatnonzero(unfiled).tolist():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import block_diag, csr_array, vstack
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.neighbours import Points
 from bayleaf.engine.language.sparse import (
     TINY,
@@ -26,11 +26,9 @@ from bayleaf.engine.taxonomy.filing.features import Features
 
 _CANDIDATES = 12  # categories that an ad keeps votes for
 _SHARPNESS = 25  # a name that is closer by 0.1 gets e^2.5 times the vote
-_NO_NAME, _CHANCE = (
-    0.15,
-    0.035,
-)  # the similarity of "none of these", and its rise as names get e times as many
-_FAINT, _FAIR = 0.5, 0.3  # a share of the similarity of a name's typical ad, and one that is never faint
+_NO_NAME = 0.16  # the similarity of "none of these",
+_CHANCE = 0.035  # and its rise as the names get e times as many
+_FAINT, _FAIR = 0.6, 0.55  # a share of the similarity of a name's typical ad, and one that is never faint
 _RIDGE = 0.15
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
@@ -58,19 +56,20 @@ def by_name(features: Features, names: Points, progress: Progress) -> Matrix:
         blocks.append(_above(scores, np.maximum(scores.max(axis=1) - 4 / _SHARPNESS, 0.05)))
     close = csr_array(vstack(blocks))
     odds = with_values(close, np.exp(_SHARPNESS * close.data))
-    return scale_rows(odds, 1 / (np.exp(_SHARPNESS * _too_far(close)) + odds.sum(axis=1)))
+    return scale_rows(odds, 1 / (np.exp(_SHARPNESS * _too_far(close, features.clear)) + odds.sum(axis=1)))
 
 
-def _too_far(close: Matrix) -> Floats:
+def _too_far(close: Matrix, clear: Flags) -> Floats:
     """For each ad, the similarity that "none of these" has.
 
     Among many names, one is close by chance. And a name that some ads fit very well is a poor home for
-    those that fit it faintly.
+    those that fit it faintly, unless they are too unclear to fit any.
     """
     best, names = largest(close, 1).tocoo(), close.shape[1]
     typical = sums(best.col, best.data**3, names) / np.maximum(sums(best.col, best.data**2, names), TINY)
     bars = np.full(close.shape[0], _NO_NAME + _CHANCE * np.log(max(names / 30, 1)))
-    bars[best.row] = np.maximum(bars[best.row], np.minimum(_FAINT * typical[best.col], _FAIR))
+    faint = np.minimum(_FAINT * typical[best.col], _FAIR) * clear[best.row]
+    bars[best.row] = np.maximum(bars[best.row], faint)
     return bars
 
 
