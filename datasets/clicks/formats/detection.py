@@ -123,7 +123,8 @@ def _text_log(lines: list[bytes], options: ReadOptions) -> Template | None:
         sample = b"\n".join([*lines, b""])
         pasted = Template.pasted(options.log_format, options, sample)
         return pasted if _requests(pasted.parse(sample)) else None
-    texts = [line.decode(errors="replace") for line in spread(lines, 200) if _HAS_ADDRESS.search(line)]
+    lines = [*filter(_HAS_ADDRESS.search, lines)]
+    texts = [line.decode(errors="replace") for line in spread(lines, 200) if len(line.split()) > 3]
     sample = "\n".join([*spread(texts, 20), ""]).encode()
     known = KNOWN_TEMPLATES | haproxy_templates(texts) | guess_template(texts) if texts else {}
     fits = {
@@ -135,12 +136,10 @@ def _text_log(lines: list[bytes], options: ReadOptions) -> Template | None:
 
 def _requests(rows: Rows) -> int:
     """How many rows look right."""
-    right = np.ones(len(rows), bool)
+    if not len(rows):
+        return 0
+    texts = rows.texts(*TIMES)
+    right = np.isfinite(np.fmax(read_times(texts).utc, read_times(texts, "mdy").utc))
     for role, shape in {"status": rb"(\d{3})?$", "size": rb"[+\d-]*$", "request": rb"[A-Z]+ |$"}.items():
         right &= rows.column(role).array(re.compile(shape).match)
-    texts = rows.where(right, "").texts(*TIMES)
-    return (
-        int(np.isfinite(np.fmax(read_times(texts).utc, read_times(texts, "mdy").utc)).sum())
-        if right.any()
-        else 0
-    )
+    return int(right.sum())

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.json import ParseOptions, ReadOptions, read_json
 
-from bayleaf.datasets.clicks.columns import Rows
+from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat, only_batch
 from bayleaf.datasets.clicks.formats.fields import Fields, Record, arrow_type
 from bayleaf.datasets.clicks.reasons import OTHER_EVENT
@@ -70,7 +70,8 @@ def unwrap(data: bytes, key: str) -> tuple[Rows, bytes]:
     outer = Records(Fields({"line": [(key,)]}), [{}]).parse(data)
     empty, feed = from_bytes([b"", b"\n"])
     lines = pc.binary_join_element_wise(pc.replace_substring(outer.texts("line"), "\n", ""), empty, feed)
-    return outer, bytes(lines.buffers()[2] or b"")
+    text, spans = Cells.of(lines)
+    return outer, bytes(text)[: spans[-1, 1] if len(spans) else 0]
 
 
 def record_in(line: bytes) -> Record | None:

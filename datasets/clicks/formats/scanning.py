@@ -28,11 +28,9 @@ def scan(data: bytes, slots: Mapping[str, int], *layout: Any) -> Rows:
     _scanned += len(data)
     address = np.frombuffer(data, np.uint8).ctypes.data
     spans, states = (_scan if _scanned <= INTERPRETED_BYTES else _compiled())(data, address, *layout)
-    lines = np.flatnonzero(states == IS_RECORD)
-    left_out = {BLANK: np.flatnonzero(states == IS_BLANK), BROKEN: np.flatnonzero(states == IS_BROKEN)}
-    return Rows(
-        {role: Cells(data, spans[slot, : len(lines)]) for role, slot in slots.items()}, lines, left_out
-    )
+    blank, lines, broken = (np.flatnonzero(states == state) for state in (IS_BLANK, IS_RECORD, IS_BROKEN))
+    cells = {role: Cells(data, spans[slot, : len(lines)]) for role, slot in slots.items()}
+    return Rows(cells, lines, {BLANK: blank, BROKEN: broken})
 
 
 def _find(data: bytes, address: int, byte: int, start: int, end: int) -> int:
@@ -45,7 +43,7 @@ def _compiled() -> Any:
     """There, `_find` is the C library's memchr, which looks at many bytes at once."""
     from numba import extending, types
 
-    memchr = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
+    memchr: Any = types.ExternalFunction("memchr", types.intp(types.intp, types.intc, types.intp))
 
     def find(data, address, byte, start, end):  # type: ignore[no-untyped-def]
         found = memchr(address + start, byte, max(end - start, 0))
