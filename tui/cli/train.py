@@ -14,7 +14,7 @@ from bayleaf.engine.files import check_output
 from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER, MIN_VISITORS, Learner
-from bayleaf.engine.text import counted, duration
+from bayleaf.engine.text import counted, duration, printable
 from bayleaf.tui.cli.console import JsonOption, chat, progress_bar, show_json, tell
 from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
@@ -82,8 +82,8 @@ def train(
         return
     sizes = counted(len(model.pages), "page"), counted(model.visit_count, "visit")
     chat(f"Saved {output}: {learner}, {' from '.join(sizes)}, learned in {duration(spent)}.")
-    if changes:
-        chat(str(changes))
+    if changes and (changes.new_pages or changes.lost_pages or changes.visits_before != model.visit_count):
+        print(printable(f"{output} now has {' from '.join(sizes)}. {changes}"))
     for note in model.notes:
         tell(note)
 
