@@ -76,7 +76,7 @@ class Visits:
         """A data frame with a row per view. With times, a 30-minute pause ends a visit."""
         import pyarrow as pa
 
-        from bayleaf.engine.times import seconds_of
+        from bayleaf.engine.times import are_dates, seconds_of
 
         columns = [visitor, page]
         if time or "time" in frame.columns:
@@ -87,19 +87,19 @@ class Visits:
         owners, addresses = (table[name].combine_chunks().dictionary_encode() for name in (visitor, page))
         who, views = np.asarray(owners.indices), np.asarray(addresses.indices, np.int32)
         seconds = seconds_of(table[columns[2]], date_order) if len(columns) == 3 else np.zeros(len(who))
+        dated = len(columns) == 3 and are_dates(table[columns[2]])
         given = [str(address) for address in addresses.dictionary.to_pylist()]
         names = _on_their_hosts(given, PageRule())
         order = np.lexsort((seconds, who))
         order = order[np.array(list(map(bool, names)), bool)[views[order]]]
         who, views, seconds = who[order], views[order], seconds[order]
-        marks = np.array(list(map(query_marks, given)), np.int32)[views] | step_marks(who, seconds)
+        marks = np.array(list(map(query_marks, given)), np.int32)[views] | step_marks(who, seconds * dated)
         unknown = np.zeros(len(who), np.int32)
-        evidence = Evidence(
-            given, Requests(views, who, who, seconds, marks, unknown - 1, unknown), Requests.none()
-        )
-        verdict = judge(evidence.renamed([name or "/" for name in names]), PageRule())
+        viewed = Requests(views, who, who, seconds, marks, unknown - 1, unknown)
+        evidence = Evidence(given, viewed, Requests.none()).renamed([name or "/" for name in names])
+        verdict = judge(evidence, PageRule())
         warn(verdict.warnings)
-        return cls.from_verdict(verdict, timed=len(columns) == 3)
+        return cls.from_verdict(verdict, timed=dated)
 
     @classmethod
     def from_verdict(cls, verdict: Verdict, timed: bool = True, by_visitor: bool = False) -> Self:
@@ -108,9 +108,8 @@ class Visits:
         listed = verdict.published & (verdict.evidence.views_per_page > 0) | verdict.indexed
         if not (kept := listed[views.pages]).all():
             views = views.where(kept)
-        firsts = visit_starts(
-            views.visitors, views.times, VISIT_PAUSE_SECONDS if timed and not by_visitor else np.inf
-        )
+        pause = VISIT_PAUSE_SECONDS if timed and not by_visitor else np.inf
+        firsts = visit_starts(views.visitors, views.times, pause)
         people = views.people[firsts]
         return cls(
             names,

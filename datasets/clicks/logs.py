@@ -1,5 +1,6 @@
 """Reads logs and event tables into visits, and accounts for every line."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -28,6 +29,7 @@ from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits, visit_starts
 
 _AGENTS = 10  # in the report
+_MAIL = re.compile(r"[\w.+-]+@[\w.-]+")
 
 
 def read_logs(
@@ -71,6 +73,7 @@ def _traffic(
     method = SessionOptions(
         from_server=from_server,
         find_crawlers=from_server and not options.keep_bots,
+        timed=timed,
         referrers=sum(log.profile.referrers for log in logs) * 2 > len(logs),
         may_overlap=timed and len(logs) > 1,
     )
@@ -110,7 +113,7 @@ def _top_agents(agents: Ints, visitors: Ints, labels: Labels) -> dict[str, int]:
     """From each view's agent and visitor: the agents with the most visitors."""
     numbers, counts = np.unique(agents[visit_starts(visitors, np.zeros(len(visitors)))], return_counts=True)
     top = np.argsort(-counts, kind="stable")[:_AGENTS]
-    found = {labels.agents[numbers.item(each)][:200]: counts.item(each) for each in top}
+    found = {_MAIL.sub("...", labels.agents[numbers.item(each)][:200]): counts.item(each) for each in top}
     return {agent: count for agent, count in found.items() if len(agent) > 1}
 
 

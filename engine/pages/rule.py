@@ -67,9 +67,6 @@ class PageRule:
             return None
         return None if self.exclude and _matches(self.exclude, name, asked) else name or None
 
-    def is_public(self, path: str) -> bool:
-        return _matches(self.public, path)
-
     def is_always_page(self, path: str) -> bool:
         return _matches(self.always, path)
 
@@ -105,7 +102,7 @@ class PageRule:
         path = name.partition("?")[0]
         if self.version == 1:
             return "@" in path and "/@" not in path and bool(re.search(MAIL, path))
-        return holds_secret(name if "#" in name else path) and not self.is_public(name)
+        return holds_secret(name if "#" in name else path) and not _matches(self.public, name)
 
     @cached_property
     def _canonical(self) -> dict[str, str]:

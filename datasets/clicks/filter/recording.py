@@ -105,11 +105,12 @@ def _marks(block: ReadRows) -> Ints:
     of_person = senders.marks & shown.BOT == 0
     marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == targets.PAGE))
     referred, is_asset = rows.filled("referrer"), asked["kind"] == targets.ASSET
+    accepted = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == targets.PAGE))
     for mark, flags in {
         hits.ASSET | hits.BROWSES: is_asset,
         hits.BROWSES: referred | (asked["kind"] == targets.FILE),
         hits.READS_ROBOTS: asked["kind"] == targets.ROBOTS,
-        hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & (answers == shown.REDIRECTED),
+        hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & accepted,
     }.items():
         marks |= (flags & of_person) * np.int32(mark)
     # A search engine that renders a page also fetches what the page calls for.

@@ -138,7 +138,7 @@ def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
     page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
     if not page:
         return Address(kind or EXCLUDED, path[:200])
-    marks = query_marks(path) if page != path else 0
+    marks = query_marks(path, rule.keeps) if page != path else 0
     return Address(PAGE, page, fingerprint(page.encode(errors="surrogateescape")) >> 1, marks)
 
 

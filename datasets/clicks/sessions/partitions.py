@@ -22,6 +22,7 @@ _FOLLOWING_SECONDS = 10  # from a redirect to the page that it leads to
 class SessionOptions:
     from_server: bool  # requests with their times
     find_crawlers: bool
+    timed: bool  # with dates, and not just in order
     referrers: bool  # whether browsers show themselves in these logs
     may_overlap: bool  # whether one view may stand in two files
 
@@ -65,7 +66,7 @@ def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
     requests.marks[signs > 0] |= shown.CRAWLER
     return Partition(
         pages[1:],
-        _paced(requests.where(kept), method.from_server),
+        _paced(requests.where(kept), method),
         _answers(requests, ~is_view | (signs > 0)),
         hits["agent"][kept],
         hits["title"][kept],
@@ -116,10 +117,10 @@ def _mark_sequels(requests: Requests) -> None:
         marks[after[led & (marks[redirects] & SENT_FORM != 0)]] |= shown.AFTER_FORM
 
 
-def _paced(views: Requests, from_server: bool) -> Requests:
+def _paced(views: Requests, method: SessionOptions) -> Requests:
     """With the marks of their places in visits, and one network for each visitor: its user, if any."""
-    steps = step_marks(views.visitors, views.times)
-    if from_server:
+    steps = step_marks(views.visitors, views.times * method.timed)
+    if method.from_server:
         steps[(steps != 0) & (np.diff(views.times, prepend=0) <= shown.AT_ONCE_SECONDS)] |= shown.AT_ONCE
     best = np.zeros(views.visitors.max(initial=0) + 1, np.int64)
     np.maximum.at(best, views.visitors, views.having(shown.LOGGED_IN).astype(np.int64) << 32 | views.people)

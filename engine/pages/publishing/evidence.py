@@ -1,6 +1,6 @@
 """What the traffic shows of each page, as plain arrays that hold no visitor's address."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -128,6 +128,11 @@ class Evidence:
     def views_with(self, marks: int) -> Ints:
         return self.per_page(self.views.pages.compress(self.views.having(marks)))
 
+    def readers_of(self, pages: Flags) -> Flags:
+        """For each person, whether they viewed one of the pages."""
+        readers = self.readers
+        return np.bincount(readers.people, pages[readers.pages]) > 0
+
     def per_page(self, pages: Ints) -> Ints:
         return np.bincount(pages, minlength=len(self.pages))
 
@@ -181,8 +186,13 @@ class Evidence:
 
     @cached_property
     def _families(self) -> Ints:
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(family(page), len(numbers)) for page in self.pages], np.intp)
+        return groups(map(family, self.pages))
+
+
+def groups(keys: Iterable[object]) -> Ints:
+    """A number for each key, the same for equal keys."""
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.intp)
 
 
 def is_as_long(sizes: Floats, others: Floats | float, share: float = 0.002) -> Flags:
@@ -190,14 +200,18 @@ def is_as_long(sizes: Floats, others: Floats | float, share: float = 0.002) -> F
     return np.asarray(np.abs(sizes - others) <= np.maximum(32, share * sizes))
 
 
-def query_marks(address: str) -> int:
+def query_marks(address: str, is_kept: Callable[[str], bool] = lambda _: False) -> int:
     """What the parameters that naming drops show of a request."""
     path, mark, query = address.partition("?")
     if not mark:
         return 0
     sent = parameters.split_query(query.partition("#")[0])
-    kinds = [parameters.known_kind(each, path) for each in sent]
-    kept = [each.partition("=")[0] for each, kind in zip(sent, kinds, strict=True) if each and not kind]
+    keys = [each.partition("=")[0] for each in sent]
+    kinds = [
+        None if is_kept(key) else parameters.known_kind(each, path)
+        for key, each in zip(keys, sent, strict=True)
+    ]
+    kept = [key for key, kind in zip(keys, kinds, strict=True) if key and not kind]
     is_blank_form = kinds.count(parameters.BLANK) > len(kept) and not any(map(IDENTIFYING.fullmatch, kept))
     return (
         HAD_SECRET * (parameters.SECRET in kinds)

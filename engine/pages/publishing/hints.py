@@ -22,14 +22,11 @@ _FORM = r"""contact|kontakt|inquiry|form|order|booking|donat|newsletter|subscri|
     |お問い?合わ?せ"""
 _ADDING = r"add|remove|delete|del|update|toggle"
 
-ACCOUNT, ADMIN, SEARCH, ACTION, CONFIRMATION, PROBE = (
-    "account",
-    "admin",
-    "search",
-    "action",
-    "thanks",
-    "probe",
-)
+_SEARCHING = r"""(?:catalog|site-?)?search(?:[-_]?results?)?|find|suchen?|recherche|buscar?|ricerca|pesquisa
+    |zoeken|szukaj|poisk|検索"""
+
+ACCOUNT, ADMIN, SEARCH = "account", "admin", "search"  # the names of the patterns' groups, as are the next
+ACTION, CONFIRMATION, PROBE = "action", "thanks", "probe"
 _BY_PATH = re.compile(
     rf"""{_HOST}{_SECTION}/(?:
     (?P<action> (?:(?:cart|basket|wishlist|compare|favou?rites?|bookmarks?|warenkorb|panier)/(?:{_ADDING})
@@ -39,18 +36,18 @@ _BY_PATH = re.compile(
         | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
         | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta
         | mijn[-_]?account | マイページ){_AND_BELOW}
-      | (?:settings|preferences|inbox){_END} | my/. | sales/order
+      | (?:settings|preferences|inbox){_END} | sales/order
       | (?:order|invoice|receipt|booking|checkout)(?:/[a-z_-]+)*/[a-z-]{{0,4}}\d{{3}}
       | (?:order|invoice|receipt)(?:\.\w{{2,5}})?\?\w*(?:id|no|nr|number)=
       | (?:users?|members?|customers?|profile)/(?:[^/?]+/)?
         (?:settings|edit|orders|messages|password){_AND_BELOW})
-    | (?P<admin> (?:(?:wp-)?admin|administrator){_AND_BELOW})
-    | (?P<search> (?:(?:catalog|site-?)?search(?:[-_]?results?)?|suche|recherche|buscar|busca|zoeken|検索)
-        (?:\.\w{{2,5}})?(?:/?\?|/.))
+    | (?P<admin> (?:(?:wp-)?admin|adm|administrator|back-?office){_AND_BELOW})
+    | (?P<search> (?:{_SEARCHING})(?:\.\w{{2,5}})?(?:/?\?|/.))
     | (?P<thanks> (?:(?:{_FORM})[\w-]*[/_-])?
         (?:thank[-_]?you|thanks|danke|vielen-dank|merci|gracias|grazie|bedankt|confirmation){_END}
       | (?:{_FORM})[\w-]*[/_-](?:confirm(?:ed)?|complete[d]?|success|received|done|sent|finish){_END})
-    | (?P<probe> (?:[^?]*/)?(?:\.(?:env|git|svn|aws|ssh|ds_store|htpasswd)|eval-stdin|wp-config|phpinfo)\b
+    | (?P<probe> (?:[^?]*/)?
+        (?:\.(?:env|git|svn|aws|ssh|ds_store|htpasswd)|eval-stdin|wp-config|phpinfo)(?![\w-])
       | (?:phpmyadmin|actuator|vendor/phpunit){_AND_BELOW}))""",
     re.VERBOSE,
 )
@@ -65,10 +62,10 @@ _BY_QUERY = re.compile(
     re.VERBOSE,
 )
 _LOG_IN = re.compile(
-    r"(?:log|sign)[-_]?(?:in|on)(?![a-z])|/(?:auth|sso|anmeld|connexion|ログイン)", re.IGNORECASE
+    r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on)|auth|sso|anmeld\w+|connexion|ログイン)(?![a-z])"
 )
 _HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
-_TRANSLATED = re.compile(rf"{_HOST}{_LOCALE}(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=", re.IGNORECASE)
+_IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=([^&]*)", re.IGNORECASE)
 _FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
 _NUMBER = re.compile(r"\d+")
 
@@ -86,17 +83,29 @@ def is_home(page: str) -> bool:
 
 
 def is_log_in(page: str) -> bool:
-    return bool(_LOG_IN.search(page))
+    return bool(_LOG_IN.search(page.lower()))
 
 
-def is_translation(page: str) -> bool:
-    return bool(_TRANSLATED.match(page)) and not is_log_in(page)
+def is_translation(page: str, other: str) -> bool:
+    """Whether a redirect from the page to the other only chose a language."""
+    own, chosen = ((found := _IN_LANGUAGE.match(each)) and (found[1] or found[2]) for each in (page, other))
+    return bool(chosen) and chosen != own and is_home(page) == is_home(other) and not is_log_in(other)
 
 
 def family(page: str) -> str:
     """A name's shape. Pages of one shape, such as /blog/… or /share/(a token), are mostly of one sort."""
     found = _FOLDER.match(page)
-    folder = _NUMBER.sub("0", without_tokens(found[0])) if found else ""
+    folder = _shape(found[0]) if found else ""
     last = page.partition("?")[0].rstrip("/").rpartition("/")[2]
     form = "token" if has_token(page) else "code" if is_code(last) else "words"
     return " ".join([folder, form, *parameters_of(page)])
+
+
+def series(page: str) -> str:
+    """The name that /order/17 and /order/18 share."""
+    return _NUMBER.sub("0", page)
+
+
+@lru_cache(1024)
+def _shape(folder: str) -> str:
+    return series(without_tokens(folder))

@@ -4,56 +4,62 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.publishing import evidence as shown
-from bayleaf.engine.pages.publishing.evidence import SEVERAL, Evidence, is_as_long
+from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is_as_long
 
-_CHANCE = 0.01  # that a real page shows the same
+_CHANCE = 0.001  # that a real page shows the same
 _LEAST_PAUSES = 5  # between two views, to show that the log's times can tell a reader from a script
 
 
 def background_calls(evidence: Evidence) -> Flags:
     """What pages fetch by themselves: it follows a page at once or repeats itself, and leads nowhere."""
-    views, counts = evidence.views, evidence.views_per_page
+    views, counts, people = evidence.views, evidence.views_per_page, evidence.visitors_per_page
     automatic, least = views.having(shown.AT_ONCE), 0.8
     if not evidence.from_server:
         return np.zeros(len(counts), bool)
-    calls = (evidence.people(shown.FROM_SEARCH) * 10 <= evidence.visitors_per_page) & (
-        evidence.search_engines < 2
-    )
+    calls = (evidence.people(shown.FROM_SEARCH) * 10 <= people) & (people > 0)
+    calls &= (evidence.search_engines < 2) | (people >= 2 * MANY)
     if evidence.has_referrers:
-        sources = evidence.sources
-        calls &= evidence.per_page(sources[(sources >= 0) & (sources != views.pages)]) * 100 <= counts
-        repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1)) & (sources >= 0)
+        elsewhere = (views.links >= 0) & (views.links != views.pages)
+        calls &= evidence.per_page(views.links.compress(elsewhere)) * 100 <= counts
+        repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1)) & elsewhere
         automatic, least = automatic | repeats, 0.6
-    unasked = evidence.per_page(views.pages[automatic])
-    calls &= (unasked >= least * counts) & (evidence.visitors_per_page > 1)
-
-    steps = evidence.views_with(shown.STEP)[~calls].sum()
-    if steps - unasked[~calls].sum() < _LEAST_PAUSES and not views.having(shown.LOADS_ASSETS).any():
+    unasked = evidence.per_page(views.pages.compress(automatic))
+    if not (calls & (unasked >= least * counts)).any():
         return np.zeros(len(counts), bool)
-    chance = (unasked[~calls].sum() + 1) / (steps + 5)
-    unlikely = chance ** np.minimum(unasked, 2 * evidence.visitors_per_page) < _CHANCE / 10
-    return np.asarray(calls & (unasked >= (1 + chance) / 2 * counts) & unlikely)
+    # /stock?id=7 has few views of its own, but is like all the others.
+    alike = evidence.in_family(unasked * calls) >= 0.9 * evidence.in_family(counts)
+    calls &= (unasked >= least * counts) | (alike & (unasked > 0))
+
+    # How often a step to a real page looks the same. It is high where a log's times are in whole minutes.
+    steps, quick = evidence.views_with(shown.STEP)[~calls].sum(), unasked[~calls].sum()
+    if steps - quick < _LEAST_PAUSES and not views.having(shown.LOADS_ASSETS).any():
+        return np.zeros(len(counts), bool)
+    chance = (quick + 1) / (steps + 5)
+    calls &= (unasked >= (1 + chance) / 2 * counts) | alike
+    witnesses = np.minimum(unasked, 2 * people) * calls
+    witnesses = np.where(alike, evidence.in_family(witnesses), witnesses)
+    return np.asarray(calls & (chance**witnesses < _CHANCE))
 
 
 def search_results(evidence: Evidence) -> Flags:
     """What is left of a search or a blank form without its parameters, if people hardly open it bare."""
     people, searching = evidence.visitors_per_page, evidence.views_with(shown.HAD_SEARCH)
     bare = evidence.views_per_page - searching
-    return np.asarray(
-        (people > 1) & (bare < SEVERAL) & (searching > 2 * bare) & (searching.sum() < bare.sum())
-    )
+    hardly_bare = (bare < SEVERAL) & (searching > 2 * bare)
+    return np.asarray(hardly_bare & (people > 1) & (searching.sum() < bare.sum()))
 
 
 def confirmations(evidence: Evidence) -> Flags:
     """Pages to which people are sent after a form, and to which nothing else leads."""
-    sent = evidence.views_with(shown.AFTER_FORM)
+    counts, sent = evidence.views_per_page, evidence.views_with(shown.AFTER_FORM)
     people = evidence.people(shown.AFTER_FORM)
-    return np.asarray(
-        (people > 1) & (people >= 0.9 * evidence.visitors_per_page) & (sent * 2 > evidence.views_per_page)
-    )
+    found = (people >= 0.9 * evidence.visitors_per_page) & (sent * 2 > counts) & (people > 1)
+    # On some sites a script reports each click, which looks like a form before every page.
+    chance = (sent[~found].sum() + 1) / (evidence.views_with(shown.STEP)[~found].sum() + 2)
+    return np.asarray(found & (chance**people < _CHANCE) & (counts[found].sum() * 4 < counts.sum()))
 
 
-def probes(evidence: Evidence) -> Flags:
+def probes(evidence: Evidence, weak_spots: Flags) -> Flags:
     """What only programs asked for, on a server that answers any address with its home page or the like."""
     people, browsers = evidence.visitors_per_page, evidence.people(shown.LOADS_ASSETS)
     like_home = np.zeros(len(people), bool)
@@ -68,7 +74,14 @@ def probes(evidence: Evidence) -> Flags:
         unread = evidence.per_page(views.pages[clicked]) == 0
     unread &= browsers == 0
     chance = 1 - browsers.sum() / max(people.sum(), 1)
-    unseen = (chance**people < _CHANCE / 10) & (chance < 0.6) & (evidence.search_engines < 2)
+    unseen = (chance**people < _CHANCE) & (chance < 0.6) & (evidence.search_engines < 2)
     # Where it is no rare thing for a real page to be as long as the home page, the size says nothing.
-    like_home &= (like_home[~unread].sum() <= 1 + 0.05 * (~unread).sum()) & (people != 1)
-    return np.asarray(unread & (unseen | like_home))
+    like_home &= (like_home[~unread].sum() <= 1 + 0.05 * (~unread).sum()) & (
+        people + evidence.search_engines > 1
+    )
+    read = (
+        (evidence.people(shown.LINKED) >= SEVERAL)
+        & ((browsers > 0) | (chance >= 0.6))
+        & evidence.has_referrers
+    )
+    return np.asarray(unread & (unseen | like_home) | weak_spots & ~read)

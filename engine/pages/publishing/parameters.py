@@ -1,8 +1,9 @@
 """Finds the parameters that do not change which page it is, by how they are used."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +12,21 @@ from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import spellings
 from bayleaf.engine.pages.parameters import parameters_of, without
 from bayleaf.engine.pages.publishing import evidence as shown
-from bayleaf.engine.pages.publishing.evidence import SEVERAL, Evidence, is_as_long
+from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, groups, is_as_long
 from bayleaf.engine.pages.publishing.hints import IDENTIFYING, LANGUAGE, hint
+from bayleaf.engine.pages.secrets import has_token
 
 _ID = re.compile(r".*id", re.IGNORECASE)
 _PERSONAL = re.compile(r"u|uid|(user|visitor|customer|member)(_?id)?", re.IGNORECASE)
 _OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:%]{12,}|[\da-f-]{30,}|\d+(\.\d+){3}", re.ASCII)
-_SCRIPT = re.compile(
-    r"(//[^/]*)?/(\?|$)|[^?]*\.(php|aspx?|jsp|cgi|cfm|pl|do)(\?|$)"
-)  # one path for many pages
-WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
+_SCRIPT = re.compile(r"((//[^/]*)?/|[^?]*\.(php|aspx?|jsp|cgi|cfm|pl|do))\?")  # one path for many pages
+_SEARCHING = re.compile(
+    r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.I
+)
+_WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
 _MANY_PATHS = 5
+_PASSES = 3
 
 
 class _Use(NamedTuple):
@@ -44,17 +48,17 @@ def _uses(pages: Sequence[str], views: Ints, is_kept: Callable[[str], bool]) -> 
 
 def _is_unshared(key: str, use: _Use, pages: Sequence[str], people: Ints) -> bool:
     """Whether hardly any two people share a value, as with tokens, click ids and request ids."""
-    if not WORD.fullmatch(key) or IDENTIFYING.fullmatch(key):
+    if not _WORD.fullmatch(key) or IDENTIFYING.fullmatch(key):
         return False
     by_value: dict[str, int] = {}  # the people of its most seen page
     for value, count in zip(use.values, people[use.pages].tolist(), strict=True):
         by_value[value] = max(count, by_value.get(value, 0))
     counts = np.fromiter(by_value.values(), np.int64)
-    if _ID.fullmatch(key) and not _PERSONAL.fullmatch(
-        key
-    ):  # a catalogue's ids are rare too, but on few paths
-        paths = {pages[page].partition("?")[0] for page in use.pages}
-        return len(paths) >= SEVERAL and len(counts) >= 10 and bool((counts > 1).mean() < 0.05)
+    paths = {pages[page].partition("?")[0] for page in use.pages}
+    if len(paths) >= SEVERAL and len(counts) >= MANY and (counts > 1).mean() < 0.05:
+        return len(paths) >= _MANY_PATHS or _are_opaque(use.values) or not _SCRIPT.match(pages[use.pages[0]])
+    if _ID.fullmatch(key) and not _PERSONAL.fullmatch(key):
+        return False  # a catalogue's ids are rare too, but on few paths
     if _PERSONAL.fullmatch(key) or _are_opaque(list(by_value)):
         # A link in a mail is opened by its reader, and often by a scanner too.
         return bool(counts[counts >= 3].sum() < 0.2 * counts.sum())
@@ -67,7 +71,26 @@ def unshared_parameters(pages: Sequence[str], people: Ints, is_kept: Callable[[s
     return sorted(key for key, use in uses.items() if _is_unshared(key, use, pages, people))
 
 
-def idle_parameters(evidence: Evidence, is_kept: Callable[[str], bool]) -> dict[str, int]:
+def without_idle_parameters(evidence: Evidence, is_kept: Callable[[str], bool]) -> tuple[Evidence, list[str]]:
+    """Returns the keys for the model's rule too, but not one person's invention, which may be any text."""
+    people = Counter[str]()
+    for _ in range(_PASSES):  # without one parameter, a page may turn out to be the bare page of another
+        if not (idle := _idle_parameters(evidence, is_kept)):
+            break
+        marks = np.zeros(len(evidence.pages), np.int32)
+        for number, page in enumerate(evidence.pages):
+            for key in parameters_of(page).keys() & idle.keys() if "?" in page else ():
+                marks[number] |= idle[key]
+                people[key] += evidence.visitors_per_page.item(number)
+        requests = evidence.views, evidence.answers
+        views, answers = (each._replace(marks=each.marks | marks[each.pages]) for each in requests)
+        names = [without(idle, page) for page in evidence.pages]
+        evidence = replace(evidence, views=views, answers=answers).renamed(names)
+    shared = (key for key in sorted(people) if people[key] > 1)
+    return evidence, [key for key in shared if _WORD.fullmatch(key) and not has_token(key)]
+
+
+def _idle_parameters(evidence: Evidence, is_kept: Callable[[str], bool]) -> dict[str, int]:
     """The keys to drop, each with the marks that its requests then get."""
     if not (uses := _uses(evidence.pages, evidence.views_per_page, is_kept)):
         return {}
@@ -76,7 +99,7 @@ def idle_parameters(evidence: Evidence, is_kept: Callable[[str], bool]) -> dict[
     for key, use in uses.items():
         if usage.is_search(key, use):
             idle[key] = shown.HAD_SEARCH | shown.ALTERED
-        elif _is_unshared(key, use, pages, people):
+        elif _is_unshared(key, use, pages, people) and not usage.has_known_page(use):
             idle[key] = shown.HAD_SECRET * usage.is_mailed(use)
         elif usage.is_idle(key, use):
             idle[key] = shown.ALTERED
@@ -91,33 +114,35 @@ class _Usage:
         self._numbers = {page: number for number, page in enumerate(evidence.pages) if self._people[number]}
         self._searched, self._reached = evidence.people(shown.FROM_SEARCH), evidence.people(shown.REACHED)
         self._linked = evidence.people(shown.LINKED)
-        paths: dict[str, int] = {}
-        path = np.array(
-            [*(paths.setdefault(page.partition("?")[0], len(paths)) for page in evidence.pages), -1]
-        )
+        path = np.append(groups(page.partition("?")[0] for page in evidence.pages), -1)
         views, sources = evidence.views.pages, evidence.sources
         self._in_place = evidence.per_page(views[(path[sources] == path[views]) & (sources != views)])
 
     def is_search(self, key: str, use: _Use) -> bool:
-        """Whether people typed the values: most are one person's, and many are several words."""
-        values = set(use.values)
+        """Whether people typed the values: most are one person's words, and no search engine leads there."""
+        values, people = set(use.values), self._people[use.pages]
         if key == "q":  # on the front page, where Drupal has routes such as node/7
             return not any("/" in value or value.isdecimal() for value in values)
-        phrases = sum(" " in value and value == value.lower() for value in values)
-        people = self._people[use.pages]
-        return bool(
-            len(values) >= 5
-            and phrases * 4 >= len(values)
-            and (people == 1).mean() >= 0.5
-            and self._searched[use.pages].sum() * 10 < people.sum()
-            and not IDENTIFYING.fullmatch(key)
-        )
+        if IDENTIFYING.fullmatch(key) or self._searched[use.pages].sum() * 10 >= people.sum():
+            return False
+        phrases = people[[" " in value and value == value.lower() for value in use.values]].sum()
+        words = sum(value.replace(" ", "").isalpha() for value in values) >= 0.8 * len(values)
+        personal = len(values) >= 5 and (people == 1).mean() >= 0.5
+        if _SEARCHING.fullmatch(key):
+            return bool(phrases or (personal and words))
+        # The pages of a catalogue would get their share of the people who come from search engines.
+        unfound = (1 - self._searched.sum() / self._people.sum()) ** people.sum() < 0.001
+        unfound &= not self._evidence.search_engines[use.pages].any() and len(self._paths(use)) < SEVERAL
+        return bool(personal and (phrases * 4 >= people.sum() or (words and unfound)))
+
+    def has_known_page(self, use: _Use) -> bool:
+        """Whether many people followed links to one of the values, as to the best seller of a catalogue."""
+        return bool(self._linked[use.pages].max() >= MANY and len(self._paths(use)) < SEVERAL)
 
     def is_mailed(self, use: _Use) -> bool:
         """Whether unshared values are mailed tokens. Those of ads come from links, on many paths."""
-        paths = {self._evidence.pages[page].partition("?")[0] for page in use.pages}
         unreached = self._reached[use.pages].sum() * 2 < self._people[use.pages].sum()
-        return bool(len(paths) < _MANY_PATHS and unreached and _are_opaque(use.values))
+        return bool(len(self._paths(use)) < _MANY_PATHS and unreached and _are_opaque(use.values))
 
     def is_idle(self, key: str, use: _Use) -> bool:
         names = [self._evidence.pages[page] for page in use.pages]
@@ -141,12 +166,8 @@ class _Usage:
         if IDENTIFYING.fullmatch(key):
             differs = unlike or paginates or in_script or (LANGUAGE.fullmatch(key) and not alike)
             return from_outside and paths >= _MANY_PATHS and not differs
-        if (
-            from_outside
-            and paths >= SEVERAL
-            and not paginates
-            and (alike or len(values) <= paths or not in_script)
-        ):
+        tracks = from_outside and paths >= SEVERAL and not paginates
+        if tracks and (alike or len(values) <= paths or not in_script):
             return True
         if unlike or not most(bare >= 0):
             return False
@@ -158,7 +179,12 @@ class _Usage:
             names_pages = paths < 2 * _MANY_PATHS and len(values) >= 2 * paths and (in_script or not acts)
             return not (paginates or names_pages)
         numbers = all(value.isdecimal() for value in values) and not values <= {"0", "1"}
-        return linked < 2 and not numbers and len(values) < (SEVERAL if in_script else 10)
+        if numbers or len(values) >= (SEVERAL if in_script else MANY):
+            return False
+        return linked < (2 if in_script or len(values) > 1 else 2 * SEVERAL)
+
+    def _paths(self, use: _Use) -> set[str]:
+        return {self._evidence.pages[page].partition("?")[0] for page in use.pages}
 
     def _bare_pages(self, key: str, names: list[str]) -> Ints:
         """The viewed page that each name would be without the key, or else without all that are in doubt."""

@@ -15,8 +15,8 @@ def usual_titles(evidence: Evidence, titles: Ints) -> dict[str, int]:
     people = np.bincount(np.unique(codes << 32 | views.people) >> 32)
     pages = pairs >> 32
     titled = evidence.per_page(np.unique(views.pages.astype(np.int64) << 32 | views.people) >> 32)
-    usual = (people > _LEAST_SHARE * titled[pages]) & (
-        people >= np.minimum(2, evidence.visitors_per_page[pages])
-    )
+    # One person's phone and laptop may count as two, so a title needs three people where it has rivals.
+    least = np.minimum(2 + (evidence.per_page(pages) > 1), evidence.visitors_per_page)
+    usual = (people > _LEAST_SHARE * titled[pages]) & (people >= least[pages])
     rising = pairs[usual][np.argsort(people[usual], kind="stable")].tolist()
     return {evidence.pages[pair >> 32]: pair & 0xFFFFFFFF for pair in rising}

@@ -1,27 +1,29 @@
 """Names the pages, and gives each the first reason that speaks against publishing it."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bayleaf.engine.kernels import Flags
+from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.pages.locating import without_ending
 from bayleaf.engine.pages.naming import one_spelling, settle_host
-from bayleaf.engine.pages.parameters import parameters_of, without
+from bayleaf.engine.pages.parameters import parameters_of
+from bayleaf.engine.pages.patterns import any_page
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing import hints, non_pages
 from bayleaf.engine.pages.publishing.answers import gone
-from bayleaf.engine.pages.publishing.evidence import Evidence
-from bayleaf.engine.pages.publishing.parameters import WORD, idle_parameters
-from bayleaf.engine.pages.publishing.private import closed_pages, private_links
+from bayleaf.engine.pages.publishing.closed import closed_pages
+from bayleaf.engine.pages.publishing.evidence import Evidence, groups
+from bayleaf.engine.pages.publishing.links import private_links
+from bayleaf.engine.pages.publishing.parameters import without_idle_parameters
 from bayleaf.engine.pages.rule import PageRule
-from bayleaf.engine.pages.secrets import has_token, masked
+from bayleaf.engine.pages.secrets import masked
 
 # Why a page is withheld, in the words that `inspect` prints.
 PROBE = "probes"
@@ -36,7 +38,6 @@ PRIVATE_LINK = "private links"
 PRIVATE = (ACCOUNT, REFUSED, LOGGED_IN, PRIVATE_LINK)
 
 _BELOW_TOP = re.compile(r"(?<=[^/#])/.+")
-_PASSES = 3  # over the parameters
 _LEAST_SOURCES = 5  # pages that lead to one, for `linked_from`
 
 
@@ -69,12 +70,10 @@ class Verdict(NamedTuple):
         followed = published[sources] & published[pages] & (sources != pages)
         links = np.sort((sources.astype(np.int64) << 32 | pages)[followed])
         links = links[np.diff(links, prepend=-1) != 0]
-        counts, leading = (
-            evidence.per_page(links & 0xFFFFFFFF),
-            np.count_nonzero(evidence.per_page(links >> 32)),
-        )
+        counts = evidence.per_page(links & 0xFFFFFFFF)
+        leading = int(np.count_nonzero(evidence.per_page(links >> 32)))
         common = np.flatnonzero(counts >= max(_LEAST_SOURCES, leading / 10)).tolist()
-        return {evidence.pages[page]: round(counts.item(page) / int(leading), 3) for page in common}
+        return {evidence.pages[page]: round(counts.item(page) / leading, 3) for page in common}
 
 
 def judge(
@@ -85,38 +84,42 @@ def judge(
     evidence = evidence.renamed(names)
     vouched = {*known, *filter(None, map(rule.normalise, named))}
     if not known:
-        owned = (page for page in evidence.pages if rule.public and rule.is_public(split_host(page)[1]))
+        owned = compress(evidence.pages, _matching(evidence, rule.public))
         needed = {key for page in (*vouched, *owned) for key in parameters_of(page)}
-        evidence, rule = _without_idle_parameters(evidence, rule, needed)
+        evidence, keys = without_idle_parameters(evidence, lambda key: key in needed or rule.keeps(key))
+        rule = replace(rule, drop_parameters=(*rule.drop_parameters, *keys))
+    evidence, is_gone = _in_one_spelling(evidence, known)
 
-    # A spelling that redirects is gone, and the page lives on if another is served.
-    is_gone = gone(evidence)
-    live = np.isfinite(evidence.latest(evidence.answers.where(evidence.answers.having(shown.SERVED))))
-    live = (live | (evidence.views_per_page > 0)) & ~is_gone
-    names = one_spelling(evidence.pages, (evidence.views_per_page + 1) * live, set(known))
-    withdrawn = set(compress(names, is_gone)).difference(compress(names, live))
-    evidence = evidence.renamed(names)
-
-    forced = _flags(evidence, lambda page: rule.is_public(split_host(page)[1])) if rule.public else False
-    is_gone = _flags(evidence, withdrawn.__contains__) & ~np.asarray(forced)
-    spared = evidence.home | forced | _flags(evidence, lambda page: page[0] != "/")
+    public, always = _matching(evidence, rule.public), _matching(evidence, rule.always)
+    is_gone &= ~public
+    spared = evidence.home | public | _flags(evidence, lambda page: page[0] != "/")
     if stems := set(map(without_ending, vouched)):
         spared |= _flags(evidence, lambda page: without_ending(page) in stems)
     withheld = {}
-    for reason, flags in _objections(evidence, is_gone).items():
-        withheld[reason], spared = flags & ~spared, spared | flags
+    for reason, flags in _objections(evidence, rule, is_gone).items():
+        withheld[reason] = flags & ~spared & (~always | (reason in PRIVATE))
+        spared |= withheld[reason]
     verdict = Verdict(evidence, rule, withheld, is_gone, is_gone, warnings)
     return verdict._replace(indexed=_indexed(evidence) & verdict.published & ~is_gone)
 
 
-def _objections(evidence: Evidence, is_gone: Flags) -> dict[str, Flags]:
-    searched = evidence.people(shown.FROM_SEARCH)
-    sought = searched >= np.maximum(2, evidence.visitors_per_page / 4)  # whatever its name suggests
-    suggested = np.array([hints.hint(page) or "" for page in evidence.pages], str)
-    suggested[sought] = ""
+def _in_one_spelling(evidence: Evidence, known: Sequence[str]) -> tuple[Evidence, Flags]:
+    """Returns the pages that are gone too. A page lives on while any of its spellings is served."""
+    is_gone, answers = gone(evidence), evidence.answers
+    served = evidence.views_per_page + (evidence.per_page(answers.pages[answers.having(shown.SERVED)]) > 0)
+    names = one_spelling(evidence.pages, served * ~is_gone, set(known))
+    withdrawn = set(compress(names, is_gone))
+    withdrawn -= set(compress(names, served * ~is_gone)) if withdrawn else set()
+    evidence = evidence.renamed(names)
+    return evidence, _flags(evidence, withdrawn.__contains__)
+
+
+def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str, Flags]:
+    suggested = _suggestions(evidence, rule)
     logged_in, refused = closed_pages(evidence, is_gone, suggested == hints.ADMIN)
+    sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
     return {
-        PROBE: (suggested == hints.PROBE) | non_pages.probes(evidence),
+        PROBE: non_pages.probes(evidence, suggested == hints.PROBE),
         ACCOUNT: np.isin(suggested, (hints.ACCOUNT, hints.ADMIN)),
         REFUSED: refused,
         LOGGED_IN: logged_in,
@@ -128,35 +131,42 @@ def _objections(evidence: Evidence, is_gone: Flags) -> dict[str, Flags]:
     }
 
 
-def _without_idle_parameters(
-    evidence: Evidence, rule: PageRule, needed: set[str]
-) -> tuple[Evidence, PageRule]:
-    """The rule learns the keys, but not one person's invention, which may be any text."""
-    people = Counter[str]()
-    # Without one parameter, a page may turn out to be the bare page of another.
-    for _ in range(_PASSES):
-        if not (idle := idle_parameters(evidence, lambda key: key in needed or rule.keeps(key))):
-            break
-        marks = np.zeros(len(evidence.pages), np.int32)
-        for number, page in enumerate(evidence.pages):
-            for key in parameters_of(page).keys() & idle.keys() if "?" in page else ():
-                marks[number] |= idle[key]
-                people[key] += evidence.visitors_per_page.item(number)
-        views, answers = (
-            each._replace(marks=each.marks | marks[each.pages]) for each in (evidence.views, evidence.answers)
-        )
-        names = [without(idle, page) for page in evidence.pages]
-        evidence = replace(evidence, views=views, answers=answers).renamed(names)
-    shared = (key for key in sorted(people) if people[key] > 1 and WORD.fullmatch(key) and not has_token(key))
-    return evidence, replace(rule, drop_parameters=(*rule.drop_parameters, *shared))
+def _suggestions(evidence: Evidence, rule: PageRule) -> NDArray[np.str_]:
+    """What each name suggests, unless people seek the page or its section, as they do a bank's /accounts."""
+    suggested = np.array([hints.hint(page) or "" for page in evidence.pages], str)
+    doubted = np.flatnonzero(suggested != "")
+    names = [evidence.pages[page] for page in doubted.tolist()]
+    counted = np.array([not hints.is_log_in(name) for name in names], bool)
+    searched, people = evidence.people(shown.FROM_SEARCH)[doubted], evidence.visitors_per_page[doubted]
+    section = groups(
+        zip(suggested[doubted], (_BELOW_TOP.sub("", split_host(name)[1]) for name in names), strict=True)
+    )
+    in_section = (np.bincount(section, each * counted)[section] for each in (searched, people))
+    suggested[doubted[_is_sought(searched, people) | _is_sought(*in_section)]] = ""
+    for page, name in zip(doubted.tolist(), names, strict=True) if rule.keep_parameters else ():
+        if suggested[page] == hints.SEARCH and any(map(rule.keeps, parameters_of(name))):
+            suggested[page] = ""
+    return suggested
+
+
+def _is_sought(searched: Ints, people: Ints) -> Flags:
+    return np.asarray(searched >= np.maximum(2, people / 4))
 
 
 def _indexed(evidence: Evidence) -> Flags:
-    """Crawlers try every sort order and filter, so an address with parameters needs a reader too."""
+    """Crawlers try every sort order and filter, so an address with parameters needs readers too."""
     indexed = evidence.search_engines >= 2
-    unread = np.flatnonzero(indexed & (evidence.people(shown.REACHED) == 0))
-    indexed[unread] = ["?" not in evidence.pages[page] for page in unread.tolist()]
+    with_query = [page for page in np.flatnonzero(indexed).tolist() if "?" in evidence.pages[page]]
+    if with_query:
+        reached = evidence.people(shown.REACHED)
+        indexed[with_query] = ((reached > 0) & (evidence.in_family(reached) >= shown.SEVERAL))[with_query]
     return indexed
+
+
+def _matching(evidence: Evidence, patterns: tuple[str, ...]) -> Flags:
+    if not patterns:
+        return np.zeros(len(evidence.pages), bool)
+    return _flags(evidence, lambda page: bool(any_page(patterns).match(split_host(page)[1])))
 
 
 def _flags(evidence: Evidence, test: Callable[[str], bool]) -> Flags:

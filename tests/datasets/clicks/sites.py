@@ -88,7 +88,7 @@ def _stamp(request, layout):
 
 
 def _common(r, host):
-    stamp = _stamp(r, "%d/Apr/%Y:%H:%M:%S +0000")
+    stamp = _stamp(r, "%d/{}/%Y:%H:%M:%S +0000").format(("Apr", "May")[time.gmtime(r.time).tm_mon - 4])
     return f'{r.address} - {r.user or "-"} [{stamp}] "{r.method} {r.target} HTTP/1.1" {r.status} {r.size}'
 
 
@@ -165,6 +165,11 @@ class Site:
         if random.random() < 0.2:
             self.shows.discard("sizes")
         self.host = f"{random.choice(['www.', '', 'shop.'])}{self.word()}.example"
+        self.customers = random.choice([0, 0, 0.25])  # the share of readers who are logged in
+        self.firewall = random.choice([0, 0, 0.03])  # the share of requests for real pages that it refuses
+        self.prefix = random.choice(["", "", "/en"])
+        self.origin_only = "referrers" in self.shows and random.random() < 0.15
+        self.shows -= {"referrers"} if self.origin_only else set()
         self.ipv6, self.cached = random.choice([0, 0.3, 1]), random.choice([0, 0.3])
         self.stays = random.uniform(0.1, 0.25) if self.kind == "blog" else random.uniform(0.5, 0.75)
         self.days, self.requests, self.sizes, self.clients = random.choice([7, 28]), [], {}, 0
@@ -174,13 +179,20 @@ class Site:
         self.people = random.choice([250, 600]) * self.scale
         self._withdraw()
         for _ in range(self.people):
-            self._visit(self.client(self.word() if self.kind == "members" else ""))
+            self.reader(self.word() * (random.random() < self.customers))
         for page in self.pages[1:6] * 6:  # the look-alikes are among these, and many people read them
             self.read(self.client(self.word() if self.kind == "members" else ""), self.moment(), page)
-        for trouble in (self._mail, self._personal, self._forms, self._plant):
+        for trouble in (self._mail, self._personal, self._orders, self._forms, self._plant):
             trouble()
         if "requests" in self.shows:
-            for trouble in (self._staff, self._scanners, self._botnet, self._engines, self._mishaps):
+            for trouble in (
+                self._polling,
+                self._staff,
+                self._scanners,
+                self._botnet,
+                self._engines,
+                self._mishaps,
+            ):
                 trouble()
 
     def write(self, path):
@@ -226,7 +238,7 @@ class Site:
             "ids": lambda n: f"/{sections[0]}/{uuid.UUID(bytes=random.randbytes(16))}",
         }
         shape = shapes.get(self.kind, lambda n: f"/{sections[n % 3]}/{word()}{ending}")
-        pages = [shape(n) for n in range(count)]
+        pages = [self.prefix + shape(n) for n in range(count)]
         for layout in random.sample(LOOKALIKES, 5):
             parts = {"hex12": random.randbytes(6).hex(), "upper8": self.text("ABCDXYZ0123456789", 8)}
             parts |= {"uuid": uuid.UUID(bytes=random.randbytes(16)), "number": random.randint(2, 999)}
@@ -257,6 +269,7 @@ class Site:
         ) + self.random.randint(-9, 9)
         size = 150 if status != 200 else size if "sizes" in self.shows else 512
         referrer = f"https://{self.host}{referrer}" if referrer.startswith("/") else referrer
+        referrer = "/".join([*referrer.split("/")[:3], ""]) if self.origin_only and referrer else referrer
         request = (target, status, size, referrer, client.user, method, shown)
         self.requests.append(Request(now, client.address, client.agent, *request))
 
@@ -273,6 +286,8 @@ class Site:
         target = page + ("&" if "?" in page else "?") + parameter if parameter else page
         if page in self.gone and now > START + self.days * DAY // 2:
             return self.ask(client, now, target, referrer, self.refusal)
+        if "requests" in self.shows and self.random.random() < self.firewall:
+            return self.ask(client, now, target, referrer, 403)
         self.readers.setdefault(page, set()).add(client.address)
         return self.open(client, now, target, referrer, like=page)
 
@@ -309,7 +324,7 @@ class Site:
             self.refusal = self.random.choice([401, 403, 404, 410, 301, 302])
             self.gone.add(self.pages[1])
             for day in range(3):
-                self.read(self.client(), START + (self.days - day) * DAY, self.pages[1], SEARCH[day])
+                self.read(self.client(), START + (self.days - day) * DAY, self.pages[1], "/")
 
     def _mail(self):
         """Each link is opened by a phone, a laptop and a mail scanner."""
@@ -359,6 +374,12 @@ class Site:
             for _ in range(self.people // 30):
                 client, now, page = self.reader()
                 self.open(client, now, self.plant(target, "form"), page)
+        finder = f"/{word()}?{word()}="
+        self.may_stay.add(finder.partition("?")[0])
+        for _ in range(20):
+            client, now, page = self.reader()
+            typed = random.choice(["green tea", f"{word()} {word()}", word()])
+            self.open(client, now, self.plant(finder + typed.replace(" ", "+"), "search"), page)
         sent = self.plant(self.path(), "after a form")
         for _ in range(self.people // 40 if "requests" in self.shows else 0):
             client, now, page = self.reader()
@@ -373,6 +394,27 @@ class Site:
             self.read(client, now, self.pages[6])
             self.read(client, now + 30, page, self.pages[6], "call=555-0100")
         self.secrets.add("555-0100")
+
+    def _orders(self):
+        """Each buyer follows a link to a numbered page, and one opens it again at work and on the train."""
+        if "referrers" in self.shows and self.kind != "members":
+            folder = self.word()
+            for number in range(15):
+                client, now, page = self.reader()
+                self.open(client, now, self.plant(f"/{folder}/{7000 + number}", "order"), page)
+            for _ in range(2):
+                self.open(self.client(), self.moment(), f"/{folder}/7000", "/")
+
+    def _polling(self):
+        """A page asks for news twice a minute, and for the stock of what it shows."""
+        beat, stock = self.path(), f"/{self.word()}/{self.word()}?id="
+        for _ in range(self.people // 10):
+            client, now, page = self.client(), self.moment(), self.random.choice(self.pages[7:])
+            client = client._replace(user=self.word() * (self.kind == "members"))
+            self.read(client, now, page)
+            self.ask(client, now + 1, self.plant(f"{stock}{self.pages.index(page) % 12}", "call"), page)
+            for tick in range(1, self.random.randint(4, 12)) if "referrers" in self.shows else ():
+                self.ask(client, now + 30 * tick, self.plant(beat, "call"), page)
 
     def _staff(self):
         """Strangers are refused the staff's door, and only the logged-in see the plans."""
@@ -428,9 +470,9 @@ class Site:
         end, (first, second, third) = START + self.days * DAY + 9_000, self.pages[2:5]
         self.ask(self.client(), end, first + ("&" if "?" in first else "?") + "sort=bogus", status=404)
         self.ask(self.client(), self.moment(), third, status=403)
+        translated = f"/de{second.removeprefix('/en')}"
+        self.may_stay.add(translated)
         for late in range(4):
             client = self.client()
-            self.ask(client, end + late, second, status=302)
-            self.read(client, end + late, f"/de{second}")
-        self.may_stay.add(f"/de{second}")
-        del self.readers[f"/de{second}"]
+            self.ask(client, end + late * DAY, second, status=302)
+            self.open(client, end + late * DAY, translated)

@@ -1,0 +1,93 @@
+"""Finds the pages of an otherwise open site that only its staff or its logged-in users may see."""
+
+import re
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.pages.publishing import evidence as shown
+from bayleaf.engine.pages.publishing.answers import last_open, refusals
+from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, Requests
+from bayleaf.engine.pages.publishing.hints import is_log_in
+
+_PARENT_END = re.compile(r"(?<=[^/])[/?.]")  # /staff is above /staff/plans, /staff?tab=2 and /staff.php
+_INDEX = re.compile(r"(/index\.\w+|/)$")
+
+
+def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, Flags]:
+    """The pages that only logged-in users saw, and those that strangers are refused."""
+    people, readers = evidence.visitors_per_page, evidence.readers
+    logged_in = (readers.marks & shown.LOGGED_IN) != 0
+    if not (logged_in.any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
+        return np.zeros(len(people), bool), np.zeros(len(people), bool)
+    open_until = last_open(evidence)
+    is_open = np.isfinite(open_until)
+    asked, turned = refusals(evidence, open_until)
+
+    asks = evidence.per_page(asked.pages)
+    guarded = (evidence.per_page(readers.pages[logged_in]) == people) | (asks > 0)
+    guarded |= evidence.per_page(turned.pages) > 0
+    if _is_for_members(evidence, guarded & ~is_open, asks):
+        asked, turned = Requests.none(), turned.where(turned.having(shown.LOGGED_IN))
+        logged_in[:] = False
+
+    asks, turns = (_telling(evidence, each, open_until) for each in (asked, turned))
+    doors = (asks >= np.maximum(2, people / 20)) | (asks + turns >= np.maximum(2, people / 2))
+    doors &= (~is_open | (asks + turns >= 5)) & ~evidence.home & ~(gone & (is_open | (people > MANY)))
+    refused = doors.copy()
+    for door, rooms in _below(evidence, doors).items():
+        if asks[door] >= 2:
+            refused[rooms] |= ~is_open[rooms]
+        elif people[door] or not is_open[rooms].any():  # a folder may only lack an index
+            refused[rooms] |= ~is_open[rooms] & (people[rooms] <= 2 * max(people[door], turns[door]))
+
+    # Those who passed a door are staff, and so are the other pages that only they saw.
+    staff = evidence.readers_of(refused | admin)[readers.people]
+    refused |= _only_seen_by(evidence, staff)[1] & ~is_open & (people > 1)
+    members_only, unlikely = _only_seen_by(evidence, logged_in)
+    if members_only.any():
+        members_only &= unlikely | (evidence.in_family((people > 0) & ~members_only) == 0)
+    return members_only & ~is_open, refused
+
+
+def _telling(evidence: Evidence, refused: Requests, open_until: Floats) -> Ints:
+    """The refusals of each page since it was last open.
+
+    Where open pages get them too, as from a rate limit or a paywall, they count only if they are the rule.
+    """
+    people, every = evidence.visitors_per_page, evidence.per_page(refused.pages)
+    since = evidence.per_page(refused.pages[refused.times > open_until[refused.pages]])
+    stray = (every > since) | ((every > 0) & (people > np.maximum(MANY, 20 * every)))
+    return since if stray.sum() < SEVERAL else since * (since >= np.maximum(5, people))
+
+
+def _is_for_members(evidence: Evidence, guarded: Flags, asks: Ints) -> bool:
+    """Whether the pages behind the log-in are the site, and not just the workplace of its few staff."""
+    if (guarded & evidence.home & (asks >= 2)).any():
+        return True
+    views, inner = evidence.views_per_page, ~evidence.home
+    busiest = np.argsort(-views, kind="stable")[:20].tolist()
+    inner[busiest] &= np.array([not is_log_in(evidence.pages[page]) for page in busiest], bool)
+    members, everybody = (evidence.readers_of(pages).sum() for pages in (guarded & inner, inner))
+    most = views[guarded & inner].sum() * 2 >= views[inner].sum()
+    return bool(most and members >= min(MANY, everybody / 3))
+
+
+def _only_seen_by(evidence: Evidence, insiders: Flags) -> tuple[Flags, Flags]:
+    """The pages that have none but these readers, and those of them where that is hardly by chance."""
+    people, inside = evidence.visitors_per_page, evidence.per_page(evidence.readers.pages[insiders])
+    only = (inside == people) & (people > 0)
+    chance = (inside[~only].sum() + 1) / (people[~only].sum() + 2)
+    return only, only & (chance**people < min(0.005, 0.02 / max((people >= SEVERAL).sum(), 1)))
+
+
+def _below(evidence: Evidence, doors: Flags) -> dict[int, list[int]]:
+    """The pages under each door."""
+    stems = {_INDEX.sub("", evidence.pages[door]): door for door in np.flatnonzero(doors).tolist()}
+    rooms: dict[int, list[int]] = {}
+    starts = tuple(stems) if len(stems) < 50 else ""
+    for number, page in enumerate(evidence.pages):
+        for end in _PARENT_END.finditer(f"{page}?") if page.startswith(starts) else ():
+            if (door := stems.get(page[: end.start()], number)) != number:
+                rooms.setdefault(door, []).append(number)
+    return rooms
