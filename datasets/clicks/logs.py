@@ -75,6 +75,7 @@ def _traffic(
         find_crawlers=from_server and not options.keep_bots,
         timed=timed,
         referrers=sum(log.profile.referrers for log in logs) * 2 > len(logs),
+        page_referrers=any(log.profile.referring_host for log in logs),
         may_overlap=timed and len(logs) > 1,
     )
     if options.cluster:

@@ -137,7 +137,7 @@ def record(
         agent=agents.array(attrgetter("number"), np.uint32),
         marks=marks,
     )
-    of_page = np.flatnonzero(marks & (shown.SERVED | shown.FAILED))
+    of_page = np.flatnonzero((marks & (shown.SERVED | shown.FAILED) != 0) | _is_relayed_asset(marks))
     if "referrer" in rows.cells:
         referrers, sites = rows.column("referrer", rows=kept[of_page]), asked["site"][of_page]
         pages, origin = origins(referrers, sites, profile.referring_host, options.rule, profile.requests)
@@ -168,6 +168,7 @@ def record(
 def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints:
     """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
     needed = marks & (hits.VIEW | shown.FAILED | hits.READS_ROBOTS | hits.SENT_FORM) != 0
+    needed |= _is_relayed_asset(marks)
     served = np.flatnonzero((marks & shown.SERVED != 0) & ~needed)
     served = served[np.argsort(times[served], kind="stable")]
     browsed = np.flatnonzero((marks & hits.BROWSES != 0) & ~needed)
@@ -178,6 +179,11 @@ def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints
         np.maximum.at(last, codes, np.arange(len(rows)))
         needed[rows[last]] = True
     return np.flatnonzero(needed)
+
+
+def _is_relayed_asset(marks: Ints) -> Flags:
+    """Behind a CDN, only its referrer tells whose an asset is."""
+    return np.asarray(marks & (hits.RELAYED | hits.ASSET) == hits.RELAYED | hits.ASSET)
 
 
 def _used(values: Sequence[Value], codes: Ints) -> Iterator[Value]:

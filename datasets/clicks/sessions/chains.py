@@ -3,25 +3,31 @@
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import numbered
-from bayleaf.datasets.clicks.hits import VIEW
+from bayleaf.datasets.clicks.hits import ASSET, VIEW
 from bayleaf.engine.kernels import Flags, Ints
-from bayleaf.engine.pages.publishing.evidence import BOT, Requests
+from bayleaf.engine.pages.publishing.evidence import BOT, FROM_INSIDE, FROM_OUTSIDE, Requests
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 
 
-def chains(requests: Requests, relayed: Flags) -> tuple[Ints, Ints]:
-    """A new order and new visitors. A view goes on from its agent's latest view of its referrer, if any."""
+def chains(requests: Requests, relayed: Flags, by_page: bool) -> tuple[Ints, Ints]:
+    """A new order and new visitors. A request goes on from its agent's latest view of its referrer, if any.
+
+    Without `by_page`, referrers name only a host, so a request that has one goes on from any latest view.
+    """
     rows = np.arange(len(relayed))
     firsts = np.maximum.accumulate(rows * (np.diff(requests.visitors, prepend=0) != 0))
     relayed = relayed & ~requests.having(BOT)
     roots = np.where(relayed, rows, firsts)
 
-    places = np.flatnonzero(relayed & requests.having(VIEW))
+    places = np.flatnonzero(relayed & requests.having(VIEW | ASSET))
     views, agents = requests.where(places), requests.visitors[places].astype(np.int64) << 32
-    _, codes = numbered(np.append(agents + views.pages, agents + views.links))
+    pages, links = views.pages, views.links
+    if not by_page:
+        pages, links = pages * 0, np.where(views.having(FROM_INSIDE | FROM_OUTSIDE), 0, -1)
+    _, codes = numbered(np.append(agents + pages, agents + links))
     shown, referring = np.split(codes.astype(np.int64) << 32 | np.tile(places, 2), 2)
-    shown.sort()
-    latest = shown.take(np.searchsorted(shown, referring) - 1, mode="clip") if len(shown) else shown
+    shown = np.sort(shown[views.having(VIEW)])
+    latest = np.append(shown, -1 << 32)[np.searchsorted(shown, referring) - 1]
     before = latest & 0xFFFFFFFF
     goes_on = (latest >> 32 == referring >> 32) & (before < places)
     goes_on &= views.times - requests.times[before] < VISIT_PAUSE_SECONDS

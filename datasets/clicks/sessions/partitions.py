@@ -24,6 +24,7 @@ class SessionOptions:
     find_crawlers: bool
     timed: bool  # with dates, and not just in order
     referrers: bool  # whether browsers show themselves in these logs
+    page_referrers: bool  # whether those name the site's pages
     may_overlap: bool  # whether one view may stand in two files
 
 
@@ -55,9 +56,12 @@ def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
     relayed_views = np.count_nonzero(requests.having(VIEW) & relayed)
     _mark_sequels(requests)
     if method.referrers and relayed.any():
-        order, owners = chains(requests, relayed)
+        order, owners = chains(requests, relayed, method.page_referrers)
         hits, requests = hits.where(order), requests.where(order)._replace(visitors=owners)
 
+    loads = np.zeros(owners.max(initial=0) + 1, np.int32)
+    loads[owners[requests.having(ASSET)]] = shown.LOADS_ASSETS
+    requests.marks[:] |= loads.take(owners)
     is_view = requests.having(VIEW)
     signs = (
         crawler_signs(requests, method.referrers) if method.find_crawlers else np.zeros(len(hits), np.uint8)
@@ -100,12 +104,8 @@ def _repeated(requests: Requests, files: Ints) -> Ints:
 
 
 def _mark_sequels(requests: Requests) -> None:
-    """Notes who loads assets, where each redirect led, and which views follow a sent form."""
+    """Notes where each redirect led, and which views follow a sent form."""
     visitors, times, marks = requests.visitors, requests.times, requests.marks
-    loads = np.zeros(visitors.max(initial=0) + 1, np.int32)
-    loads[visitors[requests.having(ASSET)]] = shown.LOADS_ASSETS
-    marks |= loads.take(visitors)
-
     views = np.flatnonzero(requests.having(VIEW))
     requests.links[requests.having(shown.FAILED)] = -1
     if len(views):
