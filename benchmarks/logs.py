@@ -194,7 +194,7 @@ def main() -> None:
             peer, _ = whole_process(
                 "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", folder / "report.json"
             )
-            goal("6x as fast as GoAccess", f"{peer:.1f} s, {peer / base:.1f}x", peer / base >= 6)
+            goal("8x as fast as GoAccess", f"{peer:.1f} s, {peer / base:.1f}x", peer / base >= 8)
         for format in list(FORMATS)[1:] if "formats" in parts else ():
             other = write(folder / "other.log", lines, format, size)
             ratio = train(other)[0] / other.stat().st_size / (base / size)

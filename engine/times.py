@@ -48,7 +48,7 @@ _ZONES = {
     "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8, "AKDT": -8, "AKST": -9, "HST": -10,
 }  # fmt: skip
 _CLOCK = re.compile(r"(?<![\d+])([01]?\d|2[0-4]):([0-5]\d)(?::((?:[0-5]\d|60)(?:[.,]\d+)?))?(?!\d)")
-_NUMBER = re.compile(r"\d{1,19}([.,]\d*)?(e\+\d\d)?")  # but not 1.74228E+09, as a spreadsheet rounds it
+_NUMBER = re.compile(r"\d{1,19}([.,]\d*)?(e\+\d\d)?|\d\.\d{9,}E\+\d\d")  # not a spreadsheet's 1.74228E+09
 _COMPACT = re.compile(
     r"((?:199|20\d)\d)(0\d|1[012])([0-3]\d)(?:[T\s_-]?([012]\d)(?:([0-5]\d)([0-5]\d)?)?)?(?![\d:])"
 )
@@ -207,7 +207,7 @@ def _day(text: str, order: DateOrder) -> tuple[float, float, float]:
 def _plain(text: str, order: DateOrder) -> str:
     """As dateutil reads it right: in English, with the year first, and without remarks in brackets."""
     text = unicodedata.normalize("NFKD", text.translate(_JAPANESE)).encode("ascii", "ignore").decode()
-    text = re.sub(r"\(.*?\)|\[.*?\]|(GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) [A-Z]+$", " ", text)
+    text = re.sub(r"[(\[][^\d\0]*[)\]]|[\[\]'\"]|(GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) [A-Z]+$", " ", text)
     if found := _NUMERIC_DATE.search(text):
         day, month = (found[1], found[3]) if order == "dmy" else (found[3], found[1])
         year = int(found[4]) + (0 if len(found[4]) == 4 else 2000 if found[4] < "70" else 1900)

@@ -18,7 +18,7 @@ _TOTALS = re.compile(
     r"|表示回数|ページビュー数|ユーザー数"
 )
 _ADDRESS = re.compile(r"/|https?://")
-_CLOCK_ALONE = re.compile(r"\d?\d[:.]\d\d([:.]\d\d\S*)?( ?[APap][Mm])?")
+_CLOCK_ALONE = re.compile(r"\d?\d[:.]\d\d([:.]\d\d\S*)?( ?[APap][Mm])?|[0-2]\d([0-5]\d){2}")
 _NUMBER = re.compile(r"[\d.,]+")
 _ROUNDED = re.compile(r"\d([.,]\d{1,5})?E\+\d\d")  # as a spreadsheet saves a number of 12 digits or more
 _ROUTE = re.compile(r"/(\[|:\w|\{|<)")  # as in /blog/[slug]
@@ -86,7 +86,10 @@ class _Sample:
         """Of the columns named for a role, those whose values suit it. Later tests break ties."""
         page = roles.get("request", roles.get("target"))
         who = next((self.cells[roles[each]] for each in (*IDENTITIES, *CLIENTS) if each in roles), None)
-        views = [row for row in range(len(self.cells[0])) if page is None or self.cells[page][row]]
+        rows = [row for row in range(len(self.cells[0])) if page is None or self.cells[page][row]]
+        views = [
+            row for row in rows if "event" in roles and _VIEW.fullmatch(self.cells[roles["event"]][row])
+        ] or rows
 
         def filled(at: int) -> int:
             return sum(bool(self.cells[at][row]) for row in views)
@@ -101,7 +104,7 @@ class _Sample:
             return page is not None and self.names[at].split(".")[:-1] == self.names[page].split(".")[:-1]
 
         tests: dict[str, Sequence[Callable[[int], float]]] = {
-            "target": (addresses, lambda at: addresses(at) and varied(at)),
+            "target": (lambda at: filled(at) > 0, addresses, lambda at: addresses(at) and varied(at)),
             "time": (self.holds_times, filled, varied),
             "event": (
                 lambda at: self.count(at, _VIEW.fullmatch),
@@ -119,12 +122,9 @@ class _Sample:
 
     def _is_label(self, at: int) -> bool:
         """Whether it sorts visitors into a few kinds, which another column tells apart."""
-        kinds, values = set(self.values[at]), self.values[at]
-        if (
-            len(kinds) > 5
-            or len(values) * 2 <= len(self.cells[at])
-            or re.search(r"\d\S|\S\d", " ".join(kinds))
-        ):
+        kinds = set(self.values[at])
+        are_words = len(kinds) <= 5 and not re.search(r"\d\S|\S\d", " ".join(kinds))
+        if not (are_words or len(kinds) == 1) or len(self.values[at]) * 2 <= len(self.cells[at]):
             return False
         ids = [at for at, name in enumerate(self.names) if (role_of(name) or "-")[0] in IDENTITIES + CLIENTS]
         finer = any(len(set(self.values[other])) >= 4 * len(kinds) for other in ids)

@@ -104,7 +104,10 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
     every = _lines(sample)
     lines = spread([*filter(_HAS_ADDRESS.search, every)] or every)
     records = [*filter(None, map(record_in, lines))]
-    if len(records) * 3 <= len(lines):
+    is_table = bool(every) and re.fullmatch(
+        rb"[\w$.]+(\t[\w$.]+)+\s*", every[0]
+    )  # whose last cell may hold JSON
+    if is_table or len(records) * 3 <= len(lines):
         return _text_log(lines, options)
     with suppress(Unusable):  # a record of a request may also hold a message, which is then no log
         own = [{key: record[key] for key in record if key not in _WRAPPING_KEYS} for record in records]

@@ -9,7 +9,8 @@ from bayleaf.datasets.clicks.reasons import Unusable
 from bayleaf.datasets.io.column_names import PAGE_COLUMNS, TITLE_COLUMNS
 from bayleaf.datasets.io.tables import fold
 
-# Names as `fold` spells them. Where a file has several for one role, the earliest here is used.
+# Names as `fold` spells them. Where a file has several for one role, the earliest here is used,
+# unless their values decide. Roles are given out in this order.
 _NAMES = {
     "visitor": """visitor visitorid userpseudoid anonymousid fullvisitorid domainuserid distinctid cookieid
         idvisitor deviceid besucher besucherid visiteur visitante 訪問者 訪問者id""",
@@ -26,6 +27,7 @@ _NAMES = {
     "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpfastlyclientip
         httpxforwardedfor xforwardedfor proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip
         xrealip proxyprotocoladdr""",
+    "event": "eventname event eventtype hittype type action イベント名",
     "request": "request requestline",
     "target": PAGE_COLUMNS,
     "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time
@@ -50,7 +52,6 @@ _NAMES = {
         xpurpose httpxmoz xmoz""",
     "content_type": """senthttpcontenttype sccontenttype respheaderscontenttype downstreamcontenttype
         edgeresponsecontenttype""",
-    "event": "eventname event eventtype hittype type action イベント名",
     "title": TITLE_COLUMNS,
 }
 _ROLES = {name: (role, rank) for role, names in _NAMES.items() for rank, name in enumerate(names.split())}

@@ -15,7 +15,7 @@ from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.engine.kernels import Ints, kernel
 
 IS_BLANK, IS_RECORD, IS_BROKEN = range(3)
-FEED, RETURN, SPACE, QUOTE, HASH, COMMA, BACKSLASH = b'\n\r "#,\\'
+FEED, RETURN, SPACE, QUOTE, HASH, COMMA, COLON, BACKSLASH = b'\n\r "#,:\\'
 
 # The interpreter scans this much in less time than Numba takes to load, so small logs never wait for it.
 INTERPRETED_BYTES = 4 << 20
@@ -85,7 +85,11 @@ def _scan(
                 before = at
                 while stop == QUOTE and before > start and data[before - 1] == BACKSLASH:
                     before -= 1
+                # nginx joins the values of several upstream servers with ", " or " : ".
                 in_list = stop == SPACE and at > start and data[at - 1] == COMMA
+                for colon in (at - 1, at + 1):
+                    if length == 1 and start < colon < end and data[colon] == COLON:
+                        in_list |= data[colon - 1] == data[colon + 1] == stop == SPACE
                 if (at - before) % 2 == 0 and not in_list:
                     matched = 1
                     while matched < length and data[at + matched] == marks[mark + matched] != FEED:

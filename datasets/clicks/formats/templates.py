@@ -122,7 +122,9 @@ def _from_apache(text: str) -> str:
         argument, letter = field.groups("")
         if letter == "t":  # a time may be spread over several directives, or be told twice
             layout = re.sub(r"^(begin|end)(:|$)", "", argument) or "[%d/%b/%Y:%T %z]"
-            layout = re.sub("^[mu]?sec$", "%s", layout).replace("%c", "%a %b %d %T %Y").replace("%r", "%T %p")
+            layout = (
+                re.sub(r"^[mu]?sec\b", "%s", layout).replace("%c", "%a %b %d %T %Y").replace("%r", "%T %p")
+            )
             parts = set("".join(_CONVERSION.findall(layout)).translate(_PARTS))
             name = "${strftime}" if parts and told.isdisjoint(parts) else "${_}"
             told.update(parts)
@@ -133,7 +135,7 @@ def _from_apache(text: str) -> str:
             return "%" if letter == "%" else "${status}"
         return "${" + ("peer_addr" if argument == "c" else _APACHE_LETTERS.get(letter, "_")) + "}"
 
-    return _APACHE_FIELD.sub(variable, text)
+    return _APACHE_FIELD.sub(variable, re.sub(r"\}t\.%\{[\w:]+_frac\}t", ".%f}t", text))
 
 
 def _fields(template: str) -> tuple[list[str], list[bytes]]:

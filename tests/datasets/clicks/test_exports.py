@@ -113,6 +113,16 @@ def last_page_of_the_person(v):
     }
 
 
+def address_of_another_event(v):
+    common = {"anonymousId": f"a{v.who}", "timestamp": v.iso, "context": {"page": {"url": v.url}}}
+    yield common | {"type": "track", "properties": {"url": f"{SITE}/video/{v.n}"}}
+    yield common | {"type": "page"}
+
+
+def one_hash_for_all(v):
+    yield {"visitor_id": "e3b0c44298fc", "ip": v.ip, "page": v.page, "time": v.iso}
+
+
 def id_for_each_row(v):
     yield {"uid": v.uuid, "session_id": f"s{v.who}", "page": v.page, "time": v.iso}
 
@@ -158,6 +168,8 @@ SAVED = {
         plausible,
         vercel_analytics,
         last_page_of_the_person,
+        address_of_another_event,
+        one_hash_for_all,
         id_for_each_row,
         plan_as_user,
     ],
@@ -183,6 +195,11 @@ def test_matomos_actions(saved, read):
         actions = enumerate(visit.pop("actionDetails"))
         visit |= {saved.format(at, key): value for at, action in actions for key, value in action.items()}
     check(read(SAVED.get(saved, as_csv)(visits)))
+
+
+def test_json_in_the_last_column_is_no_log(read):
+    rows = logged('d{v.who}\t{v.iso}\t{{"$current_url":"{v.url}"}}')
+    check(read(["distinct_id\ttimestamp\tproperties", *rows]))
 
 
 def test_snowplow_has_no_header(read):
@@ -242,6 +259,7 @@ def logged(template):
         f'[{{v.iso}}] {REQUEST} 200 - via_upstream - "-" 0 512 3 2 "-" "{AGENT}" "{{v.uuid}}" "example.com" '
         '"10.0.1.2:80" outbound|80||web 10.0.0.1:1 10.0.0.1:80 {v.ip}:4{v.n} - default',
         '{{"ts":{v.epoch},"ip":"{v.ip}" "uri":"{v.page}","up":-,"via":0.1, 0.2,"no":,"status":200,}}',
+        '{{"time":"' + CLF + '","remoteIP":"{v.ip}","request":"{v.page}","status":"200"}}',
         '2025-03-04T08:00:00Z stdout F {{"ts":{v.epoch},"ip":"{v.ip}","uri":"{v.page}","status":"200"}}',
     ],
 )
@@ -253,6 +271,8 @@ def test_logs(template, read):
     ("pasted", "template"),
     [
         ("[%{%d/%b/%Y %T}t.%{msec_frac}t %{%z}t] %a", "[{v.t:%d/%b/%Y} 09:{v.t:%M:%S}.000 +0100] {v.ip}"),
+        ("%{%FT%T}t.%{msec_frac}t%{%z}t %a", "{v.t:%F}T09:{v.t:%M:%S}.000+0100 {v.ip}"),
+        ("$msec $upstream_status $remote_addr", "{v.epoch} 502, 504 : 200 {v.ip}"),
         ("%{%F}t %a %{%T}t %{%z}t", "{v.t:%F} {v.ip} 09:{v.t:%M:%S} +0100"),
         ("%{%T}t %a %{%Y}t-%{%m}t-%{%d}t", "{v.t:%T} {v.ip} {v.t:%F}"),
         ("%{%m/%d/%Y %r}t %h", "{v.t:%m/%d/%Y %I:%M:%S %p} {v.ip}"),
