@@ -12,6 +12,7 @@ from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.tui.cli.console import chat, progress_bar
 from bayleaf.tui.cli.options import (
     AdsFile,
+    ContentSources,
     ControlChoice,
     Count,
     HoldoutShare,
@@ -20,6 +21,7 @@ from bayleaf.tui.cli.options import (
     SavedPages,
     SettingsFile,
     open_model,
+    page_texts,
 )
 
 commands = typer.Typer()
@@ -46,6 +48,7 @@ def export(
     settings: SettingsFile = None,
     ads: AdsFile = None,
     pages: SavedPages = None,
+    content: ContentSources = None,
     holdout: HoldoutShare = 0.0,
     control: ControlChoice = "none",
 ) -> None:
@@ -64,10 +67,10 @@ def export(
     if to == "site":
         if not output or next:
             raise UsageError("--to site needs a folder, as in -o bayleaf, and takes no --next.")
-        _export_site(model_file, output, settings, ads, pages, n=n, holdout=holdout, control=control)
+        _export_site(model_file, output, settings, ads, pages, content, n=n, holdout=holdout, control=control)
         return
-    if ads or pages or holdout:
-        raise UsageError("--ads, --pages and --holdout go with --to site.")
+    if ads or pages or content or holdout:
+        raise UsageError("--ads, --pages, --content and --holdout go with --to site.")
     if output:
         check_output(output, [model_file, settings])
         check_replaceable(output, "export")
@@ -87,6 +90,7 @@ def _export_site(
     settings: Path | None,
     ads: Path | None,
     pages: Path | None,
+    content: list[Path] | None,
     **options: Any,
 ) -> None:
     from bayleaf.datasets.settings import read_settings
@@ -97,10 +101,9 @@ def _export_site(
     model = load_model(model_file).with_rules(chosen.rules)
     with progress_bar() as progress:
         if ads:
-            from bayleaf.datasets.content.saved_pages import read_saved_pages
             from bayleaf.engine.taxonomy.taxonomy import load_taxonomy
 
-            saved = read_saved_pages(pages, progress) if pages else None
+            saved = page_texts(model, pages, content)
             options |= {"ads": load_taxonomy(ads), "ad_rules": chosen.ads, "saved_pages": saved}
         export_site(model, folder, **options, progress=progress)
     slots = "<div data-bayleaf></div>" + ' <div data-bayleaf="ads"></div>' * bool(ads)

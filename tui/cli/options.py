@@ -1,13 +1,16 @@
 """Arguments and options that several commands on models share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bayleaf.engine.errors import UsageError
 from bayleaf.engine.site.defaults import Control
 
 if TYPE_CHECKING:
+    from bayleaf.engine.pages.content import PageContent
     from bayleaf.engine.recommend.model import Model
 
 ModelFile = Annotated[
@@ -30,6 +33,12 @@ SavedPages = Annotated[
     Path | None,
     typer.Option(
         "--pages", metavar="FOLDER", readable=False, help="Your site's saved pages, for better ads."
+    ),
+]
+ContentSources = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="SOURCE", readable=False, help="The same from a feed, a table or the like. Repeatable."
     ),
 ]
 HoldoutShare = Annotated[
@@ -60,3 +69,21 @@ def open_model(path: Path, settings: Path | None = None) -> "Model":
     from bayleaf.datasets.settings import read_settings
 
     return load_model(path).with_rules(read_settings(settings).rules)
+
+
+def page_texts(
+    model: "Model", pages: Path | None, content: list[Path] | None
+) -> "Mapping[str, PageContent] | None":
+    """What ads are matched to, by the model's names for the pages."""
+    if pages and content:
+        raise UsageError("Give --pages or --content, not both. --content takes a folder of pages too.")
+    if pages:
+        from bayleaf.datasets.content.saved_pages import read_saved_pages
+
+        return read_saved_pages(pages)
+    if not content:
+        return None
+    from bayleaf.datasets import read_content
+    from bayleaf.engine.content import no_visits, with_content
+
+    return with_content(no_visits(model.page_rule).over(model.pages), read_content(content)).content

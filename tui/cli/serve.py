@@ -5,7 +5,16 @@ from typing import Annotated
 import typer
 
 from bayleaf.engine.errors import UsageError
-from bayleaf.tui.cli.options import AdsFile, ControlChoice, HoldoutShare, ModelFile, SavedPages, SettingsFile
+from bayleaf.tui.cli.options import (
+    AdsFile,
+    ContentSources,
+    ControlChoice,
+    HoldoutShare,
+    ModelFile,
+    SavedPages,
+    SettingsFile,
+    page_texts,
+)
 
 commands = typer.Typer()
 
@@ -15,6 +24,7 @@ def serve(
     model_file: ModelFile,
     ads: AdsFile = None,
     pages: SavedPages = None,
+    content: ContentSources = None,
     settings: SettingsFile = None,
     holdout: HoldoutShare = 0.0,
     control: ControlChoice = "none",
@@ -41,7 +51,6 @@ def serve(
         raise UsageError("--host is empty. To listen on every address, give 0.0.0.0.")
     import logging
 
-    from bayleaf.datasets.content.saved_pages import read_saved_pages
     from bayleaf.datasets.settings import read_settings
     from bayleaf.engine.recommend.model import load_model
     from bayleaf.engine.service.application import Service, live_taxonomy
@@ -56,10 +65,11 @@ def serve(
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     log.setLevel(logging.INFO)
+    recommender = Live(load, [model_file, settings])
     service = Service(
-        Live(load, [model_file, settings]),
+        recommender,
         live_taxonomy(ads) if ads else None,
-        read_saved_pages(pages) if pages else None,
+        page_texts(recommender.current.model, pages, content),
         Holdout(holdout, control),
     )
     with listen(host, port) as listener:

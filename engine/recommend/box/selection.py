@@ -43,6 +43,7 @@ class Box:
         self.model = PublicModel.of(model)
         pages = frozenset(model.pages)
         self._original = lru_cache(len(pages) + 1000)(lambda page: original(page, pages))
+        self._everywhere = lru_cache(len(pages) + 1000)(self._navigation)
         self._barred = lru_cache(256)(self._barred_by)
 
     def recommend(self, viewed: Iterable[str], n: int = LIST_LENGTH) -> list[Recommendation]:
@@ -114,7 +115,7 @@ class Box:
         graph = coo_array((np.ones(len(arcs)), (arcs[:, 0], arcs[:, 1])), (len(pages), len(pages)))
         return dict(zip(pages, csgraph.connected_components(graph, directed=False)[1].tolist(), strict=True))
 
-    def _everywhere(self, page: str) -> str | None:
+    def _navigation(self, page: str) -> str | None:
         return HOME if is_home(self._original(page) or page[:1]) else MENU if page in self._menu else None
 
     @cached_property

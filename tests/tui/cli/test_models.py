@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bayleaf.datasets import demo_visits
-from bayleaf.engine import Visits, learn, load_model
+from bayleaf.datasets import demo_ads, demo_visits
+from bayleaf.engine import Visits, build_taxonomy, learn, load_model
 from bayleaf.tui.cli import train
 
 
@@ -70,6 +70,18 @@ def test_the_box_from_content_alone_to_a_folder(bayleaf, tmp_path, monkeypatch):
     assert bayleaf("export", "m", "--to", "site").status == 2
     assert bayleaf("export", "m", "--to", "site", "-o", "box", "--holdout", 0.2).status == 0
     assert json.loads(Path("box/box.json").read_text())["holdout"] == 0.2
+
+
+def test_the_sites_ads_are_matched_to_the_content(bayleaf, model, tmp_path):
+    build_taxonomy(demo_ads()).save(tmp_path / "ads.xml")
+    (tmp_path / "pages.csv").write_text(
+        "page,title,text\nhttps://example.com/shipping/,Knives,A sharp chef's knife"
+    )
+    sources = "--ads", tmp_path / "ads.xml", "--content", tmp_path / "pages.csv"
+    assert bayleaf("export", model, "--to", "site", "-o", tmp_path / "box", *sources).status == 0
+    shards = [json.loads(file.read_bytes()) for file in tmp_path.glob("box/data-*/*")]
+    [entry] = [shard["/shipping"] for shard in shards if "/shipping" in shard]
+    assert "/knives" in entry["ads"][0]["url"]
 
 
 def test_show_draws_every_page_and_can_start_from_one(bayleaf, model):
