@@ -3,7 +3,7 @@
 from typing import Literal, get_args
 
 Learner = Literal["mwst", "polytree", "aic", "mdl", "blend"]
-ProtocolName = Literal["paper", "next-page", "all-but-one"]
+ProtocolName = Literal["paper", "next-page", "all-but-one", "box"]
 ExportFormat = Literal["bif", "dot", "json", "csv"]
 
 LEARNERS: tuple[str, ...] = get_args(Learner)
@@ -13,4 +13,5 @@ DEFAULT_LEARNER: Learner = "blend"
 LIST_LENGTH = 8
 MIN_VISITORS = 3
 COMPARED_PAGES = 100
+BOX_PAGES = 10_000  # compared by the box protocol, since every page has a box
 TEST_USERS = 1000

@@ -19,7 +19,7 @@ KEPT_TEXT = 500  # characters of each page, by which ads are matched to it
 
 
 def _fit_posteriors(structure: str, visits: Visits, network_of: NetworkLearner, progress: Progress) -> Ranker:
-    if not len(visits.views):
+    if not len(visits):
         raise BayleafError(f"The {structure} learner needs visits. Only the blend learns from content alone.")
     return PosteriorRanker(network_of(visits.matrix, structure, progress=progress))
 

@@ -7,6 +7,7 @@ import typer
 
 from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
 from bayleaf.engine.recommend.defaults import (
+    BOX_PAGES,
     COMPARED_PAGES,
     LEARNERS,
     MIN_VISITORS,
@@ -37,12 +38,20 @@ def compare(
         LEARNERS
     ),
     pages: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Use the N most viewed pages.")
-    ] = COMPARED_PAGES,
+        int | None,
+        typer.Option(
+            min=1,
+            metavar="N",
+            help=f"Use the N most viewed pages; by default {COMPARED_PAGES}, or {BOX_PAGES:,} for box.",
+        ),
+    ] = None,
     users: Annotated[
         int, typer.Option(metavar="N", help="Test on up to N visits; the paper has 20.")
     ] = TEST_USERS,
-    protocol: Annotated[ProtocolName, typer.Option(case_sensitive=False, help="What to ask.")] = "paper",
+    protocol: Annotated[
+        ProtocolName | None,
+        typer.Option(case_sensitive=False, help="What to ask; by default paper, or box on a small site."),
+    ] = None,
     min_visitors: MinVisitors = MIN_VISITORS,
     epsilon: Epsilon = 0.0,
     max_parents: MaxParents = DEFAULT_PARENTS,
@@ -64,7 +73,7 @@ def compare(
             test=clicks.read(progress, [test], like=visits).visits if test else None,
             learners=learners.lower().replace(",", " ").split(),
             protocol=protocol,
-            pages=pages,
+            pages=pages or "auto",
             users=users,
             epsilon=epsilon,
             min_visitors=min_visitors,
@@ -83,15 +92,19 @@ def _show_comparison(outcome: "Comparison") -> None:
 
     sizes = counted(outcome.pages, "page"), counted(outcome.training_visits, "training visit")
     show(
-        f"{', '.join(sizes)}, {counted(outcome.users, 'test visit')}.", f"Accuracy is {outcome.measure}.", ""
+        f"{', '.join(sizes)}, {counted(outcome.users, 'test visit')}.",
+        f"Accuracy is {outcome.measure} (the {outcome.protocol} protocol).",
+        "",
     )
     rows = [[result.model, *result_cells(result)] for result in outcome.results]
     show_table(("Model", ">Accuracy", "95% interval", ">Arcs", ">Learning", ">Query", ">Pages shown"), rows)
     counts = list(outcome.results[0].accuracy)
-    rows_by_count = [
-        [result.model, *(f"{result.accuracy[c]:.3f}" for c in counts)] for result in outcome.results
-    ]
+    if len(counts) > 1:
+        cells = [
+            [each.model, *(f"{each.accuracy[count]:.3f}" for count in counts)] for each in outcome.results
+        ]
+        show("")
+        show_table(["Evidence pages", *(f">{count}" for count in counts)], cells)
+        show("", accuracy_chart(outcome.results, 72, 18))
     show("")
-    show_table(["Evidence pages", *(f">{count}" for count in counts)], rows_by_count)
-    show("", accuracy_chart(outcome.results, 72, 18), "")
     show(*(f"{result.model}: {note}" for result in outcome.results for note in result.notes), outcome.verdict)

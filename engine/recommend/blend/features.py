@@ -6,9 +6,16 @@ from typing import cast
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
-from bayleaf.engine.recommend.blend.links import BORROWED, MIX, ROUTES, VV, VVV, Links, W
-from bayleaf.engine.recommend.blend.pairs import DIRECT, REACH, SHARE, VISITS, Pairs, pull
-from bayleaf.engine.recommend.blend.shortlist import FADING, POPULAR, SHORTLIST, Shortlist, shortlist
+from bayleaf.engine.recommend.blend.links import AGREEING, BORROWED, POPULARITY, ROUTES, VV, VVV, Links, W
+from bayleaf.engine.recommend.blend.pairs import DIRECT, REACH, SHARE, VISITS, Pairs, pull, vote
+from bayleaf.engine.recommend.blend.shortlist import (
+    FADING,
+    POPULAR,
+    SHORTLIST,
+    SLOW_FADING,
+    Shortlist,
+    shortlist,
+)
 
 WHOLE_EVIDENCE = cast(int, np.int64(-1))
 LEAST_POSTERIOR = 1e-9
@@ -23,7 +30,7 @@ GENERAL = 12
 MEAN, GEOMETRIC_MEAN, FADED_MEAN, FIRST, SECOND = range(5)
 SUMMARIES = 5
 # then, counted from the end of those, the walk by visits,
-ROUGH, INDIRECT, TWO_STEPS, THREE_STEPS = range(4)
+ROUGH, AGREEMENT, TWO_STEPS, THREE_STEPS = range(4)
 WALKED = 4
 # and where the pages have words, these and the flow of each route from W on.
 BEST_COSINE, MEAN_COSINE, BORROWED_SHARE, WORD_ROUTES = range(4, 8)
@@ -63,13 +70,16 @@ def describe(
 
     for row, place in enumerate(places):
         page, support, linked, triple = listed.pages[place], 0, 0, 0.0
-        direct = best_cosine = total_cosine = 0.0
+        direct = votes = says = best_cosine = total_cosine = 0.0
+        say = 1.0
         for turn in range(count):
             pair, cosine = numbers[place, used[turn]], cosines[place, used[turn]]
             best_cosine, total_cosine = max(best_cosine, cosine), total_cosine + cosine
             if pair >= 0:
                 support, linked = max(support, pairs.visits[pair]), linked + 1
                 direct += pull(measures, pair, next) * (fading[turn] / faded if next else 1 / count)
+                votes += say * vote(measures, pair)
+            say, says = say * SLOW_FADING if next else say, says + say
             for earlier in range(turn if turn < paired else 0):
                 triple += triples[place, used[earlier], used[turn]]
         rows[row, POSTERIOR] = quick_log(posteriors[page] + LEAST_POSTERIOR)
@@ -97,9 +107,13 @@ def describe(
 
         at, slot, indirect = GENERAL + SUMMARIES * width, listed.slots[place], 0.0
         for route in range(len(flows)):
-            indirect += MIX[route] * flows[route, slot]
-        rows[row, at + ROUGH] = quick_log(direct + indirect + POPULAR * facts[page, SHARE])
-        rows[row, at + INDIRECT] = quick_log(LEAST_FLOW + indirect)
+            indirect += listed.mix[route] * flows[route, slot]
+        agreed = (votes / says) ** 2
+        direct += (agreed - direct) * links.mix[AGREEING] * next
+        rows[row, at + ROUGH] = quick_log(
+            direct + indirect + (POPULAR + listed.mix[POPULARITY]) * facts[page, SHARE]
+        )
+        rows[row, at + AGREEMENT] = quick_log(floor + agreed)
         rows[row, at + TWO_STEPS] = quick_log(floor + flows[VV, slot])
         rows[row, at + THREE_STEPS] = quick_log(floor + flows[VVV, slot])
         if len(flows) == ROUTES:

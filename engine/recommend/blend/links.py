@@ -15,13 +15,17 @@ VISIT_ROUTES, ROUTES = 3, 8
 START = -1
 BEFORE = np.array([START, V, VV, START, W, V, WV, W])  # the route without its last step
 BY_WORDS = np.array([False, False, False, True, False, True, True, True])  # whether that step is a W
-MIX = np.array([0, 0.6, 0.5, 0.3, 0.4, 0.25, 0.15, 0.15], np.float32)  # in a rough sum; V's pairs weigh 1
 BREADTH = cast(int, np.int64(16))  # the pages from which a route goes on
 
 # Columns of `Links.traits`.
 BORROWED = 0  # the mean share of the visits that the pages with like words have
 BOOST = 1  # added to the score of a page that is rising or new
 TRAITS = 2
+
+# Entries of `Links.mix`, after the routes.
+POPULARITY = ROUTES  # like the routes, it counts for less as the evidence gains visits
+AGREEING = ROUTES + 1  # the part of the pairs' weight that goes to their agreement, for the next page
+MIXED = ROUTES + 2
 
 
 class Links(NamedTuple):
@@ -32,11 +36,14 @@ class Links(NamedTuple):
     similar: Ints
     cosines: Floats
     traits: Floats
+    mix: Floats  # the weights in a rough sum: of each route, and then the two named above
 
     @classmethod
     def none(cls, size: int) -> Self:
         pages, values = np.zeros((size, 0), np.int32), np.zeros((size, 0), np.float32)
-        return cls(pages, values, pages, values, np.zeros((size, TRAITS), np.float32))
+        return cls(
+            pages, values, pages, values, np.zeros((size, TRAITS), np.float32), np.zeros(MIXED, np.float32)
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, size: int) -> Self:
@@ -50,6 +57,8 @@ class Links(NamedTuple):
         if not (
             links.traits.shape == (size, TRAITS)
             and np.isfinite(links.traits).all()
+            and links.mix.shape == (MIXED,)
+            and 0 <= links.mix.min() <= links.mix.max() < 100
             and _is_table(links.covisited, links.covisit_chances, size)
             and _is_table(links.similar, links.cosines, size)
         ):

@@ -1,5 +1,6 @@
 """What the blend keeps of the visits: for each page, its strongest partners and a few figures on each."""
 
+from math import sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -72,3 +73,9 @@ def pull(measures: Floats, pair: int, next: bool) -> float:
     return float(
         measures[pair, SHORT] + 0.15 * (onward + measures[pair, PREVIOUS] + measures[pair, SOON_BEFORE])
     )
+
+
+@subkernel
+def vote(measures: Floats, pair: int) -> float:
+    """A root of the pull. The squared mean of such votes is highest where many pages agree."""
+    return 2 * sqrt(pull(measures, pair, False) + 0.2 * pull(measures, pair, True))

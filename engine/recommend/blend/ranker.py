@@ -110,6 +110,7 @@ def _rank(
     similar: Ints,
     cosines: Floats,
     traits: Floats,
+    mix: Floats,
     layer: Floats,
     knots: Floats,
     curves: Floats,
@@ -125,7 +126,7 @@ def _rank(
 ) -> list[Ranked]:
     # The tables come as single arrays, because Numba takes longer to recognise a tuple than to rank.
     pairs = Pairs(starts, partners, visits, measures, triple_starts, triples, triple_chances, facts)
-    links = Links(covisited, covisit_chances, similar, cosines, traits)
+    links = Links(covisited, covisit_chances, similar, cosines, traits, mix)
     weights = Weights(layer, knots, curves, counting)
     pins, count = len(pinned), max(SHORTLIST, n) + len(pinned)
     listed = shortlist(pairs, links, clicks, strangers, stranger_cosines, next, barred, pinned, count)

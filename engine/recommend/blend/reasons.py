@@ -6,7 +6,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints, subkernel
 from bayleaf.engine.recommend.blend.features import describe
-from bayleaf.engine.recommend.blend.links import BEFORE, MIX, START, VISIT_ROUTES, Links, V, W
+from bayleaf.engine.recommend.blend.links import BEFORE, START, VISIT_ROUTES, Links, V, W
 from bayleaf.engine.recommend.blend.pairs import SHARE, SHORT, VISITS, Pairs, pull
 from bayleaf.engine.recommend.blend.scoring import CHANCE, Weights, score
 from bayleaf.engine.recommend.blend.shortlist import Shortlist
@@ -72,7 +72,7 @@ def direct_reason(
 ) -> Reason:
     """The visits or the words that a page shares with the evidence, whichever count for more."""
     pair, cosine, flows = listed.pairs[place, driver], listed.cosines[place, driver], listed.walk.flows
-    by_words = MIX[W] * flows[W, listed.slots[place]] if cosine > 0 else 0.0
+    by_words = listed.mix[W] * flows[W, listed.slots[place]] if cosine > 0 else 0.0
     by_visits = (
         _beats_chance(pairs, weights, listed, place, driver) and pull(pairs.measures, pair, next) >= by_words
     )
@@ -89,8 +89,8 @@ def indirect_reason(pairs: Pairs, listed: Shortlist, place: int) -> Reason:
     least = FAVOURED * pairs.facts[listed.pages[place], SHARE]
     for each in range(len(flows)):
         flow = flows[each, slot]
-        if BEFORE[each] != START and flow > least and MIX[each] * flow > most:
-            route, most = each, MIX[each] * flow
+        if BEFORE[each] != START and flow > least and listed.mix[each] * flow > most:
+            route, most = each, listed.mix[each] * flow
     if most == 0:
         return FILLER, NO_PAGE, 0, 0.0, NO_PAGE, NO_PAGE
     basis, first, second = BY_VISITS if route < VISIT_ROUTES else BY_CONTENT, NO_PAGE, NO_PAGE

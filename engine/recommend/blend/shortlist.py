@@ -1,17 +1,29 @@
 """Picks the few dozen pages that are worth scoring, and gathers what ties each to the evidence."""
 
+from math import expm1
 from typing import NamedTuple, cast
 
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
-from bayleaf.engine.recommend.blend.links import MIX, ROUTES, VISIT_ROUTES, Links, Walk, room_to_walk, walk
+from bayleaf.engine.recommend.blend.links import (
+    AGREEING,
+    POPULARITY,
+    ROUTES,
+    VISIT_ROUTES,
+    Links,
+    Walk,
+    room_to_walk,
+    walk,
+)
 from bayleaf.engine.recommend.blend.pairs import (
     FACTS,
     REACH,
     SHARE,
+    VISITS,
     Pairs,
     pull,
+    vote,
 )
 from bayleaf.engine.recommend.blend.selection import keep_largest
 
@@ -20,8 +32,9 @@ SHORTLIST = cast(int, np.int64(40))
 
 MOST_EVIDENCE = 16  # the latest clicks or, of a set, the rarest pages
 PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for triples
-FADING = 0.6
+FADING, SLOW_FADING = 0.6, 0.75  # the weight that each earlier click keeps: in a sum, and in an agreement
 POPULAR = 0.05  # the weight of a page's popularity in the rough sum, against 1 for its pairs
+THIN = 100  # visits, at which a page leans half as much on the walk as one with none
 
 
 class Shortlist(NamedTuple):
@@ -34,6 +47,7 @@ class Shortlist(NamedTuple):
     cosines: Floats  # [place, evidence], where it is among the evidence's similar pages
     slots: Ints  # per place, in the walk
     walk: Walk
+    mix: Floats  # `Links.mix`, for this evidence
 
 
 @kernel
@@ -86,29 +100,41 @@ def shortlist(
     routes = ROUTES if width else VISIT_ROUTES
     met, flows = np.empty(room, np.int32), np.zeros((routes, room), np.float32)
     reached, shares = Walk(met, flows, np.empty((routes, room), np.int32)), np.empty(used, np.float32)
+    thinness, mix = 0.0, np.empty(POPULARITY + 1, np.float32)
     for one in range(used):
         met[one], shares[one] = evidence[one], weights[one] / total
+        thinness += shares[one] * THIN / (THIN + expm1(facts[one, VISITS]))
+    for entry in range(len(mix)):
+        mix[entry] = thinness * links.mix[entry]
     found = walk(links, similar, cosines, shares, barred, marks, reached)
 
     rough, order = np.zeros(room, np.float32), np.empty(room, np.int32)
     for route in range(routes):
         for slot in range(found):
-            rough[slot] += np.float32(total) * MIX[route] * flows[route, slot]
+            rough[slot] += np.float32(total) * mix[route] * flows[route, slot]
     filled = 0
     for popular in range(size):  # popular pages fill the list when the evidence leads to few others
         if filled == count:
             break
         if marks[popular] >= 0 and not barred[popular]:
             found = _meet(popular, marks, met, found)
-            rough[marks[popular] - 1] += POPULAR * (1 if next else used) * pairs.facts[popular, SHARE]
+            rough[marks[popular] - 1] += (
+                (POPULAR + mix[POPULARITY]) * (1 if next else used) * pairs.facts[popular, SHARE]
+            )
             filled += 1
+    votes, say, says = np.zeros(room, np.float32), 1.0, 0.0
+    agreement = links.mix[AGREEING] if next else np.float32(0)
     for one in range(used):
         for pair in range(spans[one, 0], spans[one, 1]):
             other = pairs.partners[pair]
             if marks[other] >= 0 and not barred[other]:
                 found = _meet(other, marks, met, found)
-                rough[marks[other] - 1] += weights[one] * pull(pairs.measures, pair, next)
+                rough[marks[other] - 1] += (1 - agreement) * weights[one] * pull(pairs.measures, pair, next)
+                if next:
+                    votes[marks[other] - 1] += say * vote(pairs.measures, pair)
+        say, says = say * SLOW_FADING, says + say
     for slot in range(used, found):
+        rough[slot] += agreement * votes[slot] ** 2 / says
         order[slot - used], marks[met[slot]] = slot, 0
     kept = keep_largest(order, rough, found - used, count - len(pinned))
     pages, slots = np.empty(len(pinned) + kept, np.int32), np.zeros(len(pinned) + kept, np.int32)
@@ -124,7 +150,7 @@ def shortlist(
             if cosines[one, place] > 0 and marks[similar[one, place]] > 0:
                 alike[marks[similar[one, place]] - 1, one] = cosines[one, place]
     numbers, triples = _pairs_of(pairs, spans, marks, len(pages))
-    return Shortlist(evidence, viewed, facts, pages, numbers, triples, alike, slots, reached)
+    return Shortlist(evidence, viewed, facts, pages, numbers, triples, alike, slots, reached, mix)
 
 
 @subkernel

@@ -6,7 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.ranking import Query, best_pages
+from bayleaf.engine.recommend.text.fields import has_words, page_fields
+from bayleaf.engine.recommend.text.index import no_neighbours
+from bayleaf.engine.recommend.text.words import PageWords
 from bayleaf.engine.visits import Visits
 
 Baseline = Callable[[Ints], Floats]
@@ -52,8 +56,27 @@ def markov(visits: Visits) -> Baseline:
     return score
 
 
+def text(visits: Visits) -> Baseline:
+    """The sum of the tf-idf cosines with the evidence, as in plug-ins for related posts."""
+    words, size = PageWords.of(visits, Progress()), len(visits.pages)
+    similar, cosines = words.neighbours(Progress()) if words else no_neighbours(size)
+
+    def score(evidence: Ints) -> Floats:
+        pages = np.unique(evidence)
+        return np.bincount(similar[pages].ravel(), cosines[pages].ravel(), size).astype(float)
+
+    return score
+
+
 def ranked_by(scorer: Baseline) -> Callable[[Query], Ints]:
     return lambda query: best_pages(scorer(query.evidence), query)
 
 
-BASELINES = {"popularity": popularity, "co-visit": co_visit, "markov": markov}
+def baselines_for(visits: Visits, next: bool) -> dict[str, Callable[[Visits], Baseline]]:
+    """Those that can answer such questions about these pages."""
+    return {
+        "popularity": popularity,
+        "co-visit": co_visit,
+        **({"markov": markov} if next else {}),
+        **({"text": text} if has_words(page_fields(visits)) else {}),
+    }

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,14 +12,20 @@ from bayleaf.engine.kernels import Floats
 from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import (
-    COMPARED_PAGES,
     LEARNERS,
     MIN_VISITORS,
     PROTOCOLS,
     TEST_USERS,
 )
-from bayleaf.engine.recommend.evaluation.baselines import BASELINES, ranked_by
-from bayleaf.engine.recommend.evaluation.evaluator import FEWEST_USERS, Evaluator, Scores, hold_out, interval
+from bayleaf.engine.recommend.evaluation.baselines import baselines_for, ranked_by
+from bayleaf.engine.recommend.evaluation.evaluator import (
+    FEWEST_USERS,
+    Evaluator,
+    Scores,
+    hold_out,
+    interval,
+    testable,
+)
 from bayleaf.engine.recommend.evaluation.protocols import PROTOCOL_BY_NAME
 from bayleaf.engine.recommend.learning import learn_as_numbered
 from bayleaf.engine.recommend.model import Model
@@ -64,8 +70,8 @@ def compare(
     *,
     test: Visits | None = None,
     learners: Sequence[str] = LEARNERS,
-    protocol: str = "paper",
-    pages: int | None = COMPARED_PAGES,
+    protocol: str | None = None,
+    pages: int | Literal["auto"] | None = "auto",
     users: int = TEST_USERS,
     epsilon: float = 0.0,
     min_visitors: int = MIN_VISITORS,
@@ -74,21 +80,29 @@ def compare(
     progress: Progress | None = None,
     on_result: Callable[[Result], None] | None = None,
 ) -> Comparison:
-    """Test on up to `users` visits: those of `test`, or else some held out of `visits`."""
+    """Test on up to `users` visits: those of `test`, or else some held out of `visits`.
+
+    With no `protocol` it is the paper's, or `box` where too few visits are long enough for that.
+    """
     _check(learners, protocol, users)
-    rules, progress = PROTOCOL_BY_NAME[protocol], progress or Progress()
-    if rules.next and not (visits.ordered and (test is None or test.ordered)):
-        raise BayleafError("These visits have no real click order, so there is no next page to test.")
-    visits = visits.most_viewed(pages, min_visitors)
-    train, test = hold_out(visits, rules, users) if test is None else (visits, test.over(visits.pages))
-    train = train.by_popularity()
-    evaluator = Evaluator(test.over(train.pages), train.visits_per_page, rules, users)
+    if not len(visits):
+        raise BayleafError("There are no visits to test on. Content alone can be learned, but not compared.")
+    for chosen in [protocol] if protocol else ["paper", "box"]:
+        rules = PROTOCOL_BY_NAME[chosen]
+        if rules.next and not (visits.ordered and (test is None or test.ordered)):
+            raise BayleafError("These visits have no real click order, so there is no next page to test.")
+        kept = visits.most_viewed(rules.pages if pages == "auto" else pages, min_visitors)
+        train, held = hold_out(kept, rules, users) if test is None else (kept, test.over(kept.pages))
+        if len(testable(held, rules)) >= FEWEST_USERS:
+            break
+    train, progress = train.by_popularity(), progress or Progress()
+    evaluator = Evaluator(held.over(train.pages), train.visits_per_page, rules, users)
 
     def learned(learner: str, visits: Visits, progress: Progress) -> Model:
         return learn_as_numbered(visits, learner, epsilon, max_parents, seconds, progress)
 
     results = []
-    baselines = [name for name in BASELINES if rules.next or name != "markov"]
+    baselines = baselines_for(train, rules.next)
     for name in (*baselines, *dict.fromkeys(learners)):
         own_progress = progress.named(name)
         own_progress.step("learning")
@@ -96,13 +110,13 @@ def compare(
             learned(name, train.take(np.arange(min(len(train), 200))).over(train.pages[:8]), Progress())
         start = time.perf_counter()
         model = learned(name, train, own_progress) if name in LEARNERS else None
-        top = model.ranker.top if model else ranked_by(BASELINES[name](train))
+        top = model.ranker.top if model else ranked_by(baselines[name](train))
         learn_seconds = time.perf_counter() - start
         results.append(_result(name, model, learn_seconds, evaluator.run(top, own_progress)))
         if on_result:
             on_result(results[-1])
     return Comparison(
-        protocol, rules.measure, evaluator.users, len(train.pages), len(train), results, verdict(results)
+        chosen, rules.measure, evaluator.users, len(train.pages), len(train), results, verdict(results)
     )
 
 
@@ -124,12 +138,13 @@ def verdict(results: Sequence[Result]) -> str:
     return f"The data cannot tell {', '.join(others)} and {last} apart, so {learner.model} is as good as any."
 
 
-def _check(learners: Sequence[str], protocol: str, users: int) -> None:
+def _check(learners: Sequence[str], protocol: str | None, users: int) -> None:
     if not learners:
         raise UsageError("Choose at least one learner.")
     for learner in learners:
         check_choice("learner", learner, LEARNERS)
-    check_choice("protocol", protocol, PROTOCOLS)
+    if protocol is not None:
+        check_choice("protocol", protocol, PROTOCOLS)
     if users < FEWEST_USERS:
         raise UsageError(f"Too few test visits to compare: ask for {FEWEST_USERS} users or more.")
 

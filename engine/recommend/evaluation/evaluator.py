@@ -17,11 +17,12 @@ from bayleaf.engine.recommend.ranking import Query
 from bayleaf.engine.text import counted
 from bayleaf.engine.visits import Visits
 
-FEWEST_USERS = 20
-MOST_HELD_OUT = 0.2
+FEWEST_USERS, ENOUGH_USERS = 20, 40
+HELD_OUT = 0.2  # the most, as a share of the visits, once that gives ENOUGH_USERS
 GROUPS = 5  # of questions, by evidence count; the last is 4 or more
 BATCH = 200  # questions
 SLOW_QUERY = 80e-6  # seconds; quicker ones spend their time in the interpreter, which threads cannot share
+_OTHER_WAYS = "Bring more visits, or try more `pages=` or another `protocol=`."
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,23 @@ class Scores:
         return np.asarray(np.nanmean(self.table[:, 1:], axis=1))
 
 
+def testable(visits: Visits, protocol: Protocol) -> Ints:
+    return np.flatnonzero(np.diff(visits.matrix.indptr) >= protocol.fewest_pages)
+
+
 def hold_out(visits: Visits, protocol: Protocol, users: int) -> tuple[Visits, Visits]:
     """Training and test visits. The test ones are the latest, or without times a fixed random draw."""
     visits = visits.shuffled()
     order = np.arange(len(visits)) if visits.starts is None else np.argsort(-visits.starts, kind="stable")
-    spare = order[: int(len(order) * MOST_HELD_OUT)]
-    usable = np.flatnonzero(np.diff(visits.matrix.indptr)[spare] >= protocol.fewest_pages)
-    # Short visits are held out too, or training would see fewer long visits than the site has.
-    count = usable[users - 1] + 1 if len(usable) >= users else len(spare)
+    usable = testable(visits.take(order), protocol)
+
+    def holding(tests: int, share: float) -> int:
+        # Short visits are held out too, or training would see fewer long visits than the site has.
+        return min(
+            int(usable[tests - 1]) + 1 if len(usable) >= tests else len(order), int(len(order) * share)
+        )
+
+    count = max(holding(users, HELD_OUT), holding(min(users, ENOUGH_USERS), protocol.most_held_out))
     return visits.take(order[count:]), visits.take(order[:count])
 
 
@@ -52,12 +62,12 @@ class Evaluator:
 
     def __init__(self, test: Visits, popularity: Ints, protocol: Protocol, users: int, seed: int = 0) -> None:
         test = test.shuffled()
-        usable = np.flatnonzero(np.diff(test.matrix.indptr) >= protocol.fewest_pages)[:users]
+        usable = testable(test, protocol)[:users]
         if len(usable) < FEWEST_USERS:
             raise BayleafError(
                 f"Too few test visits to compare: {counted(len(usable), 'held-out visit')} with "
                 f"{protocol.fewest_pages} or more of the pages, where {FEWEST_USERS} are needed. "
-                "Bring more visits, or try more `pages=` or another `protocol=`."
+                + ("Bring more visits." if protocol.fewest_pages == 2 else _OTHER_WAYS)
             )
         random = np.random.default_rng(seed)
         clicks = (test.views[test.offsets[user] : test.offsets[user + 1]].tolist() for user in usable)

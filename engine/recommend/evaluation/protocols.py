@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.recommend.defaults import BOX_PAGES, COMPARED_PAGES, LIST_LENGTH
 
 PAPER_PAGES = 5
+BOX_QUESTIONS = 5  # per visit
 HALF_LIFE = 5
 
 
@@ -26,6 +27,8 @@ class Protocol:
     score: Callable[[Sequence[int], frozenset[int]], float]
     list_length: int = LIST_LENGTH
     next: bool = False
+    pages: int = COMPARED_PAGES  # that are compared, unless the user says
+    most_held_out: float = 0.2  # the share of the visits, where fewer give too few tests
 
 
 def _patterns_of_five(clicks: Sequence[int], random: np.random.Generator) -> Iterator[Question]:
@@ -48,6 +51,13 @@ def _random_prefix(clicks: Sequence[int], random: np.random.Generator) -> Iterat
     yield Question(tuple(prefix), frozenset([pages[len(set(prefix))]]))
 
 
+def _single_pages(clicks: Sequence[int], random: np.random.Generator) -> Iterator[Question]:
+    """The share of all other pages is the mean over drawing one of them, with less noise."""
+    pages = sorted(set(clicks))
+    for page in random.permutation(pages)[:BOX_QUESTIONS].tolist():
+        yield Question((page,), frozenset(pages) - {page})
+
+
 def _share_found(pages: Sequence[int], wanted: frozenset[int]) -> float:
     return len(wanted.intersection(pages)) / len(wanted)
 
@@ -66,5 +76,13 @@ PROTOCOL_BY_NAME = {
     # Rank 64 is worth 0.0001, so the list can stop there.
     "all-but-one": Protocol(
         "the ranked score of the hidden page, half-life 5", 2, _one_hidden, _ranked_score, 64
+    ),
+    "box": Protocol(
+        "how often another page of the visit is in one page's top 8",
+        2,
+        _single_pages,
+        _share_found,
+        pages=BOX_PAGES,
+        most_held_out=0.5,
     ),
 }

@@ -1,21 +1,50 @@
 """The texts by which a page is read."""
 
 import re
+from collections.abc import Sequence
 
 from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.visits import Visits
+
+Fields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
 
 FIELD_WEIGHTS = (3.0, 1.5, 1.0)  # of a word in each text that `fields_of` gives
 LONGEST_NAME, OPENING = 500, 1500  # the characters that are read of an address or title, and of the text
 
+_LETTER = re.compile(r"[^\W\d_]")
 _HOST = re.compile(r"^//[^/]*")
 _FILE = re.compile(r"(?:/(?:index|default|main))?(?:\.[a-z][a-z0-9]{1,4}){1,2}$|/index$", re.IGNORECASE)
+# Folders that sites of any subject have. Two pages are no more alike for standing in one of them.
+_PLAIN_FOLDER = re.compile(
+    r"""/(?: (?:article|archive|blog|blogpost|collection|content|doc|download|entry|file|item|page|post|product
+    |project|public|static|tag|topic|wiki)s? | categor(?:y|ies) | misc | news | html
+    )(?=/|$)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FILLER_WORD = re.compile(r"\b(?:vs|part)\b", re.IGNORECASE)
 _BREAK = re.compile(r"%[0-9A-F]{2}|[!-&(-/:-@\[-`{-~]|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
 def fields_of(page: str, title: str = "", content: PageContent | None = None) -> tuple[str, str, str]:
     """What the page is called, the folders that it is in, and what it says."""
     path, _, query = _HOST.sub("", page[:LONGEST_NAME]).partition("?")
-    folders, _, name = _FILE.sub("", path).rstrip("/").rpartition("/")
+    folders, _, name = _PLAIN_FOLDER.sub("", _FILE.sub("", path)).rstrip("/").rpartition("/")
     values = " ".join(parameter.partition("=")[2] for parameter in query.split("&"))
     text = f"{' '.join(content.headings)[: OPENING // 3]} {content.text[:OPENING]}" if content else ""
-    return f"{title[:LONGEST_NAME]} {_BREAK.sub(' ', f'{name} {values}')}", _BREAK.sub(" ", folders), text
+    name = f"{title[:LONGEST_NAME]} {_BREAK.sub(' ', f'{name} {values}')}"
+    return _FILLER_WORD.sub(" ", name), _BREAK.sub(" ", folders), text
+
+
+def page_fields(visits: Visits) -> Fields:
+    """Those of every page. A numbered page with nothing else known of it has none."""
+    titles, content = visits.titles, visits.content
+    return [
+        ("", "", "")
+        if page.isdigit() and page not in titles and page not in content
+        else fields_of(page, titles.get(page, ""), content.get(page))
+        for page in visits.pages
+    ]
+
+
+def has_words(fields: Fields) -> bool:
+    return any(_LETTER.search(text) for texts in fields for text in texts if text)

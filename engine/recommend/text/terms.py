@@ -1,6 +1,5 @@
 """Turns pages' texts into weighted terms. It loads the analyser, so it is imported only to read a page."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -11,14 +10,12 @@ from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.language.sparse import tally, with_values
 from bayleaf.engine.language.words import FAMILY, Analyser, find_languages
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS
+from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS, Fields
 from bayleaf.engine.recommend.text.index import TermTable, heaviest
 
 PAGE_TERMS = 48  # kept for each page
 UNSHARED = 0.5  # the weight of a term that at most one page has, which is often a code
 LANGUAGE_SAMPLE = 300  # pages
-
-Fields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
 
 _analyser = cache(Analyser)
 

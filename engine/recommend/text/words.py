@@ -1,6 +1,5 @@
 """What a model keeps of its pages' words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.arrays import Arrays, are_rows
-from bayleaf.engine.recommend.text.fields import fields_of
+from bayleaf.engine.recommend.text.fields import fields_of, has_words, page_fields
 from bayleaf.engine.recommend.text.index import (
     SIMILAR,
     Neighbours,
@@ -25,7 +24,6 @@ from bayleaf.engine.recommend.text.index import (
 from bayleaf.engine.visits import Visits
 
 BLOCK = 4096  # pages per call of the kernel
-_LETTER = re.compile(r"[^\W\d_]")
 _LISTS = ("languages", "terms", "spellings")
 
 TermRow = tuple[Ints, Floats]  # a page's terms and their weights
@@ -44,10 +42,8 @@ class PageWords:
     @classmethod
     def of(cls, visits: Visits, progress: Progress) -> Self | None:
         """From content, titles and paths. None where pages have no words, as when they are numbered."""
-        fields = [
-            fields_of(page, visits.titles.get(page, ""), visits.content.get(page)) for page in visits.pages
-        ]
-        if not any(_LETTER.search(text) for texts in fields for text in texts):
+        fields = page_fields(visits)
+        if not has_words(fields):
             return None
         from bayleaf.engine.recommend.text.terms import count_uses, languages_of, rarity, weighted
 

@@ -113,7 +113,7 @@ def test_probabilities_come_true_on_later_visits(blend, later_visits, next):
 
 
 def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):
-    outcome = compare(visits.take(np.arange(80)), test=Visits.from_lists(later_visits), learners=["blend"])
+    outcome = compare(visits.take(np.arange(50)), test=Visits.from_lists(later_visits), learners=["blend"])
     results = {result.model: result for result in outcome.results}
     assert "fixed weights" in results["blend"].notes[0]
     assert results["blend"].mean > 0.98 * results["co-visit"].mean

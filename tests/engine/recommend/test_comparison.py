@@ -6,6 +6,8 @@ import pytest
 
 from bayleaf.datasets import read_visits
 from bayleaf.engine import BayleafError, Visits, compare
+from bayleaf.engine.content import with_content
+from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.recommend.evaluation import baselines
 from bayleaf.engine.recommend.evaluation.comparison import verdict
 from bayleaf.engine.recommend.evaluation.evaluator import hold_out, interval
@@ -30,6 +32,26 @@ def test_the_next_page_is_the_next_one_not_yet_viewed():
         PROTOCOL_BY_NAME["next-page"].questions([1, 2, 1, 3, 2], np.random.default_rng(s)) for s in range(30)
     )
     assert {(evidence, *wanted) for [(evidence, wanted)] in draws} == {((1,), 2), ((1, 2), 3), ((1, 2, 1), 3)}
+
+
+def test_the_box_asks_one_page_for_the_others():
+    asked = set(PROTOCOL_BY_NAME["box"].questions([3, 1, 3, 2], np.random.default_rng(0)))
+    assert asked == {((1,), frozenset([2, 3])), ((2,), frozenset([1, 3])), ((3,), frozenset([1, 2]))}
+
+
+def test_a_site_of_short_visits_gets_the_box_protocol(visits, outcome):
+    short = Visits.from_lists([visit[:3] for visit in visits][:120])
+    chosen = compare(short, learners=["blend"])
+    assert (outcome.protocol, chosen.protocol) == ("paper", "box")
+    assert list(chosen.results[0].accuracy) == [1]
+    assert chosen.users == 40 and chosen.training_visits >= 60
+
+
+def test_the_text_baseline_ranks_by_shared_words_and_needs_some():
+    visits = Visits.from_lists([["/green-tea", "/green-tea-pot", "/iron-pot", "/mugs"]])
+    scores = dict(zip(visits.pages, baselines.text(visits)(np.array([0])), strict=True))
+    assert scores["/green-tea-pot"] > scores["/iron-pot"] == scores["/mugs"] == 0
+    assert "text" not in baselines.baselines_for(Visits.from_lists([[1, 2]]), False)
 
 
 def test_the_ranked_score_halves_every_five_places():
@@ -58,20 +80,20 @@ def test_the_interval_matches_the_normal_one():
 
 
 def test_baselines_stand_beside_the_learners(outcome, visits):
-    assert [result.model for result in outcome.results] == ["popularity", "co-visit", "mwst", "blend"]
+    assert [result.model for result in outcome.results] == ["popularity", "co-visit", "text", "mwst", "blend"]
     assert all(list(result.accuracy) == [0, 1, 2, 3, 4] for result in outcome.results)
-    assert outcome.results[2].arcs == 19
-    assert outcome.results[2].mean > outcome.results[0].mean_interval[1]
+    assert outcome.results[3].arcs == 19
+    assert outcome.results[3].mean > outcome.results[0].mean_interval[1]
     onward = compare(visits, learners=["mwst"], protocol="next-page")
-    assert [result.model for result in onward.results] == ["popularity", "co-visit", "markov", "mwst"]
+    assert [result.model for result in onward.results] == ["popularity", "co-visit", "markov", "text", "mwst"]
 
 
 @pytest.mark.parametrize(
     ("leads", "start"),
     [
-        ((0, 0, 0, 0.1), "Use blend"),
-        ((0, 0.1, 0, 0), "None of these learners"),
-        ((0, 0, 0.1, 0.1), "The data cannot tell"),
+        ((0, 0, 0, 0, 0.1), "Use blend"),
+        ((0, 0.1, 0, 0, 0), "None of these learners"),
+        ((0, 0, 0, 0.1, 0.1), "The data cannot tell"),
     ],
 )
 def test_the_verdict_follows_clear_leads_only(outcome, leads, start):
@@ -84,7 +106,11 @@ def test_the_verdict_follows_clear_leads_only(outcome, leads, start):
 
 def test_unfit_data_gets_a_message_and_no_figure(visits):
     with pytest.raises(BayleafError, match="Too few test visits"):
-        compare(visits.take(np.arange(60)))
+        compare(visits.take(np.arange(60)), protocol="paper")
+    with pytest.raises(BayleafError, match="Too few test visits"):
+        compare(visits.take(np.arange(30)))
+    with pytest.raises(BayleafError, match="no visits to test on"):
+        compare(with_content(None, {"/a": PageContent("Tea")}))
     with pytest.raises(BayleafError, match="no real click order"):
         compare(visits.as_sets(), protocol="next-page")
 

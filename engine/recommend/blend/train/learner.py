@@ -34,7 +34,7 @@ RECOUNTED_VIEWS = 800_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
 CALIBRATION_QUERIES = 3_000
-FEWEST_TO_FIT = 300  # visits of two or more pages
+FEWEST_TO_FIT = 50  # visits of two or more pages
 LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.2  # the share of the pages that a fold treats as new
 
 TreeLearner = Callable[[Visits, Progress], Network]

@@ -5,12 +5,29 @@ from datetime import UTC, datetime
 import numpy as np
 
 from bayleaf.engine.kernels import Floats
-from bayleaf.engine.recommend.blend.links import BOOST, BORROWED, TRAITS, Links, fill_covisited
+from bayleaf.engine.recommend.blend.links import (
+    AGREEING,
+    BOOST,
+    BORROWED,
+    MIXED,
+    POPULARITY,
+    TRAITS,
+    VV,
+    VVV,
+    VW,
+    WV,
+    WVW,
+    WW,
+    Links,
+    W,
+    fill_covisited,
+)
 from bayleaf.engine.recommend.blend.pairs import SHARE, Pairs
 from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
 from bayleaf.engine.visits import Visits
 
 COVISITED = 24  # partners kept for each page
+MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 0.5, AGREEING: 0.75}
 HALVINGS = 4  # of a visit's weight, from the latest visit to the first
 IMAGINED_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
 NEW_RATE, NEW_SECONDS = 3, 30 * 86_400  # how far above it a new page starts, and when half of that is gone
@@ -24,7 +41,8 @@ def link(pairs: Pairs, neighbours: Neighbours, boosts: Floats | float = 0.0) -> 
     shares = pairs.facts[neighbours.similar, SHARE]
     traits[:, BORROWED] = (weights * shares).sum(axis=1) / (weights.sum(axis=1) + 0.01)
     traits[:, BOOST] = boosts
-    return Links(covisited, chances, *neighbours, traits)
+    mix = np.array([MIX.get(entry, 0) for entry in range(MIXED)], np.float32)
+    return Links(covisited, chances, *neighbours, traits, mix)
 
 
 def trend_boosts(visits: Visits) -> Floats:

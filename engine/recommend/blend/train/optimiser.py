@@ -17,7 +17,7 @@ from bayleaf.engine.recommend.blend.train.examples import Examples
 EPOCHS, BATCH, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
 LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
-DECAY = 3.0  # over the number of held-out visits
+DECAY = 1.5  # over the number of held-out visits
 
 
 def fixed_layer(features: int, measures: int) -> Floats:
