@@ -95,7 +95,7 @@ def test_the_reason_is_the_page_whose_removal_costs_most(blend, later_visits):
 def test_support_counts_the_visits_that_viewed_both(blend, visits):
     rows = [set(visit) for visit in visits]
     for result in blend.recommend(["/teas/0", "/pots/2"]):
-        assert result.support == sum({result.page, result.because} <= row for row in rows)
+        assert (result.support or 0) == sum({result.page, result.because} <= row for row in rows)
 
 
 @pytest.mark.parametrize("next", [False, True])

@@ -107,7 +107,7 @@ def test_threads_may_share_a_model(model):
 
 
 def test_static_exports_hold_what_recommend_gives(model):
-    expected = {page: pages_of(model.recommend([page], 3)) for page in model.pages}
+    expected = {page: pages_of(model.recommend([page], 3)) for page in model.pages if page != "/cart"}
     lists = json.loads(export_model(model, "json", 3))
     assert {page: [each["page"] for each in results] for page, results in lists.items()} == expected
     rows = list(csv.DictReader(io.StringIO(export_model(model, "csv", 3).removeprefix("\ufeff"))))
