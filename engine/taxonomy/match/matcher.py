@@ -9,7 +9,7 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.match.eligibility import OwnAddress, Eligibility
+from bayleaf.engine.taxonomy.match.eligibility import Eligibility, OwnAddress
 from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 from bayleaf.engine.taxonomy.match.placement import Placement

@@ -19,8 +19,7 @@ _BY_WORDS, _BY_CATEGORY = 100, 300  # candidates, beyond those asked for
 _VOTE = 0.4  # the power of the categories' share of the vote in a score
 
 _VOTERS = 12
-# The words' share in the fit, beside meaning. It grows where an ad has nearly the page's own words.
-_WORDS, _MORE_WORDS = 0.3, 0.5
+_WORDS = 0.3  # their share in the fit, beside meaning
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.01, 0.02, 0.47
@@ -50,12 +49,10 @@ def rank_by_meaning(
     # A category's meaning evens out the odd wording of its ads. A bin has none.
     own = meanings.of(rows) @ page
     shared = np.where(inventory.binned[rows], own / 2, categories[inventory.homes[rows]])
-    close = words[rows]
-    say = _WORDS + _MORE_WORDS * close.max(initial=0) ** 2
-    fits = (1 - say) * (own + shared) / 2 + say * close
+    fits = (1 - _WORDS) * (own + shared) / 2 + _WORDS * words[rows]
     voters = top(fits, _VOTERS)
     votes = np.maximum(fits[voters] - fits.max(initial=0) / 2, 0) ** 2
-    chance = _CHANCE + _CHANCE_GROWTH * log(len(words)) + _CHANCE_OF_BACKGROUND * meanings.to_background(page)
+    chance = _CHANCE + _CHANCE_GROWTH * log(len(words)) + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
     ranking = _voted(inventory, rows, fits, rows[voters], votes, _WORST)
     return ranking._replace(chance=chance, weak=_WEAK * chance)
 

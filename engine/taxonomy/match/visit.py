@@ -49,10 +49,11 @@ def ads_for_visit(
 
 
 def content_of(page: str, model: Model, saved_pages: Mapping[str, PageContent] | None = None) -> PageContent:
-    """The saved page, or else its title and the words of its path."""
+    """The saved page, or else its title, the words of its path and the opening that the model keeps."""
     if saved_pages and page in saved_pages:
         return saved_pages[page]
-    return PageContent(f"{model.titles.get(page, '')} {_NOT_WORDS.sub(' ', page)}".strip())
+    title = f"{model.titles.get(page, '')} {_NOT_WORDS.sub(' ', page)}".strip()
+    return PageContent(title, text=model.openings.get(page, ""))
 
 
 def _name(model: Model, address: str) -> str | None:

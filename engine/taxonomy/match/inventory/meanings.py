@@ -17,6 +17,7 @@ from bayleaf.engine.taxonomy.match.inventory.cache import Arrays
 
 _TEXT = 2000  # characters read from each part of an ad or a page
 _AD_BODY, _PAGE_TITLE = 0.7, 0.35  # their say, against an ad's title and a page's text
+_ON_SUBJECT = 0.1  # the cosine from which ads are on a background subject
 _BATCH = 5000
 _KNOWN_WORDS = 20_000
 _AKIN_WORDS, _AKIN = 3, 0.25  # the words that explain an ad, and the least cosine of all but the first
@@ -86,8 +87,11 @@ class Meanings:
     def to_categories(self, page: Floats) -> Floats:
         return self._categories @ page
 
-    def to_background(self, page: Floats) -> float:
-        return float((self.reader.background @ page).max())
+    def to_background(self, page: Floats, rows: Ints) -> float:
+        """A page's cosine to the nearest background subject, less if these ads are on that subject too."""
+        ads = self.of(rows).sum(axis=0) / max(len(rows), 1)
+        background = self.reader.background
+        return float((background @ page - np.maximum(background @ ads - _ON_SUBJECT, 0)).max())
 
 
 def _english_vectors(texts: Sequence[str]) -> Floats:

@@ -26,6 +26,7 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
 
 _TEXT = 4000  # characters read from each part of an ad or a page
 _BODY = 0.5  # the worth of a phrase in an ad's text, against one in its title
+_FROM_CATEGORY = 6, 4.5  # the points from a category full of the goods, for an ad with and without its own
 _USES = 3  # of one phrase that count on a page
 _KINDS = len(RESTRICTED_GOODS)
 
@@ -46,7 +47,7 @@ def goods_of_ads(ads: Sequence[Ad], landing: Mapping[str, Sequence[str]], homes:
             if sign.points:
                 points[row, RESTRICTED_GOODS.index(sign.subject)] += worth * sign.points
     shares = (mean_rows(membership(homes)) @ (points >= PLAIN).astype(np.float32))[homes]
-    points += 2 * PLAIN * shares * ~binned[:, None]
+    points += np.where(points > 0, *_FROM_CATEGORY) * shares * ~binned[:, None]
     return np.asarray(np.hstack([points >= PLAIN, points >= PLAIN * _BODY]) @ (1 << np.arange(2 * _KINDS)))
 
 

@@ -30,6 +30,7 @@ _SENTENCE = 8  # words, from which meaning alone may decide
 _USES = (1, 0.5, 0.25)  # the worth of a phrase's first uses
 _NEAR, _CLEAR = 0.27, 0.08  # a grave theme counts from this cosine, and this far ahead of the light ones
 _POINTS_PER_COSINE = 12
+_DOUBT = 1  # points against a page with a strong phrase, if its meaning cannot be read
 
 
 class Gravity(NamedTuple):
@@ -65,7 +66,9 @@ def _judge(words: list[str], uses: list[Use], english: bool, lifted: Collection[
             subjects[subject] = subjects.get(subject, 0) + worth
             certain += worth if points == PLAIN and end - start > 1 else 0
     total, needed, theme = sum(phrases.values()), points_needed(words), ""
-    if english and certain < needed:
+    if not english:
+        total += _DOUBT if any(use.sign.points > 1 for use in uses) else 0
+    elif certain < needed:
         hidden = {place for use in uses if not use.sign.points for place in range(use.start, use.end)}
         theme, more = _meaning([word for place, word in enumerate(words) if place not in hidden], lifted)
         total += more * needed / PLAIN if phrases or len(words) >= _SENTENCE else 0

@@ -1,7 +1,8 @@
 """Finds listed words and phrases in English and Japanese text.
 
 The vocabulary files part their phrases with semicolons or line ends. Braces hold alternatives, as in
-`murder{,s,ed}`, and `$name` stands for any word of a list. Case and punctuation count for nothing.
+`murder{,s,ed}`, `$name` stands for any word of a list, and `$number` for one below 1,000.
+Case and punctuation count for nothing.
 """
 
 import re
@@ -20,6 +21,7 @@ _SHORT = 80  # words; a longer text needs more points to be about a subject
 _UNSPACED = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[、。]")
 _ASCII_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_NUMBERS = " ".join(map(str, range(1000)))
 _END = ""  # the key of a phrase's sign in the trie
 
 
@@ -107,7 +109,7 @@ def signs_in(vocabulary: Mapping[str, Any], subjects: Iterable[str]) -> Phrases:
     signs = dict.fromkeys(phrases_in(vocabulary["harmless"]), Sign())
     for (strength, points), subject in product(_POINTS.items(), subjects):
         signs |= dict.fromkeys(phrases_in(vocabulary[subject][strength]), Sign(subject, points))
-    return Phrases(signs, vocabulary.get("lists"))
+    return Phrases(signs, vocabulary.get("lists", {}) | {"number": _NUMBERS})
 
 
 def listed_words(phrases: Iterable[str]) -> Phrases:
