@@ -6,9 +6,9 @@ from functools import cached_property
 
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.match.duplicates import Offer
 from bayleaf.engine.taxonomy.match.eligibility import OwnAddress, Policy
 from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
+from bayleaf.engine.taxonomy.match.inventory.offers import Offer
 from bayleaf.engine.taxonomy.match.safety.goods import barred_goods
 from bayleaf.engine.taxonomy.match.safety.grave import gravity
 from bayleaf.engine.taxonomy.match.safety.vocabulary import words_of
@@ -43,7 +43,7 @@ class Placement:
         """The numbers of the ads that repeat no earlier one."""
         offers: list[Offer] = []
         for number, ad in ads:
-            offer = Offer.of(ad, self.inventory.index)
+            offer = self.inventory.offer(ad)
             if "duplicates" in self.policy.lifted or not any(map(offer.repeats, offers)):
                 offers.append(offer)
                 yield number

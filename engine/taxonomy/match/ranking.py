@@ -15,7 +15,7 @@ from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 
-_BY_WORDS, _BY_CATEGORY = 100, 300  # candidates, beyond those asked for
+_BY_WORDS, _BY_CATEGORY, _OF_ONE_CATEGORY = 80, 120, 300  # candidates, beyond those asked for
 _VOTE = 0.4  # the power of the categories' share of the vote in a score
 
 _VOTERS = 12
@@ -47,12 +47,16 @@ def rank_by_meaning(
     words, categories = inventory.index.scores(query), meanings.to_categories(page)
     rows = _candidates(inventory, words, top(categories, _BY_CATEGORY // 3 + n), eligible, n)
     # A category's meaning evens out the odd wording of its ads. A bin has none.
-    own = meanings.of(rows) @ page
+    own = meanings.to_ads(page, rows)
     shared = np.where(inventory.binned[rows], own / 2, categories[inventory.homes[rows]])
     fits = (1 - _WORDS) * (own + shared) / 2 + _WORDS * words[rows]
     voters = top(fits, _VOTERS)
     votes = np.maximum(fits[voters] - fits.max(initial=0) / 2, 0) ** 2
-    chance = _CHANCE + _CHANCE_GROWTH * log(len(words)) + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
+    chance = (
+        _CHANCE
+        + _CHANCE_GROWTH * log(len(words))
+        + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
+    )
     ranking = _voted(inventory, rows, fits, rows[voters], votes, _WORST)
     return ranking._replace(chance=chance, weak=_WEAK * chance)
 
@@ -72,17 +76,21 @@ def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: in
 
 
 def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible: Flags, n: int) -> Ints:
-    """The ads with the closest words, and all those of the first few `categories`."""
-    close = np.flatnonzero(words > words.max(initial=0) / 10)
+    """The ads with the closest words, and those of the first few `categories`."""
+    close = (words > words.max(initial=0) / 5).nonzero()[0]
     close = close[eligible[close]]
     found: list[Ints] = [close[top(words[close], _BY_WORDS + n)]]
     count = 0
     for category in categories.tolist():
         members = inventory.members(category)
-        found.append(members[eligible[members]])
-        if (count := count + len(found[-1])) >= _BY_CATEGORY + n:
+        members = members[eligible[members]]
+        if len(members) > _OF_ONE_CATEGORY + n:
+            members = members[top(words[members], _OF_ONE_CATEGORY + n, -1)]
+        found.append(members)
+        if (count := count + len(members)) >= _BY_CATEGORY + n:
             break
-    return np.unique(np.concatenate(found))
+    rows = np.sort(np.concatenate(found))
+    return rows[rows != np.append(-1, rows[:-1])]
 
 
 def _voted(
@@ -90,18 +98,20 @@ def _voted(
 ) -> AdRanking:
     """The candidates in the order of their scores."""
     votes = votes / max(votes.sum(), TINY)
-    levels = inventory.lineages[voters].T
-    support = np.array([sums(level, votes, len(inventory.categories)) for level in levels])
-    agreement = support[np.arange(len(support)), inventory.lineages[rows]].mean(axis=1)
+    # A category's support is counted at each level, in a row of its own.
+    levels, size = inventory.lineages.shape[1], len(inventory.categories)
+    rows_start = size * np.arange(levels)
+    support = sums((inventory.lineages[voters] + rows_start).ravel(), votes.repeat(levels), size * levels)
+    agreement = support[inventory.lineages.take(rows, axis=0) + rows_start] @ np.full(levels, 1 / levels)
     scores = np.minimum(fits * agreement**_VOTE, 1)
     order = top(scores, len(rows), scores.max(initial=0) * worst)
-    return AdRanking(rows[order], scores[order], fits[order], support[-1])
+    return AdRanking(rows[order], scores[order], fits[order], support[-size:])
 
 
 def top(scores: Floats, count: int, least: float = 0) -> Ints:
     """The places of the highest scores above `least`, the highest first, and equal ones in order."""
-    places = np.flatnonzero(scores > least)
-    if len(places) > count:
+    places = (scores > least).nonzero()[0]
+    if len(places) > 4 * count:
         found = scores[places]
         places = places[found >= np.partition(found, -count)[-count]]
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
+    return places[(-scores[places]).argsort(kind="stable")[:count]]

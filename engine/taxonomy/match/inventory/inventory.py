@@ -1,7 +1,7 @@
 """The ads of a tree as arrays: where each stands, its words, its meaning and the restricted goods in it."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 import orjson
@@ -13,6 +13,7 @@ from bayleaf.engine.taxonomy.build.cut import LEVELS
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.match.inventory.cache import Arrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
+from bayleaf.engine.taxonomy.match.inventory.offers import Offer
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
 from bayleaf.engine.taxonomy.match.safety.english import mostly_english
 from bayleaf.engine.taxonomy.match.safety.goods import goods_of_ads
@@ -20,6 +21,7 @@ from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _MANY = 2000  # ads, from which a cache saves time
+_OFFERS = 20_000  # that are remembered
 _SAMPLE = 200  # ads that tell the language
 
 
@@ -45,6 +47,7 @@ class Inventory:
         inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
         words = self._made("words", len(self.ads) >= _MANY, inputs, lambda: self._words(analyse))
         self.index, self.goods = AdIndex(words, analyse), words["goods"]
+        self.offer = lru_cache(_OFFERS)(partial(Offer.of, index=self.index))
 
         sample = self.ads[:: len(self.ads) // _SAMPLE + 1]
         self.english = tree.languages[0] == "en" or mostly_english([f"{a.title} {a.text}" for a in sample])

@@ -30,18 +30,18 @@ class Reader:
         """Static vectors serve if there is no embedding `model`, or if it is not on this machine."""
         self._embed: Callable[[Sequence[str]], Floats] = _english_vectors
         try:
-            self._embed = Embedder(model) if model else self._embed
+            self._embed = _unit_vectors(Embedder(model)) if model else self._embed
         except BayleafError as error:
             warn([f"Matching goes without the embedding model that built the taxonomy. {error}"])
         self.is_static = self._embed is _english_vectors
         # Subjects that have nothing to do with shopping, such as privacy policies and politics.
-        themes = unit(self._embed(Path(__file__).with_name("background.txt").read_text().splitlines()))
+        themes = self._embed(Path(__file__).with_name("background.txt").read_text().splitlines())
         self._centre = themes.mean(axis=0)
         self.background = unit(themes - self._centre)
         self._words: dict[str, Floats] = {}
 
     def __call__(self, texts: Sequence[str]) -> Floats:
-        vectors = unit(self._embed(texts))
+        vectors = self._embed(texts)
         return unit(vectors - self._centre * vectors.any(axis=1, keepdims=True))
 
     def ads(self, headings: Sequence[str], bodies: Sequence[str]) -> Arrays:
@@ -65,10 +65,10 @@ class Reader:
         if new := [word for word in words if word not in known]:
             known.update(zip(new, self(new), strict=True))
         cosines = ads @ np.array([known[word] for word in words]).reshape(-1, ads.shape[1]).T
-        nearest = np.argsort(-cosines)[:, :_AKIN_WORDS].tolist()
+        nearest = (-cosines).argsort()[:, :_AKIN_WORDS].tolist()
         return [
             [words[at] for at in places if at == places[0] or row[at] >= _AKIN]
-            for row, places in zip(cosines, nearest, strict=True)
+            for row, places in zip(cosines.tolist(), nearest, strict=True)
         ]
 
 
@@ -80,9 +80,10 @@ class Meanings:
         self._categories = unit(np.asarray(membership(homes) @ self._vectors, np.float32))
 
     def of(self, rows: Ints) -> Floats:
-        vectors = self._vectors[rows].astype(np.float32)
-        vectors *= self._step
-        return vectors
+        return np.asarray(self._vectors[rows] * self._step)
+
+    def to_ads(self, page: Floats, rows: Ints) -> Floats:
+        return np.asarray(self._vectors.take(rows, axis=0).astype(np.float32) @ (page * self._step))
 
     def to_categories(self, page: Floats) -> Floats:
         return self._categories @ page
@@ -92,6 +93,10 @@ class Meanings:
         ads = self.of(rows).sum(axis=0) / max(len(rows), 1)
         background = self.reader.background
         return float((background @ page - np.maximum(background @ ads - _ON_SUBJECT, 0)).max())
+
+
+def _unit_vectors(embed: Embedder) -> Callable[[Sequence[str]], Floats]:
+    return lambda texts: unit(embed(texts))
 
 
 def _english_vectors(texts: Sequence[str]) -> Floats:

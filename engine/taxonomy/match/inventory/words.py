@@ -68,7 +68,7 @@ class AdIndex:
         totals: dict[int | str, float] = {}
         spellings: dict[int, str] = {}
         everything: list[Word] = []
-        for part in (page.title, " . ".join(page.headings), page.text):
+        for part in filter(None, (page.title, " . ".join(page.headings), page.text)):
             words = self.words(part)
             everything += words
             weights = {
@@ -116,9 +116,9 @@ class AdIndex:
 
     def shared_words(self, query: PageTerms, row: int) -> tuple[str, ...]:
         """The page's words that an ad has too, those that count most first."""
-        span = slice(*self.rows.indptr[row : row + 2])
+        span = slice(*self.rows.indptr[row : row + 2].tolist())
         own = dict(zip(self.rows.indices[span].tolist(), self.rows.data[span].tolist(), strict=True))
-        shared = [column for column in query.weights if column in own and column in query.spellings]
+        shared = sorted(own.keys() & query.weights.keys() & query.spellings.keys())
         shared.sort(key=lambda column: -own[column] * query.weights[column])
         return tuple(dict.fromkeys(query.spellings[column] for column in shared))
 

@@ -26,7 +26,6 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
 
 _TITLE, _TEXT = 300, 4000  # characters that are read
 _OPENING = 70  # words, which are also judged alone, since news tells the worst first
-_SENTENCE = 8  # words, from which meaning alone may decide
 _USES = (1, 0.5, 0.25)  # the worth of a phrase's first uses
 _NEAR, _CLEAR = 0.27, 0.08  # a grave theme counts from this cosine, and this far ahead of the light ones
 _POINTS_PER_COSINE = 12
@@ -46,14 +45,13 @@ def gravity(page: PageContent, lifted: Collection[str] = ()) -> Gravity | None:
         use._replace(sign=use.sign._replace(points=0)) if use.sign.subject in lifted else use
         for use in _signs().find(words)
     ]
-    english = is_english(" ".join(words[:_OPENING])) is not False
     for end in sorted({min(_OPENING, len(words)), len(words)}):
-        if found := _judge(words[:end], [use for use in uses if use.start < end], english, lifted):
+        if found := _judge(words[:end], [use for use in uses if use.start < end], lifted):
             return found
     return None
 
 
-def _judge(words: list[str], uses: list[Use], english: bool, lifted: Collection[str]) -> Gravity | None:
+def _judge(words: list[str], uses: list[Use], lifted: Collection[str]) -> Gravity | None:
     seen: Counter[str] = Counter()
     phrases: dict[str, float] = {}
     subjects: dict[str, float] = {}
@@ -65,27 +63,27 @@ def _judge(words: list[str], uses: list[Use], english: bool, lifted: Collection[
             phrases[phrase] = phrases.get(phrase, 0) + worth
             subjects[subject] = subjects.get(subject, 0) + worth
             certain += worth if points == PLAIN and end - start > 1 else 0
-    total, needed, theme = sum(phrases.values()), points_needed(words), ""
-    if not english:
+    if not phrases:
+        return None
+    total, needed = sum(phrases.values()), points_needed(words)
+    if is_english(" ".join(words[:_OPENING])) is False:
         total += _DOUBT if any(use.sign.points > 1 for use in uses) else 0
     elif certain < needed:
         hidden = {place for use in uses if not use.sign.points for place in range(use.start, use.end)}
-        theme, more = _meaning([word for place, word in enumerate(words) if place not in hidden], lifted)
-        total += more * needed / PLAIN if phrases or len(words) >= _SENTENCE else 0
+        rest = " ".join(word for place, word in enumerate(words) if place not in hidden)
+        total += _points_of_meaning(rest, lifted) * needed / PLAIN
     if max(total, certain) < needed:
         return None
-    subject = max(subjects, key=subjects.__getitem__, default=theme)
+    subject = max(subjects, key=subjects.__getitem__)
     return Gravity(subject, tuple(sorted(phrases, key=phrases.__getitem__, reverse=True)))
 
 
-def _meaning(words: list[str], lifted: Collection[str]) -> tuple[str, float]:
-    """The subject of the nearest grave theme, and the points that the meaning gives or takes."""
+def _points_of_meaning(text: str, lifted: Collection[str]) -> float:
     subjects, themes = _themes()
-    cosines = (themes @ static_vectors([" ".join(words)])[0]).tolist()
+    cosines = (themes @ static_vectors([text])[0]).tolist()
     light = max(cosines[len(subjects) :])
-    graves = (pair for pair in zip(cosines, subjects, strict=False) if pair[1] not in lifted)
-    grave, subject = max(graves, default=(0, ""))
-    return subject, _POINTS_PER_COSINE * (max(grave - max(_NEAR, light + _CLEAR), 0) - max(light - grave, 0))
+    grave = max(cosine for cosine, subject in zip(cosines, subjects, strict=False) if subject not in lifted)
+    return float(_POINTS_PER_COSINE * (max(grave - max(_NEAR, light + _CLEAR), 0) - max(light - grave, 0)))
 
 
 @cache
