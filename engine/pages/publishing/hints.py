@@ -67,6 +67,9 @@ _LOG_IN = re.compile(
 _HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
 _IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=([^&]*)", re.IGNORECASE)
 _FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
+_MINOR = re.compile(
+    r"/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$|\.(?![sxp]?htm|php|asp|jsp|cfm)[a-z]+/?$"
+)
 _NUMBER = re.compile(r"\d+")
 
 
@@ -80,6 +83,11 @@ def hint(page: str) -> str | None:
 
 def is_home(page: str) -> bool:
     return bool(_HOME.fullmatch(page))
+
+
+def is_minor(page: str) -> bool:
+    """Whether it is named like a listing or a stray file, of which crawlers fetch every one."""
+    return bool(_MINOR.search(page.lower()))
 
 
 def is_log_in(page: str) -> bool:

@@ -154,11 +154,11 @@ def _is_sought(searched: Ints, people: Ints) -> Flags:
 
 
 def _indexed(evidence: Evidence) -> Flags:
-    """Crawlers try every sort order and filter, so an address with parameters needs readers too."""
-    indexed = evidence.search_engines >= 2
-    with_query = [page for page in np.flatnonzero(indexed).tolist() if "?" in evidence.pages[page]]
-    if with_query:
-        reached = evidence.people(shown.REACHED)
+    """Crawlers also try every filter, listing and stray file, so those need a reader too."""
+    indexed, reached = evidence.search_engines >= 2, evidence.people(shown.REACHED)
+    unread = np.flatnonzero(indexed & (evidence.visitors_per_page == 0))
+    indexed[unread] = [not hints.is_minor(evidence.pages[page]) for page in unread.tolist()]
+    if with_query := [page for page in np.flatnonzero(indexed).tolist() if "?" in evidence.pages[page]]:
         indexed[with_query] = ((reached > 0) & (evidence.in_family(reached) >= shown.SEVERAL))[with_query]
     return indexed
 
