@@ -11,7 +11,7 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from tokenizers import Tokenizer
 
-from bayleaf.engine.kernels import Floats
+from bayleaf.engine.kernels import Flags, Floats
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.text import xml_text
 
@@ -28,6 +28,12 @@ def static_vectors(texts: Sequence[str]) -> Floats:
     starts = np.cumsum([0, *map(len, tokens)])
     counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(vectors)))
     return unit(counts @ vectors)
+
+
+def are_common(words: Sequence[str]) -> Flags:
+    """Which words have a vector of their own, as common English words do, and not one made of pieces."""
+    tokenizer = _model()[0]
+    return np.array([len(tokenizer.encode(word, add_special_tokens=False).ids) == 1 for word in words], bool)
 
 
 @cache
