@@ -26,7 +26,7 @@ _KIND_OF_VISITOR = re.compile(r"(?i)(new|return|repeat|neu|wiederkehr|新規|リ
 _SEVERAL_PAGES = re.compile(r"(/|https?://)[^\s?]*( *[>→|] *|[,;]? +(-?> +)?)(/|https?://)")
 _SHORT_NUMBER = re.compile(r"\d{1,9}([.,]\d+)?")
 _VIEW = re.compile(named.VIEW_EVENT)
-_CODE = re.compile(r"\d(\.0|$)")  # as of Umami's events
+_CODE = re.compile(r"\d(\.0|[eE]|$)")  # as of Umami's events
 _IP_ADDRESS = re.compile(named.ADDRESS)
 _CONTENTS: dict[str, Callable[[str], object]] = {
     "request": re.compile(r"[A-Z]+ \S").match,

@@ -30,7 +30,7 @@ _RARE_HEADERS = [
 _RARE_HEADERS += [("forwarded", "X-Forwarded-For"), ("referrer", "Referer")]
 _ACTION_COLUMN = re.compile(r"actionDetails_(\d+)_(.+)|(.+) \(actionDetails (\d+)\)")  # Matomo's wide tables
 # What Umami and Matomo call a page view, by the names of the event's column and the page's.
-_VIEW_CODES = {"eventtypeurlpath": r"1(\.0.*)?", "actiondetailstypeactiondetailsurl": "action"}
+_VIEW_CODES = {"eventtypeurlpath": r"1(\.0*)?(e\+?0+)?", "actiondetailstypeactiondetailsurl": "action"}
 
 
 @dataclass(frozen=True)
