@@ -114,7 +114,9 @@ def _top_agents(agents: Ints, visitors: Ints, labels: Labels) -> dict[str, int]:
     """From each view's agent and visitor: the agents with the most visitors."""
     numbers, counts = np.unique(agents[visit_starts(visitors, np.zeros(len(visitors)))], return_counts=True)
     top = np.argsort(-counts, kind="stable")[:_AGENTS]
-    found = {_MAIL.sub("...", labels.agents[numbers.item(each)][:200]): counts.item(each) for each in top}
+    found = {
+        _MAIL.sub("...", labels.agents.get(numbers.item(each), "")[:200]): counts.item(each) for each in top
+    }
     return {agent: count for agent, count in found.items() if len(agent) > 1}
 
 

@@ -65,7 +65,7 @@ def filter_part(
         )
     blocks, tally, labels = [], Tally(), Labels()
     for block in log.format.blocks(source, start, stop):
-        filtered = filter_block(block, log, number, options, partitions)
+        filtered = filter_block(block, log, number, options, partitions, labels)
         blocks.append(filtered.partitions)
         tally.add(filtered.tally)
         labels.add(filtered.labels)

@@ -34,9 +34,11 @@ class Execution(NamedTuple):
     labels: Labels
 
 
-def filter_block(block: Block, log: Log, number: int, options: ReadOptions, partitions: int) -> FilteredBlock:
+def filter_block(
+    block: Block, log: Log, number: int, options: ReadOptions, partitions: int, known: Labels
+) -> FilteredBlock:
     """`number` is the log's place among the logs."""
-    hits, tally, labels = ViewFilter(block(), log.profile, options).run()
+    hits, tally, labels = ViewFilter(block(), log.profile, options).run(known)
     hits["file"][:] = number
     return FilteredBlock(hits.split(partitions), tally, labels)
 
@@ -64,7 +66,7 @@ def run_locally(
             for block in log.format.blocks(log.source):
                 progress.step("Reading", done + log.source.done, total)
                 owners.append(tallies[number])
-                yield partial(filter_block, block, log, number, options, count)
+                yield partial(filter_block, block, log, number, options, count, labels)
             done += log.source.size or 0
 
     def building() -> Iterator[Callable[[], Partition]]:

@@ -85,7 +85,7 @@ def bot_name(text: str) -> str:
 def _candidates(word: str) -> list[str]:
     """The patterns that may match from this word on. Agents are many, but made of few words."""
     by_start, others = _listed()
-    starts = {word[at : at + length] for at in range(len(word)) for length in range(1, _KEY + 1)}
+    starts = {f"{word} "[at : at + length] for at in range(len(word)) for length in range(1, _KEY + 1)}
     listed = [pattern for start in by_start.keys() & starts for pattern in by_start[start]]
     return listed + [each.pattern for each in others if " " in each.pattern or each.search(word)]
 
@@ -99,9 +99,9 @@ def _listed() -> tuple[dict[str, list[str]], list[re.Pattern[str]]]:
     file = distribution("crawler-user-agents").locate_file("crawleruseragents/crawler-user-agents.json")
     for crawler in json.loads(Path(str(file)).read_bytes()):
         literal = _LITERAL_START.fullmatch(crawler["pattern"])
-        start = re.sub(r"\\(.)", r"\1", literal[1]).split() if literal else []
+        start = re.sub(r"\\(.)", r"\1", literal[1]).lstrip()[:_KEY] if literal else ""
         if start:
-            by_start.setdefault(start[0][:_KEY], []).append(crawler["pattern"])
+            by_start.setdefault("".join(start.partition(" ")[:2]), []).append(crawler["pattern"])
         else:
             others.append(re.compile(crawler["pattern"]))
     return by_start, others

@@ -1,8 +1,7 @@
 """Records what a block's requests show of pages and visitors, as hits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container
 from dataclasses import dataclass
-from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple, Self
 
@@ -15,7 +14,6 @@ from bayleaf.datasets.clicks.columns import (
     Column,
     Hashes,
     Rows,
-    Value,
     fingerprints,
     id_numbers,
     numbered,
@@ -118,9 +116,9 @@ def _marks(block: ReadRows) -> Ints:
 
 
 def record(
-    block: ReadRows, requests: Flags, views: Flags, profile: Profile, options: ReadOptions
+    block: ReadRows, requests: Flags, views: Flags, profile: Profile, options: ReadOptions, known: Labels
 ) -> tuple[Hits, Labels]:
-    """The hits that matter among the flagged rows, and the words behind their numbers."""
+    """The hits that matter among the flagged rows, and the labels that are not yet known."""
     rows, named, asked, statuses, times, senders = block
     marks = _marks(block) * requests | views * np.int32(hits.VIEW)
     if not profile.requests:
@@ -147,13 +145,7 @@ def record(
         whole = np.flatnonzero((marks & shown.SERVED != 0) & (statuses[kept] == 200))
         found["size"][whole] = whole_numbers(rows, "size", kept[whole]).clip(0)
 
-    is_view = marks & hits.VIEW != 0
-    indexed = marks & (shown.SERVED | shown.SEARCH_ENGINE) == shown.SERVED | shown.SEARCH_ENGINE
-    told = _used(named.values, named.codes[kept[is_view | indexed | (marks & shown.REFUSED != 0)]])
-    labels = Labels(
-        pages=dict(map(attrgetter("number", "page"), told)),
-        agents=dict(map(attrgetter("number", "text"), _used(agents.values, agents.codes[is_view]))),
-    )
+    labels = _labels(named, agents, kept, found, known)
     if "title" in rows.cells:
         titles = rows.column("title", rows=kept)
         numbers = fingerprints(Column(titles.values, np.arange(len(titles.values)))) >> ADDRESS_BITS
@@ -163,6 +155,29 @@ def record(
             dict(zip(numbers.tolist(), titles.values, strict=True)),
         )
     return found, labels
+
+
+def _labels(
+    named: Column[targets.Target], agents: Column[bots.Agent], rows: Ints, found: Hits, known: Labels
+) -> Labels:
+    """Of the pages that were viewed, refused, or served to a search engine, and of the viewers' agents."""
+
+    def new(numbers: Ints, codes: Ints, told: Container[int]) -> list[tuple[int, int]]:
+        by_code = np.zeros(codes.max(initial=0) + 1, numbers.dtype)
+        by_code[codes] = numbers
+        used = np.flatnonzero(by_code)
+        return [
+            each for each in zip(by_code[used].tolist(), used.tolist(), strict=True) if each[0] not in told
+        ]
+
+    is_view, indexed = found.having(hits.VIEW), found.having(shown.SERVED) & found.having(shown.SEARCH_ENGINE)
+    judged = np.flatnonzero(is_view | indexed | found.having(shown.REFUSED))
+    pages = new(found["page"][judged], named.codes[rows[judged]], known.pages)
+    viewers = new(found["agent"][is_view], agents.codes[is_view], known.agents)
+    return Labels(
+        pages={number: named.values[code].page for number, code in pages},
+        agents={number: agents.values[code].text for number, code in viewers},
+    )
 
 
 def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints:
@@ -184,7 +199,3 @@ def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints
 def _is_relayed_asset(marks: Ints) -> Flags:
     """Behind a CDN, only its referrer tells whose an asset is."""
     return np.asarray(marks & (hits.RELAYED | hits.ASSET) == hits.RELAYED | hits.ASSET)
-
-
-def _used(values: Sequence[Value], codes: Ints) -> Iterator[Value]:
-    return compress(values, np.bincount(codes).tolist())

@@ -46,7 +46,8 @@ class ViewFilter:
         if profile.requests and "status" in rows.cells:
             self._statuses = statuses_of(rows)
 
-    def run(self) -> tuple[Hits, Tally, Labels]:
+    def run(self, known: Labels) -> tuple[Hits, Tally, Labels]:
+        """Returns only the labels that are not yet `known`."""
         self._drop_unreadable()
         self._drop_unwanted()
         rows, times, profile, options = self._rows, self._times.utc, self._profile, self._options
@@ -57,7 +58,7 @@ class ViewFilter:
         self._drop_all_but_views()
         self._drop(reasons.NO_VISITOR, senders.visitors == 0)
         block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)
-        hits, labels = record(block, requests, self._kept, profile, options)
+        hits, labels = record(block, requests, self._kept, profile, options, known)
         return hits, self.tally, labels
 
     def _drop(self, reason: str, flags: Flags, example: Callable[[int], str] | None = None) -> Ints:
