@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from textual.content import Content
+
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.tui.widgets.pages import keeping_end, page_label
 from bayleaf.tui.widgets.panel import Panel
@@ -48,14 +50,19 @@ class Ranking(Panel):
             lambda width: bar(each.probability / longest, width),
             percent(each.probability),
             (f"{each.lift:.{1 if each.lift < 100 else 0}f}×" if each.lift < 1e4 else ">9999×", MUTED),
-            lambda width: line(
-                " ", keeping_end((self.rows.shows_detail and each.because) or each.reason, width - 1, MUTED)
-            ),
+            lambda width: line(" ", self._because(each, width - 1)),
         ]
+
+    def _because(self, each: "Recommendation", width: int) -> Content:
+        """With one page of evidence and one line to a row, the facts say more than that page's name."""
+        alone = self.answer and len(self.answer.evidence) == 1 and not self.rows.shows_detail
+        if alone and (facts := _facts(each)):
+            return line((facts, MUTED)).truncate(width, ellipsis=True)
+        return keeping_end(each.because or each.reason, width, MUTED)
 
     def _detail(self, each: "Recommendation") -> list[Cell]:
         about = " · ".join(filter(None, (each.title, each.date, each.image)))
-        facts = each.reason.removeprefix(each.because or each.reason).strip(" ()")
+        facts = _facts(each)
         return ["", "", (about, MUTED), "", "", "", (f" {each.basis}: {facts}" if facts else "", MUTED)]
 
     def _change(self, page: str) -> tuple[str, str]:
@@ -63,6 +70,10 @@ class Ranking(Panel):
             return "new", MARKED
         rise = self._earlier[page] - self._ranks[page]
         return (f"▲{rise}", GOOD) if rise > 0 else (f"▼{-rise}", BAD) if rise else ("", "")
+
+
+def _facts(each: "Recommendation") -> str:
+    return each.reason.removeprefix(each.because).strip(" ()") if each.because and not each.pinned else ""
 
 
 def _ranks(answer: "Answer") -> dict[str, int]:
