@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Plan:
     learners: tuple[str, ...] = LEARNERS
-    protocol: str = PROTOCOLS[0]
-    pages: int = COMPARED_PAGES
+    protocol: str | None = None  # `compare` chooses it, and the pages, to suit the site
+    pages: int | None = None
     epsilon: float = 0.0
 
 
@@ -65,6 +65,7 @@ class ComparePane(Pane):
         super().__init__()
         self.plan = Plan()
         self._ran = self.plan  # that of the results
+        self._ran_pages = COMPARED_PAGES
         self.results: dict[str, Result] = {}
         self._outcome: Part = ""
         self._settings = Line()
@@ -110,14 +111,14 @@ class ComparePane(Pane):
         self._replan("learners", tuple(name for name in LEARNERS if name in ticked))
 
     def action_protocol(self) -> None:
-        cursor = PROTOCOLS.index(self.plan.protocol)
+        cursor = PROTOCOLS.index(self.plan.protocol or PROTOCOLS[0])
         pick = Pick("Protocol", PROTOCOLS, lambda name: (name, ABOUT[name]), cursor=cursor)
         self.app.ask(pick, partial(self._replan, "protocol"))
 
     def action_pages(self) -> None:
         total = len(self._visits.kept.pages)
         question = f"How many of the {total:,} pages, the most viewed first? Type a number, or all."
-        prompt = Prompt("Pages", question, partial(page_count, total), str(self.plan.pages))
+        prompt = Prompt("Pages", question, partial(page_count, total), str(self.plan.pages or COMPARED_PAGES))
         self.app.ask(prompt, partial(self._replan, "pages"))
 
     def action_epsilon(self) -> None:
@@ -133,12 +134,16 @@ class ComparePane(Pane):
             def report(result: "Result") -> None:
                 jobs.relay(progress, partial(self._take_result, result))
 
-            return compare(visits, **asdict(plan), **floor, progress=progress, on_result=report)
+            options: dict[str, Any] = asdict(plan) | {"pages": plan.pages or "auto"}
+            return compare(visits, **options, **floor, progress=progress, on_result=report)
 
         def finish(comparison: "Comparison") -> None:
+            self._ran_pages = comparison.pages
             sizes = f"{counted(comparison.users, 'test visit')}, {counted(comparison.pages, 'page')}"
             self._outcome = lines(
-                comparison.verdict, "", (f"{sizes}. Accuracy is {comparison.measure}.", MUTED)
+                comparison.verdict,
+                "",
+                (f"{comparison.protocol}: {sizes}. Accuracy is {comparison.measure}.", MUTED),
             )
 
         def fail(error: Exception) -> None:
@@ -158,7 +163,7 @@ class ComparePane(Pane):
         plan = self._ran if learner in self.results else self.plan
         options = {
             "learner": learner,
-            "pages": plan.pages,
+            "pages": plan.pages or (self._ran_pages if learner in self.results else COMPARED_PAGES),
             **({"epsilon": plan.epsilon} if plan.epsilon else {}),
         }
         work = partial(preparing.learned_model, visits, options | self._floor, now.settings)
@@ -198,8 +203,8 @@ class ComparePane(Pane):
     def _draw(self) -> None:
         plan = self.plan
         settings = {
-            "p": f"Protocol: {plan.protocol}",
-            "n": f"Pages: {plan.pages:,}",
+            "p": f"Protocol: {plan.protocol or 'auto'}",
+            "n": f"Pages: {plan.pages:,}" if plan.pages else "Pages: auto",
             "e": f"ε: {plan.epsilon:g}",
         }
         self._settings.show(line("    ").join(map(key_hint, settings, settings.values())))
@@ -216,7 +221,8 @@ class ComparePane(Pane):
         self._chart.show(list(self.results.values()), self.models.current or "")
         chosen = self.results.get(self.models.current or "")
         notes = [(for_app(note), MUTED) for note in chosen.notes] if chosen else []
-        waiting = line(key_hint("r", "runs the ticked learners."), (f" {ABOUT[self.plan.protocol]}", MUTED))
+        about = ABOUT[self.plan.protocol or ""] or "The protocol is the paper's, or box on a small site."
+        waiting = line(key_hint("r", "runs the ticked learners."), (f" {about}", MUTED))
         verdict = ("Waiting for all the learners…", MUTED) if self._running_job else self._outcome or waiting
         self._verdict.update(lines(verdict, *notes))
 

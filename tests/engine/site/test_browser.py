@@ -156,6 +156,8 @@ def test_it_finds_its_page_as_the_model_does(site, way):
         "/%82%a0": ["/shift-jis"],
         "/app#/mugs": ["/handles"],
     }
+    if way == "served":  # the server names the page, if it is sent the query and the route
+        addresses = {address: addresses[address] for address in ("/item?b=x+y&a=1", "/app#/mugs")}
     with visiting(site, way) as page:
         for address, expected in addresses.items():
             assert sorted(each.page for each in Box(site.model).recommend([address])) == expected
