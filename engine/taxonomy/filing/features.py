@@ -31,7 +31,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Labels
 from bayleaf.engine.taxonomy.filing.subjects import subjects_of_ads, subjects_of_names
 
-_ABOVE = 0.5  # how much a level of a path counts, against the level below it
+_ABOVE = 0.4  # how much a level of a path counts, against the level below it
 _SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
 _EMBEDDED = 0.5  # the share of sentence embeddings in a meaning
 _NEUTRAL = 20  # made-up ads of no meaning, which keep the mean of a few ads from being one of them

@@ -34,6 +34,7 @@ _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
 _NEIGHBOURS, _STEPS = 15, 4
 _OWN_SAY = 0.7  # against a neighbour's, which is its similarity squared
+_AGREEMENT = 0.3  # the share of their votes for one category that gives neighbours their full say
 _BLOCK = 1_000
 
 
@@ -125,6 +126,10 @@ def spread(votes: Matrix, graph: Matrix, lessons: Lessons) -> Matrix:
     free = np.ones(votes.shape[0])
     free[lessons.rows] -= lessons.weights
     known = tally(lessons.rows, lessons.categories, votes.shape, lessons.weights)
+    # Neighbours that disagree share only something like a brand, and have little say.
+    near = graph @ (known + scale_rows(votes, free))
+    agreement = near.max(axis=1).toarray() / np.maximum(near.sum(axis=1), TINY)
+    graph = scale_rows(graph, np.minimum(agreement / _AGREEMENT, 1) ** 3)
     shares = free / (_OWN_SAY + graph.sum(axis=1))
     own, graph = known + scale_rows(votes, _OWN_SAY * shares), scale_rows(graph, shares)
     votes = known + scale_rows(votes, free)
