@@ -30,6 +30,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Labels
 from bayleaf.engine.taxonomy.filing.subjects import subjects_of_ads, subjects_of_names
+from bayleaf.engine.taxonomy.filing.weights import weighted_words
 
 _ABOVE = 0.4  # how much a level of a path counts, against the level below it
 _SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
@@ -45,12 +46,14 @@ class Features:
     Only words in Latin letters have one. Where they are few, the vector is short and the words count more.
     """
 
-    def __init__(self, grouping: Grouping, progress: Progress) -> None:
+    def __init__(self, grouping: Grouping, taught: Ints, progress: Progress) -> None:
+        """`taught` has the number of the category that a person gave each ad, or UNKNOWN."""
         self._vectors, self._model, self._progress = grouping.vectors, grouping.semantic, progress
-        self.words = self._vectors.weighted(np.sqrt(self._vectors.idf) * grouping.topicality)
+        said = named_subjects(self._vectors.mentions)
+        self.clear = said != UNKNOWN  # the ad says what it offers
+        self.words = weighted_words(grouping, said, taught)
         self.meanings = _with_embeddings(self._meanings(self.words, self._vectors.names), grouping.embeddings)
         self._subjects, self._languages = subjects_of_ads(grouping.subjects), grouping.languages
-        self.clear = named_subjects(grouping.vectors.mentions) != UNKNOWN  # the ad says what it offers
         self._usual = self.meanings.sum(axis=0) / (len(self.meanings) + _NEUTRAL)
 
     def _meanings(self, words: Matrix, spellings: Sequence[str]) -> Floats:

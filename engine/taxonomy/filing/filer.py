@@ -10,6 +10,7 @@ from bayleaf.engine.language.sparse import Matrix, scale_rows, split_by, tally
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.builder import Grouping
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.defaults import DOUBTFUL
 from bayleaf.engine.taxonomy.filing import votes
@@ -43,17 +44,6 @@ class Filer:
     ) -> None:
         self._tree, self._ads, self._progress = tree, grouping.ads, progress
         self._outline = outline = Outline(tree.root)
-        self._default = DefaultTree(grouping.group, grouping.ads)
-        self._features = Features(grouping, progress)
-        self._graph = votes.neighbours(self._features, self._default.order, progress)
-        # A level that was given only as part of longer paths takes no ads by name.
-        levels = all_levels(tree.given) - tree.given.keys() | {()}
-        self._named = np.array([category.given not in levels for category in outline.categories])
-        self._by_name = self._name_votes()
-        self._products = np.unique(
-            [f"p{ad.product}" if ad.product else f"a{ad.id}" for ad in self._ads], return_inverse=True
-        )[1]
-
         known = {
             ad.id: (category, tree.confidences.get(ad.id, 1))
             for category in outline.categories
@@ -67,6 +57,19 @@ class Filer:
         self._real = np.array([ad.id not in guides for ad in self._ads])
         self._taught = self._confidences == 1
         self._proposals: list[Ints] = []
+
+        self._default = DefaultTree(grouping.group, grouping.ads)
+        self._features = Features(
+            grouping, np.where(self._taught, outline.owners[self._homes], UNKNOWN), progress
+        )
+        self._graph = votes.neighbours(self._features, self._default.order, progress)
+        # A level that was given only as part of longer paths takes no ads by name.
+        levels = all_levels(tree.given) - tree.given.keys() | {()}
+        self._named = np.array([category.given not in levels for category in outline.categories])
+        self._by_name = self._name_votes()
+        self._products = np.unique(
+            [f"p{ad.product}" if ad.product else f"a{ad.id}" for ad in self._ads], return_inverse=True
+        )[1]
 
     def _name_votes(self) -> Matrix:
         named = np.flatnonzero(self._named)

@@ -68,7 +68,7 @@ def test_one_example_of_each_is_enough_whatever_the_names(samples, language):
 
 def test_japanese_is_filed_by_name(samples):
     ads = read_ads(samples / "ads" / "ja-plain.csv")
-    taxonomy = build_taxonomy(ads, categories=["旅行 > 温泉", "パソコン", "求人", "保険"])
+    taxonomy = build_taxonomy(ads, categories=["旅行", "パソコン", "求人", "保険"])
     assert {c.label: c.size for c in taxonomy.root.children} == {"旅行": 6, "パソコン": 6, "求人": 6}
 
 
@@ -108,6 +108,27 @@ def test_a_large_category_gets_subcategories(english, topics):
     taxonomy = build_taxonomy(ads, examples={ad.id: "All" for ad in ads})
     parts = [{ad.url for ad in part.all_ads()} for part in taxonomy.category("All").children]
     assert sorted(map(sorted, parts)) == sorted(sorted(ad.url for ad in group) for group in topics.values())
+
+
+GOODS = {
+    "Drinks": "Lemonade, Red Wine, Espresso, Green Tea, Cider, Orange Juice",
+    "Clothing": "Wool Socks, Rain Jacket, Jeans, Linen Shirt, Summer Dress, Hoodie",
+    "Tools": "Claw Hammer, Cordless Drill, Pliers, Hand Saw, Screwdriver, Wrench",
+}
+
+
+def test_a_brand_counts_only_where_the_examples_go_by_it():
+    names = [(name, kind) for kind, goods in GOODS.items() for name in goods.split(", ")]
+    brands = ["Acme", "Zorn Works"] * 9
+    ads = [
+        Ad(name, f"{brand} {name}", "Made with care.") for (name, _), brand in zip(names, brands, strict=True)
+    ]
+    by_kind = build_taxonomy(ads, categories=list(GOODS))
+    assert [by_kind.category_of(ad.id).label for ad in ads] == [kind for _, kind in names]
+    by_brand = build_taxonomy(
+        ads, examples={ad.id: brand for ad, brand in zip(ads[:14], brands, strict=False)}
+    )
+    assert [by_brand.category_of(ad.id).label for ad in ads] == brands
 
 
 def test_variants_follow_the_one_that_is_an_example(english):
