@@ -3,7 +3,7 @@
     python -m benchmarks.filing [names] [semantic] [examples] [confidence] [proposals] [speed]
 
 The methods were chosen on the first 4,000 shuffled rows of products and offers. These parts use the last
-4,000, and the two other sets. The vocabulary, which filing by name draws on, was written with all four in view.
+4,000, and the two other sets. The vocabulary was written with all four sets in view.
 """
 
 import csv

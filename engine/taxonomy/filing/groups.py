@@ -57,7 +57,12 @@ class DefaultTree:
         for part in parts:
             category.children.append(Category())
             self.divide(category.children[-1], part, levels - 1)
-        category.ads += [self._ads[row] for row in np.setdiff1d(rows, np.concatenate([rows[:0], *parts]))]
+        rest = [self._ads[row] for row in np.setdiff1d(rows, np.concatenate([rows[:0], *parts]))]
+        # As in the default tree, a category that bayleaf makes has ads or subcategories, and not both.
+        if parts and rest and not category.given:
+            category.children.append(Category(ads=rest))
+        else:
+            category.ads += rest
 
     def _parts(self, rows: Ints) -> list[Ints]:
         """Their groups in the default tree. One that holds most of them gives way to its own parts."""
@@ -72,7 +77,7 @@ class DefaultTree:
                 parts += smaller if sum(map(len, smaller)) > len(part) / 2 else [part]
             return parts
 
-        parts = sorted(split(rows, 0), key=len, reverse=True)[:BRANCHES]
+        parts = sorted(split(rows, 0), key=len, reverse=True)[: BRANCHES - 1]
         return parts if len(parts) > 1 and len(parts[0]) < _NEARLY_ALL * len(rows) else []
 
 

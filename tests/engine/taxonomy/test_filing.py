@@ -111,7 +111,7 @@ def test_a_large_category_gets_subcategories(english, topics):
 
 
 GOODS = {
-    "Drinks": "Lemonade, Red Wine, Espresso, Green Tea, Cider, Orange Juice",
+    "Drinks": "Craft Beer, Red Wine, Espresso, Green Tea, Cider, Orange Juice",
     "Clothing": "Wool Socks, Rain Jacket, Jeans, Linen Shirt, Summer Dress, Hoodie",
     "Tools": "Claw Hammer, Cordless Drill, Pliers, Hand Saw, Screwdriver, Wrench",
 }
@@ -144,6 +144,13 @@ def test_pooled_examples_and_blocks_file_as_well(demo_truth, monkeypatch):
     taxonomy = build_taxonomy(ads, examples={ad.id: demo_truth[ad][:1] for ad in ads[:150]})
     right = [taxonomy.given_path(taxonomy.category_of(ad.id)) == demo_truth[ad][:1] for ad in ads[150:]]
     assert sum(right) > 0.9 * len(right)
+
+
+def test_no_ad_is_lost_among_subcategories_that_have_no_good_name(public_data):
+    ads = read_ads(public_data / "ads" / "japanese-news.csv")[:700]
+    taxonomy = build_taxonomy(ads, examples={ad.id: "記事" for ad in ads})
+    assert sorted(ad.id for ad in taxonomy.category("記事").all_ads()) == sorted(ad.id for ad in ads)
+    assert not any(c.ads and c.children for c in taxonomy.root.walk() if not c.given)
 
 
 def test_a_filed_tree_and_its_history_come_back_from_the_file(filed, english, tmp_path):
