@@ -163,9 +163,9 @@ def write(path: Path, lines: int, format: str = "combined", size: int | None = N
 
 
 def train(log: Path, *options: str) -> tuple[float, float]:
-    return whole_process(
-        BAYLEAF, "train", log, "-o", log.with_suffix(".bayleaf"), "--learner", "mwst", *options
-    )
+    model = log.with_suffix(".bayleaf")
+    model.unlink(missing_ok=True)  # or a smaller model would not replace it
+    return whole_process(BAYLEAF, "train", log, "-o", model, "--learner", "mwst", *options)
 
 
 @contextmanager
