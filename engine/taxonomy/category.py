@@ -49,7 +49,9 @@ class Category:
             child.prune(protected)
         self.children = [c for c in self.children if c.ads or c.children or c.id in protected]
         for child in [
-            c for c in self.children if len(c.children) == 1 and not (c.ads or c.given or c.proposed)
+            c
+            for c in self.children
+            if len(c.children) == 1 and not (c.ads or c.given or c.proposed or c.is_bin)
         ]:
             only, others = child.children[0], [other for other in self.children if other is not child]
             if not (
