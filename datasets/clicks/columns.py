@@ -8,6 +8,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike, NDArray
 
 from bayleaf.engine.arrow import from_bytes, from_numbers, to_numbers
@@ -99,6 +100,11 @@ class Rows:
     def texts(self, *roles: str) -> pa.Array:
         """The same as an Arrow array, for values that are too varied to look at one by one."""
         cells = [self.cells[role] for role in self.among(*roles)]
+        if len(cells) == 1 and len(self):  # a log's times have one length, and are gathered faster so
+            data, (starts, ends) = cells[0].data, cells[0].spans.T
+            if (length := int(ends[0] - starts[0])) and (ends - starts == length).all():
+                text = pa.py_buffer(sliding_window_view(np.frombuffer(data, np.uint8), length)[starts])
+                return pa.Array.from_buffers(pa.binary(length), len(self), [None, text]).cast(pa.binary())
         return _joined(cells).drop_null() if cells else from_bytes([b""] * len(self))
 
     def fill(self, role: str, value: bytes) -> None:
