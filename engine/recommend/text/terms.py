@@ -24,7 +24,7 @@ class Uses(NamedTuple):
     """How much each page uses each of its terms."""
 
     terms: list[str]
-    spellings: list[str]  # the commonest of each term
+    spellings: list[str]  # one for each term
     pages: Ints
     columns: Ints  # into `terms`
     amounts: Floats
@@ -46,8 +46,16 @@ def count_uses(fields: Fields, languages: tuple[str, ...], progress: Progress) -
     )
     total, terms = (name + folders + text).tocoo(), list(lexicon.terms)
     kept = np.array([not term.startswith(FAMILY) for term in terms])[total.col]
-    spellings = lexicon.usual_spellings(np.concatenate([words for _, words in usable]))
+    spellings = _plain_spellings(lexicon, np.concatenate([words for _, words in usable]))
     return Uses(terms, spellings, total.row[kept], total.col[kept], total.data[kept])
+
+
+def _plain_spellings(lexicon: Lexicon, words: Ints) -> list[str]:
+    """For each term, a short and common spelling: a reader finds "tea" in "teas", but not the reverse."""
+    lengths = np.array(list(map(len, lexicon.spellings)))
+    rising = np.argsort(np.log1p(np.bincount(words, minlength=len(lengths))) - 2 * lengths, kind="stable")
+    plain = dict(zip(lexicon.term_of[rising].tolist(), rising.tolist(), strict=True))
+    return [lexicon.spellings[plain[term]] for term in range(len(lexicon.terms))]
 
 
 def rarity(users: Ints, pages: int) -> Floats:

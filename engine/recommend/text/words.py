@@ -23,6 +23,7 @@ from bayleaf.engine.recommend.text.index import (
 )
 from bayleaf.engine.visits import Visits
 
+ONE_WORD = 0.75  # the most that one shared word proves: /tags/tea is no copy of /shop/tea
 BLOCK = 4096  # pages per call of the kernel
 _LISTS = ("languages", "terms", "spellings")
 
@@ -103,7 +104,8 @@ class PageWords:
         dense[owners, columns] = np.concatenate([weights for _, weights in rows])
         # Rows lost some length when they were cut, and a copy of a page must still come to 1.
         dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
-        return np.asarray(np.minimum(dense @ dense.T, 1))
+        shared = np.sign(dense) @ np.sign(dense).T + np.eye(len(rows))
+        return np.asarray(np.minimum(dense @ dense.T, np.where(shared > 1, 1, ONE_WORD)))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         lists = {name: "".join(f"{each}\n" for each in getattr(self, name)).encode() for name in _LISTS}
