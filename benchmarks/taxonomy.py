@@ -1,8 +1,8 @@
-"""The taxonomy against scikit-learn: quality, matching, updating, speed and memory.
+"""The default tree against scikit-learn: quality, small topics, updating, speed and memory.
 
-    python -m benchmarks.taxonomy [quality] [matching] [updating] [speed] [semantic] [--ads N] [--seed N]
+    python -m benchmarks.taxonomy [PART]... [--ads N] [--seed N]
 
-All but `semantic`, which embeds 24,000 ads twice, run by default.
+All parts but `semantic`, which embeds 24,000 ads twice, run by default.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import csv
 import random
 import sys
 import tempfile
-from collections import Counter
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -23,16 +23,23 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL
 from bayleaf.engine.language.embeddings import embed
 from bayleaf.engine.language.japanese import japanese_words
-from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
-from bayleaf.engine.taxonomy.taxonomy import build_taxonomy, load_taxonomy
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 from bayleaf.engine.taxonomy.updating import update_taxonomy
-from benchmarks.harness import BAYLEAF, DATA, goal, seconds, whole_process
+from benchmarks.harness import BAYLEAF, DATA, goal, whole_process
 
 ENGLISH = ("products", "offers", "snippets")
 SETS = (*ENGLISH, "japanese-news")
+FIRST_RELEASE = (0.618, 0.816, 0.867, 0.708)  # its F-scores on the default samples
+TRADES = ("Automotive", "Clothing", "Computing", "Household", "Kitchen", "Pet", "Sports")
+SMALL_TOPICS = {
+    "Dishwashers": "dishwasher",
+    "Freezers": "freezer",
+    "Microwaves": "microwave",
+    "Washing Machines": "washing",
+}
 
 # SciPy's linkage is what scikit-learn calls; handing it distances from a sparse product is its fastest use.
 PEER = """
@@ -100,9 +107,10 @@ def quality(size: int, seed: int) -> None:
         ours.append(score.f_score)
         scores = f"{peers[-1]:.3f} {greedy.f_score:.3f} {ours[-1]:.3f}"
         print(f"  {name:14} {scores} ({score.nmi:.3f}, {len(taxonomy.categories) - 1})")
-    mean, worst = fmean(ours) / fmean(peers), min(np.divide(ours, peers))
-    goal("mean F-score at least 1.05x average linkage's", f"{mean:.3f}x", mean >= 1.05)
-    goal("no set under 0.95x", f"{worst:.3f}x", worst >= 0.95)
+    mean, worst = fmean(ours) / fmean(peers), min(np.divide(ours, FIRST_RELEASE))
+    goal("mean F-score at least 1.15x average linkage's", f"{mean:.3f}x", mean >= 1.15)
+    goal("products at least .66", f"{ours[0]:.3f}", ours[0] >= 0.66)
+    goal("no set under the first release's", f"{worst:.3f}x", worst >= 1)
 
 
 def semantic(size: int, seed: int) -> None:
@@ -120,33 +128,36 @@ def semantic(size: int, seed: int) -> None:
         )
 
 
-def matching(size: int, seed: int) -> None:
-    """Held-out ads serve as pages: their titles alone, and with their landing text if they have any."""
-    for name in SETS:
+def trades(size: int, seed: int) -> None:
+    """Small mixed inventories, and shops of one trade, which are scored on the finest true level."""
+    print("F-score: inventory, average linkage, graph")
+    cases = {f"{count} of {name}": (name, "", count) for name in SETS for count in (50, 500)}
+    cases |= {trade: ("products", trade, 1000) for trade in TRADES}
+    for case, (name, trade, count) in cases.items():
         ads, truth = labelled(name, seed)
-        pages, ads = ads[: min(1000, len(ads) // 5)], ads[min(1000, len(ads) // 5) :][:size]
-        taxonomy, vectoriser = build_taxonomy(ads), peer_vectoriser(name)
-        rows = vectoriser.fit_transform(map(text, ads))
-        for whole in {False, any(page.landing_text for page in pages)}:
-            summaries = [PageContent(page.title, text=page.landing_text if whole else "") for page in pages]
-            cosines = (
-                vectoriser.transform(f"{page.title} {page.text}" for page in summaries) @ rows.T
-            ).toarray()
-            hits: Counter[str] = Counter()
-            for page, summary, scores in zip(pages, summaries, cosines, strict=True):
-                hits["ours"] += sum(
-                    truth[found.ad.id] == truth[page.id] for found in taxonomy.match(summary).ads
-                )
-                hits["peer"] += sum(
-                    truth[ads[at].id] == truth[page.id] for at in np.argsort(-scores)[:5] if scores[at]
-                )
-            ours, peer = hits["ours"] / len(pages), hits["peer"] / len(pages)
-            measured = f"{ours:.2f} against {peer:.2f} of five, {ours / peer:.3f}x"
-            goal(
-                f"matching 1.05x plain cosine, {name} {'pages' if whole else 'titles'}",
-                measured,
-                ours >= 1.05 * peer,
-            )
+        ads = [ad for ad in ads if truth[ad.id][0].startswith(trade)][:count]
+        truth = {ad.id: truth[ad.id][-1:] if trade else truth[ad.id] for ad in ads}
+        rows = peer_vectoriser(name).fit_transform(map(text, ads))
+        peer = dendrogram_f_score((rows @ rows.T).toarray(), [truth[ad.id] for ad in ads])
+        print(f"  {case:22} {peer:.3f} {score_taxonomy(build_taxonomy(ads), truth).f_score:.3f}")
+
+
+def topics(size: int, seed: int) -> None:
+    """Twelve offers of each of some kinds of goods, among all the products and snippets."""
+    offers, truth = labelled("offers", seed)
+    planted = [
+        [ad for ad in offers if truth[ad.id] == (kind,) and word in ad.title][:12]
+        for kind, word in SMALL_TOPICS.items()
+    ]
+    crowd = [
+        replace(ad, id=name + ad.id) for name in ("products", "snippets") for ad in labelled(name, seed)[0]
+    ]
+    taxonomy = build_taxonomy(crowd + [ad for topic in planted for ad in topic])
+    best = []
+    for ids in ({ad.id for ad in topic} for topic in planted):
+        homes = {step for id in ids for step in taxonomy.lineage(taxonomy.category_of(id))}
+        best.append(max(2 * sum(ad.id in ids for ad in c.all_ads()) / (c.size + len(ids)) for c in homes))
+    print(f"F-scores of topics of 12 ads among {len(crowd):,}:", *(f"{score:.2f}" for score in best))
 
 
 def updating(size: int, seed: int) -> None:
@@ -180,43 +191,36 @@ def write_ads(ads: list[Ad], path: Path) -> Path:
     return path
 
 
+def timed_build(count: int, seed: int, folder: str) -> tuple[Path, float, float]:
+    """The table of ads, and the seconds and megabytes of `ads build`."""
+    table = write_ads(mixed_ads(count, seed), Path(folder, f"{count}.csv"))
+    wall, megabytes = whole_process(BAYLEAF, "ads", "build", table, "-o", table.with_suffix(".xml"))
+    print(f"ads build, {count:,} ads: {wall:.1f} s, {megabytes:.0f} MB")
+    return table, wall, megabytes
+
+
 def speed(size: int, seed: int) -> None:
-    small, medium, large = (size * 5 // 4 * times for times in (1, 2, 10))
-    ads = mixed_ads(large + 200, seed)
+    count = size * 5 // 2
     with tempfile.TemporaryDirectory() as folder:
-        output, runs = Path(folder, "ads.xml"), {}
-        for count in (small, medium, large):
-            table = write_ads(ads[:count], Path(folder, f"{count}.csv"))
-            runs[count] = whole_process(BAYLEAF, "ads", "build", table, "-o", output)
-            print(f"ads build, {count:,} ads: {runs[count][0]:.1f} s, {runs[count][1]:.0f} MB")
-        for command in (("show", output), ("match", output, "stainless steel microwave")):
-            print(f"ads {command[0]}, {large:,} ads: {whole_process(BAYLEAF, 'ads', *command)[0]:.1f} s")
-        peer, megabytes = whole_process(sys.executable, "-c", PEER, Path(folder, f"{medium}.csv"))
-        taxonomy = load_taxonomy(output)
-    ratio, growth = peer / runs[medium][0], runs[large][0] / runs[small][0]
-    goal(
-        f"{medium:,} ads 2x as fast as average linkage",
-        f"{ratio:.1f}x ({peer:.1f} s, {megabytes:.0f} MB)",
-        ratio >= 2,
-    )
-    goal(f"{large:,} ads in under 2 GB", f"{runs[large][1]:.0f} MB", runs[large][1] < 2000)
-    goal(f"{large:,} ads in at most 12x the time of {small:,}", f"{growth:.1f}x", growth <= 12)
+        table, ours, _ = timed_build(count, seed, folder)
+        peer, megabytes = whole_process(sys.executable, "-c", PEER, table)
+    measured = f"{peer / ours:.1f}x ({peer:.1f} s, {megabytes:.0f} MB)"
+    goal(f"{count:,} ads 4x as fast as average linkage", measured, peer >= 4 * ours)
 
-    vectoriser, pages = peer_vectoriser(), list(map(text, ads[large:]))
-    rows = vectoriser.fit_transform(map(text, ads[:large]))
 
-    def scan(page: str) -> np.ndarray:
-        return np.argpartition(-(rows @ vectoriser.transform([page]).toarray()[0]), 5)[:5]
-
-    ours, peer = (
-        seconds(lambda run=run: list(map(run, pages))) / len(pages) for run in (taxonomy.match, scan)
-    )
-    measured = f"{ours * 1000:.2f} ms against {peer * 1000:.2f} ms, {peer / ours:.1f}x"
-    goal(f"matching among {large:,} ads 2x as fast as a cosine scan", measured, peer >= 2 * ours)
+def memory(size: int, seed: int) -> None:
+    small, large = size * 5 // 4, size * 25 // 2
+    with tempfile.TemporaryDirectory() as folder:
+        _, brief, _ = timed_build(small, seed, folder)
+        table, wall, megabytes = timed_build(large, seed, folder)
+        shown = whole_process(BAYLEAF, "ads", "show", table.with_suffix(".xml"))[0]
+    print(f"ads show, {large:,} ads: {shown:.1f} s")
+    goal(f"{large:,} ads in under 1 GB", f"{megabytes:.0f} MB", megabytes < 1000)
+    goal(f"{large:,} ads in at most 12x the time of {small:,}", f"{wall / brief:.1f}x", wall <= 12 * brief)
 
 
 def main(arguments: tuple[str, ...] = ()) -> None:
-    parts = {part.__name__: part for part in (quality, matching, updating, speed, semantic)}
+    parts = {part.__name__: part for part in (quality, trades, topics, updating, speed, memory, semantic)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts)[:-1])
     parser.add_argument("--ads", type=int, default=8000, help="the sample size; speed scales with it")

@@ -20,7 +20,8 @@ _NOISE = 0.02  # differences between similarities matter less below this
 _COST = 0.15  # the distinctness at which a large group pays its way
 _OVERHEAD = 1.0  # what any category costs, however distinct
 _LEAF = 0.22  # the distinctness of the dendrogram's leaves, which is not measured
-_STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic
+_STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic,
+_UNRELATED = 0.002  # unless it is no more alike than this
 _CROWDING = 0.2
 _LARGE = 0.25  # a catch-all has over this share of the ads,
 _LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
@@ -94,6 +95,7 @@ def _worth(tree: Dendrogram) -> Floats:
             distinctness[child] += heights[child] - heights[node] if child >= leaves else _LEAF
             # A node that only takes in a few strays is still the same topic, so it inherits the credit.
             inherited = distinctness[child] * max(0, 1 - sizes[sibling] / sizes[child] / _STRAYS)
+            inherited *= tree.similarities[node - leaves] > _UNRELATED
             distinctness[child] -= inherited
             distinctness[node] += inherited
     return np.asarray(sizes * (distinctness - _COST) - _OVERHEAD)

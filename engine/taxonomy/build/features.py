@@ -7,7 +7,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, row_counts
-from bayleaf.engine.language.static import static_vectors
+from bayleaf.engine.language.static import are_common, static_vectors
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
@@ -18,6 +18,7 @@ from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _CUE_WEIGHT = 0.6  # what a word gains by being a cue, and so a kind of product
 _MEANINGFUL = 6_000  # the commonest words, whose meanings are looked up
+_ENGLISH = 0.28  # the share of them, by use, that must be common English words
 
 
 class AdFeatures(AdVectors):
@@ -48,7 +49,7 @@ class AdFeatures(AdVectors):
     def products(self) -> Ints:
         """For each ad, the row of the first variant of its product."""
         firsts: dict[str | int, int] = {}
-        return np.array([firsts.setdefault(ad.product or row, row) for row, ad in enumerate(self.ads)])
+        return np.array([firsts.setdefault(ad.product or row, row) for row, ad in enumerate(self.ads)], int)
 
     def meanings(self, rows: Matrix) -> Floats | None:
         """Static vectors for weighted rows of terms, if the ads are in English."""
@@ -58,4 +59,8 @@ class AdFeatures(AdVectors):
         common = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
         words = [column for column in common if self.names[column].isascii() and self.names[column].isalpha()]
         words = words[:_MEANINGFUL]
-        return np.asarray(rows[:, words] @ static_vectors([self.names[column] for column in words]))
+        names = [self.names[column] for column in words]
+        # Titles without stop words pass for English in any language.
+        if uses[words] @ are_common(names) <= _ENGLISH * uses[words].sum():
+            return None
+        return np.asarray(rows[:, words] @ static_vectors(names))

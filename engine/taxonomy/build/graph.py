@@ -20,16 +20,16 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.linkage import coarsen
 from bayleaf.engine.taxonomy.build.outline import outline
-from bayleaf.engine.taxonomy.build.vocabulary.classifier import classify
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import PLAINLY, classify, named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS
 
 SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
 _MISFITS = 0.2  # the part of the sample that goes to the ads that are least like the rest of it
+_SCARCE = 12  # or that plainly name a subject of which it has fewer ads than this
 _NEIGHBOURS = 30
-_ROUNDS = 2  # of weighting terms by how topical they have proved
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
-_STAGE, _STEPS = "Grouping ads", _ROUNDS + 3
+_STAGE, _STEPS = "Grouping ads", 4
 
 
 class Clustering(NamedTuple):
@@ -65,7 +65,9 @@ def group_by_graph(
         np.empty((len(firsts), 0), np.float32) if embeddings is None else centred(embeddings[firsts]),
         np.bincount(point_of[point_of >= 0]),
     )
-    sample, topicality[shared] = _explore(points, progress)
+    sample, topicality[shared] = _explore(
+        points, named_subjects(features.mentions[firsts], PLAINLY), progress
+    )
     points, rows = points.reweighted(topicality[shared]), firsts[sample.points]
     meanings = features.meanings(features.weighted(emphasis * topicality)[rows])
     subjects = classify(features.mentions[rows], points.words[sample.points], sample.graph, meanings)
@@ -85,7 +87,7 @@ def group_by_graph(
 def _points(hashes: Ints) -> tuple[Ints, Ints]:
     """Each ad's point, or -1 if it has no words, and the first ad of each point. The points come shuffled."""
     values, firsts, point_of = np.unique(hashes, return_index=True, return_inverse=True)
-    wordless = int(values[0] == 0)
+    wordless = int(0 in values[:1])
     return point_of - wordless, firsts[wordless:]
 
 
@@ -95,23 +97,27 @@ def _hashes(counts: Matrix, columns: Flags) -> Ints:
     return np.asarray(counts.astype(np.uint64) @ (salt * columns))
 
 
-def _explore(points: Points, progress: Progress) -> tuple[Sample, Floats]:
-    """A sample of the points, and the terms' topicality."""
+def _explore(points: Points, named: Ints, progress: Progress) -> tuple[Sample, Floats]:
+    """A sample of the points, and the terms' topicality. `named` is the subject that each point names."""
     sampled = np.arange(points.size if points.size <= SAMPLE else int(SAMPLE * (1 - _MISFITS)))
-    weights: Floats = np.ones(points.words.shape[1])
-    for round in range(_ROUNDS + 1):
-        plain = points.take(sampled)
-        sample = plain.reweighted(weights)
-        graph = sample.nearest(sample, 1 + min(_NEIGHBOURS, isqrt(sample.size)))
-        graph = graph + graph.T.tocsr()
-        topics = topic_vectors(sample.words, graph)
-        if round < _ROUNDS:
-            weights = term_weights(plain.words, topics)
-        if round == _ROUNDS - 1 and points.size > SAMPLE:
-            # A topic of a few ads among very many is missed by chance, but then its ads fit nowhere.
-            rest = np.arange(sample.size, points.size)
-            fits = closest_cells(points.take(rest).reweighted(weights), sample.means(coarsen(graph, CELLS)))
-            worst = np.argsort(fits.sum(axis=1), kind="stable")[: SAMPLE - sample.size]
-            sampled = np.concatenate([sampled, rest[worst]])
-        progress.step(_STAGE, round + 1, _STEPS)
-    return Sample(sampled, graph, topics), weights
+    first = points.take(sampled).reweighted(np.ones(points.words.shape[1]))
+    graph, topics = _link(first)
+    topicality = term_weights(first.words, topics)
+    progress.step(_STAGE, 1, _STEPS)
+    points = points.reweighted(topicality)
+    if points.size > SAMPLE:
+        # A topic of a few ads among very many is missed by chance, but then its ads fit nowhere.
+        rest = np.arange(first.size, points.size)
+        fits = closest_cells(points.take(rest), points.take(sampled).means(coarsen(graph, CELLS))).sum(axis=1)
+        scarce = np.bincount(named + 1)[named[rest] + 1] * first.size / points.size < _SCARCE
+        fits[scarce & (named[rest] != UNKNOWN)] -= 1
+        sampled = np.concatenate([sampled, rest[np.argsort(fits, kind="stable")[: SAMPLE - first.size]]])
+    progress.step(_STAGE, 2, _STEPS)
+    return Sample(sampled, *_link(points.take(sampled))), topicality
+
+
+def _link(points: Points) -> tuple[Matrix, Floats]:
+    """The graph of nearest neighbours, and the topic vectors that it gives."""
+    graph = points.nearest(points, 1 + min(_NEIGHBOURS, isqrt(points.size)))
+    graph = graph + graph.T.tocsr()
+    return graph, topic_vectors(points.words, graph)

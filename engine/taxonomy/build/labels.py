@@ -1,6 +1,5 @@
 """Labels from the words that most of a category's ads use and its siblings' ads do not."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
@@ -22,7 +21,6 @@ _MINOR = 0.2  # a further phrase must describe this many new ads for each that t
 _RIVAL = 0.8  # a label of one word takes a second if that is this share as good
 _LONGER = 0.45  # "car insurance" replaces "insurance" if it is this share as common
 _SEVERAL = 1.5  # uses, which a phrase needs
-_SEVERAL_KINDS = re.compile("[,&・]")
 
 
 class Usage(NamedTuple):
@@ -49,6 +47,7 @@ class Labeller:
     def __init__(self, features: AdFeatures, topicality: Floats) -> None:
         self._rows = {ad.id: row for row, ad in enumerate(features.ads)}
         self._names, self._analyse = features.names, features.analyse
+        self._analysed: dict[str, set[str]] = {}
         prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
         self._uses: Matrix = scale_columns(
             prominence + ones(features.counts) * _OUTSIDE_HEADING, features.telling * 1.0
@@ -60,7 +59,7 @@ class Labeller:
         self._appeal = wordiness * (1 + features.headship) * whole * features.emphasis * topicality**0.5
 
     def rows(self, category: Category) -> Ints:
-        return np.array(sorted(self._rows[ad.id] for ad in category.all_ads()), int)
+        return np.sort(np.array([self._rows[ad.id] for ad in category.all_ads()], int))
 
     def usage(self, category: Category) -> Usage:
         ads, columns, weights = entries(self._uses, self.rows(category))
@@ -68,18 +67,22 @@ class Labeller:
         return Usage(columns, sums(terms, weights), ads, terms, weights)
 
     def label(
-        self, category: Category, family: Usage, path: Sequence[str], taken: set[str]
+        self, category: Category, family: Usage, above: Sequence[str], taken: set[str]
     ) -> tuple[tuple[str, ...], Label]:
-        """The words that set a category apart in its parent's `family`, and a label that is not `taken`."""
+        """The words that set a category apart in its parent's `family`, and a label that is not `taken`.
+
+        It avoids the words of the labels `above`.
+        """
         usage, size = self.usage(category), category.size
         of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
         of_all = usage.totals / self._totals[usage.columns]
         appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
         best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
         names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
-        # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
-        said = {term for label in path if not _SEVERAL_KINDS.search(label) for term in self._terms(label)}
-        fresh = {term: appeal[term] for term, name in names.items() if not self._terms(name) <= said}
+        said = {term for label in above for term in self._terms(label)}
+        fresh = {
+            term: appeal[term] for term, name in names.items() if not (said and self._terms(name) <= said)
+        }
         fresh = fresh or {term: appeal[term] for term in names}
         labels = self._labels(usage, fresh, size)
         text, terms = next((text, terms) for text, terms in labels if text.casefold() not in taken)
@@ -93,8 +96,16 @@ class Labeller:
         is_echo = self._terms(text) <= said or titled < _MINOR * echoed
         return words, Label(text, described, is_echo)
 
+    def overlap(self, one: str, other: str) -> bool:
+        """Whether two labels have a word in common."""
+        return bool(self._terms(one) & self._terms(other))
+
     def _terms(self, text: str) -> set[str]:
-        return {term for chunk in text.split() for term, _ in self._analyse(chunk) if term}
+        if text not in self._analysed:
+            self._analysed[text] = {
+                term for chunk in text.split() for term, _ in self._analyse(chunk) if term
+            }
+        return self._analysed[text]
 
     def _labels(self, usage: Usage, appeal: dict[int, float], size: int) -> Iterator[tuple[str, list[int]]]:
         """The best label with its terms, and then others in case it is taken."""
@@ -146,7 +157,9 @@ class Labeller:
 
 def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> int:
     """How many ads use any of the terms, counting only some uses."""
-    return len(np.unique(usage.ads[np.isin(usage.terms, terms) & among]))
+    wanted = np.zeros(len(usage.columns), bool)
+    wanted[terms] = True
+    return np.count_nonzero(np.bincount(usage.ads[wanted[usage.terms] & among]))
 
 
 def _wordiness(name: str) -> float:

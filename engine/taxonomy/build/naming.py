@@ -1,6 +1,7 @@
 """Names categories: broad ones from the vocabulary, and narrow ones by their ads' own words."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from itertools import chain, count
 
 import numpy as np
@@ -12,7 +13,7 @@ from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, fewest_o
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.outline import NARROW, ONE_AISLE
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import Category
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
@@ -21,6 +22,7 @@ _DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _LONGEST = 30  # characters of a label that "other" is put before
+_SEVERAL_KINDS = re.compile("[,&・]")
 
 
 class Namer:
@@ -35,7 +37,12 @@ class Namer:
         self._depths = np.repeat([2, 1, 0], [len(aisles), len(numbered) - len(aisles), len(divisions)])
         held = [set(candidate.walk()) for candidate in self._candidates]
         self._holds = np.array([[subject in each for subject in numbered] for each in held], float)
-        self._general, self._divisions = _names(self._candidates), _names(divisions)
+        self._general = {
+            name: number
+            for number, each in enumerate(self._candidates)
+            for name in (each.english, each.japanese)
+        }
+        self._divisions = {name for each in divisions for name in (each.english, each.japanese)}
 
     def name_below(self, parent: Category, path: Sequence[str] = (), tidy: bool = False) -> None:
         """Name the categories that have no words yet, at every depth. `path` is that of `parent`.
@@ -51,15 +58,21 @@ class Namer:
     def _name(self, waiting: list[Category], parent: Category, path: Sequence[str], tidy: bool) -> None:
         family, shares = self._labeller.usage(parent), self._shares(parent)
         has_aisles = parent.label in self._general and self._in_no_aisle(parent) <= 0.5
+        # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
+        said = [label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:])
         named, nameless = list[Category](), list[Category]()
         while waiting:
             waiting.remove(child := max(waiting, key=lambda child: child.size))
             taken = _taken(parent, path)
-            child.words, own = self._labeller.label(child, family, path, taken)
+            child.words, own = self._labeller.label(child, family, said, taken)
             if child.label:
                 continue
-            general = self._general_name(child, parent, shares, own)
-            if general and general.casefold() not in taken:
+            general = self._general_name(child, parent, shares, own, path)
+            if (
+                general
+                and general.casefold() not in taken
+                and not (parent.given and self._labeller.overlap(general, parent.label))
+            ):
                 child.label = general
             elif has_aisles and self._in_no_aisle(child) > _FITS:
                 child.label = self._other(child, parent, path)
@@ -67,6 +80,7 @@ class Namer:
                 child.label = own.text
             elif child.children and (path or _opens_on_top(child, parent)):
                 parent.children = [each for each in parent.children if each is not child] + child.children
+                parent.ads += child.ads
                 waiting += [each for each in child.children if not each.words]
                 continue
             elif path:
@@ -76,16 +90,20 @@ class Namer:
                 child.label = own.text
             named.append(child)
         if tidy and path and (other := _gathered(parent, named, nameless, LEVELS - len(path) - 1)):
-            other.words = self._labeller.label(other, family, path, set())[0]
+            other.words = self._labeller.label(other, family, said, set())[0]
             other.label = self._other(other, parent, path)
 
-    def _general_name(self, category: Category, parent: Category, family: Floats, own: Label) -> str | None:
+    def _general_name(
+        self, category: Category, parent: Category, family: Floats, own: Label, path: Sequence[str]
+    ) -> str | None:
         """The name of the subject that most of its ads have, and few of its siblings' ads."""
         shares, size = self._shares(category), category.size
         held = shares * size / np.maximum(family * parent.size, 1)
         fit = shares * held * (np.minimum(shares, held) >= _FITS)
         # A subject that is nearly all there is does not tell a category from its siblings.
         fit *= (family < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
+        if above := [self._general[label] for label in path if label in self._general]:
+            fit *= (self._holds <= self._holds[above[-1]]).all(axis=1)
         # A narrower name need not fit a few strays, unless a subcategory is there to take it.
         if all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
@@ -102,7 +120,7 @@ class Namer:
         word = "その他" if self._in_japanese(category) else "Other" if above[0].isupper() else "other"
         lowered = above[0].lower() + above[1:] if above[1:2].islower() else above  # "TVs" keeps its capitals
         joined = f"{word} {lowered}" if word.isascii() else f"{word}の{above}"
-        plain = len(above) <= _LONGEST and "," not in above and not above.startswith(word)
+        plain = len(above) <= _LONGEST and "," not in above and not (parent.is_bin or above.startswith(word))
         labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
         return next(label for label in labels if label.casefold() not in taken)
 
@@ -120,10 +138,6 @@ class Namer:
     def _in_japanese(self, category: Category) -> bool:
         ads = category.all_ads()[:: category.size // 20 + 1]
         return self._language == "ja" or 2 * sum(bool(JAPANESE.search(ad.title)) for ad in ads) > len(ads)
-
-
-def _names(subjects: Iterable[AdSubject]) -> set[str]:
-    return {name for subject in subjects for name in (subject.english, subject.japanese)}
 
 
 def _taken(parent: Category, path: Sequence[str]) -> set[str]:
@@ -154,8 +168,9 @@ def _gathered(
     spare = sorted(named, key=lambda child: child.size)[:surplus]
     parent.children = [child for child in parent.children if child not in nameless + spare]
     other = Category(ads=[ad for child in nameless for ad in child.ads])
-    if parent.is_bin or not parent.children:
-        parent.ads += other.ads + [ad for child in spare for ad in child.all_ads()]
+    if parent.is_bin or parent.given or not parent.children:
+        parent.ads, other.ads = parent.ads + other.ads, []
+    if not (spare or other.ads):
         return None
     if spare:
         for child in spare:

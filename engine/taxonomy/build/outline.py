@@ -85,7 +85,9 @@ class Planner:
     def leftovers(self, sections: list[Section], levels: int) -> tuple[list[Group], list[int]]:
         """Subcategories for small topics, and the cells that are not even that."""
         topics = [each for each in sections if self.size(each) >= FEWEST and levels]
-        topics = sorted(topics, key=lambda each: -self.size(each))[:BRANCHES]
+        topics = sorted(topics, key=lambda each: -self.size(each))[
+            : (BRANCHES - 1) * levels
+        ]  # naming nests those that have no room
         strays = [cell for each in sections if each not in topics for cell in each.all_cells()]
         return [self.grown(topic, levels - 1) for topic in topics], strays
 

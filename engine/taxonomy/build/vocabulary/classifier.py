@@ -19,13 +19,14 @@ from bayleaf.engine.language.topics import centred, unit
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 # Beliefs
-_ROUNDS = 3
+_ROUNDS = 2
 _DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
 _DOUBT = 0.15  # evidence of this strength is half believed
 _MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
-_CONTEXT = 0.7  # the say of similar ads, against an ad's own cues
+_CONTEXT = 1.0  # the say of similar ads, against an ad's own cues
 _BY_WORDS = 0.4  # the part of that say that goes by single words, and not by links
 _PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
+_CONFIRMED = 0.5  # and the most that a subject is if an ad names it more than once
 _SLIGHT = 0.1  # links and words that weigh about this much in all count for half
 _FAINT = 0.05  # a belief that decides nothing
 _WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one of an aisle
@@ -34,10 +35,12 @@ _WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one
 _STEPS = 3  # the width of a neighbourhood, in links
 _KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
 _MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
+_PATCHY, _SURE = 0.25, 0.75  # where more ads than this are unknown, more of the cues must agree
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
 # Which subjects stand
 _BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the mean strength of their ads' cues; a hint has 0.35
+PLAINLY = 0.9  # and the strength at which that is all they need. Otherwise:
 _COHERENT = 0.2  # the share of their ads' links that must stay among them,
 _RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher if they have under this share of the ads,
 _FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
@@ -47,10 +50,11 @@ _TRADE, _OF_THE_TRADE = (
 )  # the share of a shop's main department, and the mentions that claim an aisle for it
 
 
-def named_subjects(mentions: Matrix) -> Ints:
-    """The subject that each ad's own cues show best."""
+def named_subjects(mentions: Matrix, least: float = _BACKED_DEPARTMENT) -> Ints:
+    """The subject that each ad's own cues show best, if they do so with at least this strength."""
     said = mentions @ vocabulary().strengths
-    return np.where(said.sum(axis=1) >= _BACKED_DEPARTMENT, said.argmax(axis=1), UNKNOWN)
+    best = said.max(axis=1).toarray()
+    return np.where(best >= least, said.argmax(axis=1), UNKNOWN)
 
 
 def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | None) -> Ints:
@@ -63,7 +67,7 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     evidence = said**_DECISIVE
     if meanings is not None:
         evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - _ALIKE, 0) ** 2
-    beliefs = _beliefs(evidence, words, step)
+    beliefs = _beliefs(evidence, np.clip(said - 1, 0, _CONFIRMED), words, step)
     beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
     subjects = _chosen(beliefs, said, links)
     if (claimed := _claimed(subjects, _by_department(said))) is not None:
@@ -89,7 +93,7 @@ def _by_department(values: Floats) -> Floats:
     return np.asarray(values @ membership(_departments()[1]).T.toarray())
 
 
-def _beliefs(evidence: Floats, words: Matrix, step: Matrix) -> Floats:
+def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -> Floats:
     """How likely each subject is. Context settles what a cue means, and speaks for ads that have none."""
     shares = with_values(words, words.data**2)
     asking = scale_columns(shares, 1 / (shares.sum(axis=0) + _SLIGHT))
@@ -101,7 +105,7 @@ def _beliefs(evidence: Floats, words: Matrix, step: Matrix) -> Floats:
         context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
         prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
         agreement = (_by_department(context) + _PRIOR * prior + _FLOOR)[:, _departments()[1]]
-        beliefs = _believed(evidence * agreement) + _CONTEXT * context
+        beliefs = _believed(evidence * (agreement + confirmed)) + _CONTEXT * context
         beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1)
     return beliefs
 
@@ -122,9 +126,12 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
 
     nearby = beliefs + step @ (step @ beliefs)
     own = (np.minimum(said, 1) * nearby).max(axis=1) / (nearby.max(axis=1) + TINY)
-    unknown = around(own) + own / 2 < _KNOWN
+    support = around(own) + own / 2
+    unknown = support < _KNOWN
     if 1 - unknown.mean() < _MOSTLY_KNOWN:
         return np.ones(len(own), bool)
+    if unknown.mean() > _PATCHY:
+        return np.asarray(support < _SURE)
     # Unknown ads among known ones merely have no cue.
     return np.asarray(unknown & (around(around(unknown) >= _CORE) >= _FRINGE))
 
@@ -132,18 +139,16 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
 def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
     """The likeliest department, and then its likeliest aisle."""
     numbers, places = _departments()
-    broad = _borne_out(
-        _by_department(beliefs), np.minimum(_by_department(said), 1) - _BACKED_DEPARTMENT, links
-    )
+    broad = _borne_out(_by_department(beliefs), _by_department(said), _BACKED_DEPARTMENT, links)
     inside = beliefs * (places == broad[:, None])
     inside[:, numbers] *= _WHOLE_DEPARTMENT
-    narrow = _borne_out(inside, np.minimum(said, 1) - _BACKED_AISLE, links)
+    narrow = _borne_out(inside, said, _BACKED_AISLE, links)
     return np.where(narrow != UNKNOWN, narrow, np.where(broad == UNKNOWN, UNKNOWN, numbers[broad]))
 
 
-def _borne_out(beliefs: Floats, backing: Floats, links: Matrix) -> Ints:
-    """Each ad's likeliest column, among those whose ads resemble each other and have some `backing` in all."""
-    rows, starts = np.arange(len(beliefs)), links.tocoo().row
+def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> Ints:
+    """Each ad's likeliest column, among those whose ads resemble each other and have cues of some strength."""
+    rows, starts, plain = np.arange(len(beliefs)), links.tocoo().row, said >= PLAINLY
 
     def totals(columns: Ints, values: Floats) -> Floats:
         return sums(columns + 1, values, beliefs.shape[1] + 1)[1:]
@@ -156,12 +161,14 @@ def _borne_out(beliefs: Floats, backing: Floats, links: Matrix) -> Ints:
         rare = np.interp(sizes, [0, _SEVERAL / 2], [0, _COHERENT_IF_RARE])
         needed = np.where(sizes < _RARE * len(chosen), rare, usual)
         staying = (chosen[starts] == chosen[links.indices]) - needed[chosen[starts]]
-        sound = (totals(chosen[starts], links.data * staying) >= 0) & (
-            totals(chosen, backing[rows, chosen]) >= 0
-        )
+        coherent = totals(chosen[starts], links.data * staying) >= 0
+        backing = totals(chosen, np.minimum(said[rows, chosen], 1)) / np.maximum(sizes, 1)
+        sound = (sizes == 0) | (backing > PLAINLY - 0.01) | (coherent & (backing >= least))
         if sound.all():
             return chosen
-        beliefs = beliefs * sound
+        # A subject that fails keeps the ads that name it plainly, if it has several.
+        has_core = totals(chosen, plain[rows, chosen] * 1.0) >= _FEW
+        beliefs = beliefs * (sound | (plain & has_core))
 
 
 def _claimed(subjects: Ints, said: Floats) -> Floats | None:

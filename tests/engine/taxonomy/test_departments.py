@@ -1,0 +1,227 @@
+"""The default tree as a merchandiser reads it: departments, names, and what makes no category."""
+
+import csv
+import random
+from dataclasses import replace
+from itertools import product
+
+import pytest
+
+from bayleaf.datasets import read_ads
+from bayleaf.engine import build_taxonomy
+from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build import cells, graph
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.category import UNRELATED
+from bayleaf.engine.taxonomy.updating import update_taxonomy
+
+SHOP = {
+    "Clothing": "Linen shirt, Wool cardigan, Slim jeans, Pleated skirt, Rain jacket, Summer dress, Knit beanie",
+    "Pet supplies": "Dog bed, Cat litter, Puppy leash, Aquarium heater for fish tanks, Hamster wheel cage, Dog food",
+    "Kitchen & dining": "Coffee mug, Iron skillet, Dinner plates, Chef knife, Wine glasses, Silicone spatula",
+    "Electronics": "Wireless earbuds, Mirrorless camera, Phone case, Smart TV, Power bank, Bluetooth speaker",
+}
+JAPANESE_SHOP = {
+    "家電": "大型の冷蔵庫, 静かな洗濯機, 軽い掃除機, 圧力式の炊飯器, 電子レンジ, 卓上の加湿器",
+    "衣料品": "麻のシャツ, 冬のセーター, 細身のジーンズ, 春のワンピース, 綿の靴下, 革のジャケット",
+    "ペット用品": "犬の首輪, 猫のトイレ, 熱帯魚の水槽, ドッグフード, ハムスターの回し車",
+}
+
+
+def ads_of(titles, prefix="a"):
+    return [Ad(f"{prefix}{number}", title) for number, title in enumerate(titles)]
+
+
+def titles_by_top(taxonomy):
+    return {top.label: {ad.title for ad in top.all_ads()} for top in taxonomy.root.children}
+
+
+def label_words(taxonomy):
+    return {word for category in taxonomy.root.walk() for word in category.label.replace(",", "").split()}
+
+
+def invented(count, seed):
+    """Words of no language."""
+    chance = random.Random(seed)
+    return [
+        "".join(chance.choice("bdgkmnprtvz") + chance.choice("aiou") for _ in range(4)) for _ in range(count)
+    ]
+
+
+def topic(size, seed):
+    """Titles that share one word, and two more out of a few."""
+    chance, (name, *words) = random.Random(seed), invented(13, seed)
+    return [f"{' '.join(chance.sample(words, 2))} {name}" for _ in range(size)]
+
+
+def home_of(taxonomy, ads):
+    """The category that holds just these ads, if there is one."""
+    wanted = {ad.id for ad in ads}
+    return next((c for c in taxonomy.root.walk() if {ad.id for ad in c.all_ads()} == wanted), None)
+
+
+def test_every_cue_survives_the_analyser():
+    analyse = Analyser(["en", "ja"])
+    for cue in vocabulary().cues:
+        spellings = [spelling for chunk in cue.split() for term, spelling in analyse(chunk) if term]
+        assert set(cue.split()) <= set(spellings), cue
+
+
+def test_no_two_subjects_share_an_english_name_nor_a_part_its_whole_a_japanese_one():
+    subjects = [*vocabulary().subjects, *vocabulary().divisions]
+    assert len({subject.english for subject in subjects}) == len(subjects)
+    assert all(part.japanese != subject.japanese for subject in subjects for part in subject.parts)
+
+
+@pytest.mark.parametrize("shop", [SHOP, JAPANESE_SHOP])
+def test_goods_that_share_no_word_meet_in_their_department(shop):
+    wanted = {name: set(titles.split(", ")) for name, titles in shop.items()}
+    assert titles_by_top(build_taxonomy(ads_of(set().union(*wanted.values())))) == wanted
+
+
+def test_goods_are_grouped_by_kind_and_not_by_brand(assert_readable):
+    kinds = {"Clothing": ["shirt", "hoodie", "jacket"], "Kitchen & dining": ["mug", "spatula", "platter"]}
+    teams = [f"{one} {two}" for one, two in zip(invented(12, 1), invented(12, 2), strict=True)]
+    wanted = {name: {f"{team} {kind}" for team, kind in product(teams, some)} for name, some in kinds.items()}
+    ads = ads_of(set().union(*wanted.values()))
+    taxonomy = build_taxonomy(ads)
+    assert_readable(taxonomy, ads)
+    assert titles_by_top(taxonomy) == wanted
+
+
+def test_a_shop_of_one_trade_has_its_aisles_on_top():
+    kinds = ["shirt", "hoodie", "jeans", "skirt", "parka", "blazer"]
+    taxonomy = build_taxonomy(ads_of(f"{brand} {kind}" for brand, kind in product(invented(12, 1), kinds)))
+    assert set(titles_by_top(taxonomy)) == {"Tops", "Trousers & skirts", "Coats & jackets"}
+
+
+def test_a_pet_shops_blankets_are_no_bedding():
+    goods = [
+        f"{brand} {kind}" for brand, kind in product(invented(12, 1), ["dog food", "puppy leash", "catnip"])
+    ]
+    blankets = [Ad(f"b{n}", f"{name} blanket", "Warm for your dog.") for n, name in enumerate(invented(8, 2))]
+    taxonomy = build_taxonomy(ads_of(goods) + blankets)
+    assert taxonomy.path(taxonomy.category_of("b0"))[0] == "Dogs"
+
+
+def test_a_stray_cue_makes_no_department_in_a_trade_that_the_vocabulary_lacks():
+    first, second = ads_of(topic(40, 1)), ads_of(topic(40, 2), "b")
+    for ads in first, second:
+        ads[:3] = [replace(ad, title=f"{ad.title} boot") for ad in ads[:3]]
+    taxonomy = build_taxonomy(first + second)
+    assert set(titles_by_top(taxonomy)) == {ads[-1].title.split()[-1] for ads in (first, second)}
+
+
+def test_english_cues_are_not_read_into_another_language():
+    things = ["pan", "pie", "ropa"]  # bread, foot and clothes
+    titles = [f"El {thing} de {name} para los que no son" for thing, name in product(things, invented(9, 1))]
+    assert set(titles_by_top(build_taxonomy(ads_of(titles)))) == set(things)
+
+
+def test_pack_sizes_stand_together_and_name_nothing(samples):
+    with (samples / "shops" / "pack-sizes.csv").open(encoding="utf-8") as file:
+        ads = ads_of(row["title"] for row in csv.DictReader(file))
+    taxonomy = build_taxonomy(ads)
+    assert len({(ad.title.split()[0], taxonomy.category_of(ad.id)) for ad in ads}) == len(ads) // 4
+    assert {"shampoo", "engine oil", "wall paint", "plant food"} <= set(titles_by_top(taxonomy))
+    assert label_words(taxonomy).isdisjoint({"gal", "qt", "oz"})
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        [{"title": f"{{}} {size}"} for size in ("500ml", "2 kg", "XL", "Small", "12-Pack", "10x20cm")],
+        [{"title": f"{colour} {{}}"} for colour in ("Black", "Navy", "Grey", "Red")],
+        [{"keywords": (tag,)} for tag in ("feed_group_a", "season:winter", "hide-from-search", "bestseller")],
+        [{"text": markup} for markup in ('<div class="wide">', "[vc_row]", "{{ shop.name }}", "<style>td")],
+    ],
+)
+def test_what_is_no_kind_of_goods_makes_no_category(variants):
+    names = invented(4, 1)
+    ads = [
+        Ad(f"{name}{number}", **{**variant, "title": variant.get("title", "{}").format(name)})
+        for name in names
+        for number, variant in enumerate(variants)
+    ]
+    taxonomy = build_taxonomy(ads)
+    assert {(c.label, c.size) for c in taxonomy.root.walk() if c.ads} == {
+        (name, len(variants)) for name in names
+    }
+
+
+def test_a_colour_that_makes_a_kind_stays():
+    kinds = ["green", "black"] * 6
+    titles = [f"{name} {kind} tea" for name, kind in zip(invented(12, 1), kinds, strict=True)]
+    assert set(titles_by_top(build_taxonomy(ads_of(titles)))) == {"green tea", "black tea"}
+
+
+def test_the_variants_of_a_product_stand_together_whatever_their_words(english):
+    variants = [replace(ad, product="p1") for ad in (english[0], english[1], english[2], english[3])]
+    taxonomy = build_taxonomy([*variants, *english[4:]])
+    assert len({build_taxonomy(english).category_of(ad.id).label for ad in variants}) > 1
+    assert len({taxonomy.category_of(ad.id) for ad in variants}) == 1
+
+
+def test_small_topics_outside_the_sample_keep_their_own_category(monkeypatch, assert_readable):
+    monkeypatch.setattr(graph, "SAMPLE", 300)
+    monkeypatch.setattr(cells, "CELLS", 40)
+    monkeypatch.setattr(graph, "CELLS", 40)
+    small = [ads_of(topic(6, seed), f"s{seed}-") for seed in range(100, 104)]
+    ads = ads_of(title for seed in range(10) for title in topic(300, seed)) + [
+        ad for each in small for ad in each
+    ]
+    taxonomy = build_taxonomy(ads)
+    assert_readable(taxonomy, ads)
+    assert all(taxonomy.path(home_of(taxonomy, each))[0] == UNRELATED for each in small)
+    assert all(top.size >= len(ads) / 200 for top in taxonomy.root.children)
+
+
+def test_new_topics_do_not_take_the_top_level_past_its_limit(assert_readable):
+    topics = [ads_of(topic(12, seed), f"t{seed}-") for seed in range(20)]
+    taxonomy = build_taxonomy(ad for each in topics[:12] for ad in each)
+    ads = [ad for each in topics for ad in each]
+    taxonomy, _ = update_taxonomy(taxonomy, ads)
+    assert_readable(taxonomy, ads)
+    assert all(home_of(taxonomy, each) for each in topics)
+
+
+def test_a_topic_moves_between_the_top_and_other_with_its_size(assert_readable):
+    large, small = ads_of(title for seed in range(4) for title in topic(250, seed)), ads_of(topic(20, 9), "s")
+    full = build_taxonomy(large + small)
+    id = home_of(full, small).id
+    shrunk, _ = update_taxonomy(full, large + small[:4])
+    assert shrunk.parent(id).label == UNRELATED
+    grown, _ = update_taxonomy(shrunk, large + small)
+    assert grown.parent(id) is grown.root
+    assert_readable(grown, large + small)
+    full.rename(id, "Mine")
+    assert update_taxonomy(full, large + small[:4])[0].path(id) == ("Mine",)
+
+
+def test_a_leaf_that_an_update_crowds_is_divided(english, assert_readable):
+    kinds = product(["trail", "road", "track"], invented(50, 1))
+    ads = english + ads_of(f"{name} {kind} running shoes" for kind, name in kinds)
+    old = build_taxonomy(english)
+    new, _ = update_taxonomy(old, ads)
+    assert_readable(new, ads)
+    assert max(len(category.ads) for category in new.root.walk()) <= 100
+
+
+def test_a_new_ad_joins_its_kind_rather_than_its_brand():
+    teams = [f"{one} {two}" for one, two in zip(invented(12, 1), invented(12, 2), strict=True)]
+    ads = ads_of(
+        [f"{team} {kind}" for team in teams for kind in ("shirt", "hoodie")] + [f"{t} mug" for t in teams[1:]]
+    )
+    new, _ = update_taxonomy(build_taxonomy(ads), [*ads, Ad("new", f"{teams[0]} mug")])
+    assert all("mug" in ad.title for ad in new.category_of("new").ads)
+
+
+def test_the_top_level_of_public_products(public_data, assert_readable):
+    ads = random.Random(0).sample(read_ads(public_data / "ads" / "products.csv"), 2000)
+    taxonomy = build_taxonomy(ads)
+    assert_readable(taxonomy, ads)
+    general = {subject.english for subject in (*vocabulary().subjects, *vocabulary().divisions)}
+    tops = [top for top in taxonomy.root.children if not top.is_bin]
+    assert sum(top.size for top in tops if top.label in general) > 0.97 * len(ads)
+    assert min(top.size for top in tops) >= len(ads) / 200
