@@ -35,6 +35,7 @@ from bayleaf.engine.taxonomy.filing.weights import weighted_words
 _ABOVE = 0.4  # how much a level of a path counts, against the level below it
 _SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
 _EMBEDDED = 0.5  # the share of sentence embeddings in a meaning
+_MEANING = 0.35  # its share, beside that of words, in the similarity of two ads
 _NEUTRAL = 20  # made-up ads of no meaning, which keep the mean of a few ads from being one of them
 _BATCH = 50_000
 _LATIN = re.compile("[a-z\u00df-\u024f']+")
@@ -53,7 +54,8 @@ class Features:
         self.clear = said != UNKNOWN  # the ad says what it offers
         self.words = weighted_words(grouping, said, taught)
         self.meanings = _with_embeddings(self._meanings(self.words, self._vectors.names), grouping.embeddings)
-        self._subjects, self._languages = subjects_of_ads(grouping.subjects), grouping.languages
+        self._subjects = subjects_of_ads(np.where(grouping.subjects == UNKNOWN, said, grouping.subjects))
+        self._languages = grouping.languages
         self._usual = self.meanings.sum(axis=0) / (len(self.meanings) + _NEUTRAL)
 
     def _meanings(self, words: Matrix, spellings: Sequence[str]) -> Floats:
@@ -77,7 +79,7 @@ class Features:
     def contrasted(self, rows: Ints) -> Points:
         """To compare with each other: unit vectors, without the meaning that all share."""
         meanings = self.meanings[rows]
-        say = np.linalg.norm(meanings, axis=1, keepdims=True) * 0.5**0.5
+        say = np.linalg.norm(meanings, axis=1, keepdims=True) * _MEANING**0.5
         words = scale_rows(self.words[rows], np.sqrt(1 - say[:, 0] ** 2))
         return Points(words, unit(meanings - self._usual) * say, np.ones(len(rows), int))
 

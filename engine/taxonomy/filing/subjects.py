@@ -11,6 +11,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
+_HINT = 0.35  # a name that has only a hint this strong, such as "Drinks", means it
 _AISLE, _DEPARTMENT = 0.15, 0.12  # what it adds to their similarity that an ad and a name share one
 
 
@@ -40,7 +41,7 @@ def subjects_of_names(labels: Sequence[str], levels: Matrix, languages: Sequence
     said = levels @ said
     is_department = known.departments == np.arange(len(known.subjects))
     departments = said @ (known.departments[:, None] == np.arange(len(known.subjects)))
-    departments /= np.maximum(departments.max(axis=1, keepdims=True), 1)
+    departments /= np.maximum(departments.max(axis=1, keepdims=True), _HINT)
     return csr_array(
         np.where(is_department, _DEPARTMENT * departments, _AISLE * np.minimum(said, 1)), dtype=np.float32
     )

@@ -29,11 +29,11 @@ _SHARPNESS = 25  # a name that is closer by 0.1 gets e^2.5 times the vote
 _NO_NAME = 0.16  # the similarity of "none of these",
 _CHANCE = 0.035  # and its rise as the names get e times as many
 _FAINT, _FAIR = 0.6, 0.55  # a share of the similarity of a name's typical ad, and one that is never faint
-_RIDGE = 0.15
+_RIDGE = 0.25
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
 _MOST_WEIGHTS = 25_000_000  # words times categories
 _NEIGHBOURS, _STEPS = 15, 4
-_OWN_SAY = 0.7  # against a neighbour's, which is its similarity squared
+_OWN_SAY = 1.2  # against a neighbour's, which is its similarity squared
 _AGREEMENT = 0.3  # the share of their votes for one category that gives neighbours their full say
 _BLOCK = 1_000
 

@@ -9,6 +9,7 @@ from bayleaf.engine.taxonomy.build.builder import Grouping
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _UNSEEN = 5  # made-up ads without any word, so that a word that two of three ads have still counts
+_ENOUGH = 500  # examples, with which the classifier can tell a brand by itself
 _PROVEN = 1.3  # the weight of a word that many examples of just one category have
 
 
@@ -25,9 +26,9 @@ def weighted_words(grouping: Grouping, subjects: Ints, taught: Ints) -> Matrix:
     proven = np.maximum(_topicality(vectors.counts, taught) - usual, 0) / (1 - usual) * _PROVEN
     words = vectors.weighted(np.sqrt(vectors.idf) * np.maximum(grouping.topicality, proven))
     rarity = np.sqrt(1 - row_counts(words) / (words.shape[0] + _UNSEEN))
-    return unit_rows(
-        scale_columns(words, rarity * np.minimum(np.maximum(of_one_kind / usual, 2 * proven), 1))
-    )
+    judged = np.count_nonzero(taught != UNKNOWN) / _ENOUGH
+    trust = np.minimum(np.maximum(of_one_kind / usual, 2 * proven) + judged, 1)
+    return unit_rows(scale_columns(words, rarity * trust))
 
 
 def _topicality(counts: Matrix, classes: Ints) -> Floats:
