@@ -12,7 +12,7 @@ from bayleaf.engine.pages.secrets import MAIL, holds_secret
 
 _PATH_SESSION = re.compile(r";(jsessionid|phpsessid|sid)=[^/]*|/\((?:[A-Z]\([\w-]+\))+\)(?=/)", re.IGNORECASE)
 _ROUTE = re.compile(r"(!?)(/[^#]*)(#.*)?", re.DOTALL)  # a fragment by which a script chooses the page
-_PLAIN_PATH = re.compile(r"(/[\w.,~+=:-]+)*/?", re.ASCII)
+_PLAIN_PATH = re.compile(r"(?:/[\w.,~+=:-]++)*+/?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,8 @@ class PageRule:
     def _tidied(self, address: str) -> str:
         """A path and a query, decoded, with the parameters that may name the page in order."""
         path, _, query = address.partition("?")
-        path = decoded(_PATH_SESSION.sub("", path), "/?#;")
-        path = re.sub("//+", "/", path) if "//" in path else path
+        if not _PLAIN_PATH.fullmatch(path):
+            path = re.sub("//+", "/", decoded(_PATH_SESSION.sub("", path), "/?#;"))
         kept, dropped = set(), any_of(self.drop_parameters).match
         for parameter in split_query(query) if query else ():
             key = parameter.partition("=")[0]

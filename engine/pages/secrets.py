@@ -27,7 +27,7 @@ def holds_secret(path: str) -> bool:
         return True
     if "eyJ" in path and re.search(WEB_TOKEN, path):
         return True
-    mailed = _MAILED.search(path)
+    mailed = _MAILED.search(path, 0, path.rfind("/") + 1)
     return bool(mailed and has_token(path[mailed.end() :]))
 
 

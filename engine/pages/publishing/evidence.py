@@ -203,7 +203,7 @@ def is_as_long(sizes: Floats, others: Floats | float, share: float = 0.002) -> F
 def query_marks(address: str, is_kept: Callable[[str], bool] = lambda _: False) -> int:
     """What the parameters that naming drops show of a request."""
     path, mark, query = address.partition("?")
-    if not mark:
+    if not mark or all(parameters.is_tracking(each.partition("=")[0]) for each in query.split("&")):
         return 0
     sent = parameters.split_query(query.partition("#")[0])
     keys = [each.partition("=")[0] for each in sent]
