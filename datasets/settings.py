@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, is_dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
@@ -65,7 +65,9 @@ def _table(name: str, table: Any, kind: Any) -> Any:
     if get_origin(kind):
         return {key: _value(key, value, get_args(kind)[1]) for key, value in table.items()}
     kinds = get_type_hints(kind)
-    _check_names(table, list(kinds), f"[{name}]")
+    _check_names(
+        table, [each.name for each in fields(kind) if each.metadata.get("setting", True)], f"[{name}]"
+    )
     return kind(**{key: _value(key, value, kinds[key]) for key, value in table.items()})
 
 

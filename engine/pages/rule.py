@@ -1,7 +1,7 @@
 """The one rule that turns an address into a page name, for training and for queries."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -27,7 +27,8 @@ class PageRule:
     keep_parameters: tuple[str, ...] = ()
     drop_parameters: tuple[str, ...] = ()
     rewrite: tuple[tuple[str, str], ...] = ()  # regular expression and replacement
-    aliases: tuple[tuple[str, str], ...] = ()  # a duplicate's name, and that of its canonical page
+    # The content's duplicates and their canonical pages.
+    aliases: tuple[tuple[str, str], ...] = field(default=(), metadata={"setting": False})
     version: int = 2  # a stored rule goes on naming as it did. Version 1 knows no #/route and fewer secrets
 
     def __post_init__(self) -> None:

@@ -1,27 +1,19 @@
 """Records what a block's requests show of pages and visitors, as hits."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks import hits
-from bayleaf.datasets.clicks.columns import (
-    BLANKS,
-    Column,
-    Hashes,
-    Rows,
-    fingerprints,
-    id_numbers,
-    numbered,
-)
-from bayleaf.datasets.clicks.filter import bots, networks, targets
+from bayleaf.datasets.clicks.columns import BLANKS, Column, Hashes, Rows, fingerprints, numbered
+from bayleaf.datasets.clicks.filter import bots, targets
 from bayleaf.datasets.clicks.filter.numbers import whole_numbers
 from bayleaf.datasets.clicks.filter.profile import Profile
 from bayleaf.datasets.clicks.filter.referrers import origins
+from bayleaf.datasets.clicks.filter.senders import Senders
 from bayleaf.datasets.clicks.hits import ADDRESS_BITS, Hits, Labels
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Floats, Ints
@@ -37,52 +29,6 @@ for _mark, _statuses in {
     shown.FORBIDDEN: [403],
 }.items():
     _BY_STATUS[_statuses] = _mark
-
-
-@dataclass(frozen=True)
-class Senders:
-    """Who sent each row."""
-
-    agents: Column[bots.Agent]
-    visitors: Hashes  # 0 where nothing tells
-    networks: Ints  # what one person's visitors share; 0 where nothing tells
-    marks: Ints
-    excluded: Flags
-
-    @classmethod
-    def of(cls, rows: Rows, requests: Flags, times: Floats, profile: Profile, options: ReadOptions) -> Self:
-        rule, texts = options.visitor_rule, rows.column("agent")
-        missing = (b"-", rows.blank) * (profile.agents and profile.requests)
-        agents = texts.map(bots.agent_reader(rule, options.keep_bots, missing).__getitem__)
-        read = targets.unpacked(agents.map(attrgetter("record")), bots.COLUMNS)
-        marks, excluded, visitors = read["marks"].copy(), read["excluded"].copy(), read["bot"].copy()
-        is_other_bot = marks & (shown.BOT | shown.SEARCH_ENGINE) == shown.BOT
-        chosen = np.flatnonzero(requests if rule.keep_addresses else requests & ~is_other_bot)
-        identity = profile.identify(rows, chosen, texts)
-        numbers, network = identity.visitors, networks.network_numbers(identity)
-        if rule.exclude_addresses:
-            excluded[chosen] |= networks.among(rule.exclude_addresses, identity.addresses)
-        if rule.keep_addresses:
-            marks[chosen[networks.among(rule.keep_addresses, identity.addresses)]] = hits.TRUSTED
-        if (relayed := networks.of_cdn(identity.addresses)).any():
-            network[relayed] = 0
-            relayed &= ~identity.by_id
-            marks[chosen[relayed]] |= hits.RELAYED
-            if profile.agents:  # one agent in one day is taken for one person
-                browsers = read["agent"][chosen[relayed]].astype(np.uint64) << ADDRESS_BITS
-                days = (times[chosen[relayed]] // 86400).astype(np.int64).astype(np.uint64)
-                numbers[relayed], network[relayed] = (
-                    browsers + np.uint64(1),
-                    browsers + (days << ADDRESS_BITS),
-                )
-        if identity.logged_in.any():
-            marks[chosen[identity.logged_in]] |= shown.LOGGED_IN
-            users = identity.logged_in & identity.by_id
-            network[users] = id_numbers(rows.column("user", rows=chosen[users]))
-        visitors[chosen] = np.where(marks[chosen] & shown.BOT, visitors[chosen], numbers)
-        people = np.zeros(len(rows), np.uint32)
-        people[chosen] = network >> ADDRESS_BITS
-        return cls(agents, visitors, people, marks, excluded)
 
 
 class ReadRows(NamedTuple):
@@ -150,10 +96,8 @@ def record(
         titles = rows.column("title", rows=kept)
         numbers = fingerprints(Column(titles.values, np.arange(len(titles.values)))) >> ADDRESS_BITS
         numbers[[title in (*BLANKS, b"(not set)") for title in titles.values]] = 0
-        found["title"][:], labels.titles = (
-            numbers[titles.codes],
-            dict(zip(numbers.tolist(), titles.values, strict=True)),
-        )
+        found["title"][:] = numbers[titles.codes]
+        labels.titles = dict(zip(numbers.tolist(), titles.values, strict=True))
     return found, labels
 
 
@@ -166,9 +110,8 @@ def _labels(
         by_code = np.zeros(codes.max(initial=0) + 1, numbers.dtype)
         by_code[codes] = numbers
         used = np.flatnonzero(by_code)
-        return [
-            each for each in zip(by_code[used].tolist(), used.tolist(), strict=True) if each[0] not in told
-        ]
+        pairs = zip(by_code[used].tolist(), used.tolist(), strict=True)
+        return [(number, code) for number, code in pairs if number not in told]
 
     is_view, indexed = found.having(hits.VIEW), found.having(shown.SERVED) & found.having(shown.SEARCH_ENGINE)
     judged = np.flatnonzero(is_view | indexed | found.having(shown.REFUSED))

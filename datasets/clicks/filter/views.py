@@ -11,7 +11,8 @@ from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
 from bayleaf.datasets.clicks.filter.numbers import statuses_of
 from bayleaf.datasets.clicks.filter.profile import VIEW_EVENT, Profile
-from bayleaf.datasets.clicks.filter.recording import ReadRows, Senders, record
+from bayleaf.datasets.clicks.filter.recording import ReadRows, record
+from bayleaf.datasets.clicks.filter.senders import Senders
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Ints

@@ -67,9 +67,8 @@ def refusals(evidence: Evidence, open_until: Floats) -> tuple[Requests, Requests
     # A firewall turns some clients away from any page.
     turned &= ~refused.having(shown.BOT) | refused.having(shown.SEARCH_ENGINE)
     turned &= ~np.isin(refused.people, refused.people[open_until[refused.pages] > refused.times])
-    served = (readers.pages << 32 | readers.people)[
-        evidence.per_page(refused.pages[turned])[readers.pages] > 0
-    ]
+    in_doubt = evidence.per_page(refused.pages[turned])[readers.pages] > 0
+    served = readers.pages[in_doubt] << 32 | readers.people[in_doubt]
     turned &= ~np.isin(refused.pages.astype(np.int64) << 32 | refused.people, served)
     asked_ones, turned_ones = refused.where(asked), refused.where(turned)
     return asked_ones.last_of_each(asked_ones.people), turned_ones.last_of_each(turned_ones.people)
@@ -82,9 +81,8 @@ def _is_other_form(page: str, other: str) -> bool:
 
 def _led_to(is_such: Callable[[str, str], bool], answers: Requests, evidence: Evidence) -> Flags:
     """Which answers were redirects that were followed, from and to such pages."""
-    redirects, codes = np.unique(
-        answers.pages.astype(np.int64) << 32 | answers.links + 1, return_inverse=True
-    )
+    keys = answers.pages.astype(np.int64) << 32 | (answers.links + 1)
+    redirects, codes = np.unique(keys, return_inverse=True)
     pairs = (divmod(each, 1 << 32) for each in redirects.tolist())
     flags = [to > 0 and is_such(evidence.pages[page], evidence.pages[to - 1]) for page, to in pairs]
     return np.array(flags, bool)[codes]

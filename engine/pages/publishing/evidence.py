@@ -76,9 +76,7 @@ class Evidence:
     pages: Sequence[str]
     views: Requests  # people's
     answers: Requests  # what else was asked of the pages: failures, and what programs were served
-    from_server: bool = (
-        False  # requests with their times, among which are those that pages make by themselves
-    )
+    from_server: bool = False  # timed requests, among which are those that pages make by themselves
 
     @cached_property
     def has_referrers(self) -> bool:

@@ -15,7 +15,7 @@ IDENTIFYING = re.compile(  # the keys of parameters that usually name a page
 
 _HOST = r"(?://[^/]*)?(?:[^#]*+\#!?(?=/))?"  # and all before a #/route
 _LOCALE = r"/[a-z]{2}(?:[-_][a-z]{2,4})?"
-_SECTION = rf"(?:{_LOCALE}|/(?:shop|store|app|secure|pages|customers?|users?|members?|index\.php))*"
+_SECTION = rf"(?:{_LOCALE}|/(?:shop|store|app|secure|pages|customers?|users?|members?|index\.php)){{0,4}}"
 _END = r"(?:\.\w{2,5})?/?(?:\?|$)"
 _AND_BELOW = r"(?:\.\w{2,5})?(?:[/?]|$)"
 _FORM = r"""contact|kontakt|inquiry|form|order|booking|donat|newsletter|subscri|sign-?up|regist|payment
@@ -68,7 +68,8 @@ _HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
 _IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=([^&]*)", re.IGNORECASE)
 _FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
 _MINOR = re.compile(
-    r"/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$|\.(?![sxp]?htm|php|asp|jsp|cfm)[a-z]+/?$"
+    r"/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$"
+    r"|\.(?![sxp]?htm|php|asp|jsp|cfm)[a-z]+/?$"
 )
 _NUMBER = re.compile(r"\d+")
 

@@ -7,6 +7,7 @@ from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is_as_long
 
 _CHANCE = 0.001  # that a real page shows the same
+_UNSEEN = 0.6  # the share of readers who load no asset, above which a log does not show browsers
 _LEAST_PAUSES = 5  # between two views, to show that the log's times can tell a reader from a script
 
 
@@ -74,14 +75,10 @@ def probes(evidence: Evidence, weak_spots: Flags) -> Flags:
         unread = evidence.per_page(views.pages[clicked]) == 0
     unread &= browsers == 0
     chance = 1 - browsers.sum() / max(people.sum(), 1)
-    unseen = (chance**people < _CHANCE) & (chance < 0.6) & (evidence.search_engines < 2)
+    unseen = (chance**people < _CHANCE) & (chance < _UNSEEN) & (evidence.search_engines < 2)
     # Where it is no rare thing for a real page to be as long as the home page, the size says nothing.
-    like_home &= (like_home[~unread].sum() <= 1 + 0.05 * (~unread).sum()) & (
-        people + evidence.search_engines > 1
-    )
-    read = (
-        (evidence.people(shown.LINKED) >= SEVERAL)
-        & ((browsers > 0) | (chance >= 0.6))
-        & evidence.has_referrers
-    )
+    like_home &= like_home[~unread].sum() <= 1 + 0.05 * (~unread).sum()
+    like_home &= people + evidence.search_engines > 1
+    followed = (evidence.people(shown.LINKED) >= SEVERAL) & evidence.has_referrers
+    read = followed & ((browsers > 0) | (chance >= _UNSEEN))
     return np.asarray(unread & (unseen | like_home) | weak_spots & ~read)

@@ -21,11 +21,12 @@ _PERSONAL = re.compile(r"u|uid|(user|visitor|customer|member)(_?id)?", re.IGNORE
 _OPAQUE = re.compile(r"(?=.*\d)[\w=+/.:%]{12,}|[\da-f-]{30,}|\d+(\.\d+){3}", re.ASCII)
 _SCRIPT = re.compile(r"((//[^/]*)?/|[^?]*\.(php|aspx?|jsp|cgi|cfm|pl|do))\?")  # one path for many pages
 _SEARCHING = re.compile(
-    r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.I
+    r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.IGNORECASE
 )
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
 _MANY_PATHS = 5
+_MOST_PARAMETERS = 30  # in one address. Comparing each with all the others would take long
 _PASSES = 3
 
 
@@ -40,7 +41,8 @@ def _uses(pages: Sequence[str], views: Ints, is_kept: Callable[[str], bool]) -> 
     """For each key in the viewed pages, but those that must be kept."""
     uses: defaultdict[str, _Use] = defaultdict(lambda: _Use([], []))
     for number, page in enumerate(pages):
-        for key, value in parameters_of(page).items() if "?" in page and views[number] else ():
+        is_judged = "?" in page and views[number] and page.count("&") < _MOST_PARAMETERS
+        for key, value in parameters_of(page).items() if is_judged else ():
             uses[key].pages.append(number)
             uses[key].values.append(value)
     return {key: use for key, use in uses.items() if not is_kept(key)}
@@ -113,7 +115,8 @@ class _Usage:
         self._evidence, self._people = evidence, evidence.visitors_per_page
         self._numbers = {page: number for number, page in enumerate(evidence.pages) if self._people[number]}
         self._searched, self._reached = evidence.people(shown.FROM_SEARCH), evidence.people(shown.REACHED)
-        self._linked = evidence.people(shown.LINKED)
+        self._linked, self._sizes = evidence.people(shown.LINKED), np.append(evidence.sizes, np.nan)
+        self._search_share = self._searched.sum() / self._people.sum()
         path = np.append(groups(page.partition("?")[0] for page in evidence.pages), -1)
         views, sources = evidence.views.pages, evidence.sources
         self._in_place = evidence.per_page(views[(path[sources] == path[views]) & (sources != views)])
@@ -131,7 +134,7 @@ class _Usage:
         if _SEARCHING.fullmatch(key):
             return bool(phrases or (personal and words))
         # The pages of a catalogue would get their share of the people who come from search engines.
-        unfound = (1 - self._searched.sum() / self._people.sum()) ** people.sum() < 0.001
+        unfound = (1 - self._search_share) ** people.sum() < 0.001
         unfound &= not self._evidence.search_engines[use.pages].any() and len(self._paths(use)) < SEVERAL
         return bool(personal and (phrases * 4 >= people.sum() or (words and unfound)))
 
@@ -154,7 +157,7 @@ class _Usage:
 
         if not most(bare >= 0, 0.25) or all(map(hint, names)):
             return False
-        sizes, bare_sizes = self._evidence.sizes[use.pages], np.append(self._evidence.sizes, np.nan)[bare]
+        sizes, bare_sizes = self._sizes[use.pages], self._sizes[bare]
         alike = most(is_as_long(sizes, bare_sizes, 0.005))
         unlike = most(~np.isnan(sizes + bare_sizes) & ~is_as_long(sizes, bare_sizes, 0.01))
         paths, values = len(set(bare[bare >= 0].tolist())), set(use.values)

@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
+from bayleaf.engine import Rules
+
 START, DAY = 1_743_465_600, 86_400  # 1 April 2025
 KINDS = ("shop", "blog", "script", "ids", "members")
 SEARCH = [
@@ -476,3 +478,21 @@ class Site:
             client = self.client()
             self.ask(client, end + late * DAY, second, status=302)
             self.open(client, end + late * DAY, translated)
+
+
+def faults(site, reading):
+    """What the site's owner would complain of."""
+    visits, facts = reading.visits, reading.facts(Rules())
+    modelled = set(visits.most_viewed(min_visitors=3).pages)
+    real = {page for page, readers in site.readers.items() if len(readers) >= 3} - site.gone
+    shown = json.dumps([facts, visits.rule.to_json(), list(visits.pages)])
+    together = sum(set(site.false_pair) <= set(visit) for visit in visits) if site.false_pair else 0
+    found = {
+        "lost": real - (modelled - visits.gone),
+        "junk": modelled - set(site.pages) - site.may_stay,
+        "not withdrawn": site.gone & modelled - visits.gone,
+        "secrets": {secret for secret in site.secrets if secret in shown},
+        "a program's pair": together >= site.people // 5,
+        "lines unaccounted for": facts["lines"] - facts["page_views"] - sum(facts["dropped"].values()),
+    }
+    return {fault: details for fault, details in found.items() if details}

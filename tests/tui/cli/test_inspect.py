@@ -37,3 +37,18 @@ def test_exit_statuses(bayleaf, samples):
         assert (outcome.status, outcome.out) == (1, "")
     for option in ("--since", "--encoding", "--site", "--log-format"):
         assert bayleaf("inspect", samples / "clicks" / "apache-common.log", option, "no such").status == 2
+
+
+def test_the_report_shows_what_each_rule_removed_and_no_secret(bayleaf, samples):
+    shown = bayleaf("inspect", samples / "publishing" / "access.log.gz").out
+    for text in (
+        "background calls",
+        "/widgets/opening-hours",
+        "/internal/...",
+        "Top agents",
+        "Firefox/136.0",
+    ):
+        assert text in shown
+    secrets = json.loads((samples / "publishing" / "expected.json").read_text())["not_in_model"]
+    facts = bayleaf("inspect", samples / "publishing" / "access.log.gz", "--json").out
+    assert [secret for secret in secrets if secret in shown + facts] == []
