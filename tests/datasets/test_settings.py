@@ -37,7 +37,7 @@ def test_every_kind_of_setting(encoding, settings):
     ("text", "message"),
     [
         ("[pages]\nexlude = []", "no setting 'exlude'. Use exclude"),
-        ("block = []", "Use pages or recommend"),
+        ("block = []", "Use pages or visitors or recommend"),
         ("pages = 3", "must be a table"),
         ("[pages]\ninclude = [1]", "include takes text"),
         ("[pages]\nhost = 'not a host'", "host must be"),
