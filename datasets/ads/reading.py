@@ -16,6 +16,7 @@ from bayleaf.engine.files import StrPath
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.defaults import MAX_ADS
+from bayleaf.engine.taxonomy.ids import former_ids
 from bayleaf.engine.text import counted
 
 
@@ -75,7 +76,8 @@ def read_truth(
     reading = read_labelled(path, options)
     truth = reading.categories
     if reading.sources[0].columns.keys() & {"id", "title", "text"}:
-        return truth
+        former = former_ids({ad.id: ad for ad in ads}, reading.ads)
+        return {former.get(id, id): category for id, category in truth.items()}
     by_url = {ad.url: truth[ad.id] for ad in reading.ads if ad.id in truth}
     return {ad.id: by_url[ad.url] for ad in ads if ad.url in by_url}
 
