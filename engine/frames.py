@@ -1,0 +1,28 @@
+"""Results as pandas data frames. pandas is no dependency, so it loads only when a frame is asked for."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from bayleaf.engine.errors import BayleafError
+
+Record = TypeVar("Record")
+
+
+def frame_of(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Any:
+    """A row for each mapping or named tuple. With `columns`, a frame of no rows has them too."""
+    try:
+        import pandas  # type: ignore[import-untyped]
+    except ImportError as error:
+        raise BayleafError("to_frame() needs pandas: pip install pandas") from error
+    records = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
+    return pandas.DataFrame(records, columns=columns)
+
+
+class Records(list[Record]):
+    """A list of named tuples that can become a data frame."""
+
+    __slots__ = ()
+    columns: Sequence[str] | None = None
+
+    def to_frame(self) -> Any:
+        return frame_of(self, self.columns)
