@@ -16,6 +16,7 @@ from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, example_homes
 from bayleaf.engine.taxonomy.given import Categories, Examples
 from bayleaf.engine.taxonomy.history import Replaced
+from bayleaf.engine.taxonomy.ids import former_ids
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 from bayleaf.engine.text import counted
 
@@ -63,9 +64,14 @@ def update_taxonomy(
         )
     progress = progress or Progress()
     stored, pages = checked_ads(ads)
+    if former := former_ids(old.ads, stored):
+        stored = [replace(ad, id=former[ad.id]) if ad.id in former else ad for ad in stored]
+        examples = examples and {
+            former.get(ad, ad) if isinstance(ad, str) else ad: path for ad, path in examples.items()
+        }
     new = {ad.id: ad for ad in stored}
     kept = {id: ad for id, ad in new.items() if id in old.ads}
-    if 2 * len(kept) < len(old.ads) and not force:
+    if 2 * len(kept) < sum(bool(ad.title or ad.text) for ad in old.ads.values()) and not force:
         raise ConflictError(
             f"The export lacks {len(old.ads) - len(kept):,} of the taxonomy's {len(old.ads):,} ads, so "
             "nothing was changed. It may be cut short, or have other ids. If it is right, add `force=True`."
@@ -74,7 +80,9 @@ def update_taxonomy(
     draft.languages = languages_of(stored, pages)
     analyse = Analyser(draft.languages)
     draft.landing_keywords = {
-        id: old.keywords(id) for id, ad in kept.items() if old.keywords(id) and ad.url == old.ads[id].url
+        id: old.keywords(id)
+        for id, ad in kept.items()
+        if old.keywords(id) and old.ads[id].url in ("", ad.url)
     } | landing_keywords(stored, pages, analyse, progress)
     staying = {id for id, ad in kept.items() if id in old.placed or not _rewritten(old.ads[id], ad, analyse)}
     for category in draft.root.walk():

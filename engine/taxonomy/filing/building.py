@@ -14,6 +14,10 @@ from bayleaf.engine.taxonomy.filing.targets import apply_examples, close_dropped
 from bayleaf.engine.taxonomy.given import Categories, Examples, checked_categories
 from bayleaf.engine.taxonomy.tree import Tree
 
+_DESCRIBED = (
+    200  # the largest given categories get telling words from their ads, and the rest from their names
+)
+
 
 def build_filed(
     ads: Iterable[Ad],
@@ -106,6 +110,9 @@ def _file(
     filer.file_the_rest()
     filer.fill_tree()
     tree.root.prune(tree.protected)
+    given = sorted((each for each in tree.root.walk() if each.given), key=lambda each: -each.size)
+    for small in given[_DESCRIBED:]:
+        small.words = small.words or tuple(small.label.lower().split())
     name_tree(tree.root, grouping, progress)
     tree.root.prune(tree.protected)  # naming may leave a level needless
     for top in tree.root.children:

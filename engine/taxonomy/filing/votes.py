@@ -31,6 +31,7 @@ _CHANCE = 0.035  # and its rise as the names get e times as many
 _FAINT, _FAIR = 0.6, 0.55  # a share of the similarity of a name's typical ad, and one that is never faint
 _RIDGE = 0.25
 _MOST_EXAMPLES = 4_000  # beyond this, like examples of one category are pooled
+_MOST_FILED = 20_000  # ads that teach beside the examples
 _MOST_WEIGHTS = 25_000_000  # words times categories
 _NEIGHBOURS, _STEPS = 15, 4
 _OWN_SAY = 1.2  # against a neighbour's, which is its similarity squared
@@ -78,6 +79,7 @@ def by_example(features: Features, lessons: Lessons, order: Ints, count: int, pr
     """Ridge regression on the lessons. With no intercept, an ad that is unlike them all casts no vote."""
     from sklearn.kernel_ridge import KernelRidge
 
+    lessons = _thinned(lessons)
     categories, classes = np.unique(lessons.categories, return_inverse=True)
     pools = _pools(classes, np.argsort(order)[lessons.rows])
     examples = features.contrasted(lessons.rows).means(pools)
@@ -85,7 +87,9 @@ def by_example(features: Features, lessons: Lessons, order: Ints, count: int, pr
     answers[pools, classes] = 1
     kernel = examples.meanings @ examples.meanings.T + (examples.words @ examples.words.T).toarray()
     ridge = KernelRidge(alpha=_RIDGE, kernel="precomputed")
-    duals = ridge.fit(kernel, answers, np.bincount(pools, lessons.weights)).dual_coef_.astype(np.float32)
+    duals = ridge.fit(
+        kernel, answers, np.bincount(pools, lessons.weights).astype(np.float32)
+    ).dual_coef_.astype(np.float32)
 
     uses = (row_counts(examples.words) > 0) * row_counts(features.words)
     terms = np.argsort(-uses, kind="stable")[: min(np.count_nonzero(uses), _MOST_WEIGHTS // len(categories))]
@@ -97,6 +101,15 @@ def by_example(features: Features, lessons: Lessons, order: Ints, count: int, pr
         votes = _above(scores, np.maximum(scores.max(axis=1) / 5, 0.01))
         blocks.append(scale_rows(votes, 1 / np.maximum(votes.sum(axis=1), 1)))
     return csr_array(vstack(blocks) @ tally(np.arange(len(categories)), categories, (len(categories), count)))
+
+
+def _thinned(lessons: Lessons) -> Lessons:
+    """All examples and, of the ads that bayleaf filed, an even sample that has every category."""
+    by_category = np.argsort(lessons.categories, kind="stable")
+    kept = lessons.weights == 1
+    kept[by_category[:: len(kept) // _MOST_FILED + 1]] = True
+    kept[np.unique(lessons.categories, return_index=True)[1]] = True
+    return Lessons(lessons.rows[kept], lessons.categories[kept], lessons.weights[kept])
 
 
 def _pools(classes: Ints, places: Ints) -> Ints:
