@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.tree import Tree
 
@@ -28,6 +29,9 @@ class Score:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+    def to_frame(self) -> Any:
+        return frame_of({"level": number} | asdict(level) for number, level in enumerate(self.levels, 1))
 
 
 def score_taxonomy(tree: Tree, truth: Mapping[str, Sequence[str]]) -> Score:

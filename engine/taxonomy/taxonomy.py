@@ -8,19 +8,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from threading import Lock
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.files import StrPath, locked
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy import edits
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD
+from bayleaf.engine.taxonomy.export import columns_of, rows_of
 from bayleaf.engine.taxonomy.given import Categories, Examples
 from bayleaf.engine.taxonomy.storage import check_nothing_is_lost, read_tree, write_tree
 from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
+from bayleaf.engine.text import counted
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Model
@@ -42,6 +45,19 @@ class Taxonomy(Tree):
     @classmethod
     def of(cls, tree: Tree) -> Self:
         return cls(*(getattr(tree, each.name) for each in fields(tree)))
+
+    def __repr__(self) -> str:
+        categories = counted(len(self.categories) - 1, "category", "categories")
+        return f"<Taxonomy: {counted(len(self.ads), 'ad')} in {categories}>"
+
+    def __str__(self) -> str:
+        """With its top categories."""
+        tops = (f"  {top.label}  [{top.id}]  {counted(top.size, 'ad')}" for top in self.root.children)
+        return "\n".join([repr(self)[1:-1], *tops])
+
+    def to_frame(self) -> Any:
+        """A row for each ad, with the columns of an export."""
+        return frame_of(rows_of(self), columns_of(self))
 
     def copy(self) -> Self:
         twin = super().copy()

@@ -11,6 +11,7 @@ from bayleaf.engine import Ad, BayleafError, BayleafWarning, build_taxonomy, loa
 from bayleaf.engine.taxonomy.category import WORDLESS
 from bayleaf.engine.taxonomy.export import to_csv
 from bayleaf.engine.taxonomy.filing import votes
+from bayleaf.engine.taxonomy.scoring import score_taxonomy
 from bayleaf.engine.taxonomy.storage import SCHEMA
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
@@ -50,6 +51,19 @@ def test_ads_are_filed_by_name_and_unused_categories_are_left_out(filed, topics)
     assert {(row["category"], row["standard_id"]) for row in rows} == {
         (" > ".join(path), LISTED[path]) for path in PATHS.values()
     }
+
+
+def test_a_tree_prints_itself_and_becomes_a_frame(filed):
+    assert repr(filed) == "<Taxonomy: 24 ads in 6 categories>" and "  Footwear  [c2]  6 ads" in str(filed)
+    pytest.importorskip("pandas")
+    row = filed.to_frame().set_index("id").loc["ad002"]
+    assert (row.category, row.standard_id, row.confidence) == (
+        "Groceries > Coffee",
+        "1",
+        filed.confidence("ad002"),
+    )
+    truth = {id: filed.path(filed.category_of(id)) for id in filed.ads}
+    assert score_taxonomy(filed, truth).to_frame()[["level", "f_score"]].values.tolist() == [[1, 1], [2, 1]]
 
 
 def test_the_order_of_rows_and_of_categories_does_not_count(filed, english):

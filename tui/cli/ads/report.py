@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bayleaf.engine.files import check_output, replacing
+from bayleaf.engine.files import check_output
 from bayleaf.engine.text import counted, printable
 from bayleaf.tui.cli.ads.options import Encoding, NamedColumns, TaxonomyFile, named_columns, open_taxonomy
 from bayleaf.tui.cli.console import JsonOption, show_json, show_table, tell
@@ -184,13 +184,11 @@ def export(
       bayleaf ads export ads.xml -o categories.csv
     """
     from bayleaf.datasets.outputs import check_replaceable
-    from bayleaf.engine.taxonomy.export import to_csv
+    from bayleaf.engine.taxonomy.export import save_csv, to_csv
 
     if output is None:
         sys.stdout.write(to_csv(open_taxonomy(file), doubtful))
         return
     check_output(output, [file])
     check_replaceable(output, "export")
-    table = to_csv(open_taxonomy(file), doubtful)
-    with replacing(output) as written:  # without the mark, Excel misreads all but ASCII
-        written.write(table.encode("utf-8" if table.isascii() else "utf-8-sig"))
+    save_csv(open_taxonomy(file), output, doubtful)
