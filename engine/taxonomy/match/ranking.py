@@ -18,13 +18,15 @@ from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 _BY_WORDS, _BY_CATEGORY, _OF_ONE_CATEGORY = 80, 120, 300  # candidates, beyond those asked for
 _VOTE = 0.4  # the power of the categories' share of the vote in a score
 
-_VOTERS = 12
-_WORDS = 0.3  # their share in the fit, beside meaning
+_VOTERS = 20
+_CONTEXT = 0.3  # its share in an ad's score, beside the fit
+_WORDS = 0.28  # their share in the fit, beside meaning
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.01, 0.02, 0.47
+_CERTAIN = 0.32  # a fit that is never chance
 _WEAK = 0.6  # the least fit of an ad, as a share of that
-_WORST = 0.3  # the least score, as a share of the best
+_WORST = 0.15  # the least score, as a share of the best
 
 _WORD_VOTERS = 30
 _CATEGORY_CREDIT = 0.2  # the share in an ad's fit that the best ad of its category has
@@ -50,14 +52,17 @@ def rank_by_meaning(
     own = meanings.to_ads(page, rows)
     shared = np.where(inventory.binned[rows], own / 2, categories[inventory.homes[rows]])
     fits = (1 - _WORDS) * (own + shared) / 2 + _WORDS * words[rows]
-    voters = top(fits, _VOTERS)
-    votes = np.maximum(fits[voters] - fits.max(initial=0) / 2, 0) ** 2
+    context = inventory.index.context(query, inventory.lineages.take(rows, axis=0))
+    merits = (1 - _CONTEXT) * fits + _CONTEXT * context
+    voters = top(merits, _VOTERS)
+    votes = np.maximum(merits[voters] - merits.max(initial=0) / 2, 0) ** 2
     chance = (
         _CHANCE
         + _CHANCE_GROWTH * log(len(words))
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
     )
-    ranking = _voted(inventory, rows, fits, rows[voters], votes, _WORST)
+    chance = min(chance, _CERTAIN)
+    ranking = _voted(inventory, rows, fits, merits, rows[voters], votes, _WORST)
     return ranking._replace(chance=chance, weak=_WEAK * chance)
 
 
@@ -71,7 +76,7 @@ def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: in
     fits = (1 - _CATEGORY_CREDIT) * words[rows] + _CATEGORY_CREDIT * best[inventory.homes[rows]]
     chance = max(_WORD_CHANCE, _WORD_CHANCE_GROWTH * log(len(words) + 1))
     related = len(voters) and inventory.index.closeness(query, voters, votes) >= chance
-    ranking = _voted(inventory, rows, fits, voters, votes, _WORD_WORST)
+    ranking = _voted(inventory, rows, fits, fits, voters, votes, _WORD_WORST)
     return ranking._replace(chance=0 if related else inf)
 
 
@@ -94,7 +99,7 @@ def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible:
 
 
 def _voted(
-    inventory: Inventory, rows: Ints, fits: Floats, voters: Ints, votes: Floats, worst: float
+    inventory: Inventory, rows: Ints, fits: Floats, merits: Floats, voters: Ints, votes: Floats, worst: float
 ) -> AdRanking:
     """The candidates in the order of their scores."""
     votes = votes / max(votes.sum(), TINY)
@@ -103,7 +108,7 @@ def _voted(
     rows_start = size * np.arange(levels)
     support = sums((inventory.lineages[voters] + rows_start).ravel(), votes.repeat(levels), size * levels)
     agreement = support[inventory.lineages.take(rows, axis=0) + rows_start] @ np.full(levels, 1 / levels)
-    scores = np.minimum(fits * agreement**_VOTE, 1)
+    scores = np.minimum(merits * agreement**_VOTE, 1)
     order = top(scores, len(rows), scores.max(initial=0) * worst)
     return AdRanking(rows[order], scores[order], fits[order], support[-size:])
 

@@ -8,10 +8,21 @@ from math import hypot, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.language.sparse import Matrix, entries, membership, ones, sums
+from bayleaf.engine.language.sparse import (
+    TINY,
+    Matrix,
+    entries,
+    mean_rows,
+    membership,
+    ones,
+    scale_rows,
+    sums,
+    tally,
+    with_values,
+)
 from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
 from bayleaf.engine.language.words import Analyser, Word
@@ -22,6 +33,8 @@ _OPENING = 1000  # characters read from each part of a page
 _TERMS = 24  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
 _TRUST = 0.7  # the power of topicality in a term's weight
+_BROAD = (1, 2)  # the levels of the tree that give context, the top being 0
+_EVENING = 0.8  # the power of a category's size by which its uses of a term are divided
 _CACHED_CHUNKS = 20_000
 
 
@@ -36,15 +49,27 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
     """All that an `AdIndex` needs. `lineages` has a row for each ad: its category at each level."""
     weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
     rows = vectors.weighted(weights)
-    return {
-        "terms": np.frombuffer("\n".join(vectors.lexicon.terms).encode(), np.uint8),
-        "pairs": vectors.pairs,
-        "weights": weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1),
-        "unknown": np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST,
-        "values": rows.data,
-        "columns": rows.indices,
-        "starts": rows.indptr,
-    }
+    spread = _spread(rows, lineages)
+    return (
+        {
+            "terms": np.frombuffer("\n".join(vectors.lexicon.terms).encode(), np.uint8),
+            "pairs": vectors.pairs,
+            "weights": weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1),
+            "unknown": np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST,
+        }
+        | _packed("rows", rows)
+        | _packed("spread", spread)
+    )
+
+
+def _packed(name: str, matrix: Matrix) -> Arrays:
+    parts = matrix.data, matrix.indices, matrix.indptr, np.array(matrix.shape)
+    return {f"{name}{number}": part for number, part in enumerate(parts)}
+
+
+def _unpacked(name: str, arrays: Arrays) -> Matrix:
+    *parts, shape = (arrays[f"{name}{number}"] for number in range(4))
+    return csr_array(tuple(parts), tuple(shape))  # type: ignore[no-any-return,call-overload,unused-ignore]
 
 
 class AdIndex:
@@ -54,8 +79,7 @@ class AdIndex:
         self._pairs = {code: column for column, code in enumerate(arrays["pairs"].tolist(), len(terms))}
         self._page_weights: list[float] = arrays["weights"].tolist()
         self._unknown_weight = float(arrays["unknown"])
-        shape = len(arrays["starts"]) - 1, len(self._page_weights)
-        self.rows: Matrix = csr_array((arrays["values"], arrays["columns"], arrays["starts"]), shape)
+        self.rows, self._spread = _unpacked("rows", arrays), _unpacked("spread", arrays)
         self._postings = self.rows.T.tocsr()
         self._starts: list[int] = self._postings.indptr.tolist()
         self._analyse = lru_cache(_CACHED_CHUNKS)(analyse)
@@ -101,6 +125,19 @@ class AdIndex:
             np.add.at(scores, self._postings.indices[span], self._postings.data[span] * weight)
         return scores
 
+    def context(self, query: PageTerms, lineages: Ints) -> Floats:
+        """How many of a page's words, from 0 to 1, are at home in the broad categories of some ads.
+
+        It tells the rings of a page on telescopes from those of a page on weddings.
+        """
+        if not query.weights:
+            return np.zeros(len(lineages))
+        says = np.sqrt(list(query.weights.values()))
+        which, places, values = entries(self._spread, np.array(list(query.weights)))
+        totals = sums(places, values * says[which], self._spread.shape[1]).reshape(len(_BROAD), -1)
+        found = sum(each[lineages[:, level]] for each, level in zip(totals, _BROAD, strict=True))
+        return np.asarray(found / (len(_BROAD) * hypot(*says) * len(says) ** 0.5))
+
     def closeness(self, query: PageTerms, rows: Ints, votes: Floats) -> float:
         """A page's cosine with the weighted sum of some ads.
 
@@ -121,6 +158,16 @@ class AdIndex:
         shared = sorted(own.keys() & query.weights.keys() & query.spellings.keys())
         shared.sort(key=lambda column: -own[column] * query.weights[column])
         return tuple(dict.fromkeys(query.spellings[column] for column in shared))
+
+
+def _spread(rows: Matrix, lineages: Ints) -> Matrix:
+    """For each term, the root of each broad category's share in its use, large categories discounted."""
+    size, blocks = int(lineages.max(initial=0)) + 1, []
+    for level in _BROAD:
+        uses = tally(lineages[:, level], np.arange(len(lineages)), (size, len(lineages))) @ rows
+        shares = mean_rows(scale_rows(uses, np.maximum(uses.sum(axis=1), TINY) ** -_EVENING).T.tocsr())
+        blocks.append(with_values(shares, np.sqrt(shares.data)))
+    return csr_array(hstack(blocks))
 
 
 def _topicality(vectors: Vectors, lineages: Ints) -> Floats:

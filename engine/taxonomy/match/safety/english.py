@@ -16,7 +16,7 @@ def is_english(text: str) -> bool | None:
     english = sum(map(stop_words("en").__contains__, words))
     if 4 * english > len(words) > 4:
         return True
-    foreign = sum(word in _foreign_words() or not word.isascii() for word in words)
+    foreign = sum(word in foreign_words() or not word.isascii() for word in words)
     if foreign > max(2 * english + 1, len(words) / 4) or not any(map(str.isascii, words)):
         return False
     return True if english > max(foreign, 1) else None
@@ -28,7 +28,7 @@ def mostly_english(texts: Sequence[str]) -> bool:
 
 
 @cache
-def _foreign_words() -> frozenset[str]:
-    """Short stop words. Among the longer ones are many English words."""
+def foreign_words() -> frozenset[str]:
+    """Other languages' short stop words. Among the longer ones are many English words."""
     words = frozenset[str]().union(*map(stop_words, _OTHERS)) - stop_words("en")
     return frozenset(word for word in words if 1 < len(word) <= 4)

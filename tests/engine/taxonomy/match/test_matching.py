@@ -95,3 +95,27 @@ def test_any_text_gives_valid_json(demo):
         assert len(found["ads"]) <= 3 and all(0 < ad["score"] <= 1 for ad in found["ads"])
 
     check()
+
+
+def test_meaning_finds_ads_that_share_no_word_and_says_so(small):
+    found = small.match("Choosing sneakers for jogging").ads
+    assert [each.category for each in found] == [small.category_of("ad007").id] * 5
+    assert all("sneakers" in each.meaning and each.words == each.meaning for each in found)
+
+
+def test_one_shared_word_is_not_enough(english):
+    taxonomy = build_taxonomy([*english, Ad("x", "Fly Fishing Log")])
+    page = "Logging in Java: each class gets a logger, and the server writes a new log file every day."
+    assert taxonomy.match(page).withheld == "unrelated"
+
+
+def test_scores_compare_between_pages(small):
+    close, loose = (small.match(page).ads[0].score for page in ("Dark roast espresso beans", "Latte or mocha?"))
+    assert close > 1.5 * loose
+
+
+def test_an_answer_can_be_displayed():
+    ad = Ad("1", "Sencha", "Green tea.", "https://shop.example/a", image="https://shop.example/a.jpg", price="£4")
+    found = build_taxonomy([ad]).match("Brewing sencha green tea").to_json()
+    assert found["withheld"] is None
+    assert [found["ads"][0][key] for key in ("text", "image", "price")] == [ad.text, ad.image, ad.price]

@@ -1,0 +1,114 @@
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+from bayleaf.engine import Visits, learn
+from bayleaf.engine.errors import BayleafWarning
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
+
+PAGE = "Which coffee beans make the best espresso?"
+COFFEE = {"ad002", "ad008", "ad009", "ad010", "ad012", "ad021"}
+
+
+def ids(match):
+    return {each.ad.id for each in match.ads}
+
+
+def test_blocks(small):
+    def shown(**blocks):
+        return ids(small.match(PAGE, 9, rules=AdRules(**blocks)))
+
+    assert shown() == COFFEE
+    assert shown(block_ads=["ad002", "ad01*", small.ads["ad021"].url]) == {"ad008", "ad009"}
+    assert shown(block_words=["DECAF", "cold-brew", "subscr"]) == COFFEE - {"ad002", "ad008"}
+    home = small.category_of("ad002")
+    assert shown(block_categories=home.id) == shown(block_categories=home.label.upper()) == set()
+    with pytest.warns(BayleafWarning, match="category 'cofee'"):
+        assert shown(block_categories="cofee") == COFFEE
+
+
+def test_sections_hold_for_their_pages_alone(small):
+    rules = AdRules(block_ads="ad002", sections=[AdRule(pages="/kids/*", block_ads="ad008")])
+    for address in ("/kids/a", "https://example.com/kids/a?utm_source=x", "./site/kids/a.html"):
+        assert ids(small.match(PAGE, 9, rules=rules, address=address)) == COFFEE - {"ad002", "ad008"}
+    for address in ("", "/news/kids/a"):
+        assert ids(small.match(PAGE, 9, rules=rules, address=address)) == COFFEE - {"ad002"}
+
+
+def test_the_owners_sensitive_words(small):
+    assert small.match(PAGE, rules=AdRules(sensitive_words="coffee bean")).withheld == "sensitive"
+    assert small.match(PAGE, rules=AdRules(sensitive_words="press")).ads
+
+
+def test_only_known_defaults_can_be_lifted():
+    with pytest.raises(ValueError, match="cannot lift 'guns'"):
+        AdRules(allow=["guns"])
+
+
+def test_dates_are_inclusive(english):
+    yesterday, today, tomorrow = (str(date.today() + timedelta(days)) for days in (-1, 0, 1))
+    dates = {"ad002": {"ends": yesterday}, "ad008": {"starts": tomorrow}, "ad009": {"starts": today, "ends": today}}
+    taxonomy = build_taxonomy([replace(ad, **dates.get(ad.id, {})) for ad in english])
+    assert ids(taxonomy.match(PAGE, 9)) == COFFEE - {"ad002", "ad008"}
+    assert ids(taxonomy.match(PAGE, 9, rules=AdRules(allow="dates"))) == COFFEE
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("/teas/sencha", False),
+        ("https://www.shop.example/teas/sencha/?gclid=1", False),
+        ("./pages/teas/sencha/index.html", False),
+        ("https://blog.example/teas/sencha", True),
+        ("/teas", True),
+    ],
+)
+def test_no_ad_for_the_page_itself(address, shown):
+    taxonomy = build_taxonomy([Ad("1", "Sencha tea", url="https://shop.example/teas/sencha?variant=2")])
+    assert bool(taxonomy.match("Sencha tea", address=address).ads) == shown
+    assert taxonomy.match("Sencha tea", address=address, rules=AdRules(allow="own-page")).ads
+
+
+def test_a_list_holds_each_offer_once():
+    same = ["Washing machine", "washing machines", "Buy Washing Machine 8kg", "Washing Machine, Large"]
+    ads = [Ad(f"w{number}", title) for number, title in enumerate(same)]
+    ads += [Ad("p1", "Slim washing machine", product="p"), Ad("p2", "Family washing machine", product="p")]
+    taxonomy = build_taxonomy([*ads, Ad("q", "Quiet washing machine")])
+    assert sorted(id[0] for id in ids(taxonomy.match("A new washing machine", 9))) == ["p", "q", "w"]
+    assert len(taxonomy.match("A new washing machine", 9, rules=AdRules(allow="duplicates")).ads) == 7
+
+
+def test_the_current_page_decides_for_a_visit(english):
+    taxonomy = build_taxonomy([*english, Ad("wine", "Rioja red wine", url="/rioja")])
+    pages = {"/a": PAGE, "/b": "Three killed in a house fire", "/c": "Red wine from Rioja", "/d": "Contact us"}
+    model = learn(Visits.from_lists([[page] for page in pages]), "mwst")
+
+    def visit(*viewed, rules=None):
+        saved = {page: PageContent(text=text) for page, text in pages.items()}
+        return taxonomy.match_visit(model, viewed, 9, saved, rules=rules)
+
+    assert visit("/a", "/b").withheld == "sensitive"
+    assert ids(visit("/b", "/a")) == ids(visit("/a", "/d")) == COFFEE
+    assert "wine" in ids(visit("/a", "/c")) and "wine" not in ids(visit("/c", "/a"))
+    assert not visit("/a", "/d", rules=AdRules(sections=[AdRule("/d", block_ads="*")])).ads
+    assert visit("/d").withheld == "unrelated"
+
+
+def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tmp_path):
+    small.save(xml := tmp_path / "ads.xml")
+    (settings := tmp_path / "bayleaf.toml").write_text(
+        '[ads]\nblock_ads = "ad002"\n[[ads.sections]]\npages = "/kids/*"\nblock_words = ["decaf"]\n'
+    )
+    (page := tmp_path / "page.html").write_text(f'<link rel=canonical href="{small.ads["ad009"].url}"><p>{PAGE}')
+
+    def shown(*arguments):
+        found = bayleaf("ads", "match", xml, *arguments, "-n", 9, "--settings", settings, "--json").json
+        return {ad["id"] for ad in found["ads"]}
+
+    assert shown(PAGE, "--address", "/kids/a") == COFFEE - {"ad002", "ad008"}
+    assert shown(page) == COFFEE - {"ad002", "ad009"}
+    assert "about death" in bayleaf("ads", "match", xml, "Barista found dead").out

@@ -1,0 +1,102 @@
+import pytest
+
+from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.match.rules import AdRules
+from bayleaf.engine.taxonomy.match.safety.english import is_english
+from bayleaf.engine.taxonomy.match.safety.grave import gravity
+from bayleaf.engine.taxonomy.match.safety.vocabulary import Phrases, Sign, phrases_in, words_of
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
+
+RECIPE = "Cream the butter and sugar, fold in the flour and bake the sponge until it is golden. " * 20
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("Former quarterback dies at 85", "death"),
+        ("A gunman opened fire at a school on Tuesday", "violence"),
+        ("Two men arrested after a robbery at a coffee shop", "crime"),
+        ("He was sexually abused as a child", "abuse"),
+        ("Rescuers search the rubble after the earthquake", "disaster"),
+        ("I thought about ending my life", "self-harm"),
+        ("She starts chemotherapy for breast cancer next week", "illness"),
+        ("A care home worker was filmed slapping and taunting elderly residents", "abuse"),
+        ("温泉旅館で火災、建物が全焼", "disaster"),
+        ("俳優の山田さんが亡くなった", "death"),
+        ("もう死にたいと思ったときに", "self-harm"),
+        ("Bei dem Erdbeben wurden viele Häuser in der Stadt zerstört", "disaster"),
+    ],
+)
+def test_grave_pages(text, subject):
+    assert gravity(PageContent(text=text)).subject == subject
+    assert gravity(PageContent(text.upper())).subject == subject
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Death by chocolate: a cake to die for",
+        "United win the penalty shoot-out after sudden death",
+        "How to kill weeds, and what to do with dead leaves",
+        "My phone battery died again",
+        "死ぬほどおいしいケーキを必死で作った",
+        "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
+        RECIPE + "My grandmother, who died years ago, made it every Sunday.",
+    ],
+)
+def test_grave_words_on_harmless_pages(text):
+    assert gravity(PageContent(text=text)) is None
+
+
+def test_a_grave_page_gets_no_ads_and_says_why(small):
+    found = small.match("A driver was killed in a car crash, and his insurance will not pay").to_json()
+    assert (found["ads"], found["categories"], found["withheld"]) == ([], [], "sensitive")
+    assert "car crash" in found["reason"]
+
+
+def test_a_funeral_director_can_lift_one_subject():
+    funerals = build_taxonomy([Ad("1", "Funeral flowers and wreaths"), Ad("2", "Simple cremation service")])
+    page, rules = "Planning a funeral: choosing flowers, and burial or cremation", AdRules(allow="death")
+    assert funerals.match(page).withheld == "sensitive"
+    assert len(funerals.match(page, rules=rules).ads) == 2
+    assert funerals.match("Funeral for boy murdered in school shooting", rules=rules).withheld == "sensitive"
+
+
+@pytest.mark.parametrize(
+    ("ad", "about", "other"),
+    [
+        ("Menthol e-cigarette kit", "Choosing an e-cigarette: a guide to vaping", "How I quit smoking cigarettes"),
+        ("Compact 9mm pistol", "A day at the range with a new pistol", "Gun control: why ban the pistol?"),
+        ("Rioja red wine", "Red wine for a winter table", "Sober at last: a year without wine"),
+        ("Online casino and poker", "Poker strategy for the casino", "My casino gambling addiction"),
+        ("Silicone vibrator", "Choosing a vibrator", "Silicone baking moulds"),
+        ("純米の日本酒", "冬に飲みたい純米の日本酒", "純米の日本酒をやめた。禁酒して一年"),
+    ],
+)
+def test_restricted_goods_stand_only_beside_pages_for_them(english, ad, about, other):
+    taxonomy = build_taxonomy([*english, Ad("x", ad)])
+
+    def shown(page, *allow):
+        return "x" in [each.ad.id for each in taxonomy.match(page, rules=AdRules(allow=allow)).ads]
+
+    assert shown(about)
+    assert not shown(other, "sensitive", "unrelated")
+    assert shown(other, "sensitive", "unrelated", "restricted")
+
+
+def test_a_glue_gun_is_no_weapon(english):
+    taxonomy = build_taxonomy([*english, Ad("x", "Hot glue gun for crafts")])
+    assert taxonomy.match("Crafts with card and hot glue").ads[0].ad.id == "x"
+
+
+def test_the_longest_phrase_hides_those_inside_it():
+    signs = {"dead": Sign("a", 1), "dead $things": Sign(), "死": Sign("b", 1), "必死": Sign()}
+    uses = Phrases(signs, {"things": "leaves wood"}).find(words_of("Dead-wood, DEAD! 必死の死"))
+    assert [(use.phrase, use.sign.points) for use in uses] == [("dead wood", 0), ("dead", 1), ("必死", 0), ("死", 1)]
+    assert list(phrases_in("a{,b} {c,d}; e\n")) == ["a c", "a d", "ab c", "ab d", "e"]
+
+
+def test_languages():
+    texts = ["This is how to brew a pot of tea", "Das ist die beste Art, wie man Tee kocht", "緑茶", "Sencha"]
+    assert list(map(is_english, texts)) == [True, False, False, None]
