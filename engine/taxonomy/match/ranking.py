@@ -1,7 +1,7 @@
 """Ranks ads for a page: by meaning and words together, or by words alone where no model reads it.
 
-An ad's fit is a blend of cosines. The ads that fit best vote, and an ad's score is its fit, lowered if it
-stands in other categories than they do.
+An ad's fit is a blend of cosines, and its merit adds how well the page suits its broad categories. The ads of
+most merit vote. An ad's score is its merit, lowered if it stands in other categories than they do.
 """
 
 from math import inf, log
@@ -19,12 +19,11 @@ _BY_WORDS, _BY_CATEGORY, _OF_ONE_CATEGORY = 80, 120, 300  # candidates, beyond t
 _VOTE = 0.4  # the power of the categories' share of the vote in a score
 
 _VOTERS = 20
-_CONTEXT = 0.3  # its share in an ad's score, beside the fit
+_CONTEXT = 0.3  # its share in an ad's merit, beside the fit
 _WORDS = 0.28  # their share in the fit, beside meaning
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.01, 0.02, 0.47
-_CERTAIN = 0.32  # a fit that is never chance
 _WEAK = 0.6  # the least fit of an ad, as a share of that
 _WORST = 0.15  # the least score, as a share of the best
 
@@ -61,7 +60,6 @@ def rank_by_meaning(
         + _CHANCE_GROWTH * log(len(words))
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
     )
-    chance = min(chance, _CERTAIN)
     ranking = _voted(inventory, rows, fits, merits, rows[voters], votes, _WORST)
     return ranking._replace(chance=chance, weak=_WEAK * chance)
 

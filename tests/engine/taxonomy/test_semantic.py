@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.errors import BayleafError, BayleafWarning
 from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL, MULTILINGUAL_MODEL
 from bayleaf.engine.language.embeddings import embed, model_for
 from bayleaf.engine.progress import Progress
@@ -55,3 +55,33 @@ def test_an_english_model_is_never_used_on_japanese_ads(model):
 def test_a_folder_without_a_model_is_refused(tmp_path):
     with pytest.raises(BayleafError, match=r"Cannot load .* tokenizer\.json"):
         build_taxonomy([Ad("1", "Tea")], semantic=str(tmp_path))
+
+
+def test_the_model_that_built_a_taxonomy_matches_too(model):
+    taxonomy = build_taxonomy([Ad(word, word) for word in ("espresso", "boots")], semantic=model)
+    assert not taxonomy.matcher._inventory.meanings.reader.is_static
+    assert [(each.ad.id, each.meaning) for each in taxonomy.match("latte").ads] == [("espresso", ("latte",))]
+
+
+def test_matching_goes_on_without_a_model_that_is_missing(small, tmp_path):
+    small.semantic = str(tmp_path)
+    with pytest.warns(BayleafWarning, match="without the embedding model"):
+        assert small.match("Espresso").ads
+
+
+def test_weights_beside_the_model_are_downloaded_and_its_variants_are_not(model, monkeypatch):
+    hub = pytest.importorskip("huggingface_hub")
+    wanted = ["tokenizer.json", "onnx/model.onnx", "onnx/model.onnx_data", "onnx/Constant_7_attr__value"]
+    others = ["model.safetensors", "onnx/model_q4.onnx", "onnx/model_fp16.onnx_data"]
+    downloaded = []
+
+    def download(name, **patterns):
+        downloaded.extend(hub.utils.filter_repo_objects(wanted + others, **patterns))
+
+    def find(name, file, local_files_only):
+        return f"{model}/{downloaded[downloaded.index(file)]}"
+
+    monkeypatch.setattr(hub, "snapshot_download", download)
+    monkeypatch.setattr(hub, "hf_hub_download", find)
+    assert embed(["latte"], "maker/model", Progress()).tolist() == [[1, 0]]
+    assert downloaded == wanted

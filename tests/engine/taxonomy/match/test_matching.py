@@ -110,12 +110,16 @@ def test_one_shared_word_is_not_enough(english):
 
 
 def test_scores_compare_between_pages(small):
-    close, loose = (small.match(page).ads[0].score for page in ("Dark roast espresso beans", "Latte or mocha?"))
+    close, loose = (
+        small.match(page).ads[0].score for page in ("Dark roast espresso beans", "Latte or mocha?")
+    )
     assert close > 1.5 * loose
 
 
 def test_an_answer_can_be_displayed():
-    ad = Ad("1", "Sencha", "Green tea.", "https://shop.example/a", image="https://shop.example/a.jpg", price="£4")
+    ad = Ad(
+        "1", "Sencha", "Green tea.", "https://shop.example/a", image="https://shop.example/a.jpg", price="£4"
+    )
     found = build_taxonomy([ad]).match("Brewing sencha green tea").to_json()
     assert found["withheld"] is None
     assert [found["ads"][0][key] for key in ("text", "image", "price")] == [ad.text, ad.image, ad.price]

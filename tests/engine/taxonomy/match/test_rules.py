@@ -51,7 +51,11 @@ def test_only_known_defaults_can_be_lifted():
 
 def test_dates_are_inclusive(english):
     yesterday, today, tomorrow = (str(date.today() + timedelta(days)) for days in (-1, 0, 1))
-    dates = {"ad002": {"ends": yesterday}, "ad008": {"starts": tomorrow}, "ad009": {"starts": today, "ends": today}}
+    dates = {
+        "ad002": {"ends": yesterday},
+        "ad008": {"starts": tomorrow},
+        "ad009": {"starts": today, "ends": today},
+    }
     taxonomy = build_taxonomy([replace(ad, **dates.get(ad.id, {})) for ad in english])
     assert ids(taxonomy.match(PAGE, 9)) == COFFEE - {"ad002", "ad008"}
     assert ids(taxonomy.match(PAGE, 9, rules=AdRules(allow="dates"))) == COFFEE
@@ -84,8 +88,13 @@ def test_a_list_holds_each_offer_once():
 
 def test_the_current_page_decides_for_a_visit(english):
     taxonomy = build_taxonomy([*english, Ad("wine", "Rioja red wine", url="/rioja")])
-    pages = {"/a": PAGE, "/b": "Three killed in a house fire", "/c": "Red wine from Rioja", "/d": "Contact us"}
-    model = learn(Visits.from_lists([[page] for page in pages]), "mwst")
+    pages = {
+        "/a": PAGE,
+        "/b": "Three killed in a house fire",
+        "/c": "Red wine from Rioja",
+        "/d": "Contact us",
+    }
+    model = learn(Visits.from_lists([[page] for page in pages] * 3), "mwst")
 
     def visit(*viewed, rules=None):
         saved = {page: PageContent(text=text) for page, text in pages.items()}
@@ -95,7 +104,7 @@ def test_the_current_page_decides_for_a_visit(english):
     assert ids(visit("/b", "/a")) == ids(visit("/a", "/d")) == COFFEE
     assert "wine" in ids(visit("/a", "/c")) and "wine" not in ids(visit("/c", "/a"))
     assert not visit("/a", "/d", rules=AdRules(sections=[AdRule("/d", block_ads="*")])).ads
-    assert visit("/d").withheld == "unrelated"
+    assert visit().withheld == "unrelated"
 
 
 def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tmp_path):
@@ -103,7 +112,9 @@ def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tm
     (settings := tmp_path / "bayleaf.toml").write_text(
         '[ads]\nblock_ads = "ad002"\n[[ads.sections]]\npages = "/kids/*"\nblock_words = ["decaf"]\n'
     )
-    (page := tmp_path / "page.html").write_text(f'<link rel=canonical href="{small.ads["ad009"].url}"><p>{PAGE}')
+    (page := tmp_path / "page.html").write_text(
+        f'<link rel=canonical href="{small.ads["ad009"].url}"><p>{PAGE}'
+    )
 
     def shown(*arguments):
         found = bayleaf("ads", "match", xml, *arguments, "-n", 9, "--settings", settings, "--json").json

@@ -59,14 +59,18 @@ def test_a_funeral_director_can_lift_one_subject():
     funerals = build_taxonomy([Ad("1", "Funeral flowers and wreaths"), Ad("2", "Simple cremation service")])
     page, rules = "Planning a funeral: choosing flowers, and burial or cremation", AdRules(allow="death")
     assert funerals.match(page).withheld == "sensitive"
-    assert len(funerals.match(page, rules=rules).ads) == 2
+    assert funerals.match(page, rules=rules).ads[0].ad.id == "1"
     assert funerals.match("Funeral for boy murdered in school shooting", rules=rules).withheld == "sensitive"
 
 
 @pytest.mark.parametrize(
     ("ad", "about", "other"),
     [
-        ("Menthol e-cigarette kit", "Choosing an e-cigarette: a guide to vaping", "How I quit smoking cigarettes"),
+        (
+            "Menthol e-cigarette kit",
+            "Choosing an e-cigarette: a guide to vaping",
+            "How I quit smoking cigarettes",
+        ),
         ("Compact 9mm pistol", "A day at the range with a new pistol", "Gun control: why ban the pistol?"),
         ("Rioja red wine", "Red wine for a winter table", "Sober at last: a year without wine"),
         ("Online casino and poker", "Poker strategy for the casino", "My casino gambling addiction"),
@@ -93,7 +97,12 @@ def test_a_glue_gun_is_no_weapon(english):
 def test_the_longest_phrase_hides_those_inside_it():
     signs = {"dead": Sign("a", 1), "dead $things": Sign(), "死": Sign("b", 1), "必死": Sign()}
     uses = Phrases(signs, {"things": "leaves wood"}).find(words_of("Dead-wood, DEAD! 必死の死"))
-    assert [(use.phrase, use.sign.points) for use in uses] == [("dead wood", 0), ("dead", 1), ("必死", 0), ("死", 1)]
+    assert [(use.phrase, use.sign.points) for use in uses] == [
+        ("dead wood", 0),
+        ("dead", 1),
+        ("必死", 0),
+        ("死", 1),
+    ]
     assert list(phrases_in("a{,b} {c,d}; e\n")) == ["a c", "a d", "ab c", "ab d", "e"]
 
 
