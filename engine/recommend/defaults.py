@@ -4,7 +4,6 @@ from typing import Literal, get_args
 
 Learner = Literal["mwst", "polytree", "aic", "mdl", "blend"]
 ProtocolName = Literal["paper", "next-page", "all-but-one", "box"]
-ExportFormat = Literal["bif", "dot", "json", "csv"]
 
 LEARNERS: tuple[str, ...] = get_args(Learner)
 PROTOCOLS: tuple[str, ...] = get_args(ProtocolName)

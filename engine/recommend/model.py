@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self, cast
 
 import numpy as np
@@ -32,6 +33,7 @@ from bayleaf.engine.text import counted
 
 Basis = Literal["visits", "content", "popular", "pinned"]
 _BASES: dict[int, Basis] = {FILLER: "popular", BY_VISITS: "visits", BY_CONTENT: "content"}
+_BECAUSE = attrgetter("because")
 MOST_STRANGERS = 8  # of the pages in a query that the model lacks, the latest are read
 
 
@@ -123,7 +125,7 @@ class Model(StoredModel):
         results = self._described(self.ranker.explained(query), strangers) if clicks else self._popular(query)
         if pins:
             results = self._led_by(pins, results)[:n]
-        popular = not any(each.because for each in results[len(pins) :])
+        popular = not any(map(_BECAUSE, results[len(pins) :]))
         return Answer(viewed, unknown, results, popular, self._caveats(next) if clicks else [])
 
     def probabilities(self, evidence: Iterable[str]) -> Floats:
@@ -251,35 +253,31 @@ class Model(StoredModel):
         ]
 
     def _described(self, ranking: list[Ranked], strangers: _Strangers) -> list[Recommendation]:
-        names, priors, make = self.pages, self._priors, Recommendation._make
-        title, image, date = self.titles.get, self.images.get, self.dates.get
-        size, words = len(names), self._shared_words(ranking, strangers) if self.ranker.words else {}
-        return [
-            make(
-                (
-                    name := names[page],
-                    title(name),
-                    probability,
-                    probability / priors[page],
-                    None
-                    if because == NO_PAGE
-                    else names[because]
-                    if because < size
-                    else strangers.addresses[because - size],
-                    support or None,
-                    False,
-                    _BASES[basis],
-                    words.get(page, ()),
-                    cosine,
-                    ()
-                    if first == NO_PAGE
-                    else tuple(names[each] for each in (first, second) if each != NO_PAGE),
-                    image(name),
-                    date(name),
-                )
+        names, priors, results = self.pages, self._priors, []
+        titles, images, dates = self.titles, self.images, self.dates
+        words = self._shared_words(ranking, strangers) if self.ranker.words else {}
+        for page, probability, basis, driver, support, cosine, first, second in ranking:
+            name, because = names[page], None
+            if driver != NO_PAGE:
+                because = names[driver] if driver < len(names) else strangers.addresses[driver - len(names)]
+            via = () if first == NO_PAGE else (names[first], *([] if second == NO_PAGE else [names[second]]))
+            fields = (
+                name,
+                titles.get(name),
+                probability,
+                probability / priors[page],
+                because,
+                support or None,
+                False,
+                _BASES[basis],
+                words[page] if cosine else (),
+                cosine,
+                via,
+                images.get(name),
+                dates.get(name),
             )
-            for page, probability, basis, because, support, cosine, first, second in ranking
-        ]
+            results.append(tuple.__new__(Recommendation, fields))  # twice as quick as the constructor
+        return results
 
     def _shared_words(self, ranking: list[Ranked], strangers: _Strangers) -> dict[int, tuple[str, ...]]:
         """For each page that is like the evidence that drove it."""

@@ -78,8 +78,8 @@ def describe(
             if pair >= 0:
                 support, linked = max(support, pairs.visits[pair]), linked + 1
                 direct += pull(measures, pair, next) * (fading[turn] / faded if next else 1 / count)
-                votes += say * vote(measures, pair)
-            say, says = say * SLOW_FADING if next else say, says + say
+                votes += say * vote(measures, pair) if next else 0
+            say, says = say * SLOW_FADING, says + say
             for earlier in range(turn if turn < paired else 0):
                 triple += triples[place, used[earlier], used[turn]]
         rows[row, POSTERIOR] = quick_log(posteriors[page] + LEAST_POSTERIOR)

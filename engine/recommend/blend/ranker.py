@@ -15,7 +15,7 @@ from bayleaf.engine.recommend.arrays import Arrays, into, out_of
 from bayleaf.engine.recommend.blend.features import WHOLE_EVIDENCE, describe, feature_count
 from bayleaf.engine.recommend.blend.links import BOOST, Links
 from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, PARTNERS, SHORT, VISITS, Pairs
-from bayleaf.engine.recommend.blend.reasons import direct_reason, find_drivers, indirect_reason
+from bayleaf.engine.recommend.blend.reasons import beyond_chance, direct_reason, find_drivers, indirect_reason
 from bayleaf.engine.recommend.blend.scoring import COUNTS, TRUST, Weights, probability, score, with_counts
 from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Shortlist, shortlist
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
@@ -151,13 +151,13 @@ def _rank(
     for rank in range(pins + LIST_LENGTH, len(best)):
         chances[best[rank]] = min(chances[best[rank]], chances[best[rank - 1]])
 
-    results = []
-    for rank, driver in enumerate(find_drivers(pairs, links, weights, listed, posteriors, next, best)):
+    results, paired = [], beyond_chance(pairs, weights, listed, best)
+    for rank, driver in enumerate(find_drivers(pairs, links, layer, listed, posteriors, next, best, paired)):
         place = best[rank]
         if driver < 0:
             reason = indirect_reason(pairs, listed, place)
         else:
-            reason = direct_reason(pairs, weights, listed, next, place, driver)
+            reason = direct_reason(pairs, listed, next, place, driver, paired[driver, rank])
         results.append((listed.pages[place], float(chances[place]), *reason))
     return results
 

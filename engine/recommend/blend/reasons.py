@@ -4,7 +4,7 @@ from math import expm1
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints, subkernel
+from bayleaf.engine.kernels import Flags, Floats, Ints, subkernel
 from bayleaf.engine.recommend.blend.features import describe
 from bayleaf.engine.recommend.blend.links import BEFORE, START, VISIT_ROUTES, Links, V, W
 from bayleaf.engine.recommend.blend.pairs import SHARE, SHORT, VISITS, Pairs, pull
@@ -18,66 +18,72 @@ Reason = tuple[int, int, int, float, int, int]  # the end of a `Ranked`
 
 
 @subkernel
+def beyond_chance(pairs: Pairs, weights: Weights, listed: Shortlist, places: Ints) -> Flags:
+    """[evidence, rank]: whether the page is viewed with that evidence more than its popularity explains."""
+    facts, visits, measures, numbers = pairs.facts, pairs.visits, pairs.measures, listed.pairs
+    flags = np.zeros((len(listed.evidence), len(places)), np.bool_)
+    shares = np.empty(len(places))
+    for rank, place in enumerate(places):
+        shares[rank] = expm1(facts[listed.pages[place], VISITS]) * weights.counting[CHANCE]
+    for one in range(len(flags)):
+        its_visits = expm1(listed.facts[one, VISITS])
+        for rank, place in enumerate(places):
+            pair = numbers[place, one]
+            if pair >= 0:
+                # Where most visits are one page long, few pairs reach a lift of 1. Those that go on decide.
+                favoured = measures[pair, SHORT] > FAVOURED * facts[listed.pages[place], SHARE]
+                lifted = visits[pair] >= 0.999 * its_visits * shares[rank]
+                flags[one, rank] = lifted or (favoured and visits[pair] > 1)
+    return flags
+
+
+@subkernel
 def find_drivers(
     pairs: Pairs,
     links: Links,
-    weights: Weights,
+    layer: Floats,
     listed: Shortlist,
     posteriors: Floats,
     next: bool,
     places: Ints,
+    paired: Flags,
 ) -> Ints:
-    """For each place, the evidence tied to it without which its score is lowest, or -1."""
+    """For each place, the evidence that is `paired` with it or like it, and without which it scores lowest.
+
+    It is -1 where there is none.
+    """
     drivers, lowest = np.empty(len(places), np.int32), np.empty(len(places), np.float32)
-    ties = np.zeros(len(places), np.int32)
-    tied = np.empty((len(listed.evidence), len(places)), np.bool_)
+    ties, cosines = np.zeros(len(places), np.int32), listed.cosines
     for rank, place in enumerate(places):
         drivers[rank], lowest[rank] = -1, np.inf
-        for one in range(len(listed.evidence)):
-            tied[one, rank] = listed.cosines[place, one] > 0 or _beats_chance(
-                pairs, weights, listed, place, one
-            )
-            if tied[one, rank]:
+        for one in range(len(paired)):
+            if paired[one, rank] or cosines[place, one] > 0:
                 drivers[rank], ties[rank] = one, ties[rank] + 1
     ranks, doubtful = np.empty(len(places), np.int32), np.empty(len(places), np.int32)
-    rows = np.empty((len(places), len(weights.layer) - 2), np.float32)
-    for one in range(len(listed.evidence)):
+    rows = np.empty((len(places), len(layer) - 2), np.float32)
+    for one in range(len(paired)):
         count = 0
         for rank, place in enumerate(places):
             ranks[count], doubtful[count] = rank, place
-            count += tied[one, rank] and ties[rank] > 1
+            count += ties[rank] > 1 and (paired[one, rank] or cosines[place, one] > 0)
         if count:
             describe(pairs, links, listed, posteriors, next, doubtful[:count], one, rows)
-            for row, without in enumerate(score(weights.layer, rows[:count])):
+            for row, without in enumerate(score(layer, rows[:count])):
                 if without < lowest[ranks[row]]:
                     drivers[ranks[row]], lowest[ranks[row]] = one, without
     return drivers
 
 
 @subkernel
-def _beats_chance(pairs: Pairs, weights: Weights, listed: Shortlist, place: int, one: int) -> bool:
-    """Whether a page is viewed with the evidence `one` more than its popularity explains."""
-    pair, facts = listed.pairs[place, one], pairs.facts[listed.pages[place]]
-    if pair < 0:
-        return False
-    by_chance = expm1(listed.facts[one, VISITS]) * expm1(facts[VISITS]) * weights.counting[CHANCE]
-    # Where most visits are one page long, few pairs reach that, so the visits that go on get a say too.
-    favoured = pairs.visits[pair] > 1 and pairs.measures[pair, SHORT] > FAVOURED * facts[SHARE]
-    return bool(favoured or pairs.visits[pair] >= 0.999 * by_chance)
-
-
-@subkernel
 def direct_reason(
-    pairs: Pairs, weights: Weights, listed: Shortlist, next: bool, place: int, driver: int
+    pairs: Pairs, listed: Shortlist, next: bool, place: int, driver: int, paired: bool
 ) -> Reason:
     """The visits or the words that a page shares with the evidence, whichever count for more."""
-    pair, cosine, flows = listed.pairs[place, driver], listed.cosines[place, driver], listed.walk.flows
-    by_words = listed.mix[W] * flows[W, listed.slots[place]] if cosine > 0 else 0.0
-    by_visits = (
-        _beats_chance(pairs, weights, listed, place, driver) and pull(pairs.measures, pair, next) >= by_words
-    )
+    pair, cosine = listed.pairs[place, driver], listed.cosines[place, driver]
+    if paired and cosine > 0:
+        paired = pull(pairs.measures, pair, next) >= listed.mix[W] * listed.walk.flows[W, listed.slots[place]]
     support = pairs.visits[pair] if pair >= 0 else 0
-    basis = BY_VISITS if by_visits else BY_CONTENT
+    basis = BY_VISITS if paired else BY_CONTENT
     return basis, int(listed.evidence[driver]), int(support), float(cosine), NO_PAGE, NO_PAGE
 
 

@@ -35,6 +35,7 @@ PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for triples
 FADING, SLOW_FADING = 0.6, 0.75  # the weight that each earlier click keeps: in a sum, and in an agreement
 POPULAR = 0.05  # the weight of a page's popularity in the rough sum, against 1 for its pairs
 THIN = 100  # visits, at which a page leans half as much on the walk as one with none
+LEAST_THINNESS = 0.25  # below it, pages with no words and many partners are not worth a walk
 
 
 class Shortlist(NamedTuple):
@@ -80,15 +81,14 @@ def shortlist(
     used, width = len(evidence), links.similar.shape[1]
     facts, weights = np.zeros((used, FACTS), np.float32), np.empty(used, np.float32)
     similar, cosines = np.empty((used, width), np.int32), np.empty((used, width), np.float32)
-    spans, total = np.zeros((used, 2), np.int64), 0.0  # of each one's pairs
-    room = room_to_walk(links, used) + count
+    spans, paired, total = np.zeros((used, 2), np.int64), 0, 0.0  # of each one's pairs
     for one, page in enumerate(evidence):
         weights[one] = weights[one - 1] * FADING if next and one else 1
         total += weights[one]
         facts[one, REACH] = 1
         if page < size:
             spans[one, 0], spans[one, 1] = pairs.starts[page], pairs.starts[page + 1]
-            room += spans[one, 1] - spans[one, 0]
+            paired += spans[one, 1] - spans[one, 0]
             for fact in range(FACTS):
                 facts[one, fact] = pairs.facts[page, fact]
         for place in range(width):
@@ -97,7 +97,7 @@ def shortlist(
                 links.cosines[page, place] if page < size else stranger_cosines[page - size, place]
             )
 
-    routes = ROUTES if width else VISIT_ROUTES
+    routes, room = ROUTES if width else VISIT_ROUTES, room_to_walk(links, used) + paired + count
     met, flows = np.empty(room, np.int32), np.zeros((routes, room), np.float32)
     reached, shares = Walk(met, flows, np.empty((routes, room), np.int32)), np.empty(used, np.float32)
     thinness, mix = 0.0, np.empty(POPULARITY + 1, np.float32)
@@ -106,7 +106,9 @@ def shortlist(
         thinness += shares[one] * THIN / (THIN + expm1(facts[one, VISITS]))
     for entry in range(len(mix)):
         mix[entry] = thinness * links.mix[entry]
-    found = walk(links, similar, cosines, shares, barred, marks, reached)
+    found = used
+    if width or thinness > LEAST_THINNESS or paired < 2 * SHORTLIST:
+        found = walk(links, similar, cosines, shares, barred, marks, reached)
 
     rough, order = np.zeros(room, np.float32), np.empty(room, np.int32)
     for route in range(routes):
@@ -117,7 +119,8 @@ def shortlist(
         if filled == count:
             break
         if marks[popular] >= 0 and not barred[popular]:
-            found = _meet(popular, marks, met, found)
+            if not marks[popular]:
+                met[found], marks[popular], found = popular, found + 1, found + 1
             rough[marks[popular] - 1] += (
                 (POPULAR + mix[POPULARITY]) * (1 if next else used) * pairs.facts[popular, SHARE]
             )
@@ -128,7 +131,8 @@ def shortlist(
         for pair in range(spans[one, 0], spans[one, 1]):
             other = pairs.partners[pair]
             if marks[other] >= 0 and not barred[other]:
-                found = _meet(other, marks, met, found)
+                if not marks[other]:
+                    met[found], marks[other], found = other, found + 1, found + 1
                 rough[marks[other] - 1] += (1 - agreement) * weights[one] * pull(pairs.measures, pair, next)
                 if next:
                     votes[marks[other] - 1] += say * vote(pairs.measures, pair)
@@ -151,15 +155,6 @@ def shortlist(
                 alike[marks[similar[one, place]] - 1, one] = cosines[one, place]
     numbers, triples = _pairs_of(pairs, spans, marks, len(pages))
     return Shortlist(evidence, viewed, facts, pages, numbers, triples, alike, slots, reached, mix)
-
-
-@subkernel
-def _meet(page: int, marks: Ints, met: Ints, found: int) -> int:
-    """Give the page a slot if it has none, and return how many slots are filled."""
-    if marks[page]:
-        return found
-    met[found], marks[page] = page, found + 1
-    return found + 1
 
 
 @subkernel

@@ -112,6 +112,52 @@ def test_probabilities_come_true_on_later_visits(blend, later_visits, next):
     assert np.mean([abs(fifth.mean()) for fifth in np.array_split(errors, 5)]) < 0.05
 
 
+@pytest.mark.parametrize("count", [60, 400])
+def test_probability_and_lift_follow_the_counts_where_most_visits_are_one_page(count):
+    draw = random.Random(count)
+    rows = [[f"/{draw.randrange(12)}"] for _ in range(count)] + [["/0", "/1"]] * (count // 15)
+    rows += [[f"/{page}" for page in draw.sample(range(12), 2)] for _ in range(count // 20)]
+    best = learn(Visits.from_lists(rows), min_visitors=1).recommend(["/0"])[0]
+    counted = np.mean(["/1" in row for row in rows if "/0" in row])
+    assert (best.page, best.basis) == ("/1", "visits")
+    assert best.probability == pytest.approx(counted, rel=0.25)
+    assert best.lift == pytest.approx(counted / np.mean(["/1" in row for row in rows]), rel=0.25)
+
+
+def test_pages_two_and_three_steps_away_come_before_filler_and_say_the_way():
+    chain = [list(pair) for pair in pairwise(["/1", "/2", "/3", "/4"])] * 4
+    model = learn(Visits.from_lists(chain + [[f"/{n}", f"/{n + 1}"] for n in range(10, 60, 2)] * 4))
+    assert [(each.page, each.basis, each.via) for each in model.recommend(["/1"], 4)[:3]] == [
+        ("/2", "visits", ()),
+        ("/3", "visits", ("/2",)),
+        ("/4", "visits", ("/2", "/3")),
+    ]
+    blocked = model.with_rules(Rules(block=["/2"])).answer(["/1"])
+    assert blocked.popular and "'/2'" not in str(blocked)
+
+
+def test_a_partner_that_chance_explains_is_filler():
+    rows = [["/", f"/{number}"] for number in range(1, 9)] * 3 + [["/"]] * 50 + [["/9"]] * 9 + [["/9", "/"]]
+    answer = learn(Visits.from_lists(rows)).answer(["/9"], 1)
+    assert answer.popular
+    assert [(each.page, each.basis, each.because) for each in answer.recommendations] == [
+        ("/", "popular", None)
+    ]
+
+
+@pytest.mark.parametrize("order", [("/2", "/3"), ("/3", "/2")])
+def test_of_two_equal_partners_the_rising_one_leads(order):
+    rows = [["/1", page] for page in order for _ in range(20)]
+    model = learn(Visits.from_lists(rows, starts=3600.0 * np.arange(len(rows))))
+    assert model.recommend(["/1"])[0].page == order[-1]
+
+
+def test_a_hub_is_viewed_with_most_pages():
+    rows = [[f"/{n}", f"/{n + 1}", "/menu"] for n in range(0, 40, 2)] * 3
+    model = learn(Visits.from_lists(rows))
+    assert (model.hubs, model.support("/0", "/menu"), model.support("/0", "/2")) == ({"/menu"}, 3, 0)
+
+
 def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):
     outcome = compare(visits.take(np.arange(50)), test=Visits.from_lists(later_visits), learners=["blend"])
     results = {result.model: result for result in outcome.results}

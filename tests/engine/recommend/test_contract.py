@@ -17,6 +17,7 @@ from bayleaf.engine.recommend.defaults import LEARNERS
 from bayleaf.engine.recommend.export import export_model
 
 NO_RULES = Rules(block_defaults=False)
+BASES = {("visits", True), ("content", True), ("popular", False)}  # each with whether it has a `because`
 
 
 def pages_of(results):
@@ -35,6 +36,8 @@ def test_gives_n_pages_where_they_exist_and_no_evidence(model, n):
 
 def test_finds_the_neighbours_and_says_why(model, visits):
     by_page = {each.page: each for each in model.recommend(["/teas/0", "/pots/3"], 17)}
+    assert {(each.basis, bool(each.because)) for each in by_page.values()} <= BASES
+    assert by_page["/teas/1"].basis == "visits"
     assert by_page["/teas/1"].title == "Sencha"
     assert (by_page["/teas/1"].because, by_page["/pots/4"].because) == ("/teas/0", "/pots/3")
     share = np.mean(["/teas/1" in visit for visit in visits])

@@ -89,3 +89,9 @@ def test_a_version_1_model_answers_as_it_did(samples):
         results = model.recommend(case["evidence"], next=case["next"])
         assert [[each.page, each.title, each.because, each.support] for each in results] == case["results"]
         assert [each.probability for each in results] == pytest.approx(case["probabilities"], rel=1e-3)
+
+
+def test_a_version_1_model_saves_in_todays_format(samples, tmp_path):
+    model = load_model(samples / "version-1" / "demo.bayleaf")
+    model.save(tmp_path / "site.bayleaf")
+    assert load_model(tmp_path / "site.bayleaf").answer(["/teas"]) == model.answer(["/teas"])

@@ -35,7 +35,7 @@ MOST_HELD_OUT = 30_000  # visits in a fold
 SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
 CALIBRATION_QUERIES = 3_000
 FEWEST_TO_FIT = 50  # visits of two or more pages
-LEAST_HIDDEN, MOST_HIDDEN = 0.05, 0.2  # the share of the pages that a fold treats as new
+LEAST_HIDDEN, MOST_HIDDEN = 0.03, 0.2  # the share of the pages that a fold treats as new
 
 TreeLearner = Callable[[Visits, Progress], Network]
 
@@ -54,8 +54,8 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
         network = pool.submit(learn_tree, visits, progress.quiet())
         counted = pool.submit(_counted, usable, neighbours, progress.quiet())
         fit = partial(_weights, usable, held_out)
-        job = pool.submit(fit, examples[2:], progress.quiet()) if visits.ordered else None
-        weights = [fit(examples[:2], progress), *([job.result()] if job else [])]
+        job = pool.submit(fit, examples[2:], True, progress.quiet()) if visits.ordered else None
+        weights = [fit(examples[:2], False, progress), *([job.result()] if job else [])]
     return Blend(network.result(), *counted.result(), weights, words, _notes(len(visits), held_out))
 
 
@@ -113,9 +113,12 @@ def _folds(lengths: Ints) -> int:
     return min(ceil(max(for_any, min(for_long, affordable))), FOLDS)
 
 
-def _weights(visits: Visits, held_out: int, examples: list[Examples], progress: Progress) -> Weights:
+def _weights(
+    visits: Visits, held_out: int, examples: list[Examples], next: bool, progress: Progress
+) -> Weights:
     to_rank, to_calibrate = examples
-    layer = fixed_layer(to_rank.rows.shape[2], ORDER_MEASURES if visits.ordered else SET_MEASURES)
+    measures = ORDER_MEASURES if visits.ordered else SET_MEASURES
+    layer = fixed_layer(to_rank.rows.shape[2], measures, next, held_out)
     if held_out >= FEWEST_TO_FIT:
         layer = fit_layer(to_rank, layer[:-2, -2], held_out, progress)
     return calibrated(layer, to_calibrate, len(visits))

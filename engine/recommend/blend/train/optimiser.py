@@ -5,12 +5,18 @@ import numpy as np
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
+    FADED_MEAN,
+    FIRST,
     GENERAL,
+    GEOMETRIC_MEAN,
+    MEAN,
     OWN_SHARE,
+    POSTERIOR,
     ROUGH,
     STEP,
     SUMMARIES,
 )
+from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
 from bayleaf.engine.recommend.blend.scoring import UNITS
 from bayleaf.engine.recommend.blend.train.examples import Examples
 
@@ -18,12 +24,26 @@ EPOCHS, BATCH, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
 LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
 DECAY = 1.5  # over the number of held-out visits
+IMAGINED_VISITS = 20  # that follow the fixed score, so that its order stays where real ones say nothing
 
 
-def fixed_layer(features: int, measures: int) -> Floats:
-    """A score that needs no fitting: the log of the rough sum, leaning a little towards popular pages."""
-    weights = np.zeros(features, np.float32)
-    weights[GENERAL + SUMMARIES * measures + ROUGH], weights[OWN_SHARE] = 1, 0.2
+def fixed_layer(features: int, measures: int, next: bool, visits: int) -> Floats:
+    """A log-linear score that needs no fitting. It is the rough sum, leaning a little to popular pages.
+
+    As a site's held-out `visits` grow, up to half of it moves to single measures of the pairs.
+    """
+    also = {(SHORT, MEAN): 0.5, (TOGETHER, MEAN): 0.3, (SHORT, GEOMETRIC_MEAN): 0.15}
+    onward = {
+        (NEXT, FIRST): 0.3,
+        (NEXT, FADED_MEAN): 0.15,
+        (SOON_AFTER, FADED_MEAN): 0.25,
+        (SHORT, FADED_MEAN): 0.25,
+    }
+    weights, moved = np.zeros(features, np.float32), min(visits / 10_000, 0.5)
+    for (measure, summary), weight in (onward if next else also).items():
+        weights[GENERAL + SUMMARIES * measure + summary] = moved * weight
+    weights[POSTERIOR] = moved * 0.05
+    weights[GENERAL + SUMMARIES * measures + ROUGH], weights[OWN_SHARE] = 1 - moved, (1 - moved) * 0.2
     layer = np.zeros((features + 2, UNITS), np.float32)
     layer[:, -2] = *weights, 0, 1
     layer[:, -1] = -layer[:, -2]
@@ -53,7 +73,9 @@ def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress
         base = inputs @ start + unlisted[batch]
         inputs -= centre
         inputs *= scale
-        gradient = _gradient(layer, floors, inputs, base, targets[batch])
+        imagined = np.exp(base - base.max(axis=1, keepdims=True))
+        imagined *= IMAGINED_VISITS / visits / imagined.sum(axis=1, keepdims=True)
+        gradient = _gradient(layer, floors, inputs, base, targets[batch] + imagined)
         gradient += layer * (DECAY / visits)
         gradient[-1, -1] = 0
         speed += 0.1 * (gradient - speed)
