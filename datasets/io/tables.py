@@ -1,6 +1,7 @@
 """Reads tables that fit in memory, as people save them: separated text, workbooks and JSON."""
 
 import csv
+import io
 import json
 import re
 import unicodedata
@@ -82,7 +83,7 @@ def parse_table(
     _check_size(0, max(text.count("\n"), text.count("\r")) // _LINES_PER_ROW, name)
     if JSON_START.match(text):
         return table_of_records(islice(json_records(text, name, known), most), name, encoding)
-    if re.search(rf"(?m)^[^\r\n]{{{MAX_LINE_CHARACTERS + 1}}}", text):
+    if len(text) > MAX_LINE_CHARACTERS and max(map(len, _lines(text))) > MAX_LINE_CHARACTERS + 2:
         raise BayleafError(f"{name} has a line of over {MAX_LINE_CHARACTERS:,} characters.")
     layout = find_layout(text[:_SAMPLE_CHARACTERS], known)
     rows = split_rows(text, layout.separator, len(layout.columns), layout.skip)
@@ -106,7 +107,7 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
     The csv module does this, since Arrow's reader tells no line numbers and passes over bad quotes.
     """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
+    lines = _lines(text)
     reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     # Quotes inside a cell that were not doubled. PHP leaves those after a backslash so.
     inner = re.compile(rf'(?<=\\)"|(?<=[^{separator}"])"(?!"| *[{separator}\r\n]|$)')
@@ -118,10 +119,16 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
         except csv.Error:
             return [], 0
 
-    at = skip
+    at, ahead = skip, -1
     while at < len(lines):
         line, unclosed = lines[at], None
-        cells, taken = strictly(str) if '"' in line else (line.split(separator), 1)
+        if at != ahead:  # one reader serves until a row has to be mended
+            start, rows = at, reader(map(lines.__getitem__, range(at, len(lines))), strict=True)
+        try:
+            cells, ahead = next(rows), start + rows.line_num
+            taken = ahead - at
+        except csv.Error:
+            cells, taken, ahead = [], 0, -1
         if not taken or '\\"' in lines[at + taken - 1]:
             mended = strictly(partial(inner.sub, '""'))
             cells, taken = mended if len(mended[0]) == width else (cells, taken)
@@ -132,9 +139,13 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
             elif cells[-1].endswith(("\r", "\n")):
                 unclosed = len(cells) - 1
                 cells[-1:] = cells[-1].split(separator, max(width - len(cells), 0))
-        if any(cells := [cell.strip() for cell in cells]) and not line.startswith("```"):
+        if any(cells := list(map(str.strip, cells))) and not line.startswith("```"):
             yield SplitRow(at + 1, cells, unclosed)
         at += taken
+
+
+def _lines(text: str) -> list[str]:
+    return io.StringIO(text, newline="").readlines()
 
 
 def numbered_names(header: Sequence[str]) -> list[str]:
@@ -200,7 +211,8 @@ def _table(rows: Iterator[SplitRow], name: object, known: Known | None, encoding
             )
         if cells != header:  # files joined end to end repeat it
             body.append(Row(line, {key: cell for key, cell in zip(columns, cells, strict=False) if cell}))
-            _check_size(0, len(body), name)
+            if len(body) > MAX_ROWS:
+                _check_size(0, len(body), name)
     return Table(columns, body, encoding)
 
 
