@@ -9,7 +9,7 @@ import numpy as np
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages.addresses import spellings, split_host
 from bayleaf.engine.pages.content import PageContent, PageRecord, SiteContent, combined
-from bayleaf.engine.pages.locating import locate
+from bayleaf.engine.pages.locating import locate, without_ending
 from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.visits import Visits
 
@@ -27,7 +27,10 @@ def with_content(visits: Visits | None, content: Mapping[str, PageContent], only
     visits = no_visits() if visits is None else visits
     records, rule = _named_records(visits, content)
     canonical = _canonical_pages(records)
-    hidden = {record.address for record in records if record.hidden and record.address not in canonical}
+    hidden = _hidden_pages(records, canonical)
+    if closed := {spellings(page)[0] for page in visits.closed}:
+        named = {canonical.get(record.address, record.address) for record in records}
+        hidden |= {page for page in named.difference(visits.pages) if spellings(page)[0] in closed}
     records.sort(key=lambda record: record.address in canonical)  # a page's own words come first
     pages = combined(
         (page, record.content)
@@ -36,7 +39,7 @@ def with_content(visits: Visits | None, content: Mapping[str, PageContent], only
     )
     if not pages:
         raise BayleafError(
-            "The content has no public page: all are drafts, marked noindex, or excluded by the settings."
+            "The content has no public page: all are drafts, noindex, closed or excluded by the settings."
         )
 
     def renamed(page: str) -> str | None:
@@ -62,7 +65,7 @@ def with_content(visits: Visits | None, content: Mapping[str, PageContent], only
 def titles_for(visits: Visits, content: Mapping[str, PageContent]) -> dict[str, str]:
     """The titles that the content has for these visits' pages. A page's own comes before a duplicate's."""
     titled = [record for record in reversed(_named_records(visits, content)[0]) if record.content.title]
-    titles = {each.canonical: each.content.title for each in titled}
+    titles = {each.canonical: each.content.title for each in titled if not each.hidden}
     titles |= {each.address: each.content.title for each in titled}
     return {page: titles[page] for page in visits.pages if page in titles}
 
@@ -132,6 +135,20 @@ def _own_hosts(records: list[PageRecord], visits: Visits) -> list[str]:
     elsewhere = {split_host(page)[0] for page in viewed if page.startswith("//")}
     same = (host for host in shared if 2 * shared[host] > max(2, min(len(paths[host]), len(viewed))))
     return [main, *(host for host in same if host not in elsewhere)]
+
+
+def _hidden_pages(records: list[PageRecord], canonical: Mapping[str, str]) -> set[str]:
+    """A noindex copy, such as one for printing, spares its original only if a source has that as public."""
+    public = {name for record in records if not record.hidden for name in (record.address, record.canonical)}
+    public.add("/")
+    hidden = set()
+    for record in (record for record in records if record.hidden):
+        page = canonical.get(record.address, record.address)
+        is_same = without_ending(page) == without_ending(record.address)
+        redirects = record.content == PageContent()
+        if page == record.address or (not redirects and (is_same or page not in public)):
+            hidden.add(page)
+    return hidden
 
 
 def _canonical_pages(records: list[PageRecord]) -> dict[str, str]:

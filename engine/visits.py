@@ -40,6 +40,7 @@ class Visits:
     content: Mapping[str, PageContent] = field(default_factory=dict)
     public: frozenset[str] = frozenset()  # pages that may be published however few people viewed them
     linked_from: Mapping[str, float] = field(default_factory=dict)  # page: the share of pages that lead to it
+    closed: frozenset[str] = frozenset()  # not among `pages`, since the server refuses or lacks them
 
     @classmethod
     def from_lists(cls, visits: Iterable[Iterable[object]], **details: Any) -> Self:
@@ -121,6 +122,7 @@ class Visits:
             rule=verdict.rule,
             public=frozenset(compress(names, verdict.indexed)),
             linked_from=verdict.linked_from(),
+            closed=frozenset(compress(names, verdict.closed & ~listed)),
         ).over(sorted(compress(names, listed)))
 
     def __len__(self) -> int:

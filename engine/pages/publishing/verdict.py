@@ -47,6 +47,7 @@ class Verdict(NamedTuple):
     withheld: dict[str, Flags]  # reason: its pages
     gone: Flags
     indexed: Flags  # public however few people saw them, since several search engines were served them
+    closed: Flags  # the server itself says that they are missing, or not for strangers
     warnings: list[str]
 
     @property
@@ -93,13 +94,16 @@ def judge(
     public, always = _matching(evidence, rule.public), _matching(evidence, rule.always)
     is_gone &= ~public
     spared = evidence.home | public | _flags(evidence, lambda page: page[0] != "/")
+    objections = _objections(evidence, rule, is_gone)
+    shut = objections[REFUSED] & _answered(evidence, shown.REFUSED) & ~spared
     if stems := set(map(without_ending, vouched)):
-        spared |= _flags(evidence, lambda page: without_ending(page) in stems)
+        spared |= _flags(evidence, lambda page: without_ending(page) in stems) & ~shut
     withheld = {}
-    for reason, flags in _objections(evidence, rule, is_gone).items():
+    for reason, flags in objections.items():
         withheld[reason] = flags & ~spared & (~always | (reason in PRIVATE))
         spared |= withheld[reason]
-    verdict = Verdict(evidence, rule, withheld, is_gone, is_gone, warnings)
+    closed = shut | is_gone & _answered(evidence, shown.MISSING)
+    verdict = Verdict(evidence, rule, withheld, is_gone, is_gone, closed, warnings)
     return verdict._replace(indexed=_indexed(evidence) & verdict.published & ~is_gone)
 
 
@@ -147,6 +151,10 @@ def _suggestions(evidence: Evidence, rule: PageRule) -> NDArray[np.str_]:
         if suggested[page] == hints.SEARCH and any(map(rule.keeps, parameters_of(name))):
             suggested[page] = ""
     return suggested
+
+
+def _answered(evidence: Evidence, mark: int) -> Flags:
+    return evidence.per_page(evidence.answers.pages[evidence.answers.having(mark)]) > 0
 
 
 def _is_sought(searched: Ints, people: Ints) -> Flags:
