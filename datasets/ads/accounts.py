@@ -16,7 +16,7 @@ _ID = re.compile(r"\w[\w.:-]*")
 _NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
 _AD_RECORD = re.compile(r"((?<![A-Za-z])(?i:ad)|Ad|広告)$")
 _HANDED_DOWN = ("status", "state", "published", "starts", "ends")  # from a campaign or group to its ads
-_SHOP_FIELDS = {"handle", "parent", "record", "item_type", "variants", "oversell", "tracker"}
+_SHOP_FIELDS = {"handle", "parent", "record", "variants", "oversell", "tracker"}
 _RECORD_KINDS = {
     **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
     **dict.fromkeys(("adgroup", "広告グループ"), "group"),
@@ -36,7 +36,8 @@ class Account:
 
 
 def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
-    rows = [values for row in table.rows if not _is_total(values := _values(row.cells, columns))]
+    wanted = [(name, column) for name, group in columns.items() for column in group]
+    rows = [values for row in table.rows if not _is_total(values := _values(row.cells, wanted))]
     kinds = [_recorded_kind(first(values, "record")) for values in rows] if "record" in columns else []
     # In other tables, a column "Type" holds match types, ad formats or kinds of product.
     bulk = "ad" in kinds and ("parent" in columns or not {"campaign", "group", "keyword"}.isdisjoint(kinds))
@@ -44,17 +45,17 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
         rows = without_variants(rows, "tracker" in columns)
     kinds = kinds if bulk else [_kind(values, columns) for values in rows]
     account, described = Account(), set[Place]()
-    for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
+    placed = columns.keys() & {"campaign", "group", "parent", "record"}
+    places = _places(rows, kinds) if placed else [("", "")] * len(rows)
+    for values, kind, place in zip(rows, kinds, places, strict=True):
         if kind == "ad":
             account.rows.append((values, place))
         elif kind == "keyword":
             negative = _NEGATIVE.search(first(values, "match_type") + first(values, "record"))
             if not negative and "removed" not in map(status_of, values.get("status", ())):
                 account.keywords[place].update(cells.keywords(values.get("keywords", ())))
-        elif (
-            kind in ("campaign", "group") and place not in described
-        ):  # later rows are its targets and assets
-            described.add(place)
+        elif kind in ("campaign", "group") and place not in described:
+            described.add(place)  # later rows are its targets and assets
             names = _HANDED_DOWN if bulk or f"{kind}_status" not in columns else ("starts", "ends")
             account.handed_down[place] |= {name: values[name] for name in names if name in values}
         if "campaign_status" in values and place[0]:
@@ -64,12 +65,11 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
     return account
 
 
-def _values(row: dict[str, str], columns: dict[str, list[str]]) -> Values:
+def _values(row: dict[str, str], wanted: list[tuple[str, str]]) -> Values:
     values: Values = {}
-    for name, group in columns.items():
-        for column in group:
-            if (cell := row.get(column)) and cell not in EMPTY:
-                values[name] = (*values[name], cell) if name in values else (cell,)
+    for name, column in wanted:
+        if (cell := row.get(column)) and cell not in EMPTY:
+            values[name] = (*values[name], cell) if name in values else (cell,)
     return values
 
 

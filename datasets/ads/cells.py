@@ -25,14 +25,21 @@ def first(values: Values, name: str) -> str:
 
 def texts(cells: Iterable[str]) -> list[str]:
     """The headlines or descriptions in these cells, each once, with macros as their defaults."""
-    return list(dict.fromkeys(text for cell in cells for item in items(cell) if (text := _shown(item))))
+    found = {
+        plain_text(_BRACES.sub(_default, item) if "{" in item else item): None
+        for cell in cells
+        for item in items(cell)
+    }
+    return [*filter(None, found)]
 
 
 def joined(parts: list[str]) -> str:
     """Headlines and descriptions as running text."""
     if len(parts) < 2:
         return "".join(parts)
-    stop, gap = ("。", "") if any(map(_JAPANESE.search, parts)) else (".", " ")
+    stop, gap = (
+        ("。", "") if any(not part.isascii() and _JAPANESE.search(part) for part in parts) else (".", " ")
+    )
     ended = [part if part[-1] in ".!?…。！？｡,、:;" else part + stop for part in parts[:-1]]
     return gap.join([*ended, parts[-1]])
 
@@ -62,10 +69,6 @@ def landing_text(cell: str) -> str:
     from bayleaf.datasets.io.html import summarise_html
 
     return summarise_html(cell).text
-
-
-def _shown(text: str) -> str:
-    return plain_text(_BRACES.sub(_default, text) if "{" in text else text)
 
 
 def _default(braces: re.Match[str]) -> str:

@@ -35,7 +35,8 @@ def identify(entries: list[AdRow]) -> tuple[list[AdRow], list[str]]:
     clashes = [given for given, count in sharing.items() if given and count > 1]
     nameless = [entry for entry in entries if not entry.ad.id or sharing[entry.ad.id] > 1]
     for name, twins in _grouped(nameless, lambda entry: _made_id(entry.ad)).items():
-        twins.sort(key=lambda e: (e.place, content(e.ad), e.ad.keywords, e.ad.landing_text, e.ad.status))
+        if len(twins) > 1:
+            twins.sort(key=lambda e: (e.place, content(e.ad), e.ad.keywords, e.ad.landing_text, e.ad.status))
         for number, entry in enumerate(twins, 1):
             entry.ad = replace(entry.ad, id=f"{name}-{number}" if number > 1 else name)
     return entries, clashes
@@ -61,7 +62,7 @@ def _grouped(entries: Iterable[AdRow], key: Callable[[AdRow], _Key]) -> dict[_Ke
 def _merged(entries: list[AdRow], key: Callable[[AdRow], Hashable], choose: Callable[..., Ad]) -> list[AdRow]:
     groups = _grouped(entries, key).values()
     for group in groups:
-        if len(ads := {entry.ad for entry in group}) > 1:
+        if len(group) > 1 and len(ads := {entry.ad for entry in group}) > 1:
             lasting = sorted(
                 ads, key=lambda ad: (ad.ends or "9", ad.starts, ad.price, ad.image), reverse=True
             )

@@ -12,7 +12,6 @@ from bayleaf.datasets.io.dates import iso_dates
 
 _HANDLE = re.compile(r"[\w%™®-]+")
 _WOOCOMMERCE_TYPE = re.compile(r"(simple|variable|grouped|external)(,|$)")
-_VARIANT_ITEMS = ("sku", "variant", "rule", "image", "video")  # BigCommerce's rows below a product
 
 
 def without_variants(rows: list[Values], tracked: bool) -> list[Values]:
@@ -40,8 +39,6 @@ def without_variants(rows: list[Values], tracked: bool) -> list[Values]:
             row.setdefault("product", (parent,))
         elif is_variation:
             product = None
-        elif first(row, "item_type").lower() in _VARIANT_ITEMS and products:
-            product = products[-1]
         if product is row:
             products.append(row)
         else:

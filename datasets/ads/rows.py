@@ -1,15 +1,16 @@
 """Makes an ad of each ad row, with what its campaign and ad group hand down."""
 
 from collections import Counter
+from datetime import date
 from functools import cache
 
 from bayleaf.datasets.ads import cells
 from bayleaf.datasets.ads.accounts import Account, Place
-from bayleaf.datasets.ads.cells import Values, first
+from bayleaf.datasets.ads.cells import Values
 from bayleaf.datasets.ads.exports import listed
 from bayleaf.datasets.ads.identity import AdRow, content
 from bayleaf.datasets.ads.products import price_of
-from bayleaf.datasets.ads.statuses import Statuses
+from bayleaf.datasets.ads.statuses import judge_statuses
 from bayleaf.datasets.io.cells import first_url, image_url, tags
 from bayleaf.datasets.io.dates import date_readings
 from bayleaf.engine.taxonomy.ad import Ad
@@ -26,83 +27,84 @@ def ad_rows(
     parts = (account, *reports)
 
     @cache
-    def keywords_at(place: Place) -> list[str]:
+    def keywords_at(place: Place) -> tuple[str, ...]:
         words = {word for part in parts for word in part.keywords.get(place, ())}
-        return sorted(words, key=lambda word: (len(word), word))[:MAX_GROUP_KEYWORDS]
+        return tuple(sorted(words, key=lambda word: (len(word), word))[:MAX_GROUP_KEYWORDS])
 
     @cache
-    def period(starts: tuple[str, ...], ends: tuple[str, ...]) -> tuple[str, str]:
-        last = min(filter(None, (dates[cell][0] for cell in ends)), default="")
-        return max((dates[cell][1] for cell in starts), default=""), "" if last == _NO_END else last
+    def handed_down(place: Place, own: tuple[bool, ...]) -> Values:
+        """A row's `own` word on its campaign or group comes first: another account may use the same names."""
+        values: Values = {}
+        for owner, is_told in zip(((place[0], ""), place), own, strict=True):
+            for part in parts if any(place) else ():
+                handed = part.handed_down.get(owner, {})
+                values = _joined(values, handed | {"status": ()} if is_told else handed)
+        return {name: found for name, found in values.items() if found}
 
-    rows = [
-        (_inheriting(values, place, parts), place, texts)
-        for values, place in account.rows
-        if (texts := cells.texts([*values.get("title", ()), *values.get("text", ())]))
-        or wordless
-        or values.keys() & {"keywords", "landing_text"}
-    ]
-    statuses = Statuses([values for values, _, _ in rows])
-    dates, notes = _dates(
-        [values for values, _, _ in rows], month_first=any(any(place) for _, place, _ in rows)
-    )
-    ads, repeats = [], Counter[object]()
-    for values, place, texts in rows:
-        starts, ends = period(values.get("starts", ()), values.get("ends", ()))
-        own_tags = tags(values["tags"]) if "tags" in values else ()
+    rows, places, all_texts = [], [], []
+    for values, place in account.rows:
+        texts = cells.texts(values.get("title", ()) + values.get("text", ()))
+        if texts or wordless or "keywords" in values or "landing_text" in values:
+            own = values.get("campaign_status", ()), values.get("group_status", ())
+            values = _joined(values, handed_down(place, (bool(own[0]), bool(own[1]))))
+            rows.append(_joined(values, {"status": own[0] + own[1]}) if any(own) else values)
+            places.append(place)
+            all_texts.append(texts or [""])
+    present = set[str]().union(*rows)
+    statuses, unknown = judge_statuses(rows, present)
+    periods, notes = _periods(rows if present & {"starts", "ends"} else [], any(map(any, places)))
+    ads, repeats, today = [], Counter[object](), date.today().isoformat()
+    for values, place, texts, status in zip(rows, places, all_texts, statuses, strict=True):
+        get = values.get
+        starts, ends = periods.get((get("starts", ()), get("ends", ())), ("", "")) if periods else ("", "")
+        words = get("keywords", ()) + (tuple(tags(values["tags"])) if "tags" in values else ())
         ad = Ad(
-            cells.id_of(first(values, "id")),
-            texts[0] if texts else "",
+            cells.id_of(values["id"][0]) if "id" in values else "",
+            texts[0],
             cells.joined(texts[1:]),
             first_url(values["url"][0]) if "url" in values else "",
-            cells.keywords((*values.get("keywords", ()), *own_tags, *keywords_at(place))),
-            cells.landing_text(" ".join(values.get("landing_text", ()))),
-            statuses.of(values, ends),
-            image=next(filter(None, map(image_url, values["image"])), "") if "image" in values else "",
-            price=price_of(values) if "price" in values or "sale_price" in values else "",
-            starts=starts,
-            ends=ends,
-            product=cells.id_of(first(values, "product")),
+            cells.keywords(words + keywords_at(place)),
+            cells.landing_text(" ".join(values["landing_text"])) if "landing_text" in values else "",
+            "paused" if status == "active" and "" < ends < today else status,
+            next(filter(None, map(image_url, values["image"])), "") if "image" in values else "",
+            price_of(values) if "price" in values or "sale_price" in values else "",
+            starts,
+            ends,
+            cells.id_of(values["product"][0]) if "product" in values else "",
         )
-        ads.append(row := AdRow(ad, place, cells.levels(values.get("category", ()))))
+        ads.append(row := AdRow(ad, place, cells.levels(get("category", ()))))
         if not ad.id and not (segmented and any(place)):
-            row.repeat = repeats[content(ad), place]
-            repeats[content(ad), place] += 1
+            row.repeat = repeats[same := (content(ad), place)]
+            repeats[same] = row.repeat + 1
 
-    for status in sorted(set(statuses.unknown.values())):
-        words = listed(word for word, meant in statuses.unknown.items() if meant == status)
-        notes.append(
-            f"these statuses are unknown, and count as {'' if status == 'active' else 'not '}active: {words}."
-        )
+    for status in sorted(set(unknown.values())):
+        listing = listed(word for word, meant in unknown.items() if meant == status)
+        meaning = "active" if status == "active" else "not active"
+        notes.append(f"these statuses are unknown, and count as {meaning}: {listing}.")
     if skipped := len(account.rows) - len(rows):
         notes.append(f"{counted(skipped, 'row')} without words made no ad.")
     return ads, notes
 
 
-def _inheriting(values: Values, place: Place, parts: tuple[Account, ...]) -> Values:
-    """A row's own word on its campaign or group comes first: another account may use the same names."""
-    if not (any(place) or "campaign_status" in values or "group_status" in values):
-        return values
-    for column, owner in (("campaign_status", (place[0], "")), ("group_status", place)):
-        handed = [found for part in parts if (found := part.handed_down.get(owner))]
-        if column in values:
-            handed = [*({**each, "status": ()} for each in handed), {"status": values[column]}]
-        for each in handed:
-            values = values | {name: (*values.get(name, ()), *found) for name, found in each.items()}
-    return values
+def _joined(values: Values, more: Values) -> Values:
+    return values | {name: values.get(name, ()) + found for name, found in more.items()} if more else values
 
 
-def _dates(rows: list[Values], month_first: bool) -> tuple[dict[str, tuple[str, str]], list[str]]:
-    """The earliest and the latest day that each cell may mean. Ad platforms put the month first."""
-    written = list(
-        {cell: None for values in rows for name in ("starts", "ends") for cell in values.get(name, ())}
-    )
-    dates, notes = {}, []
+def _periods(rows: list[Values], month_first: bool) -> tuple[dict[object, tuple[str, str]], list[str]]:
+    """The days that fit all of a row's start and end cells. Ad platforms put the month first."""
+    pairs = dict.fromkeys((values.get("starts", ()), values.get("ends", ())) for values in rows)
+    written = list({cell: None for starts, ends in pairs for cell in starts + ends})
+    days, notes = {}, []
     for cell, (dmy, mdy) in zip(written, date_readings(written), strict=True):
-        days = [mdy] if month_first and "/" in cell and mdy else [day for day in (dmy, mdy) if day] or [""]
-        dates[cell] = min(days), max(days)
-        if min(days) != max(days):
+        days[cell] = {mdy} if month_first and "/" in cell and mdy else {dmy, mdy} - {""}
+        if len(days[cell]) > 1:
             notes = [
                 f"{cell} may have the day or the month first, so ads run only on the days that fit both."
             ]
-    return dates, notes
+    return {
+        (starts, ends): (
+            max((day for cell in starts for day in days[cell]), default=""),
+            min((day for cell in ends for day in days[cell] if day != _NO_END), default=""),
+        )
+        for starts, ends in pairs
+    }, notes

@@ -3,12 +3,12 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import yaml
 
-Fields = dict[str, Any]  # with keys in lower case
+FrontMatter = dict[str, Any]  # with keys in lower case
 
 _FRONT_MATTER = re.compile(
     r"""\s*(?: ---[ \t]*\n(?P<yaml>.*?)^(?:---|\.\.\.) | \+\+\+[ \t]*\n(?P<toml>.*?)^\+\+\+
@@ -17,7 +17,7 @@ _FRONT_MATTER = re.compile(
 )
 
 
-def split_front_matter(text: str) -> tuple[Fields | None, str]:
+def split_front_matter(text: str) -> tuple[FrontMatter | None, str]:
     """The fields, if there are any, and the rest. Raises ValueError."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if found := _FRONT_MATTER.match(text):
@@ -27,7 +27,7 @@ def split_front_matter(text: str) -> tuple[Fields | None, str]:
     return None, text
 
 
-def parse_fields(text: str, kind: str) -> Fields:
+def parse_fields(text: str, kind: str) -> FrontMatter:
     """YAML, TOML or JSON. Raises ValueError. YAML's values stay text, so that a title of `No` is a title."""
     loaders: dict[str, Callable[[str], object]] = {"toml": tomllib.loads, "json": json.loads}
     try:
@@ -37,7 +37,7 @@ def parse_fields(text: str, kind: str) -> Fields:
     return table(fields)
 
 
-def table(value: object) -> Fields:
+def table(value: object) -> FrontMatter:
     return {str(key).lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
 
 
@@ -51,15 +51,25 @@ def texts(value: object) -> list[str]:
     ]
 
 
-def first(fields: Fields, *keys: str) -> str:
+def flattened(fields: FrontMatter) -> Iterator[tuple[str, str]]:
+    """Each name with each of its values. That of a nested field is written as `seo.noindex`."""
+    for key, value in fields.items():
+        for name, each in {
+            key: value,
+            **{f"{key}.{inner}": each for inner, each in table(value).items()},
+        }.items():
+            yield from ((name, text) for text in texts(each))
+
+
+def first(fields: FrontMatter, *keys: str) -> str:
     return next((text for key in keys if key in fields for text in texts(fields[key])), "")
 
 
-def is_on(fields: Fields, *keys: str) -> bool:
+def is_on(fields: FrontMatter, *keys: str) -> bool:
     return any(first(fields, key).lower() in ("true", "yes", "on", "1") for key in keys if key in fields)
 
 
-def is_off(fields: Fields, *keys: str) -> bool:
+def is_off(fields: FrontMatter, *keys: str) -> bool:
     return any(
         first(fields, key).lower() in ("false", "no", "off", "0", "never") for key in keys if key in fields
     )

@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from bayleaf.datasets.content.front_matter import Fields, first, parse_fields, table, texts
+from bayleaf.datasets.content.front_matter import FrontMatter, first, parse_fields, table, texts
 from bayleaf.datasets.content.permalinks import DATED_NAME, collection_of, hugo_path, jekyll_path
 from bayleaf.datasets.io.encoding import decode
 from bayleaf.datasets.io.packing import read_bytes
@@ -26,11 +26,11 @@ _USUAL_ROOTS = ("content", "src/content/docs", "src/content")
 class Generator:
     name: Literal["Hugo", "Zola", "Jekyll", "Hexo", ""]
     root: Path  # the folder that stands for the site's top
-    settings: Fields
+    settings: FrontMatter
 
-    def defaults(self, file: PurePosixPath) -> Fields:
+    def defaults(self, file: PurePosixPath) -> FrontMatter:
         """The front matter that Jekyll's settings give to a file."""
-        fields: Fields = {}
+        fields: FrontMatter = {}
         kind = next((part[1:] for part in file.parts[:-1] if part[0] == "_"), "pages")
         for entry in map(table, self.settings.get("defaults") or ()):
             scope = table(entry.get("scope"))
@@ -55,7 +55,7 @@ class Generator:
             part[0] != "_" or part.split(".")[0] in known for part in file.parts
         )
 
-    def address(self, file: PurePosixPath, fields: Fields, day: str) -> str:
+    def address(self, file: PurePosixPath, fields: FrontMatter, day: str) -> str:
         """For a file below `root`, with its front matter and its date."""
         path_of = jekyll_path if self.name in ("Jekyll", "Hexo") else hugo_path
         return self.on_site(path_of(self.name, self.settings, file, fields, day))
@@ -99,7 +99,7 @@ def _generator_at(top: Path) -> Generator | None:
     return None
 
 
-def _settings(file: Path) -> Fields:
+def _settings(file: Path) -> FrontMatter:
     try:
         return parse_fields(decode(read_bytes(file), name=file)[0], file.suffix[1:])
     except ValueError as error:

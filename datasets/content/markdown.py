@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 from cmarkgfm import Options, github_flavored_markdown_to_html
 
 from bayleaf.datasets.content.front_matter import (
-    Fields,
+    FrontMatter,
     first,
+    flattened,
     is_off,
     is_on,
     split_front_matter,
@@ -18,12 +19,13 @@ from bayleaf.datasets.content.front_matter import (
     texts,
 )
 from bayleaf.datasets.content.generators import Generator
+from bayleaf.datasets.content.marks import is_marked
 from bayleaf.datasets.content.permalinks import DATED_NAME
 from bayleaf.datasets.content.saved_pages import files_in
 from bayleaf.datasets.io import cells
 from bayleaf.datasets.io.dates import iso_dates
 from bayleaf.datasets.io.encoding import decode
-from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved, says_noindex, summarise_fragment
+from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved, summarise_fragment
 from bayleaf.datasets.io.packing import read_bytes
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages.content import PageContent, PageRecord
@@ -51,7 +53,7 @@ def markdown_records(
         bundles = {file.parent for file in files if file.name.startswith("index.")} - {PurePosixPath()}
         files = [file for file in files if file.name.startswith("index.") or bundles.isdisjoint(file.parents)]
     records: list[PageRecord] = []
-    sections: dict[PurePosixPath, Fields] = {}  # what each hands down to the pages below it
+    sections: dict[PurePosixPath, FrontMatter] = {}  # what each hands down to the pages below it
     broken: list[str] = []
     for done, file in enumerate(sorted(files, key=lambda file: not file.name.startswith("_index."))):
         progress.step("Reading Markdown", done, len(files))
@@ -81,7 +83,7 @@ def markdown_records(
     return records
 
 
-def _split(file: Path) -> tuple[Fields | None, str]:
+def _split(file: Path) -> tuple[FrontMatter | None, str]:
     """The front matter, if there is any, and the rest."""
     data = read_bytes(file, 1 << 20, start_only=True)
     if file.suffix == ".html" and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
@@ -95,7 +97,9 @@ def _is_page_without_front_matter(file: PurePosixPath, generator: Generator) -> 
     return generator.name != "Jekyll" or "_posts" in file.parts
 
 
-def _records(file: PurePosixPath, fields: Fields, body: str, generator: Generator) -> Iterator[PageRecord]:
+def _records(
+    file: PurePosixPath, fields: FrontMatter, body: str, generator: Generator
+) -> Iterator[PageRecord]:
     """The page, and the old addresses that lead to it."""
     named_day = DATED_NAME.sub(r"\1", file.parent.name if file.stem == "index" else file.stem)
     written = [first(fields, key) for key in (*_DATES, "expirydate", "unpublishdate")]
@@ -105,14 +109,13 @@ def _records(file: PurePosixPath, fields: Fields, body: str, generator: Generato
     address = generator.address(file, fields, day)
     if (
         not {"_drafts", "drafts"}.isdisjoint(file.parts)
-        or is_on(fields, "draft", "private", "hidden", "unlisted", "noindex", "robotsnoindex", "headless")
-        or is_off(fields, "published", "publish", "permalink", "render")
+        or any(is_marked(name, value) for name, value in flattened(fields))
+        or is_on(fields, "headless")
+        or is_off(fields, "permalink", "render")
         or is_off(table(fields.get("build") or fields.get("_build")), "render", "list")
-        or first(fields, "status").lower() in ("draft", "hidden", "private")
-        or says_noindex(*texts(fields.get("robots")))
         or ((days[1] or day) > today and not is_on(generator.settings, "future", "buildfuture"))
         or "" < expiry <= today
-        or fields.keys() & {"redirect_to", "password"}
+        or "redirect_to" in fields
         or file.stem == "404"
     ):
         yield PageRecord(address, hidden=True, guessed=True)
@@ -140,7 +143,7 @@ def _records(file: PurePosixPath, fields: Fields, body: str, generator: Generato
         )
 
 
-def _image(file: PurePosixPath, fields: Fields, generator: Generator) -> str:
+def _image(file: PurePosixPath, fields: FrontMatter, generator: Generator) -> str:
     """A relative one lies beside a bundle's index, or else among the site's static files."""
     nested = (
         first(table(fields.get(key)), "path", "src", "image", "url", "teaser")

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from pathlib import PurePosixPath
 
-from bayleaf.datasets.content.front_matter import Fields, first, is_on, table, texts
+from bayleaf.datasets.content.front_matter import FrontMatter, first, is_on, table, texts
 
 DATED_NAME = re.compile(r"(?:(\d{4}-\d\d?-\d\d?)[-_])?(.*)", re.DOTALL)
 _JEKYLL_STYLES = {
@@ -33,7 +33,9 @@ _DATE_TOKENS = {
 }
 
 
-def hugo_path(generator: str, settings: Fields, file: PurePosixPath, fields: Fields, day: str) -> str:
+def hugo_path(
+    generator: str, settings: FrontMatter, file: PurePosixPath, fields: FrontMatter, day: str
+) -> str:
     """As Hugo and Zola place a file, and as most other generators do by default."""
     own = (
         first(fields, "url")
@@ -65,7 +67,9 @@ def hugo_path(generator: str, settings: Fields, file: PurePosixPath, fields: Fie
     return f"{prefix}/{path.removesuffix('.html').rstrip('/')}{'.html' if is_file else '/'}"
 
 
-def jekyll_path(generator: str, settings: Fields, file: PurePosixPath, fields: Fields, day: str) -> str:
+def jekyll_path(
+    generator: str, settings: FrontMatter, file: PurePosixPath, fields: FrontMatter, day: str
+) -> str:
     """As Jekyll and Hexo place a file."""
     *folders, stem = file.with_suffix("").parts
     style = first(settings, "permalink") or (":year/:month/:day/:title/" if generator == "Hexo" else "date")
@@ -100,13 +104,13 @@ def jekyll_path(generator: str, settings: Fields, file: PurePosixPath, fields: F
     return _filled(first(fields, "permalink") or str(pattern), tokens, day) or f"/{tokens['title']}/"
 
 
-def collection_of(settings: Fields, name: str) -> Fields:
+def collection_of(settings: FrontMatter, name: str) -> FrontMatter:
     """The settings of one of Jekyll's collections. Empty unless its files become pages."""
     own = table(table(settings.get("collections")).get(name))
     return own if name == "posts" or is_on(own, "output") else {}
 
 
-def _language(settings: Fields, parts: tuple[str, ...]) -> tuple[str, list[str]]:
+def _language(settings: FrontMatter, parts: tuple[str, ...]) -> tuple[str, list[str]]:
     """The path's prefix, and the parts without their mark of a language: about.ja, or ja/about."""
     *folders, stem = parts
     languages, language = table(settings.get("languages")), ""

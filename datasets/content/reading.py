@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,13 +19,14 @@ from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.pages.addresses import spellings, split_host
 from bayleaf.engine.pages.content import PageRecord, SiteContent
+from bayleaf.engine.pages.publishing.hints import is_log_in
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted, some_of
 
 if TYPE_CHECKING:
     from bayleaf.datasets.io.web.fetching import Fetcher
 
-MAX_PAGES = 2_000_000
+MAX_CONTENT_PAGES = 2_000_000
 MAX_SITEMAPS = 5_000
 _URL = re.compile("https?://", re.IGNORECASE)
 
@@ -87,7 +88,7 @@ class ContentReader:
                 f", without {withheld:,} that are drafts or noindex" if withheld else ""
             )
             records += found
-            _check_size(len(records), MAX_PAGES, "pages", source)
+            _check_size(len(records), MAX_CONTENT_PAGES, "pages", source)
         if not records:
             raise UsageError("Name at least one source of content.")
         return records
@@ -148,7 +149,7 @@ class ContentReader:
                 self._sitemaps.add(str(sitemap))
                 _check_size(len(self._sitemaps), MAX_SITEMAPS, "sitemaps", index)
                 records += self._source(sitemap)[1]
-                _check_size(len(records), MAX_PAGES, "pages", index)
+                _check_size(len(records), MAX_CONTENT_PAGES, "pages", index)
         return records
 
     def _fetched(self, records: list[PageRecord], fetcher: "Fetcher") -> list[PageRecord]:
@@ -165,16 +166,19 @@ class ContentReader:
         for cause, _ in Counter(map(str, failures.values())).most_common(5):
             failed = [url for url in failures if str(failures[url]) == cause]
             self.notes.append(f"Could not fetch {some_of(failed, 2)}: {cause}.")
-        # The page's own record is at the end of its redirects, and one that is gone is not published.
-        moved = [
-            PageRecord(url, canonical=page.address, hidden=path(page.address) == "/" != path(url))
-            for url, page in pages.items()
-            if page.address != url
-        ]
-        gone = [
-            PageRecord(url, hidden=True) for url, cause in failures.items() if cause.status in (401, 404, 410)
-        ]
-        return [*without_site_name(list(pages.values())), *moved, *gone]
+        closed = (401, 404, 410, *([403] if pages else []))  # a firewall would refuse every page
+        found = [PageRecord(url, hidden=True) for url, cause in failures.items() if cause.status in closed]
+        hosts = Counter(split_host(page.address)[0] for page in pages.values())
+        own = {*(split_host(url)[0] for url in urls), *dict(hosts.most_common(1))}
+        for url, page in list(pages.items()):  # the page's own record is at the end of its redirects
+            start, end = path(url), path(page.address)
+            asks = is_log_in(end.partition("?")[0]) and not is_log_in(start)
+            if page.hidden or asks or split_host(page.address)[0] not in own:
+                found.append(PageRecord(url, hidden=True))
+                pages[url] = replace(page, hidden=True)
+            elif page.address != url:
+                found.append(PageRecord(url, canonical=page.address, hidden=end == "/" != start))
+        return without_site_name(list(pages.values())) + found
 
 
 def _check_size(count: int, limit: int, things: str, source: object) -> None:

@@ -81,7 +81,8 @@ def html_records(folder: Path, progress: Progress, any_file: bool = False) -> li
         is_html = name.lower().endswith((".html", ".htm")) or root_name(data) in HTML_ROOTS
         if any_file or (is_html and not _SOURCE_CODE.match(data)):
             record = page_record(parse_html(data), _address(name, mirror))
-            records.append(replace(record, guessed=not record.canonical))
+            hidden = record.hidden or name.startswith("drafts/")  # where Pelican builds them
+            records.append(replace(record, hidden=hidden, guessed=not record.canonical))
     return records if any_file else _in_their_folder(records)
 
 

@@ -1,13 +1,14 @@
 """Pages from a table with a row for each: a list of pages, a crawler's or a shop's export, or a feed."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
+from datetime import date, timedelta
 
+from bayleaf.datasets.content.marks import is_mark, marked_cells
 from bayleaf.datasets.io import cells
 from bayleaf.datasets.io.column_names import PAGE_COLUMNS, TITLE_COLUMNS
 from bayleaf.datasets.io.dates import iso_dates
-from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved, says_noindex
+from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved
 from bayleaf.datasets.io.tables import Table, fold
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages.content import PageContent, PageRecord
@@ -29,30 +30,18 @@ _FIELDS = {  # their columns as `fold` spells them, the preferred first
     "date": """date datepublished publishedat publishdate pubdate published postdate created updated lastmod
         公開日 日付""",
     "canonical": "canonical canonicalurl canonicallink canonicallinkelement redirecturl",
-    "status": "status poststatus statuscode visibility indexability ステータス 公開状態",
-    "shown": "published publishedononlinestore ispublished public visible 公開 公開済み",
-    "hidden": "draft isdraft noindex private hidden archived control 下書き 非公開",  # Atom's is control
-    "robots": "robots metarobots xrobotstag",
     "type": "type posttype",
 }
 _NAMES = {field: names.split() for field, names in _FIELDS.items()}
 _KNOWN = {name for names in _NAMES.values() for name in names}
 _ADDRESS = re.compile(r"(https?:/)?/\S|/$|www\.", re.IGNORECASE)
-_YES = re.compile("true|yes|y|1|x|on|wahr|vrai|draft|noindex|はい|[○〇✓]", re.IGNORECASE)
-_NO = re.compile(r"false|no|n|off|falsch|faux|noindex|draft|'?(0|-1|2)|いいえ|非公開|×", re.IGNORECASE)
-_PUBLIC = re.compile(
-    r"publish(ed)?|public|active|enabled|paused|live|online|visible|indexable|ok|200|公開(中|済み?)?"
-)
-_WITHHELD = re.compile(
-    r"draft|private|pending|future|scheduled|trash|archived|deleted|removed|hidden|staging|unlisted|disabled|review"
-    r"|^(un|in|non|not)(pub|act|ind|vis|found)|^(false|no|0|[345]\d\d)$|下書き|非公開|非表示"
-)
+_PUBLISHED_ON = ("publishedat", "publishdate", "datepublished", "postdate", "公開日")
 # A product feed links to each size and country, but they share one page.
 _VARIANT = re.compile(r"(?<=[?&])(variant|variation_id|attribute_[^=&]*|currency|country)=[^&#]*&?")
 
 
 def is_known(column: str) -> bool:
-    return not _ADDRESS.match(column) and _name(column) in _KNOWN
+    return not _ADDRESS.match(column) and (_name(column) in _KNOWN or is_mark(_name(column)))
 
 
 def assign(header: Iterable[str]) -> dict[str, list[str]]:
@@ -65,7 +54,9 @@ def assign(header: Iterable[str]) -> dict[str, list[str]]:
 def table_records(table: Table, name: object, any_columns: bool = False) -> list[PageRecord]:
     """With `any_columns`, the first two serve as page and title whatever they hold."""
     fields, rows = assign(table.columns), [row.cells for row in table.rows]
-    if fields.keys() & {"address", "handle", "slug"} or fields.keys() >= {"shown", "type"}:
+    if fields.keys() & {"address", "handle", "slug"} or {"type", "published"} <= set(
+        map(_name, table.columns)
+    ):
         # An id names a page only where nothing else does, and never in WooCommerce's export.
         fields.pop("id", None)
     if not fields.keys() & {"address", "handle", "slug", "id"}:
@@ -75,17 +66,11 @@ def table_records(table: Table, name: object, any_columns: bool = False) -> list
     values = [
         {field: found for field, columns in fields.items() if (found := _cells(row, columns))} for row in rows
     ]
-    statuses = Counter(fold(word) for row in values for word in row.get("status", ()))
-    # A word that is not known is the public one only if most pages have it.
-    withheld = {
-        word
-        for word, count in statuses.items()
-        if _WITHHELD.search(word) or not (_PUBLIC.fullmatch(word) or 2 * count > len(values))
-    }
     dates = iso_dates([_first(row, "date") for row in values]) if "date" in fields else [""] * len(values)
+    hidden = _hidden_rows(table.columns, rows, has_addresses="address" in fields)
     records = [
-        _record(row, date, withheld)
-        for row, date in zip(values, dates, strict=True)
+        _record(row, day, number in hidden)
+        for number, (row, day) in enumerate(zip(values, dates, strict=True))
         if "variation" not in _first(row, "type")
     ]
     titled = {record.address for record in records if record.content.title}  # not by their variants' rows
@@ -96,7 +81,21 @@ def table_records(table: Table, name: object, any_columns: bool = False) -> list
     return linked if 2 * len(linked) > len(records) else records  # among addresses, "Total" is no page
 
 
-def _record(row: dict[str, list[str]], date: str, withheld: set[str]) -> PageRecord:
+def _hidden_rows(columns: list[str], rows: list[dict[str, str]], has_addresses: bool) -> set[int]:
+    hidden: set[int] = set()
+    for column in columns:
+        if is_mark(name := _name(column)) or name in _PUBLISHED_ON:
+            found = ["".join(_cells(row, [column])) for row in rows]
+            marked = marked_cells(name, found)
+            if name in _PUBLISHED_ON:
+                soon = str(date.today() + timedelta(1))  # in some time zone, that is today
+                marked = {cell for cell, day in zip(found, iso_dates(found), strict=True) if day > soon}
+                marked |= set() if has_addresses else {""}  # as Shopify's and Strapi's records tell a draft
+            hidden.update(number for number, cell in enumerate(found) if cell in marked)
+    return hidden
+
+
+def _record(row: dict[str, list[str]], day: str, hidden: bool) -> PageRecord:
     address, guessed = cells.first_url(_first(row, "address")), False
     if not address and ("handle" in row or "slug" in row):
         address = f"/products/{row['handle'][0]}" if "handle" in row else f"/{row['slug'][0].lstrip('/')}"
@@ -107,13 +106,7 @@ def _record(row: dict[str, list[str]], date: str, withheld: set[str]) -> PageRec
         tuple(cells.tags(row.get("tags", ()))),
         cells.plain_text(max(row.get("text", [""]), key=len))[:MAX_TEXT_CHARACTERS],
         resolved(address, cells.image_url(row["image"][0])) if "image" in row else "",
-        date,
-    )
-    hidden = (
-        any(fold(word) in withheld for word in row.get("status", ()))
-        or any(map(_NO.fullmatch, row.get("shown", ())))
-        or any(map(_YES.fullmatch, row.get("hidden", ())))
-        or says_noindex(*row.get("robots", ()))
+        day,
     )
     canonical = _first(row, "canonical")
     if not canonical and "?" in address and re.search("[?&](variant|variation_id|attribute_)", address):
@@ -146,7 +139,7 @@ def _by_position(
 
 def _name(column: str) -> str:
     """Site crawlers export "Title 1", WordPress's API gives "title.rendered", and feeds have "g:title"."""
-    return fold(re.sub(r"^g:|( 1|-1|\.rendered|\.src)$", "", column[:200]))
+    return fold(re.sub(r"^(g:|attributes\.|fields\.)|( 1|-1| \(\d\)|\.rendered|\.src)$", "", column[:200]))
 
 
 def _cells(row: dict[str, str], columns: list[str]) -> list[str]:

@@ -16,6 +16,10 @@ _INTERNAL_TYPE = re.compile(
 _TAXONOMIES = ("category", "post_tag", "product_cat", "product_tag")
 # What the search plug-ins store: Yoast, SEOPress, The SEO Framework and Rank Math.
 _NOINDEX = {"_yoast_wpseo_meta-robots-noindex": "1", "_seopress_robots_index": "yes", "_genesis_noindex": "1"}
+# WooCommerce marks these pages noindex when it serves them.
+_SHOPPERS_OWN = re.compile(
+    r"(\[woocommerce_|<!-- wp:woocommerce/)(cart|checkout|my_account|classic-shortcode)[\s\]]"
+)
 _CANONICAL = (
     "_yoast_wpseo_canonical",
     "_seopress_robots_canonical",
@@ -53,6 +57,7 @@ def wordpress_records(data: bytes, name: object) -> list[PageRecord]:
         hidden = (
             post.get("status", "publish") != "publish"
             or bool(post.get("post_password"))
+            or bool(_SHOPPERS_OWN.search(body))
             or ("product_visibility", "exclude-from-catalog") in terms
             or any(meta.get(key) == value for key, value in _NOINDEX.items())
             or says_noindex(meta.get("rank_math_robots", ""))

@@ -10,6 +10,7 @@ _TAG = re.compile(
     r"</[a-z][a-z\d]{0,9}>|<(?:br|hr|p|li|div)\s?/?>|<[a-z][a-z\d]{0,9}\s[^<>=]{1,40}=[^<>]*>|-->",
     re.IGNORECASE,
 )
+_MARKUP = re.compile(r"[<&\[{\\]").search
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LINE_BREAK = re.compile(r"(?<!\\)(?<!\b[A-Z]:)\\[nr]")  # as WooCommerce writes it
 _CODE = re.compile(
@@ -20,11 +21,10 @@ _CODE = re.compile(
 )
 _NEXT_URL = re.compile(r"(?:\s?[;,|!]\s?|\s)(?=https?://\S)(?<!=.)|\s[!|]\s")
 _INTERNAL_TAG = re.compile(
-    r"""[_:=#@*] | ^[\d\W]+$ | \d{4}\W\d\d | ^(ss|aw|fw|q[1-4])\W?\d+$
-    | ^(no|not|do.not|hide|exclude|include|has|import(ed)?|sync(ed)?|badge)(-|$) | ^(hidden|test)$
-    | \b(do.not|hide|exclude|feed|upsell|dropship\w*|discount\w*|bogo|promo|reviews?|shipping|in.?stock)\b
-    | ^(new.?(in|arrivals?)?|(on.|final.)?sale|clearance|featured|best.?sell\w+|all|uncategori[sz]ed|wholesale
-    | pre.?order|google|facebook|instagram|amazon|ebay|faire|pos|新着|セール|おすすめ|送料無料|未分類)$""",
+    r"""[_:=#@*] | ^[\d\W]+$ | \d{4}\W\d\d | ^(no|do.not|hide|exclude)- | ^hidden$ | ^(ss|aw|fw)\W?\d+$
+    | \b(upsell|dropship\w*|bogo|discount\w*|promo|free.shipping|in.?stock|(google|product).feed)\b
+    | ^(new.?(in|arrivals?)?|(on.)?sale|clearance|featured|best.?sell\w+|uncategori[sz]ed
+    |新着|セール|送料無料|未分類)$""",
     re.IGNORECASE | re.VERBOSE,
 )
 _VALUE_KEYS = ("text", "src", "url", "name")
@@ -41,7 +41,9 @@ def without_code(text: str) -> str:
 
 def plain_text(text: str) -> str:
     """One line of what a reader sees of text that may hold markup."""
-    text = without_code(_LINE_BREAK.sub(" ", text) if "\\" in text else text)
+    if not _MARKUP(text):
+        return " ".join(text.split())
+    text = without_code(_LINE_BREAK.sub(" ", text))
     if "&" in text and not has_tags(text):  # feeds escape their HTML once more
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if has_tags(text):
@@ -66,7 +68,8 @@ def items(cell: str) -> list[str]:
 
 
 def first_url(cell: str) -> str:
-    return _NEXT_URL.split("".join(items(cell)[:1]), maxsplit=1)[0].strip()
+    text = "".join(items(cell)[:1])
+    return (_NEXT_URL.split(text, maxsplit=1)[0] if " " in text or text.rfind("http") > 0 else text).strip()
 
 
 def image_url(cell: str) -> str:

@@ -22,9 +22,13 @@ _MAX_ELEMENTS = 20_000
 _MAX_HEADINGS = 100
 _HUGE_TAG = re.compile(r"<(\w++)\s[^<>]{5000,}+>")  # the parser is quadratic in a tag's attributes
 _NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\b", re.IGNORECASE)
+_ROBOTS = ("robots", "googlebot")
 _REFRESH = re.compile(r"""\s*[01]\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
 _LINKED_DATE = re.compile(r'"datePublished"\s*:\s*"([\w :+.,/-]{8,40})"')
 _PUBLISHED = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
+# A page that asks for a password and says little else stands before a private one.
+_DOOR_CHARACTERS = 500
+_PASSWORD = etree.XPath("//input[@type='password'][ancestor::main or ancestor::article or count(//a) < 10]")
 _FURNITURE = etree.XPath(
     "//*[self::nav or self::aside or self::footer or self::dialog or self::header[parent::body]"
     " or @role='navigation' or @role='banner' or @role='contentinfo'][not(.//main)]"
@@ -59,11 +63,12 @@ def page_record(document: Element, address: str) -> PageRecord:
     moved = _REFRESH.match(meta.get("refresh", ""))
     canonical = meta.get("canonical") or (moved[1] if moved else meta.get("og:url", ""))
     content = summarise(document)
+    is_door = len(content.text) < _DOOR_CHARACTERS and bool(_PASSWORD(document))
     return PageRecord(
         address,
         PageContent() if moved else replace(content, image=resolved(address, content.image)),
         resolved(address, canonical),
-        hidden=bool(moved) or says_noindex(meta.get("robots", ""), meta.get("googlebot", "")),
+        hidden=bool(moved) or is_door or says_noindex(*(meta.get(name, "") for name in _ROBOTS)),
     )
 
 
@@ -108,7 +113,7 @@ def _meta(document: Element) -> dict[str, str]:
         names = map(element.get, ("property", "name", "itemprop", "http-equiv", "rel"))
         name = next(filter(None, names), "").strip().lower()
         value = element.get("content") or element.get("href", "")
-        meta[name] = f"{meta.get(name, '')},{value}" if name == "robots" else meta.get(name) or value
+        meta[name] = f"{meta.get(name, '')},{value}" if name in _ROBOTS else meta.get(name) or value
     return meta
 
 

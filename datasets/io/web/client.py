@@ -23,7 +23,7 @@ PAUSE_SECONDS = 0.5  # between requests to one host
 MAX_CRAWL_DELAY = 60.0
 MAX_REDIRECTS = 5
 MAX_CONNECTIONS = 8
-MAX_FILE_BYTES = 50 << 20  # the most that a sitemap may hold
+MAX_SITEMAP_BYTES = 50 << 20  # the most that a sitemap may hold
 _CONNECT_SECONDS = 5.0
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "")
 _ROBOTS_AGENT = re.compile(
@@ -68,9 +68,9 @@ class Web:
 
     async def file(self, url: httpx.URL) -> bytes:
         """A sitemap or a feed, unpacked."""
-        body = _accepted(await self._follow(url, MAX_FILE_BYTES)).body
-        if len(body) >= MAX_FILE_BYTES:
-            raise NotFetched(f"it is past the limit of {MAX_FILE_BYTES >> 20} MB")
+        body = _accepted(await self._follow(url, MAX_SITEMAP_BYTES)).body
+        if len(body) >= MAX_SITEMAP_BYTES:
+            raise NotFetched(f"it is past the limit of {MAX_SITEMAP_BYTES >> 20} MB")
         return body
 
     async def sitemaps(self, url: httpx.URL) -> list[str]:
