@@ -13,6 +13,7 @@ _ENGLISH = (
 )
 _JAPANESE = (["{}", "{}の通販", "人気の{}", "{}が今だけお得"], ["送料無料。", "本日発送。", "", ""])
 _STATUSES = {17: "paused", 29: "out of stock"}  # of each 40 ads
+_FILED_EVERY = 12
 
 
 def demo_ads(seed: int = 0) -> list[Ad]:
@@ -38,6 +39,16 @@ def labelled_demo_ads(seed: int = 0) -> list[tuple[Ad, tuple[str, str]]]:
         )
         for number, (shelf, title, text, path) in enumerate(drafts, 1)
     ]
+
+
+def demo_categories() -> list[str]:
+    """The shop's own: its departments and shelves."""
+    return [f"{shelf.department.title} > {shelf.page.title}" for shelf in demo_site().shelves.values()]
+
+
+def demo_examples() -> dict[str, tuple[str, str]]:
+    """The ads that the shop has filed so far, by id."""
+    return {ad.id: category for ad, category in labelled_demo_ads()[::_FILED_EVERY]}
 
 
 def demo_pages() -> dict[str, PageContent]:

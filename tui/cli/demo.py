@@ -14,7 +14,8 @@ commands = typer.Typer()
 def demo(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Made if it is missing.")]) -> None:
     """Write the synthetic demo site as files to try the commands on.
 
-    The files are access.log, titles.csv, ads.csv and pages/. No file of yours is replaced.
+    The files are access.log, content.csv, titles.csv, ads.csv, categories.txt, examples.csv and pages/.
+    No file of yours is replaced.
 
     \b
     Example:
@@ -23,5 +24,5 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Made if 
     """
     from bayleaf.datasets.demo.files import write_demo
 
-    write_demo(folder)
-    chat(f"Wrote access.log, titles.csv, ads.csv and pages/ in {folder}. All of it is synthetic.")
+    names = [path.name for path in write_demo(folder) if path.parent == folder]
+    chat(f"Wrote {', '.join(names)} and pages/ in {folder}. All of it is synthetic.")
