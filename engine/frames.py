@@ -18,11 +18,12 @@ def frame_of(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Any:
     return pandas.DataFrame(records, columns=columns)
 
 
-class Records(list[Record]):
+class ResultList(list[Record]):
     """A list of named tuples that can become a data frame."""
 
-    __slots__ = ()
-    columns: Sequence[str] | None = None
+    def __init__(self, records: Iterable[Record] = (), columns: Sequence[str] | None = None) -> None:
+        super().__init__(records)
+        self._columns = columns
 
     def to_frame(self) -> Any:
-        return frame_of(self, self.columns)
+        return frame_of(self, self._columns)

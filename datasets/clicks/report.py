@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.recommend.rules import Rules
 from bayleaf.engine.text import some_of
 from bayleaf.engine.visits import Visits
@@ -44,6 +45,12 @@ class Report:
 class Reading:
     visits: Visits
     report: Report
+
+    def to_frame(self) -> Any:
+        """A row for each reason for which lines were dropped."""
+        dropped, examples = self.report.dropped.most_common(), self.report.examples
+        rows = ((reason, lines, examples.get(reason, [])) for reason, lines in dropped)
+        return frame_of(rows, ("reason", "lines", "examples"))
 
     def facts(self, rules: Rules) -> dict[str, Any]:
         """All that `inspect` reports, as JSON. Pages come by their visitors, most first."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import StrPath
+from bayleaf.engine.frames import ResultList, frame_of
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.addresses import spellings
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
@@ -85,6 +86,9 @@ class Answer(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"recommendations": [each._asdict() for each in self.recommendations]}
 
+    def to_frame(self) -> Any:
+        return frame_of(self.recommendations, Recommendation._fields)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(StoredModel):
@@ -92,9 +96,9 @@ class Model(StoredModel):
 
     def recommend(
         self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False
-    ) -> list[Recommendation]:
+    ) -> ResultList[Recommendation]:
         """The `n` pages most likely to be viewed too or, with `next`, to be the next new page."""
-        return self.answer(evidence, n, next).recommendations
+        return ResultList(self.answer(evidence, n, next).recommendations, Recommendation._fields)
 
     def answer(
         self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False, without: Flags | None = None
@@ -201,6 +205,19 @@ class Model(StoredModel):
 
     def __repr__(self) -> str:
         return f"<Model: {self.learner}, {len(self.pages):,} pages, {self.visit_count:,} visits>"
+
+    def __str__(self) -> str:
+        """With its most viewed pages, and its notes."""
+        pages = (
+            (
+                self.pages[page],
+                self.titles.get(self.pages[page]),
+                counted(self.visits_per_page[page], "visit"),
+            )
+            for page in np.argsort(-self.visits_per_page, kind="stable")[:LIST_LENGTH]
+        )
+        rows = ("  " + "  ".join(filter(None, page)) for page in pages)
+        return "\n".join([repr(self)[1:-1], *rows, *self.notes])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

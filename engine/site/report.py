@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from math import sqrt
 from statistics import fmean, variance
 from typing import Any, NamedTuple
 
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.site.events import BoxEvent
 
 Z = 1.96  # of a 95% interval
@@ -68,6 +70,26 @@ class BoxReport:
         }
         trials = [trial._asdict() for trial in self.trials]
         return self.total.to_json() | {"ads": self.ads.to_json(), **tables, "holdout": trials}
+
+    def to_frame(self) -> Any:
+        """The rows of all tables. `by` names the table."""
+        rows = (
+            (name, key, each.shown, each.clicks, each.rate, *each.interval)
+            for name, table in self.tables.items()
+            for key, each in table.items()
+        )
+        return frame_of(rows, ("by", "key", "shown", "clicks", "rate", "low", "high"))
+
+    def periods(self, most: int) -> tuple[int, dict[str, ClickRate]]:
+        """The days, joined into at most this many runs: the days in a run, and each run by its first."""
+        days = {date.fromisoformat(day).toordinal(): rate for day, rate in self.tables["day"].items()}
+        first = min(days, default=0)
+        span = (max(days, default=0) - first) // most + 1
+        runs: dict[str, ClickRate] = {}
+        for day, rate in days.items():
+            run = runs.setdefault(date.fromordinal(day - (day - first) % span).isoformat(), ClickRate())
+            run.shown, run.clicks = run.shown + rate.shown, run.clicks + rate.clicks
+        return span, runs
 
 
 def report_box(events: Iterable[BoxEvent]) -> BoxReport:

@@ -1,6 +1,5 @@
 """bayleaf report"""
 
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,7 +75,7 @@ def _show_report(outcome: "BoxReport", limit: int) -> None:
             continue
         show("")
         if name == "day":
-            _show_chart(table, headings)
+            _show_chart(outcome, headings)
             continue
         rows = [(key or "(not in the model)", *_cells(rate)) for key, rate in table.items()]
         show_table((name.capitalize(), *headings), rows[:limit])
@@ -84,17 +83,9 @@ def _show_report(outcome: "BoxReport", limit: int) -> None:
             show(f"and {len(rows) - limit:,} more")
 
 
-def _show_chart(days: dict[str, "ClickRate"], headings: tuple[str, ...]) -> None:
+def _show_chart(outcome: "BoxReport", headings: tuple[str, ...]) -> None:
     """A bar for the rate of each day or, over a long time, of each run of days."""
-    from bayleaf.engine.site.report import ClickRate
-
-    numbers = {date.fromisoformat(day).toordinal(): rate for day, rate in days.items()}
-    first = min(numbers)
-    span = (max(numbers) - first) // _MOST_BARS + 1
-    runs: dict[str, ClickRate] = {}
-    for number, rate in numbers.items():
-        run = runs.setdefault(date.fromordinal(number - (number - first) % span).isoformat(), ClickRate())
-        run.shown, run.clicks = run.shown + rate.shown, run.clicks + rate.clicks
+    span, runs = outcome.periods(_MOST_BARS)
     highest = max(run.rate for run in runs.values()) or 1
     rows = [(day, *_cells(run), "█" * round(run.rate / highest * _BAR_CELLS)) for day, run in runs.items()]
     show_table(("Day" if span == 1 else f"{span} days from", *headings, ""), rows)

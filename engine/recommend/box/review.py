@@ -1,12 +1,16 @@
 """Every page's box, the weakest first, with the cause."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from bayleaf.engine.frames import ResultList
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.box.selection import FILLER, HOME, WEAK, Box
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model, Recommendation
+
+GOOD_LINKS = 3  # the fewest in a good box
 
 
 class PageReview(NamedTuple):
@@ -17,27 +21,36 @@ class PageReview(NamedTuple):
     recommendations: list[Recommendation]
     left_out: dict[str, str]  # related pages that the box passes over, and why
 
+    @property
+    def good(self) -> bool:
+        return len(self.recommendations) >= GOOD_LINKS
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"recommendations": [each._asdict() for each in self.recommendations]}
 
 
-def review(model: Model, n: int = LIST_LENGTH, progress: Progress | None = None) -> list[PageReview]:
+def review(model: Model, n: int = LIST_LENGTH, progress: Progress | None = None) -> ResultList[PageReview]:
     """The shortest boxes come first, then those with the least behind them, then the most viewed pages."""
     box, progress, reviews = Box(model), progress or Progress(), []
-    pages, visits = (
-        box.model.public_pages,
-        dict(zip(model.pages, model.visits_per_page.tolist(), strict=True)),
-    )
-    for done, page in enumerate(pages):
+    for done, page in enumerate(pages := box.model.public_pages):
         if done % 200 == 0:
             progress.step("Reviewing", done, len(pages))
-        answer, left_out = box.select([page], n)
-        related = {name: why for name, why in left_out.items() if why not in (FILLER, WEAK, HOME)}
-        cause = _cause(model, page, visits[page], answer.recommendations, related, n)
-        reviews.append(
-            PageReview(page, model.titles.get(page), visits[page], cause, answer.recommendations, related)
-        )
-    return sorted(reviews, key=_strength)
+        reviews.append(review_page(box, page, n))
+    return ResultList(sorted(reviews, key=_strength), PageReview._fields)
+
+
+def review_page(box: Box, page: str, n: int = LIST_LENGTH) -> PageReview:
+    model, (answer, left_out) = box.model, box.select([page], n)
+    visits = 0 if (number := model.number(page)) is None else int(model.visits_per_page[number])
+    related = {name: why for name, why in left_out.items() if why not in (FILLER, WEAK, HOME)}
+    cause = _cause(model, page, visits, answer.recommendations, related, n)
+    return PageReview(page, model.titles.get(page), visits, cause, answer.recommendations, related)
+
+
+def good_shares(reviews: Collection[PageReview]) -> tuple[float, float]:
+    """The share of the pages that have a good box, and the share of the traffic."""
+    good = [each.visits for each in reviews if each.good]
+    return len(good) / max(len(reviews), 1), sum(good) / max(sum(each.visits for each in reviews), 1)
 
 
 def _strength(each: PageReview) -> tuple[int, int, int]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.engine.errors import UsageError
+from bayleaf.engine.frames import ResultList
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.recommend.box.structure import is_ancestor, is_home, is_listing, original, section_of
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
@@ -46,8 +47,8 @@ class Box:
         self._everywhere = lru_cache(len(pages) + 1000)(self._navigation)
         self._barred = lru_cache(256)(self._barred_by)
 
-    def recommend(self, viewed: Iterable[str], n: int = LIST_LENGTH) -> list[Recommendation]:
-        return self.answer(viewed, n).recommendations
+    def recommend(self, viewed: Iterable[str], n: int = LIST_LENGTH) -> ResultList[Recommendation]:
+        return ResultList(self.answer(viewed, n).recommendations, Recommendation._fields)
 
     def answer(self, viewed: Iterable[str], n: int = LIST_LENGTH) -> Answer:
         return self.select(viewed, n).answer

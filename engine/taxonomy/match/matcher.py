@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from bayleaf.engine.errors import UsageError
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
@@ -63,6 +64,10 @@ class Match:
             "withheld": self.withheld,
             "reason": self.reason,
         }
+
+    def to_frame(self) -> Any:
+        """A row for each ad."""
+        return frame_of(each.to_json() for each in self.ads)
 
 
 def withheld(objection: str | None = None) -> Match:
