@@ -68,12 +68,31 @@ class Network:
 
     @cached_property
     def priors(self) -> Floats:
-        return self.posteriors(np.zeros(0, np.int32))
+        if not self._is_tree:
+            return self.posteriors(np.zeros(0, np.int32))
+        # Each prior is `low + slope * ` that of a page above it, and each round doubles the distance.
+        above, tables = self.as_tree()
+        low, slope = tables[:, 0], tables[:, 1] - tables[:, 0]
+        while slope.any():
+            low, slope, above = low + slope * low[above], slope * slope[above], above[above]
+        return low
+
+    def as_tree(self) -> tuple[Ints, Floats]:
+        """Each page's parent, or itself for a root, and its table for both states of that parent."""
+        if not self._is_tree:
+            raise ValueError("the network is no tree")
+        parents, starts = np.arange(self.size), self._graph.table_starts
+        parents[self._graph.arc_children] = self._graph.arc_parents
+        return parents, self._tables[np.column_stack((starts[:-1], starts[1:] - 1))]
+
+    @cached_property
+    def _is_tree(self) -> bool:
+        return bool(self._graph.parent_counts.max() <= 1)
 
     @property
     def exact(self) -> bool:
         """Whether `posteriors` is exact."""
-        return self._inference.exact
+        return self._is_tree or self._inference.exact
 
     @property
     def notes(self) -> list[str]:

@@ -19,6 +19,7 @@ from bayleaf.engine.recommend.ranking import (
     BY_CONTENT,
     BY_VISITS,
     FILLER,
+    MOST_STRANGERS,
     NO_PAGE,
     NO_PAGES,
     Query,
@@ -35,7 +36,6 @@ from bayleaf.engine.text import counted
 Basis = Literal["visits", "content", "popular", "pinned"]
 _BASES: dict[int, Basis] = {FILLER: "popular", BY_VISITS: "visits", BY_CONTENT: "content"}
 _BECAUSE = attrgetter("because")
-MOST_STRANGERS = 8  # of the pages in a query that the model lacks, the latest are read
 
 
 class Recommendation(NamedTuple):

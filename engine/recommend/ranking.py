@@ -16,6 +16,7 @@ from bayleaf.engine.recommend.text.words import PageWords
 NO_PAGE = -1
 FILLER, BY_VISITS, BY_CONTENT = range(3)
 NO_PAGES = np.empty(0, np.int32)
+MOST_STRANGERS = 8  # of the pages in a query that the model lacks, the latest are read
 
 
 class Query(NamedTuple):

@@ -13,9 +13,11 @@ from bayleaf.engine.recommend.blend.shortlist import (
     POPULAR,
     SHORTLIST,
     SLOW_FADING,
+    Scratch,
     Shortlist,
     shortlist,
 )
+from bayleaf.engine.recommend.blend.tree import Tree
 
 WHOLE_EVIDENCE = cast(int, np.int64(-1))
 LEAST_POSTERIOR = 1e-9
@@ -47,7 +49,6 @@ def describe(
     pairs: Pairs,
     links: Links,
     listed: Shortlist,
-    posteriors: Floats,
     next: bool,
     places: Ints,
     left_out: int,
@@ -82,7 +83,7 @@ def describe(
             say, says = say * SLOW_FADING, says + say
             for earlier in range(turn if turn < paired else 0):
                 triple += triples[place, used[earlier], used[turn]]
-        rows[row, POSTERIOR] = quick_log(posteriors[page] + LEAST_POSTERIOR)
+        rows[row, POSTERIOR] = quick_log(listed.posteriors[place] + LEAST_POSTERIOR)
         rows[row, OWN_VISITS], rows[row, OWN_REACH] = facts[page, VISITS], facts[page, REACH]
         rows[row, OWN_SHARE] = quick_log(facts[page, SHARE])
         rows[row, COUNT], rows[row, FIRST_VISITS] = viewed, listed.facts[used[0], VISITS]
@@ -128,11 +129,12 @@ def describe(
 def describe_queries(
     pairs: Pairs,
     links: Links,
+    tree: Tree,
+    scratch: Scratch,
     offsets: Ints,
     clicks: Ints,
     next: bool,
     barred: Flags,
-    priors: Floats,
     rows: Ints,
     pages: Ints,
 ) -> None:
@@ -141,10 +143,12 @@ def describe_queries(
     similar, cosines, no_pins = links.similar[:0], links.cosines[:0], clicks[:0]
     for number in range(len(rows)):
         evidence = clicks[offsets[number] : offsets[number + 1]]
-        listed = shortlist(pairs, links, evidence, similar, cosines, next, barred, no_pins, SHORTLIST)
+        listed = shortlist(
+            pairs, links, tree, scratch, evidence, similar, cosines, next, barred, no_pins, SHORTLIST
+        )
         for place in range(len(listed.pages)):
             places[place], pages[number, place] = place, listed.pages[place]
-        describe(pairs, links, listed, priors, next, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
+        describe(pairs, links, listed, next, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
         for place in range(len(listed.pages)):
             for feature in range(rows.shape[2]):
                 rows[number, place, feature] = exact[place, feature] / STEP

@@ -17,7 +17,8 @@ from bayleaf.engine.recommend.blend.links import BOOST, Links
 from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, PARTNERS, SHORT, VISITS, Pairs
 from bayleaf.engine.recommend.blend.reasons import beyond_chance, direct_reason, find_drivers, indirect_reason
 from bayleaf.engine.recommend.blend.scoring import COUNTS, TRUST, Weights, probability, score, with_counts
-from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Shortlist, shortlist
+from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch, Shortlist, shortlist
+from bayleaf.engine.recommend.blend.tree import Tree
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.ranking import Query, Ranked
 from bayleaf.engine.recommend.text.index import SIMILAR
@@ -42,14 +43,25 @@ class Blend:
 
     def explained(self, query: Query) -> list[Ranked]:
         evidence, n, next, barred, pinned, strangers = query
-        posteriors = self.network.posteriors(evidence[evidence < len(barred)] if strangers else evidence)
         similar, cosines = strangers or self._no_strangers
-        asked = posteriors, evidence, similar, cosines, min(n, len(barred)), next, barred, pinned
-        return _rank(*self._tables[next] + asked)
+        try:
+            scratch = self._spare_scratch.pop()
+        except IndexError:
+            scratch = Scratch.of(self.network.size)
+        asked = evidence, similar, cosines, min(n, len(barred)), next, barred, pinned
+        ranking = _rank(*self._tables[next] + scratch + asked)
+        self._spare_scratch.append(scratch)
+        return ranking
 
     @cached_property
     def _tables(self) -> list[tuple[Any, ...]]:
-        return [(*self.pairs, *self.links, *weights) for weights in self.weights]
+        tree = Tree.of(self.network)
+        return [(*self.pairs, *self.links, *weights, *tree) for weights in self.weights]
+
+    @cached_property
+    def _spare_scratch(self) -> list[Scratch]:
+        """It grows to one for each thread that asks at the same time."""
+        return []
 
     @cached_property
     def _no_strangers(self) -> tuple[Ints, Floats]:
@@ -77,6 +89,7 @@ class Blend:
     @classmethod
     def from_arrays(cls, arrays: Arrays, network: Network, ordered: bool, notes: Sequence[str]) -> Self:
         """Raises ValueError or KeyError for anything but a whole blend."""
+        network.as_tree()
         pairs = Pairs.from_arrays(arrays)
         if len(pairs.facts) != network.size or ordered != (pairs.measures.shape[1] == ORDER_MEASURES):
             raise ValueError("the blend belongs to another network")
@@ -115,7 +128,10 @@ def _rank(
     knots: Floats,
     curves: Floats,
     counting: Floats,
-    posteriors: Floats,
+    parents: Ints,
+    tree_chances: Floats,
+    marks: Ints,
+    beliefs: Floats,
     clicks: Ints,
     strangers: Ints,
     stranger_cosines: Floats,
@@ -129,12 +145,15 @@ def _rank(
     links = Links(covisited, covisit_chances, similar, cosines, traits, mix)
     weights = Weights(layer, knots, curves, counting)
     pins, count = len(pinned), max(SHORTLIST, n) + len(pinned)
-    listed = shortlist(pairs, links, clicks, strangers, stranger_cosines, next, barred, pinned, count)
+    tree, scratch = Tree(parents, tree_chances), Scratch(marks, beliefs)
+    listed = shortlist(
+        pairs, links, tree, scratch, clicks, strangers, stranger_cosines, next, barred, pinned, count
+    )
     places = np.empty(len(listed.pages), np.int32)
     for place in range(len(places)):
         places[place] = place
     rows = np.empty((len(places), len(layer) - 2), np.float32)
-    describe(pairs, links, listed, posteriors, next, places, WHOLE_EVIDENCE, rows)
+    describe(pairs, links, listed, next, places, WHOLE_EVIDENCE, rows)
     scores = score(layer, rows)
     for place, page in enumerate(listed.pages):
         scores[place] += traits[page, BOOST]
@@ -152,7 +171,7 @@ def _rank(
         chances[best[rank]] = min(chances[best[rank]], chances[best[rank - 1]])
 
     results, paired = [], beyond_chance(pairs, weights, listed, best)
-    for rank, driver in enumerate(find_drivers(pairs, links, layer, listed, posteriors, next, best, paired)):
+    for rank, driver in enumerate(find_drivers(pairs, links, layer, listed, next, best, paired)):
         place = best[rank]
         if driver < 0:
             reason = indirect_reason(pairs, listed, place)

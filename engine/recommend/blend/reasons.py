@@ -43,7 +43,6 @@ def find_drivers(
     links: Links,
     layer: Floats,
     listed: Shortlist,
-    posteriors: Floats,
     next: bool,
     places: Ints,
     paired: Flags,
@@ -67,7 +66,7 @@ def find_drivers(
             ranks[count], doubtful[count] = rank, place
             count += ties[rank] > 1 and (paired[one, rank] or cosines[place, one] > 0)
         if count:
-            describe(pairs, links, listed, posteriors, next, doubtful[:count], one, rows)
+            describe(pairs, links, listed, next, doubtful[:count], one, rows)
             for row, without in enumerate(score(layer, rows[:count])):
                 if without < lowest[ranks[row]]:
                     drivers[ranks[row]], lowest[ranks[row]] = one, without

@@ -1,7 +1,7 @@
 """Picks the few dozen pages that are worth scoring, and gathers what ties each to the evidence."""
 
 from math import expm1
-from typing import NamedTuple, cast
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
@@ -26,6 +26,8 @@ from bayleaf.engine.recommend.blend.pairs import (
     vote,
 )
 from bayleaf.engine.recommend.blend.selection import keep_largest
+from bayleaf.engine.recommend.blend.tree import BELIEFS, Tree, posteriors_of
+from bayleaf.engine.recommend.ranking import MOST_STRANGERS
 
 # A NumPy number, since Numba compiles a kernel again for each plain constant that it is called with.
 SHORTLIST = cast(int, np.int64(40))
@@ -38,11 +40,23 @@ THIN = 100  # visits, at which a page leans half as much on the walk as one with
 LEAST_THINNESS = 0.25  # below it, pages with no words and many partners are not worth a walk
 
 
+class Scratch(NamedTuple):
+    """A row per page, for one query at a time. Each leaves it all 0, so that none pays for the whole site."""
+
+    marks: Ints  # below 0 for evidence, else one more than the page's slot, and in the end than its place
+    beliefs: Floats
+
+    @classmethod
+    def of(cls, size: int) -> Self:
+        return cls(np.zeros(size + MOST_STRANGERS, np.int32), np.zeros((size, BELIEFS)))
+
+
 class Shortlist(NamedTuple):
     evidence: Ints  # the most telling first
     viewed: int  # how many pages were viewed in all
     facts: Floats  # [evidence, fact]
     pages: Ints
+    posteriors: Floats  # per place, by the network
     pairs: Ints  # [place, evidence]: the number of their pair, or -1
     triples: Floats  # [place, evidence, later evidence]
     cosines: Floats  # [place, evidence], where it is among the evidence's similar pages
@@ -55,6 +69,8 @@ class Shortlist(NamedTuple):
 def shortlist(
     pairs: Pairs,
     links: Links,
+    tree: Tree,
+    scratch: Scratch,
     clicks: Ints,
     strangers: Ints,
     stranger_cosines: Floats,
@@ -67,9 +83,7 @@ def shortlist(
 
     Clicks numbered past the last page are on pages that the model lacks. `strangers` has their similar pages.
     """
-    size = len(barred)
-    # Per page: 0 if unmet, below 0 for evidence, else one more than its slot, and in the end than its place.
-    marks = np.zeros(size + len(strangers), np.int32)
+    size, marks = len(barred), scratch.marks
     evidence, viewed = np.empty(len(clicks), np.int32), 0
     for click in range(len(clicks) - 1, -1, -1):
         if not marks[clicks[click]]:
@@ -154,7 +168,12 @@ def shortlist(
             if cosines[one, place] > 0 and marks[similar[one, place]] > 0:
                 alike[marks[similar[one, place]] - 1, one] = cosines[one, place]
     numbers, triples = _pairs_of(pairs, spans, marks, len(pages))
-    return Shortlist(evidence, viewed, facts, pages, numbers, triples, alike, slots, reached, mix)
+    for page in pages:
+        marks[page] = 0
+    for page in clicks:
+        marks[page] = 0
+    posteriors = posteriors_of(tree, scratch.beliefs, clicks, pages)
+    return Shortlist(evidence, viewed, facts, pages, posteriors, numbers, triples, alike, slots, reached, mix)
 
 
 @subkernel

@@ -13,6 +13,7 @@ from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.recommend.blend import pairs as columns
 from bayleaf.engine.recommend.blend.train import queries
 from bayleaf.engine.recommend.blend.train.counting import PARTNERS, count_pairs
+from bayleaf.engine.recommend.blend.tree import BELIEFS, Tree, posteriors_of
 
 SITES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=30)
 
@@ -52,6 +53,20 @@ def test_the_next_measure_is_a_markov_chain_where_no_page_repeats(rows):
         assert pairs.measures[i, columns.PREVIOUS] == pytest.approx(
             steps[b, a] / (1 + sum(r[0] != a for r in rows))
         )
+
+
+@pytest.mark.parametrize("reach", [2, 6, 300])
+def test_a_few_posteriors_equal_the_networks_own_and_leave_no_trace(reach):
+    draw = np.random.default_rng(reach)
+    rows = (draw.integers(300, size=(4000, 1)) + draw.integers(reach, size=(4000, 4))).tolist()
+    network = learn(Visits.from_lists(rows), "mwst").network
+    tree, beliefs = Tree.of(network), np.zeros((network.size, BELIEFS))
+    for count in (0, 1, 2, 5, 200):
+        clicks = draw.integers(network.size, size=count)
+        pages = draw.permutation(np.setdiff1d(np.arange(network.size), clicks))
+        found = posteriors_of(tree, beliefs, clicks, pages)
+        assert found == pytest.approx(network.posteriors(clicks)[pages], rel=1e-3)
+        assert not beliefs.any()
 
 
 def test_a_hub_keeps_only_its_strongest_partners():

@@ -10,16 +10,14 @@ from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
-    LEAST_POSTERIOR,
-    POSTERIOR,
-    STEP,
     describe_queries,
     feature_count,
 )
 from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
-from bayleaf.engine.recommend.blend.shortlist import SHORTLIST
+from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch
 from bayleaf.engine.recommend.blend.train.queries import Queries
+from bayleaf.engine.recommend.blend.tree import Tree
 
 CHUNK = 1000  # queries per call of the kernel
 
@@ -45,35 +43,18 @@ def prepare(
     pool: Executor,
     progress: Progress,
 ) -> Examples:
-    """The pool describes the queries, while this thread follows with the network's posteriors."""
     offsets, clicks = queries.evidence.offsets.astype(np.int64), queries.evidence.views.astype(np.int32)
     count, length = len(queries.evidence), min(SHORTLIST, network.size)
     rows = np.zeros((count, length, feature_count(pairs, links)), np.int16)
-    pages, posteriors = np.full((count, length), -1), np.zeros((count, length))
+    pages, tree = np.full((count, length), -1), Tree.of(network)
 
     def describe_chunk(first: int) -> int:
-        chunk = slice(first, first + CHUNK)
-        describe_queries(
-            pairs,
-            links,
-            offsets[first:],
-            clicks,
-            queries.next,
-            barred,
-            network.priors,
-            rows[chunk],
-            pages[chunk],
-        )
+        chunk, tables = slice(first, first + CHUNK), (pairs, links, tree, Scratch.of(network.size))
+        describe_queries(*tables, offsets[first:], clicks, queries.next, barred, rows[chunk], pages[chunk])
         return first
 
-    bounds = offsets.tolist()
     for first in pool.map(describe_chunk, range(0, count, CHUNK)):
         progress.step("Trying the blend on held-out visits", first, count)
-        for number in range(count)[first : first + CHUNK]:
-            posteriors[number] = network.posteriors(clicks[bounds[number] : bounds[number + 1]])[
-                pages[number]
-            ]
-    rows[:, :, POSTERIOR] = np.log(posteriors + LEAST_POSTERIOR) / STEP
     listed, hits = pages >= 0, np.zeros(pages.shape, bool)
     if listed.any():
         hits[listed] = queries.wanted.matrix[np.nonzero(listed)[0], pages[listed]]
