@@ -1,9 +1,10 @@
-"""Reading logs: against GoAccess, format against format, ten times the size, and on two workers.
+"""Reading logs: against GoAccess, format against format, in many files, ten times the size, on two workers.
 
-python -m benchmarks.logs [peer] [formats] [scale] [cluster] [--lines 2000000]
+python -m benchmarks.logs [peer] [formats] [files] [scale] [cluster] [--lines 2000000]
 """
 
 import argparse
+import gzip
 import json
 import os
 import shutil
@@ -178,14 +179,32 @@ def cluster(workers: int, folder: Path) -> Iterator[str]:
         yield local.scheduler_address
 
 
+def small_files(folder: Path, count: int = 5_000, each: int = 100) -> None:
+    lines = [f"{combined(request)}\n".encode() for request in first_days(count * each)]
+    (folder / "one.gz").write_bytes(gzip.compress(b"".join(lines), 1))
+    (folder / "many").mkdir()
+    for number in range(count):
+        text = b"".join(lines[number * each : (number + 1) * each])
+        (folder / "many" / f"{number:04}.gz").write_bytes(gzip.compress(text, 1))
+    one, many = (min(train(folder / name)[0] for _ in range(2)) for name in ("one.gz", "many"))
+    measured = f"{many:.1f} s against {one:.1f} s, {many / one:.1f}x"
+    goal(
+        f"{count:,} gzip files in at most 4x the time of one with all their lines", measured, many <= 4 * one
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["peer", "formats", "scale", "cluster"])
+    parser.add_argument("parts", nargs="*", default=["peer", "formats", "files", "scale", "cluster"])
     parser.add_argument("--lines", type=int, default=2_000_000)
     arguments = parser.parse_args()
     parts, lines = arguments.parts, arguments.lines
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if "files" in parts:
+            small_files(folder)
+        if parts == ["files"]:
+            return
         log = write(folder / "access.log", lines)
         size = log.stat().st_size
         base, memory = min(train(log) for _ in range(3))

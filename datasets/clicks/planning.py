@@ -1,6 +1,5 @@
 """Decides which files are read, how, and in what order."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BROKEN, EMPTY, ERROR_LOG, Unusable
 from bayleaf.datasets.clicks.report import Report
+from bayleaf.datasets.clicks.series import Series, in_series
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
@@ -48,12 +48,15 @@ def plan(
 ) -> tuple[list[Log], list[VisitList]]:
     """The logs from oldest to newest, or else the lists, in whatever order the files were named."""
     files, refusals = [], {}
-    for done, source in enumerate(sources):
-        progress.step("Looking at the files", done, len(sources))
-        try:
-            files.append(_examined(source, options, progress))
-        except Unusable as refusal:
-            refusals[source] = refusal
+    for found in in_series(sources, progress):
+        if isinstance(found, Series) and (joined := _examined_as_one(found, options, progress)):
+            files.append(joined)
+            continue
+        for source in found.members if isinstance(found, Series) else [found]:
+            try:
+                files.append(_examined(source, options, progress))
+            except Unusable as refusal:
+                refusals[source] = refusal
     best = min((file.kind for file in files), default=None)
     for file in files:
         if best is not None and file.kind != best:
@@ -66,7 +69,7 @@ def plan(
     logs = _with_date_order([log for log in readers if isinstance(log, Log)], options, progress)
     logs.sort(key=lambda log: log.profile.begins())
     lists = [reader for reader in readers if isinstance(reader, VisitList)]
-    report.formats = {log.source.name: log.format.name for log in logs}
+    report.formats = {name: log.format.name for log in logs for name in log.source.files()}
     report.formats |= {each.source.name: each.name for each in lists}
     ids, events = Ids.joined(log.profile.ids for log in logs), any(log.profile.events for log in logs)
     # Where one file of an export names page views among its events, a file without any holds none.
@@ -92,6 +95,19 @@ def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File
     return _File(Log(source, format, profile), 0 if profile.timed else 1, start)
 
 
+def _examined_as_one(series: Series, options: ReadOptions, progress: Progress) -> _File | None:
+    """Only logs and tables with times, and with no title above their header, can be joined."""
+    try:
+        file = _examined(series, options, progress)
+        return (
+            file if isinstance(log := file.reader, Log) and log.profile.timed and log.format.joins else None
+        )
+    except (Unusable, BayleafError):
+        return None
+    finally:
+        series.held = b""
+
+
 def _refuse(refusals: dict[Source, Unusable], nothing_else: bool) -> None:
     """A stray may be skipped if a folder brought it, or if a pattern such as *.log is likely to have."""
     messages = [
@@ -111,14 +127,9 @@ def _without_copies(files: list[_File], report: Report, progress: Progress) -> l
         kept.append(file)
         for pair in (pair for other in alike for pair in ((other, file), (file, other))):
             copy, original = (each.reader.source for each in pair)
-            if (
-                copy.size
-                and original.size
-                and (copy.path == original.path or copy.starts(original, progress))
-            ):
+            if copy.size and original.size and copy.starts(original, progress):
                 kept = [each for each in kept if each is not pair[0]]
-                if copy.path != original.path:
-                    report.skipped[copy.name] = f"it is a copy of {original.name}"
+                report.skipped |= dict.fromkeys(copy.files(), f"it is a copy of {original.name}")
                 break
     return [file.reader for file in kept]
 
@@ -138,15 +149,11 @@ def _with_date_order(logs: list[Log], options: ReadOptions, progress: Progress) 
 
 def _with_hosts(logs: list[Log]) -> list[Log]:
     """shop.log and blog.log are of two sites if their referrers say so, though no line names a host."""
-
-    def family(log: Log) -> str:
-        return re.sub(r"\.(gz|bz2|xz|zst)$|[\d\W_]", "", log.source.name)
-
     hosts: dict[str, list[str]] = {}
     for log in logs:
         if log.profile.referring_host:
-            hosts.setdefault(family(log), []).append(log.profile.referring_host)
+            hosts.setdefault(log.source.family(), []).append(log.profile.referring_host)
     usual = {name: max(sorted(set(found)), key=found.count) for name, found in hosts.items()}
     if len(set(usual.values())) < 2:
         return logs
-    return [log.told(host=usual.get(family(log), "")) for log in logs]
+    return [log.told(host=usual.get(log.source.family(), "")) for log in logs]

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
@@ -29,7 +29,6 @@ ANY_PACKING_BYTES = 256 << 20  # up to which that is not asked
 
 _LATER_SAMPLES = 4
 _COLOUR = re.compile(rb"\x1b\[[\d;]*[mK]")
-_FOREIGN_WORD = re.compile(rb"[a-zA-Z]{0,20}[\x80-\xff][@-\xff]*")
 
 
 @dataclass(eq=False)
@@ -46,6 +45,17 @@ class Source:
     undecided: bool = False  # the encoding is to be told from the first text that is not ASCII
     done: int = 0  # bytes read, for progress
     _pipe: tuple[IO[bytes], bytes] | None = field(default=None, repr=False)  # with what was taken from it
+
+    def files(self) -> list[str]:
+        return [self.name]
+
+    def family(self) -> str:
+        """What its name shares with those of its earlier and later files: no dates, numbers or random ids."""
+        return re.sub(r"\.(gz|bz2|xz|zst)$|(?<=\dZ)_.*|[\da-fA-F]{8,}|[\d\W_]", "", self.files()[0])
+
+    def locate(self, line: int) -> tuple[str, int]:
+        """The file that holds this line, and its number there."""
+        return self.name, line
 
     def head(self, size: int = 0) -> bytes:
         """The first bytes, from which the kind of file is told."""
@@ -171,24 +181,20 @@ class Source:
     def _recoded(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         decoder = None
         for chunk in chunks:
-            if (
-                self.undecided and not chunk.isascii()
-            ):  # by the foreign words, which ids and times would drown
-                lines = b" ".join(islice((line for line in chunk.split(b"\n") if not line.isascii()), 1000))
-                encoding = decode(b" ".join(_FOREIGN_WORD.findall(lines)), name=self.name)[1]
+            if self.undecided and not chunk.isascii():
+                encoding = decode(b"\n".join(filterfalse(bytes.isascii, chunk.split(b"\n"))), name=self.name)[
+                    1
+                ]
                 self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
             if self.encoding and not decoder:
                 decoder = io.IncrementalNewlineDecoder(
                     codecs.getincrementaldecoder(self.encoding)("replace"), True
                 )
             try:
-                yield (
-                    decoder.decode(chunk).removeprefix("\ufeff").encode(errors="replace")
-                    if decoder
-                    else chunk
-                )
+                text = decoder.decode(chunk).removeprefix("\ufeff") if decoder else None
             except UnicodeError as error:
                 raise BayleafError(f"{self.name} is not {self.encoding} text: {error}.") from None
+            yield chunk if text is None else text.encode(errors="replace")
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[IO[bytes], bytes, IO[bytes]]]:
@@ -197,7 +203,7 @@ class Source:
             with unpacking(self.name):
                 yield *self._pipe, self._pipe[0]
             return
-        raw = self.on_disk() if self.path else sys.stdin.buffer
+        raw = self.on_disk() if self.path or self.size else sys.stdin.buffer
         with unpacking(self.name), raw if self.size is not None else nullcontext():
             file = opened(raw)
             self.packed |= file is not raw
@@ -220,20 +226,20 @@ def plain_text(text: bytes) -> bytes:
 
 
 def find_sources(paths: Iterable[StrPath]) -> list[Source]:
-    """The named files, and all but the hidden ones in the named folders."""
+    """The named files, and all but the hidden ones in the named folders, each once."""
     sources: list[Source] = []
     for path in map(Path, paths):
         with file_errors(path):
             if str(path) == "-":
-                if all(source.path for source in sources):
-                    sources.append(Source("standard input", None, None))
+                sources.append(Source("standard input", None, None))
             elif path.is_dir():
                 if not (files := sorted(_files_in(path))):
                     raise BayleafError(f"There are no files in the folder {path}.")
                 sources += [_found(file, named=False) for file in files]
             else:
                 sources.append(_found(path, named=True))
-    return sources
+    once = {source.path: source for source in sorted(sources, key=lambda source: source.named)}
+    return [source for source in sources if once[source.path] is source]
 
 
 def _found(path: Path, named: bool) -> Source:

@@ -66,6 +66,8 @@ class Parquet(Format):
 class Document(Format):
     """A workbook or a JSON document, which is read whole."""
 
+    joins = False
+
     def __init__(self, source: Source, options: ReadOptions) -> None:
         try:
             if is_workbook(data := source.whole()):
