@@ -207,7 +207,7 @@ def _day(text: str, order: DateOrder) -> tuple[float, float, float]:
 def _plain(text: str, order: DateOrder) -> str:
     """As dateutil reads it right: in English, with the year first, and without remarks in brackets."""
     text = unicodedata.normalize("NFKD", text.translate(_JAPANESE)).encode("ascii", "ignore").decode()
-    text = re.sub(r"[(\[][^\d\0]*[)\]]|[\[\]'\"]|(GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) [A-Z]+$", " ", text)
+    text = re.sub(r"[(\[][^\d\0]*[)\]]|[\[\]'\"@]|(GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) [A-Z]+$", " ", text)
     if found := _NUMERIC_DATE.search(text):
         day, month = (found[1], found[3]) if order == "dmy" else (found[3], found[1])
         year = int(found[4]) + (0 if len(found[4]) == 4 else 2000 if found[4] < "70" else 1900)

@@ -101,7 +101,9 @@ def find_layout(sample: str, known: Known | None = None) -> Layout:
     return layout
 
 
-def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iterator[SplitRow]:
+def split_rows(
+    text: str, separator: str, width: int = 0, skip: int = 0, most_lines: int = MAX_ROWS
+) -> Iterator[SplitRow]:
     """The rows that hold anything. A badly quoted cell shifts no other and swallows no lines.
 
     The csv module does this, since Arrow's reader tells no line numbers and passes over bad quotes.
@@ -113,7 +115,7 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
     inner = re.compile(rf'(?<=\\)"|(?<=[^{separator}"])"(?!"| *[{separator}\r\n]|$)')
 
     def strictly(mend: Callable[[str], str]) -> tuple[list[str], int]:
-        rows = reader((mend(lines[line]) for line in range(at, len(lines))), strict=True)
+        rows = reader((mend(lines[line]) for line in range(at, len(lines))[:most_lines]), strict=True)
         try:
             return next(rows), rows.line_num
         except csv.Error:
@@ -126,7 +128,8 @@ def split_rows(text: str, separator: str, width: int = 0, skip: int = 0) -> Iter
             start, rows = at, reader(map(lines.__getitem__, range(at, len(lines))), strict=True)
         try:
             cells, ahead = next(rows), start + rows.line_num
-            taken = ahead - at
+            if (taken := ahead - at) > most_lines:
+                raise csv.Error
         except csv.Error:
             cells, taken, ahead = [], 0, -1
         if not taken or '\\"' in lines[at + taken - 1]:

@@ -91,8 +91,21 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies, 
             logged_in = (ids != 0) & ~is_zero
         is_false = np.isin(ids, np.array([*known.shared], np.uint64)) | (not known.trusts(role))
         ids[(is_false | (is_zero & (role != "visitor"))) & (visitors != 0)] = 0
+        if role in ("cookies", "session") and "status" in rows.cells and ids.any() and not ids.all():
+            ids = _with_first_requests(ids, visitors)
         visitors, by_id = np.where(ids, ids, visitors), by_id | (ids != 0)
     return Identity(visitors, addresses, by_id, logged_in)
+
+
+def _with_first_requests(ids: Hashes, devices: Hashes) -> Hashes:
+    """A browser has no cookie until its first answer. Such a request gets its device's next id, if new."""
+    is_new = np.zeros(len(ids), bool)
+    is_new[np.unique(ids, return_index=True)[1]] = True
+    order = np.argsort(devices, kind="stable")
+    places = np.where(ids[order], np.arange(len(ids)), len(ids) - 1)
+    following = np.empty_like(order)
+    following[order] = order[np.minimum.accumulate(places[::-1])[::-1]]
+    return np.where((devices[following] == devices) & (devices != 0) & is_new[following], ids[following], ids)
 
 
 def _devices(addresses: Hashes, agents: Column[bytes], chosen: Ints) -> Hashes:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
-from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
+from bayleaf.datasets.clicks.reasons import BLANK, BROKEN, OTHER_EVENT
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.times import DateOrder
@@ -28,6 +28,7 @@ Block = Callable[[], Rows]  # parsed when it is called, on any thread
 class Format(ABC):
     name: str
     divisible = False  # whether any range of lines can be read without those before it
+    joins = True  # whether files can be read end to end, as one
     date_order: DateOrder | None = None  # where the format lays it down
 
     @abstractmethod
@@ -61,15 +62,15 @@ class LibraryFormat(LineFormat):
         """Raises `ArrowInvalid`."""
 
     @abstractmethod
-    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
-        """With the lines that are broken."""
+    def by_line(self, data: bytes) -> tuple[Cut, dict[int, str]]:
+        """With the reason for each line that is neither a record nor blank."""
 
     def record_end(self, data: bytes) -> int:
         return len(data)
 
     def parse(self, data: bytes) -> Rows:
         cuts: list[Cut] = []
-        broken, start, done = list[int](), 0, 0
+        reasons, start, done = dict[int, str](), 0, 0
         while start < len(data) or not cuts:
             piece = data[start : data.find(b"\n", start + PIECE_BYTES) + 1 or None]
             if start + len(piece) < len(data):
@@ -81,12 +82,14 @@ class LibraryFormat(LineFormat):
                     raise pa.ArrowInvalid
             except pa.ArrowInvalid:
                 (cells, lines), odd = self.by_line(piece)
-                broken += [done + line for line in odd]
+                reasons |= {done + line: reason for line, reason in odd.items()}
             cuts.append((cells, lines + done))
             start, done = start + len(piece), done + count
         rows, blank = rows_of(*cuts), np.ones(done, bool)
-        blank[rows.lines] = blank[broken] = False
-        rows.left_out = {BLANK: np.flatnonzero(blank), BROKEN: np.array(broken, np.intp)}
+        blank[rows.lines] = blank[list(reasons)] = False
+        rows.left_out = {BLANK: np.flatnonzero(blank)}
+        for each in BROKEN, OTHER_EVENT:
+            rows.left_out[each] = np.array([line for line in reasons if reasons[line] == each], np.intp)
         return rows
 
 

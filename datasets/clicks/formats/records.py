@@ -15,7 +15,8 @@ from pyarrow.json import ParseOptions, ReadOptions, read_json
 from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat, only_batch
 from bayleaf.datasets.clicks.formats.fields import Fields, Record, arrow_type
-from bayleaf.datasets.clicks.reasons import OTHER_EVENT
+from bayleaf.datasets.clicks.formats.roles import IDENTITIES
+from bayleaf.datasets.clicks.reasons import BROKEN, OTHER_EVENT
 from bayleaf.engine.arrow import from_bytes
 
 _PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
@@ -32,6 +33,8 @@ class Records(LibraryFormat):
     def __init__(self, fields: Fields, sample: Sequence[Record]) -> None:
         self._fields = fields
         self._schema = pa.schema(arrow_type(sample, [*chain(*fields.paths.values())]))
+        ids = chain(*(fields.paths.get(role, ()) for role in IDENTITIES))
+        self._float_ids = [path[-1] for path in ids if "double" in str(arrow_type(sample, [path]))]
 
     def at_once(self, data: bytes) -> Cut:
         data = data if data.startswith(b"{") else _PREFIX.sub(b"\n", b"\n" + data)
@@ -39,14 +42,17 @@ class Records(LibraryFormat):
         parsing = ParseOptions(explicit_schema=self._schema, unexpected_field_behavior="ignore")
         return self._fields.of_table(only_batch(read_json(pa.BufferReader(data), reading, parsing)))
 
-    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
+    def by_line(self, data: bytes) -> tuple[Cut, dict[int, str]]:
         lines = data.split(b"\n")
         records = {at: record for at, line in enumerate(lines) if (record := record_in(line)) is not None}
-        # A shorter line is a bracket around all the records.
-        broken = [at for at, line in enumerate(lines) if at not in records and len(line.strip()) > 2]
-        return self._fields.of_records(records), broken
+        # A short line is a bracket around all the records, and one without a key is some other message.
+        odd = {at: line for at, line in enumerate(lines) if at not in records and len(line.strip()) > 2}
+        reasons = {at: BROKEN if re.search(rb'{"|":', line) else OTHER_EVENT for at, line in odd.items()}
+        return self._fields.of_records(records), reasons
 
     def parse(self, data: bytes) -> Rows:
+        for key in self._float_ids:  # as a number, an id such as 1234567890.1742256000 would be rounded
+            data = re.sub(rb'("%s": ?)([\d.]+)(?=\s*[,}])' % re.escape(key.encode()), rb'\1"\2"', data)
         return without_repeats(super().parse(data))
 
 

@@ -12,8 +12,8 @@ from bayleaf.datasets.io.tables import fold
 # Names as `fold` spells them. Where a file has several for one role, the earliest here is used,
 # unless their values decide. Roles are given out in this order.
 _NAMES = {
-    "visitor": """visitor visitorid userpseudoid anonymousid fullvisitorid domainuserid distinctid cookieid
-        idvisitor deviceid besucher besucherid visiteur visitante 訪問者 訪問者id""",
+    "visitor": """visitor visitorid userpseudoid anonymousid fullvisitorid domainuserid cookieid idvisitor
+        deviceid distinctid besucher besucherid visiteur visitante 訪問者 訪問者id""",
     "user": """userid user remoteuser csusername clientusername username authuser customerid customer
         memberid clientid uid benutzer nutzer utilisateur usuario ユーザーid ユーザー ユーザid 会員id""",
     "session": """uidgot sessionid session visitid idvisit visit gasessionid domainsessionid sid sitzung

@@ -32,6 +32,8 @@ class Separated(LibraryFormat):
         self._separator, self._names, self._fields, self._skip = separator, names, fields, skip
         self._header = b"\n" + sample.split(b"\n", skip)[skip - 1] + b"\n" if skip else b""
         self.divisible = b'"' not in sample  # a quoted cell may hold line breaks
+        self.joins = skip <= 1
+        self.cell_lines = MAX_CELL_LINES
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         held = b""
@@ -66,15 +68,15 @@ class Separated(LibraryFormat):
         table = only_batch(csv.read_csv(pa.BufferReader(data), reading, parsing, converting))
         return self._fields.of_table(pa.record_batch([*map(pc.ascii_trim_whitespace, table.columns)], keys))
 
-    def by_line(self, data: bytes) -> tuple[Cut, list[int]]:
-        records, broken, width = {}, [], len(self._names)
+    def by_line(self, data: bytes) -> tuple[Cut, dict[int, str]]:
+        records, broken, width = {}, {}, len(self._names)
         text = data.replace(b"\r", b"").decode(errors="surrogateescape")
         text = re.sub(" +", " ", text) if self._separator == " " else text
-        for line, cells, _ in split_rows(text, self._separator, width):
+        for line, cells, _ in split_rows(text, self._separator, width, most_lines=self.cell_lines):
             if cells[0].startswith("#") and (len(cells) != width or not any(cells[1:])):
                 continue  # a remark, not an id
             if any(cells[width:]):
-                broken.append(line - 1)
+                broken[line - 1] = BROKEN
             else:
                 records[line - 1] = dict(zip(self._names, cells, strict=False))
         return self._fields.of_records(records), broken
@@ -82,7 +84,7 @@ class Separated(LibraryFormat):
     def record_end(self, data: bytes) -> int:
         """Where lines can be cut without parting a quoted cell."""
         quotes, end = data.count(b'"') if b'"' in data else 0, len(data)
-        for _ in range(MAX_CELL_LINES):
+        for _ in range(self.cell_lines):
             if quotes % 2 == 0:
                 return end or len(data)
             start = data.rfind(b"\n", 0, max(end - 1, 0)) + 1
@@ -130,9 +132,9 @@ class W3C(Format):
         names = numbered_names(header)
         roles = assign_roles(names, self._options) if any(names) else {}
         fields = Fields({role: [(names[at],)] for role, at in roles.items()})
-        rows = Separated("\t" if data.count(b"\t", -2000) >= len(names) - 1 else " ", names, fields).parse(
-            data
-        )
+        table = Separated("\t" if data.count(b"\t", -2000) >= len(names) - 1 else " ", names, fields)
+        table.cell_lines = 1  # any client can send a quotation mark
+        rows = table.parse(data)
         if self._cloudfront:
             rows.unescape = b"%25", lambda value: value.replace(b"%25", b"%")
         return rows

@@ -1,0 +1,59 @@
+"""One odd line or value costs no other."""
+
+import json
+
+import pytest
+
+from bayleaf.datasets.clicks import reasons
+
+PAGES = ["/a", "/b", "/c"]
+VIEWS = [(who, page, 1_742_299_200 + 9 * who + at) for who in range(60) for at, page in enumerate(PAGES)]
+
+
+def test_stray_quotes_far_apart_swallow_no_rows(read):
+    titles = {20: '"Best', 170: '5"'}
+    rows = [f"u{who},{page},{time},{titles.get(at, 'Tea')}" for at, (who, page, time) in enumerate(VIEWS)]
+    assert list(read(["visitor,page,time,title", *rows]).visits) == [PAGES] * 60
+
+
+def test_quotes_in_agents_swallow_no_lines_of_a_w3c_log(read):
+    agents = {20: '"Mozilla/5.0+(X11)', 21: 'Mozilla/5.0+(X11)"'}
+    rows = [f"{time} 198.18.0.{who} {page} {agents.get(who, '-')} 200" for who, page, time in VIEWS]
+    reading = read(["#Fields: time c-ip cs-uri-stem cs(User-Agent) sc-status", *rows], keep_bots=True)
+    assert list(reading.visits) == [PAGES] * 60
+
+
+@pytest.mark.parametrize("number", ["1234567890.17422{:05}", "100000000000000000000{:02}"])
+def test_long_numbers_as_ids_are_not_rounded(number, read):
+    rows = [f'{{"visitor":{number.format(who)},"page":"{page}","time":{time}}}' for who, page, time in VIEWS]
+    assert list(read(rows).visits) == [PAGES] * 60
+
+
+def test_messages_among_json_lines_are_not_broken(read):
+    rows = [json.dumps({"visitor": f"u{who}", "page": page, "time": time}) for who, page, time in VIEWS]
+    dropped = read([*rows, *["start worker process 29"] * 9, rows[0][:30]]).report.dropped
+    assert (dropped[reasons.BROKEN], dropped[reasons.OTHER_EVENT]) == (1, 9)
+
+
+def test_the_request_before_the_cookie_belongs_to_the_visit(read, line):
+    def cookie(who, page):
+        return ' "-"' if page == PAGES[0] else f' "PHPSESSID=k{who}"'
+
+    lines = [line(who, page, time % 9999, more=cookie(who, page)) for who, page, time in VIEWS]
+    assert list(read(lines).visits) == [PAGES] * 60
+
+
+def test_a_login_does_not_part_a_visit_in_posthog(read):
+    def event(who, page, time):
+        properties = {"$current_url": f"https://example.com{page}", "$device_id": f"d{who}"}
+        name = f"d{who}" if page == PAGES[0] else f"member{who}"
+        return json.dumps(
+            {"event": "$pageview", "distinct_id": name, "timestamp": time, "properties": properties}
+        )
+
+    assert list(read([event(*view) for view in VIEWS]).visits) == [PAGES] * 60
+
+
+def test_kibana_s_times(read):
+    reading = read(["visitor,page,time", *(f'u1,{page},"Mar 18, 2025 @ 12:00:00.000"' for page in PAGES)])
+    assert reading.report.period[0] == 1_742_299_200
