@@ -17,7 +17,7 @@ ABOUT: dict[str, str] = defaultdict(
         "polytree": "That tree, with arcs directed by the data",
         "aic": "A dense network, by search; slow on many pages",
         "mdl": "The same, with a higher price on each arc",
-        "blend": "The tree with co-visits and click order",
+        "blend": "Visits, click order and words together; the default",
         "paper": "Some of five pages are known: are the rest in the top 8?",
         "next-page": "A visit so far is known: is its next page in the top 8?",
         "all-but-one": "One page is hidden: how high does it rank?",

@@ -8,6 +8,7 @@ import sys
 import warnings
 
 from bayleaf.engine.errors import BayleafError, BayleafWarning, Cancelled, UsageError
+from bayleaf.tui.cli.stdout import discard_output
 
 INTERRUPTED = 130
 
@@ -30,11 +31,6 @@ def main() -> None:
         _fail(str(error), 1)
     finally:
         gc.freeze()  # spares the last collection
-
-
-def discard_output() -> None:
-    """After a failed write: Python flushes standard output as it exits, and would complain again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _run(arguments: list[str]) -> None:

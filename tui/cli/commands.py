@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from bayleaf.tui.cli import discard_output
+from bayleaf.tui.cli.stdout import discard_output
 
 # Each command's module in this package, in the order of the help.
 MODULES = {
