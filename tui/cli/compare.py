@@ -18,7 +18,7 @@ from bayleaf.engine.text import counted
 from bayleaf.tui.cli.console import JsonOption, progress_bar, show, show_json, show_table
 from bayleaf.tui.cli.options import Epsilon, MaxParents, MinVisitors, Seconds
 from bayleaf.tui.cli.reading import Clicks, reads_clicks
-from bayleaf.tui.wording import result_cells
+from bayleaf.tui.wording import for_commands, result_cells
 
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.evaluation.comparison import Comparison
@@ -59,6 +59,8 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Find out which learner suits a site, on visits kept out of training.
+
+    Each model has a third of --seconds to answer. If one runs out, all are scored on fewer visits.
 
     \b
     Example:
@@ -107,4 +109,5 @@ def _show_comparison(outcome: "Comparison") -> None:
         show_table(["Evidence pages", *(f">{count}" for count in counts)], cells)
         show("", accuracy_chart(outcome.results, 72, 18))
     show("")
-    show(*(f"{result.model}: {note}" for result in outcome.results for note in result.notes), outcome.verdict)
+    notes = (f"{result.model}: {note}" for result in outcome.results for note in result.notes)
+    show(*map(for_commands, notes), outcome.verdict)

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from bayleaf.engine.errors import BayleafError, UsageError, check_choice
+from bayleaf.engine.frames import frame_of
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.network.defaults import DEFAULT_PARENTS, SEARCH_SECONDS
 from bayleaf.engine.progress import Progress
@@ -30,6 +31,8 @@ from bayleaf.engine.recommend.evaluation.protocols import PROTOCOL_BY_NAME
 from bayleaf.engine.recommend.learning import learn_as_numbered
 from bayleaf.engine.recommend.model import Model
 from bayleaf.engine.visits import Visits
+
+TESTING_SHARE = 1 / 3  # of a search's seconds
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,10 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"results": [result.to_json() for result in self.results]}
 
+    def to_frame(self) -> Any:
+        """A row for each model."""
+        return frame_of(result.to_json() for result in self.results)
+
 
 def compare(
     visits: Visits,
@@ -83,6 +90,8 @@ def compare(
     """Test on up to `users` visits: those of `test`, or else some held out of `visits`.
 
     With no `protocol` it is the paper's, or `box` where too few visits are long enough for that.
+    A search has `seconds`, and each model a third of that to answer. All are scored on the visits that the
+    slowest got through, so `on_result` may have heard of a model with more.
     """
     _check(learners, protocol, users)
     if not len(visits):
@@ -101,7 +110,8 @@ def compare(
     def learned(learner: str, visits: Visits, progress: Progress) -> Model:
         return learn_as_numbered(visits, learner, epsilon, max_parents, seconds, progress)
 
-    results = []
+    results: list[Result] = []
+    tested: list[Scores] = []
     baselines = baselines_for(train, rules.next)
     for name in (*baselines, *dict.fromkeys(learners)):
         own_progress = progress.named(name)
@@ -111,8 +121,21 @@ def compare(
         start = time.perf_counter()
         model = learned(name, train, own_progress) if name in LEARNERS else None
         top = model.ranker.top if model else ranked_by(baselines[name](train))
-        learn_seconds = time.perf_counter() - start
-        results.append(_result(name, model, learn_seconds, evaluator.run(top, own_progress)))
+        learn_seconds, planned = time.perf_counter() - start, evaluator.users
+        tested.append(evaluator.run(top, own_progress, seconds * TESTING_SHARE))
+        notes = model.notes if model else []
+        if evaluator.users < planned:
+            notes.append(
+                f"It answered {evaluator.users:,} of {planned:,} test visits in the time that it had, so all "
+                "are scored on those. To test on more, leave it out or raise `seconds=`."
+            )
+            results = [
+                replace(result, **_figures(scores.of_first(evaluator.users)))
+                for result, scores in zip(results, tested, strict=False)
+            ]
+        arcs = len(model.network.arcs) if model else 0
+        facts: dict[str, Any] = {"arcs": arcs, "baseline": model is None, "notes": notes}
+        results.append(Result(name, learn_seconds=learn_seconds, **facts, **_figures(tested[-1])))
         if on_result:
             on_result(results[-1])
     return Comparison(
@@ -149,20 +172,16 @@ def _check(learners: Sequence[str], protocol: str | None, users: int) -> None:
         raise UsageError(f"Too few test visits to compare: ask for {FEWEST_USERS} users or more.")
 
 
-def _result(name: str, model: Model | None, learn_seconds: float, scores: Scores) -> Result:
+def _figures(scores: Scores) -> dict[str, Any]:
+    """The fields of a result that depend on the test visits."""
     groups = {count: column[~np.isnan(column)] for count, column in enumerate(scores.table.T)}
     groups = {count: column for count, column in groups.items() if len(column)}
-    return Result(
-        model=name,
-        accuracy={count: float(column.mean()) for count, column in groups.items()},
-        intervals={count: interval(column) for count, column in groups.items()},
-        mean=float(scores.per_user.mean()),
-        mean_interval=interval(scores.per_user),
-        learn_seconds=learn_seconds,
-        query_seconds=scores.query_seconds,
-        arcs=len(model.network.arcs) if model else 0,
-        coverage=scores.coverage,
-        baseline=model is None,
-        notes=model.notes if model else [],
-        per_user=scores.per_user,
-    )
+    return {
+        "accuracy": {count: float(column.mean()) for count, column in groups.items()},
+        "intervals": {count: interval(column) for count, column in groups.items()},
+        "mean": float(scores.per_user.mean()),
+        "mean_interval": interval(scores.per_user),
+        "query_seconds": scores.query_seconds,
+        "coverage": scores.coverage,
+        "per_user": scores.per_user,
+    }

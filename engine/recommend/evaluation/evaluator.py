@@ -4,7 +4,9 @@ import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Self
 
 import numpy as np
 
@@ -29,7 +31,15 @@ _OTHER_WAYS = "Bring more visits, or try more `pages=` or another `protocol=`."
 class Scores:
     table: Floats  # users by evidence count; NaN where a user had no such question
     query_seconds: float
-    coverage: float  # the share of pages ever recommended
+    first_shown: Floats  # for each page, the first user to whom it was recommended
+
+    def of_first(self, users: int) -> Self:
+        return replace(self, table=self.table[:users])
+
+    @property
+    def coverage(self) -> float:
+        """The share of pages ever recommended."""
+        return float(np.mean(self.first_shown < len(self.table)))
 
     @property
     def per_user(self) -> Floats:
@@ -71,35 +81,44 @@ class Evaluator:
             )
         random = np.random.default_rng(seed)
         clicks = (test.views[test.offsets[user] : test.offsets[user + 1]].tolist() for user in usable)
-        per_user = [list(protocol.questions(each, random)) for each in clicks]
-        self.users = len(per_user)
-        self._questions = [question for asked in per_user for question in asked]
-        self._distinct = list({evidence: None for evidence, _ in self._questions if evidence})
-        groups = [min(len(set(evidence)), GROUPS - 1) for evidence, _ in self._questions]
-        self._cells = np.repeat(np.arange(self.users) * GROUPS, list(map(len, per_user))) + groups
+        self._questions = [list(protocol.questions(each, random)) for each in clicks]
+        self.users = len(self._questions)
+        self._askers: dict[tuple[int, ...], int] = {}  # each distinct evidence, and the first user with it
+        for user, asked in enumerate(self._questions):
+            for evidence, _ in asked:
+                if evidence:
+                    self._askers.setdefault(evidence, user)
         self._protocol = protocol
         self._popular = np.argsort(-popularity, kind="stable")[: protocol.list_length].tolist()
         self._barred = np.zeros(len(test.pages), bool)
 
-    def run(self, top: Callable[[Query], Ints], progress: Progress | None = None) -> Scores:
-        lists, query_seconds = self._answers(top, progress or Progress())
-        answers, score = (
-            {(): self._popular, **dict(zip(self._distinct, lists, strict=True))},
-            self._protocol.score,
-        )
-        scores = [score(answers[evidence], wanted) for evidence, wanted in self._questions]
-        totals, asked = (np.bincount(self._cells, each, self.users * GROUPS) for each in (scores, None))
-        table = (totals / np.where(asked, asked, np.nan)).reshape(-1, GROUPS)
-        shown = {page for pages in lists for page in pages[:LIST_LENGTH]}
-        return Scores(table, query_seconds, len(shown) / len(self._barred))
+    def run(
+        self, top: Callable[[Query], Ints], progress: Progress | None = None, seconds: float = inf
+    ) -> Scores:
+        """If `seconds` run out, `users` falls to those who were answered, for later runs too."""
+        lists, query_seconds = self._answers(top, progress or Progress(), time.perf_counter() + seconds)
+        answers = {(): self._popular, **dict(zip(self._askers, lists, strict=False))}
+        cells, scores = [], []
+        for user, asked in enumerate(self._questions[: self.users]):
+            cells += [user * GROUPS + min(len(set(evidence)), GROUPS - 1) for evidence, _ in asked]
+            scores += [self._protocol.score(answers[evidence], wanted) for evidence, wanted in asked]
+        totals, counts = (np.bincount(cells, each, self.users * GROUPS) for each in (scores, None))
+        table = (totals / np.where(counts, counts, np.nan)).reshape(-1, GROUPS)
+        latest_first = reversed(list(zip(lists, self._askers.values(), strict=False)))
+        shown = {page: user for pages, user in latest_first for page in pages[:LIST_LENGTH]}
+        first_shown = np.full(len(self._barred), inf)
+        first_shown[list(shown)] = list(shown.values())
+        return Scores(table, query_seconds, first_shown)
 
-    def _answers(self, top: Callable[[Query], Ints], progress: Progress) -> tuple[list[list[int]], float]:
+    def _answers(
+        self, top: Callable[[Query], Ints], progress: Progress, deadline: float
+    ) -> tuple[list[list[int]], float]:
         """Each list, and the seconds for one. The first batch is timed alone."""
 
         def answer(batch: list[tuple[int, ...]]) -> list[list[int]]:
             return [top(self._query(evidence)).tolist() for evidence in batch]
 
-        asked = self._distinct
+        asked = [evidence for evidence, user in self._askers.items() if user < self.users]
         answer(asked[:1])  # loads compiled code before the clock starts
         start = time.perf_counter()
         lists = answer(asked[:BATCH])
@@ -108,6 +127,10 @@ class Evaluator:
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) if seconds > SLOW_QUERY else 1)
         try:
             for batch in pool.map(answer, batches):
+                answered = self._askers[asked[len(lists)]]  # the users before the next to ask
+                if answered >= FEWEST_USERS and time.perf_counter() > deadline:
+                    self.users = answered
+                    break
                 progress.step("testing", len(lists), len(asked))
                 lists += batch
         finally:

@@ -119,3 +119,12 @@ def test_popularity_on_msweb_gets_the_published_ranked_score(public_data):
     train, test = (read_visits(public_data / "clicks" / f"msweb.{part}") for part in ("data", "test"))
     outcome = compare(train, test=test, learners=["mwst"], protocol="all-but-one", pages=None, users=5000)
     assert outcome.results[0].mean == pytest.approx(0.4977, abs=0.015)
+
+
+def test_out_of_time_all_models_are_scored_on_the_same_fewer_visits(visits, outcome):
+    hurried = compare(visits, learners=["mwst", "blend"], users=100, seconds=1e-9)
+    assert 20 <= hurried.users < outcome.users
+    for short, whole in zip(hurried.results, outcome.results, strict=True):
+        assert short.per_user.tolist() == whole.per_user[: hurried.users].tolist()
+        assert short.mean == pytest.approx(short.per_user.mean()) and short.coverage <= whole.coverage
+    assert f"{hurried.users} of 100 test visits" in hurried.results[0].notes[0]
