@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.network.export import to_bif, to_dot
@@ -16,16 +16,17 @@ from bayleaf.engine.text import spreadsheet_safe
 
 def export_model(
     model: Model, to: str, n: int = LIST_LENGTH, next: bool = False, progress: Progress | None = None
-) -> str:
-    """No format names a blocked page. The network needs them all, so there they go by their numbers."""
+) -> Iterable[str]:
+    """The text, in pieces. No format names a blocked page: in the network, it goes by its number."""
     public = PublicModel.of(model)
+    public.answer([], n, next)  # refuses what it cannot answer, before a piece is written
     lists = _lists(public, n, next, progress or Progress())
     names = [f"blocked-{at}" if page in public.blocked else page for at, page in enumerate(model.pages)]
     match to:
         case "bif":
-            return to_bif(model.network, names)
+            return [to_bif(model.network, names)]
         case "dot":
-            return to_dot(model.network, names, model.titles)
+            return [to_dot(model.network, names, model.titles)]
         case "json":
             return _json(lists)
         case "csv":
@@ -42,20 +43,19 @@ def _lists(
         yield page, model.recommend([page], n, next)
 
 
-def _json(lists: Iterator[tuple[str, list[Recommendation]]]) -> str:
-    lines = (
-        f"{json.dumps(page)}: {json.dumps([each._asdict() for each in results])}" for page, results in lists
-    )
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+def _json(lists: Iterator[tuple[str, list[Recommendation]]]) -> Iterator[str]:
+    yield "{"
+    for place, (page, results) in enumerate(lists):
+        line = json.dumps({page: [each._asdict() for each in results]})[1:-1]
+        yield f",\n{line}" if place else f"\n{line}"
+    yield "\n}\n"
 
 
-def _csv(lists: Iterator[tuple[str, list[Recommendation]]]) -> str:
-    text = io.StringIO()
-    text.write("\ufeff")  # without the score, Excel misreads names that are not ASCII
-    table = csv.writer(text)
-    table.writerow(["page", "rank", "recommendation", "title", "probability", "lift"])
+def _csv(lists: Iterator[tuple[str, list[Recommendation]]]) -> Iterator[str]:
+    yield "\ufeffpage,rank,recommendation,title,probability,lift\r\n"  # Excel needs the mark to read UTF-8
     for page, results in lists:
+        table = csv.writer(text := io.StringIO())
         for rank, each in enumerate(results, 1):
             names = map(spreadsheet_safe, (each.page, each.title or ""))
             table.writerow([spreadsheet_safe(page), rank, *names, each.probability, each.lift])
-    return text.getvalue()
+        yield text.getvalue()

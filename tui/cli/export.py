@@ -1,6 +1,7 @@
 """bayleaf export"""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -74,14 +75,15 @@ def export(
     if output:
         check_output(output, [model_file, settings])
         check_replaceable(output, "export")
-    with progress_bar() as progress:
-        data = export_model(open_model(model_file, settings), to, n, next, progress).encode(errors="replace")
-    if output is None:
-        sys.stdout.buffer.write(data)
-        return
-    with replacing(output) as file:
-        file.write(data)
-    chat(f"Saved {output}.")
+    model = open_model(model_file, settings)
+    with (
+        progress_bar() if output or not sys.stdout.isatty() else nullcontext() as progress,
+        replacing(output) if output else nullcontext(sys.stdout.buffer) as file,
+    ):
+        pieces = export_model(model, to, n, next, progress)
+        file.writelines(piece.encode(errors="replace") for piece in pieces)
+    if output:
+        chat(f"Saved {output}.")
 
 
 def _export_site(

@@ -129,7 +129,7 @@ def test_strangers_cannot_tell_that_a_blocked_page_exists(demo):
 
 @pytest.mark.parametrize("to", ["json", "csv", "dot", "bif"])
 def test_no_export_names_a_blocked_page(demo, to):
-    text = export_model(demo.with_rules(Rules(block="*sencha*")), to, n=30)
+    text = "".join(export_model(demo.with_rules(Rules(block="*sencha*")), to, n=30))
     assert "gyokuro" in text
     assert not any(word in text for word in ("/cart", "/sencha", "Sencha", "2Fsencha"))
 

@@ -111,16 +111,16 @@ def test_threads_may_share_a_model(model):
 
 def test_static_exports_hold_what_recommend_gives(model):
     expected = {page: pages_of(model.recommend([page], 3)) for page in model.pages if page != "/cart"}
-    lists = json.loads(export_model(model, "json", 3))
+    lists = json.loads("".join(export_model(model, "json", 3)))
     assert {page: [each["page"] for each in results] for page, results in lists.items()} == expected
-    rows = list(csv.DictReader(io.StringIO(export_model(model, "csv", 3).removeprefix("\ufeff"))))
+    rows = list(csv.DictReader(io.StringIO("".join(export_model(model, "csv", 3)).removeprefix("\ufeff"))))
     assert [row["recommendation"] for row in rows] == [page for pages in expected.values() for page in pages]
 
 
 def test_csv_keeps_names_whole_and_formulas_harmless():
     names = ["=1+1", "@cmd", 'a,"b"', "お茶"]
     model = learn(Visits.from_lists([names] * 3, titles={"お茶": "-2\n+3"}), "mwst")
-    rows = list(csv.reader(io.StringIO(export_model(model, "csv"), newline="")))[1:]
+    rows = list(csv.reader(io.StringIO("".join(export_model(model, "csv")), newline="")))[1:]
     assert {row[0] for row in rows} == {row[2] for row in rows} == {"'=1+1", "'@cmd", 'a,"b"', "お茶"}
     assert {row[3] for row in rows} == {"", "'-2\n+3"}
 
