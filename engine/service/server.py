@@ -1,7 +1,14 @@
-"""Runs the application under Uvicorn."""
+"""Runs the application under Uvicorn, in one process or several."""
 
 import asyncio
+import os
+import signal
 import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context, parent_process
+from threading import Thread
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -49,7 +56,7 @@ class _BoundedProtocol(HttpToolsProtocol):
         super().on_body(body)
 
 
-def listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         return socket.create_server((host, port), family=family, backlog=2048)
@@ -57,10 +64,46 @@ def listen(host: str, port: int) -> socket.socket:
         raise BayleafError(f"Cannot listen on {host}, port {port}: {error}.") from error
 
 
-def run(application: ASGIApp, listener: socket.socket) -> None:
-    """Serve until a signal comes, and then finish the requests in hand."""
-    host, port = listener.getsockname()[:2]
-    log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
+def run(make: Callable[[], ASGIApp], host: str, port: int, workers: int = 1) -> None:
+    """Serve until a signal comes, and then finish the requests in hand.
+
+    Each worker is a process that calls `make`, which must pickle. This process is the first.
+    """
+    application = make()
+    with _listen(host, port) as listener, _other_workers(make, listener, workers - 1):
+        host, port = listener.getsockname()[:2]
+        log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
+        _server(application).run([listener])
+
+
+@contextmanager
+def _other_workers(make: Callable[[], ASGIApp], listener: socket.socket, count: int) -> Iterator[None]:
+    processes = [get_context("spawn").Process(target=_work, args=(make, listener)) for _ in range(count)]
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # which they inherit, to be stopped from here
+    for process in processes:
+        process.start()
+    signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join()
+
+
+def _work(make: Callable[[], ASGIApp], listener: socket.socket) -> None:
+    def end_with(parent: Any) -> None:
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    Thread(target=end_with, args=[parent_process()], daemon=True).start()
+    log.disabled = True  # the first worker says it all
+    with suppress(BayleafError):
+        _server(make()).run([listener])
+
+
+def _server(application: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         application,
         http=_BoundedProtocol,
@@ -72,4 +115,4 @@ def run(application: ASGIApp, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    uvicorn.Server(config).run([listener])
+    return uvicorn.Server(config)

@@ -1,6 +1,9 @@
 """bayleaf serve"""
 
-from typing import Annotated
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,6 +19,11 @@ from bayleaf.tui.cli.options import (
     page_texts,
 )
 
+if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+
+    from bayleaf.engine.site.display import Holdout
+
 commands = typer.Typer()
 
 
@@ -30,6 +38,9 @@ def serve(
     control: ControlChoice = "none",
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65_535, metavar="N", help="0 takes any free port.")] = 8000,
+    workers: Annotated[
+        int, typer.Option(min=0, max=256, metavar="N", help="Processes that answer; 0 is one for each core.")
+    ] = 1,
     cors: Annotated[
         list[str] | None,
         typer.Option(metavar="ORIGIN", help="Let pages from this origin, or * for any, call it. Repeatable."),
@@ -51,26 +62,36 @@ def serve(
         raise UsageError("--host is empty. To listen on every address, give 0.0.0.0.")
     import logging
 
+    from bayleaf.engine.service.live import log
+    from bayleaf.engine.service.server import run
+    from bayleaf.engine.site.display import Holdout
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    log.setLevel(logging.INFO)
+    files = model_file, settings, ads, pages, content
+    make = partial(_application, *files, Holdout(holdout, control), origins)
+    run(make, host, port, workers or os.cpu_count() or 1)
+
+
+def _application(
+    model_file: Path,
+    settings: Path | None,
+    ads: Path | None,
+    pages: Path | None,
+    content: list[Path] | None,
+    holdout: "Holdout",
+    origins: list[str],
+) -> "ASGIApp":
     from bayleaf.datasets.settings import read_settings
     from bayleaf.engine.recommend.model import load_model
     from bayleaf.engine.service.application import Service, live_taxonomy
     from bayleaf.engine.service.cache import AnswerCache
-    from bayleaf.engine.service.live import Live, log
-    from bayleaf.engine.service.server import listen, run
-    from bayleaf.engine.site.display import Holdout
+    from bayleaf.engine.service.live import Live
 
     def load() -> AnswerCache:
         model, chosen = load_model(model_file), read_settings(settings)
         return AnswerCache(model.with_rules(chosen.rules), chosen.ads)
 
-    logging.basicConfig(format="%(asctime)s %(message)s")
-    log.setLevel(logging.INFO)
     recommender = Live(load, [model_file, settings])
-    service = Service(
-        recommender,
-        live_taxonomy(ads) if ads else None,
-        page_texts(recommender.current.model, pages, content),
-        Holdout(holdout, control),
-    )
-    with listen(host, port) as listener:
-        run(service.application(origins), listener)
+    texts = page_texts(recommender.current.model, pages, content)
+    return Service(recommender, live_taxonomy(ads) if ads else None, texts, holdout).application(origins)

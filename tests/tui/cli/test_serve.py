@@ -52,6 +52,25 @@ def test_a_running_server_follows_its_files(tmp_path):
                 server.kill()
 
 
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL])
+def test_a_second_worker_answers_and_ends_with_the_first(tmp_path, end):
+    train(model := tmp_path / "site.bayleaf", "/first")
+    command = ["from bayleaf.tui.cli import main; main()", "serve", model, "--workers=2", "--port=0"]
+    with subprocess.Popen([sys.executable, "-c", *command], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stderr.readline().split()[-1]
+            server.send_signal(signal.SIGSTOP)
+            answer = httpx.get(f"{url}/recommend?page=/a", trust_env=False, timeout=60).json()
+            assert answer["recommendations"][0]["page"] == "/first"
+            server.send_signal(signal.SIGCONT)
+            server.send_signal(end)
+            assert "Traceback" not in server.stderr.read()  # which returns once both have ended
+            with pytest.raises(httpx.ConnectError):
+                httpx.get(url, trust_env=False)
+        finally:
+            server.kill()
+
+
 def test_what_stops_it_from_starting_is_named(bayleaf, tmp_path):
     train(model := tmp_path / "site.bayleaf", "/first")
     with socket.create_server(("127.0.0.1", 0)) as taken:
