@@ -67,7 +67,9 @@ def find_languages(texts: Sequence[str]) -> tuple[str, ...]:
         counts = Counter({word: count for word, count in counts.items() if word not in stop_words(best)})
     if found and found[0] != "en":
         # Titles have few stop words, so a few long texts, or some abbreviations, could outvote English.
-        main, english = (sum(not stop_words(name).isdisjoint(each) for each in words) for name in (found[0], "en"))
+        main, english = (
+            sum(not stop_words(name).isdisjoint(each) for each in words) for name in (found[0], "en")
+        )
         if main < min(_USERS * len(sample), 2 * english):
             found = ["en", *(name for name in found if name != "en")]
     if japanese > len(sample) / 2:

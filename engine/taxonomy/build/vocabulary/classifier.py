@@ -34,6 +34,7 @@ _WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one
 # Where the vocabulary applies
 _STEPS = 3  # the width of a neighbourhood, in links
 _KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
+_UNANIMOUS, _SOME = 0.7, 0.1  # or the share of its cues, if this share of it has any
 _MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
 _PATCHY, _SURE = 0.25, 0.75  # where more ads than this are unknown, more of the cues must agree
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
@@ -121,12 +122,15 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
     def around(values: Floats | Flags) -> Floats:
         means = values.astype(float)
         for _ in range(_STEPS):
-            means = step @ means + staying * means
+            means = step @ means + (staying * means.T).T
         return means
 
     nearby = beliefs + step @ (step @ beliefs)
     own = (np.minimum(said, 1) * nearby).max(axis=1) / (nearby.max(axis=1) + TINY)
     support = around(own) + own / 2
+    # Few cues are enough where they all say the same.
+    shown = around(np.minimum(said, 1))
+    support[shown.max(axis=1) >= np.maximum(_UNANIMOUS * shown.sum(axis=1), _SOME)] = 1
     unknown = support < _KNOWN
     if 1 - unknown.mean() < _MOSTLY_KNOWN:
         return np.ones(len(own), bool)
