@@ -77,7 +77,7 @@ def closest_cells(points: Points, centres: Points) -> Matrix:
 
 
 def _joined(graph: Matrix, subjects: Ints, sizes: Ints) -> Ints:
-    """A cell for each sampled point. Past `_LONE_CELLS`, points without links share one by subject, or get none."""
+    """A cell for each sampled point. Surplus points without links share one by subject, or get none."""
     if len(subjects) <= CELLS:
         return np.arange(len(subjects))
     inside = with_values(graph, graph.data * (subjects[graph.indices] == subjects[graph.tocoo().row]))

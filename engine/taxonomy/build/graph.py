@@ -1,4 +1,4 @@
-"""The default builder: from a graph of similar ads to small groups with subjects, and from those to a tree."""
+"""The default builder: from a graph of similar ads to cells with subjects, and from those to a tree."""
 
 from math import isqrt
 from typing import NamedTuple

@@ -159,7 +159,7 @@ def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> int:
     """How many ads use any of the terms, counting only some uses."""
     wanted = np.zeros(len(usage.columns), bool)
     wanted[terms] = True
-    return np.count_nonzero(np.bincount(usage.ads[wanted[usage.terms] & among]))
+    return int(np.count_nonzero(np.bincount(usage.ads[wanted[usage.terms] & among])))
 
 
 def _wordiness(name: str) -> float:

@@ -1,4 +1,4 @@
-"""Lays out the tree: departments and aisles where the vocabulary knows the ads, and their own topics below."""
+"""Lays out the tree: departments and aisles where the vocabulary knows the ads, their own topics below."""
 
 from __future__ import annotations
 
@@ -124,7 +124,7 @@ class Planner:
             if len(sizes) < 2:
                 continue
             needed = count > places and len(self._large(division.parts)) > 1
-            # A few ads are not worth renaming a large department, nor is a short list worth burying a main one.
+            # A few ads do not rename a large department, and a main one is joined only for want of room.
             balanced = max(sizes) <= ONE_AISLE * sum(sizes)
             handy = count > _SHORT and sum(sizes) < _MAIN * self._ads
             if needed or (balanced and (handy or min(sizes) < self._fewest_on_top)):

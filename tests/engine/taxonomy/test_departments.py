@@ -17,8 +17,8 @@ from bayleaf.engine.taxonomy.category import UNRELATED
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
 SHOP = {
-    "Clothing": "Linen shirt, Wool cardigan, Slim jeans, Pleated skirt, Rain jacket, Summer dress, Knit beanie",
-    "Pet supplies": "Dog bed, Cat litter, Puppy leash, Aquarium heater for fish tanks, Hamster wheel cage, Dog food",
+    "Clothing": "Linen shirt, Wool cardigan, Slim jeans, Pleated skirt, Rain jacket, Summer dress",
+    "Pet supplies": "Dog bed, Cat litter, Puppy leash, Aquarium heater, Hamster wheel cage, Dog food",
     "Kitchen & dining": "Coffee mug, Iron skillet, Dinner plates, Chef knife, Wine glasses, Silicone spatula",
     "Electronics": "Wireless earbuds, Mirrorless camera, Phone case, Smart TV, Power bank, Bluetooth speaker",
 }

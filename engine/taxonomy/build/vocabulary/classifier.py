@@ -23,8 +23,8 @@ _ROUNDS = 2
 _DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
 _DOUBT = 0.15  # evidence of this strength is half believed
 _MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
-_CONTEXT = 1.0  # the say of similar ads, against an ad's own cues
-_BY_WORDS = 0.4  # the part of that say that goes by single words, and not by links
+_SHARPNESS = 0.4  # how much the leading department of similar ads is favoured
+_BY_WORDS = 0.4  # the part of their say that goes by single words, and not by links
 _PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
 _CONFIRMED = 0.5  # and the most that a subject is if an ad names it more than once
 _SLIGHT = 0.1  # links and words that weigh about this much in all count for half
@@ -45,10 +45,8 @@ PLAINLY = 0.9  # and the strength at which that is all they need. Otherwise:
 _COHERENT = 0.2  # the share of their ads' links that must stay among them,
 _RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher if they have under this share of the ads,
 _FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
-_TRADE, _OF_THE_TRADE = (
-    0.5,
-    0.3,
-)  # the share of a shop's main department, and the mentions that claim an aisle for it
+_TRADE = 0.5  # the share of the ads that a shop's main department has
+_OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it to be claimed
 
 
 def named_subjects(mentions: Matrix, least: float = _BACKED_DEPARTMENT) -> Ints:
@@ -106,7 +104,9 @@ def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -
         context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
         prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
         agreement = (_by_department(context) + _PRIOR * prior + _FLOOR)[:, _departments()[1]]
-        beliefs = _believed(evidence * (agreement + confirmed)) + _CONTEXT * context
+        sharper = context * agreement**_SHARPNESS
+        context = sharper * (context.sum(axis=1) / (sharper.sum(axis=1) + TINY))[:, None]
+        beliefs = _believed(evidence * (agreement + confirmed)) + context
         beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1)
     return beliefs
 
@@ -116,7 +116,7 @@ def _believed(evidence: Floats) -> Floats:
 
 
 def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
-    """The ads of trades and languages that the vocabulary lacks. Their stray cues are few, and disagree."""
+    """The ads of trades that the vocabulary lacks. Their stray cues are few, and disagree."""
     staying = 1 - step.sum(axis=1)
 
     def around(values: Floats | Flags) -> Floats:
@@ -151,7 +151,7 @@ def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
 
 
 def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> Ints:
-    """Each ad's likeliest column, among those whose ads resemble each other and have cues of some strength."""
+    """Each ad's likeliest column, among those whose ads resemble each other and use its cues."""
     rows, starts, plain = np.arange(len(beliefs)), links.tocoo().row, said >= PLAINLY
 
     def totals(columns: Ints, values: Floats) -> Floats:
@@ -176,7 +176,7 @@ def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> In
 
 
 def _claimed(subjects: Ints, said: Floats) -> Floats | None:
-    """In a pet shop, the beds and lamps are pet supplies. Gives factors for the beliefs, if there are such."""
+    """Factors for the beliefs, if the shop's trade claims any ads: a pet shop's beds are pet supplies."""
     places, known = _departments()[1], subjects != UNKNOWN
     sizes = np.bincount(places[subjects[known]], minlength=1)
     if sizes.max() < _TRADE * len(subjects):

@@ -1,9 +1,9 @@
 """The general vocabulary: what ads can be about, and the words that show it.
 
-In `goods.toml` and `topics.toml`, a table is a department, such as Clothing, and a table inside it is an aisle,
-such as Tops. Its key is its English name, and `ja` is its Japanese one. `cues` are words that nearly always
-mean it, and `hints` are words that have other meanings too. A hyphen joins two words. English plurals are
-understood, so a word that is listed as a plural ("shorts") counts only as one.
+In `goods.toml` and `topics.toml`, a table is a department, such as Clothing, and a table inside it is an
+aisle, such as Tops. Its key is its English name, and `ja` is its Japanese one. `cues` are words that nearly
+always mean it, and `hints` are words that have other meanings too. A hyphen joins two words. English plurals
+are understood, so a word that is listed as a plural ("shorts") counts only as one.
 """
 
 from __future__ import annotations
