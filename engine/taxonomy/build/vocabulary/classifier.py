@@ -43,7 +43,7 @@ _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and
 _BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the mean strength of their ads' cues; a hint has 0.35
 PLAINLY = 0.9  # and the strength at which that is all they need. Otherwise:
 _COHERENT = 0.2  # the share of their ads' links that must stay among them,
-_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher if they have under this share of the ads,
+_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher for a department with under this share of the ads,
 _FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
 _TRADE = 0.5  # the share of the ads that a shop's main department has
 _OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it to be claimed
@@ -143,14 +143,16 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
 def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
     """The likeliest department, and then its likeliest aisle."""
     numbers, places = _departments()
-    broad = _borne_out(_by_department(beliefs), _by_department(said), _BACKED_DEPARTMENT, links)
+    broad = _borne_out(
+        _by_department(beliefs), _by_department(said), _BACKED_DEPARTMENT, _COHERENT_IF_RARE, links
+    )
     inside = beliefs * (places == broad[:, None])
     inside[:, numbers] *= _WHOLE_DEPARTMENT
-    narrow = _borne_out(inside, said, _BACKED_AISLE, links)
+    narrow = _borne_out(inside, said, _BACKED_AISLE, _COHERENT, links)
     return np.where(narrow != UNKNOWN, narrow, np.where(broad == UNKNOWN, UNKNOWN, numbers[broad]))
 
 
-def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> Ints:
+def _borne_out(beliefs: Floats, said: Floats, least: float, if_rare: float, links: Matrix) -> Ints:
     """Each ad's likeliest column, among those whose ads resemble each other and use its cues."""
     rows, starts, plain = np.arange(len(beliefs)), links.tocoo().row, said >= PLAINLY
 
@@ -162,7 +164,7 @@ def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> In
         sizes = totals(chosen, np.ones(len(chosen)))
         # Stray cues give a subject a few ads whose links all lead elsewhere.
         usual = np.interp(sizes, [_FEW, _SEVERAL], [0, _COHERENT])
-        rare = np.interp(sizes, [0, _SEVERAL / 2], [0, _COHERENT_IF_RARE])
+        rare = np.interp(sizes, [0, _SEVERAL / 2], [0, if_rare])
         needed = np.where(sizes < _RARE * len(chosen), rare, usual)
         staying = (chosen[starts] == chosen[links.indices]) - needed[chosen[starts]]
         coherent = totals(chosen[starts], links.data * staying) >= 0
