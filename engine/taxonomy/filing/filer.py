@@ -157,5 +157,6 @@ class Filer:
             has_words = self._features.words.indptr[row] < self._features.words.indptr[row + 1]
             tree.root.bin(UNRELATED if has_words else WORDLESS).ads.append(self._ads[row])
         tree.confidences = {
-            self._ads[row].id: round(float(self._confidences[row]), 2) for row in np.flatnonzero(self._real)
+            self._ads[row].id: round(float(self._confidences[row]), 2)
+            for row in np.flatnonzero(self._real).tolist()
         }

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.language.sparse import Matrix, tally
@@ -42,6 +41,6 @@ def subjects_of_names(labels: Sequence[str], levels: Matrix, languages: Sequence
     is_department = known.departments == np.arange(len(known.subjects))
     departments = said @ (known.departments[:, None] == np.arange(len(known.subjects)))
     departments /= np.maximum(departments.max(axis=1, keepdims=True), _HINT)
-    return csr_array(
-        np.where(is_department, _DEPARTMENT * departments, _AISLE * np.minimum(said, 1)), dtype=np.float32
-    )
+    weights = np.where(is_department, _DEPARTMENT * departments, _AISLE * np.minimum(said, 1))
+    rows, columns = np.nonzero(weights)
+    return tally(rows, columns, (len(weights), len(known.subjects)), weights[rows, columns])
