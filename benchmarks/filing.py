@@ -23,7 +23,7 @@ from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL
 from bayleaf.engine.language.embeddings import embed
 from bayleaf.engine.language.japanese import japanese_words
 from bayleaf.engine.language.topics import unit
-from bayleaf.engine.taxonomy.category import Labels, split_path
+from bayleaf.engine.taxonomy.category import CategoryPath, split_path
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, whole_process
 
 ADS = 4_000
@@ -35,7 +35,7 @@ TOPICS += ("Health", "Politics, Society", "Sports")
 
 
 @cache
-def labelled(name: str, first: bool = False) -> tuple[list[Ad], dict[str, Labels]]:
+def labelled(name: str, first: bool = False) -> tuple[list[Ad], dict[str, CategoryPath]]:
     """Ads in a random order and, apart from them, their true categories."""
     with (DATA / "ads" / f"{name}.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
@@ -50,7 +50,7 @@ def text(ad: Ad) -> str:
     return ". ".join(filter(None, (ad.title, ad.landing_text)))
 
 
-def right(taxonomy: Taxonomy, truth: dict[str, Labels]) -> dict[str, bool]:
+def right(taxonomy: Taxonomy, truth: dict[str, CategoryPath]) -> dict[str, bool]:
     """An ad in a proposal or a bin is wrong."""
     paths = {category: taxonomy.given_path(category) for category in taxonomy.root.walk()}
     return {id: paths[taxonomy.category_of(id)] == path for id, path in truth.items()}
@@ -95,7 +95,9 @@ def semantic() -> None:
     by_name(DEFAULT_SEMANTIC_MODEL, 1.08)
 
 
-def linear_svc(name: str, ads: list[Ad], known: dict[str, Labels], rest: dict[str, Labels]) -> float:
+def linear_svc(
+    name: str, ads: list[Ad], known: dict[str, CategoryPath], rest: dict[str, CategoryPath]
+) -> float:
     words = (lambda text: [term for term, _ in japanese_words(text)]) if name == "japanese-news" else "word"
     stop_words = "english" if words == "word" else None
     rows = TfidfVectorizer(sublinear_tf=True, analyzer=words, stop_words=stop_words).fit_transform(
@@ -108,7 +110,9 @@ def linear_svc(name: str, ads: list[Ad], known: dict[str, Labels], rest: dict[st
     )
 
 
-def parted(truth: dict[str, Labels], share: float) -> tuple[dict[str, Labels], dict[str, Labels]]:
+def parted(
+    truth: dict[str, CategoryPath], share: float
+) -> tuple[dict[str, CategoryPath], dict[str, CategoryPath]]:
     items, count = list(truth.items()), round(share * len(truth))
     return dict(items[:count]), dict(items[count:])
 

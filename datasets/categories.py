@@ -11,7 +11,7 @@ from bayleaf.datasets.io.packing import is_workbook, read_bytes, workbook_sheets
 from bayleaf.datasets.io.tables import Table, find_layout, fold, json_records, parse_table
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
-from bayleaf.engine.taxonomy.category import Labels, split_path
+from bayleaf.engine.taxonomy.category import CategoryPath, split_path
 from bayleaf.engine.taxonomy.defaults import MAX_GIVEN_DEPTH
 from bayleaf.engine.taxonomy.given import checked_categories
 
@@ -31,10 +31,10 @@ _WITH_ID = re.compile(r"(\d+)\s+[-–—]\s+(.+)|(gid://\S+)\s*:\s+(.+)")  # Goo
 _ID_CELL = re.compile(r'"?\d+"?([,;])')
 _BULLET = re.compile(r"^[-*•・]\s+")
 
-Entry = tuple[Labels, str]  # a path, and its standard id
+Listed = tuple[CategoryPath, str]  # a path, and its standard id
 
 
-def read_categories(path: StrPath, encoding: str | None = None) -> dict[Labels, str]:
+def read_categories(path: StrPath, encoding: str | None = None) -> dict[CategoryPath, str]:
     """Each category's path, with its id in a published taxonomy, or "" if it has none."""
     entries = list(_entries(read_bytes(path), path, encoding))
     try:
@@ -43,14 +43,14 @@ def read_categories(path: StrPath, encoding: str | None = None) -> dict[Labels, 
         raise BayleafError(f"{path}: {error}") from error
 
 
-def _first_ids(entries: Iterable[Entry]) -> dict[Labels, str]:
-    ids: dict[Labels, str] = {}
+def _first_ids(entries: Iterable[Listed]) -> dict[CategoryPath, str]:
+    ids: dict[CategoryPath, str] = {}
     for labels, id in entries:
         ids[labels] = ids.get(labels) or id
     return ids
 
 
-def _entries(data: bytes, path: StrPath, encoding: str | None) -> Iterable[Entry]:
+def _entries(data: bytes, path: StrPath, encoding: str | None) -> Iterable[Listed]:
     if is_workbook(data):
         rows = max(workbook_sheets(data, path), key=len, default=[])
         if any(map(_is_header, rows[:10])):
@@ -86,7 +86,7 @@ def _is_header(cells: list[str]) -> bool:
     return len(roles) > 1 and (bool({"levels", "path"} & set(roles)) or roles.count(None) < len(roles) - 1)
 
 
-def _from_shopify(verticals: list[dict[str, Any]]) -> list[Entry]:
+def _from_shopify(verticals: list[dict[str, Any]]) -> list[Listed]:
     """Its JSON file, which lists the categories of each department."""
     lists = [found for vertical in verticals if isinstance(found := vertical.get("categories"), list)]
     records = [
@@ -95,7 +95,7 @@ def _from_shopify(verticals: list[dict[str, Any]]) -> list[Entry]:
     return [(split_path(str(record["full_name"])), str(record.get("id", ""))) for record in records]
 
 
-def _from_table(table: Table, path: StrPath) -> list[Entry]:
+def _from_table(table: Table, path: StrPath) -> list[Listed]:
     """Paths stand in one column, in a column for each level, or as names that point to their parents."""
     columns = {role: [column for column in table.columns if _role(column) == role] for role in _COLUMNS}
     levels = [column for column in table.columns if column in columns["levels"] + columns["path"][:1]]
@@ -123,7 +123,7 @@ def _from_table(table: Table, path: StrPath) -> list[Entry]:
     return [(labels, id if own_ids else "") for labels, id, _ in rows]
 
 
-def _with_parents(rows: list[tuple[Labels, str, str]]) -> Iterator[Entry]:
+def _with_parents(rows: list[tuple[CategoryPath, str, str]]) -> Iterator[Listed]:
     """A parent is named by its id or its name."""
     parents = {key: (labels, parent) for labels, id, parent in rows for key in (*labels[-1:], id) if key}
     for labels, id, parent in rows:
@@ -136,7 +136,7 @@ def _with_parents(rows: list[tuple[Labels, str, str]]) -> Iterator[Entry]:
         yield path, id
 
 
-def _from_lines(lines: list[str]) -> Iterator[Entry]:
+def _from_lines(lines: list[str]) -> Iterator[Listed]:
     """A line is a path, or a name that is indented under its parent. In a published list, each has an id."""
     lines = [line for line in lines if line.strip(' \t,;"\x1a') and not line.lstrip(' "').startswith("#")]
     rows = [_cells(line) for line in lines]
@@ -148,7 +148,7 @@ def _from_lines(lines: list[str]) -> Iterator[Entry]:
     elif len(published) > len(rows) / 2:
         yield from ((split_path(found[2] or found[4]), found[1] or found[3]) for found in published)
     else:
-        above: list[tuple[int, Labels]] = []
+        above: list[tuple[int, CategoryPath]] = []
         for line, cells in zip(lines[len(lines) - len(rows) :], rows, strict=True):
             indent, labels = len(line) - len(line.lstrip(" \t\u3000,;")), split_path(">".join(cells))
             above = [(depth, parent) for depth, parent in above if depth < indent]

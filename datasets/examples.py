@@ -8,13 +8,13 @@ from bayleaf.datasets.io.tables import fold
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import Labels
+from bayleaf.engine.taxonomy.category import CategoryPath
 from bayleaf.engine.text import spreadsheet_safe
 
 
 def read_examples(
     path: StrPath, ads: Iterable[Ad], options: AdOptions | None = None
-) -> dict[str | Ad, Labels]:
+) -> dict[str | Ad, CategoryPath]:
     """The category of each row that has one: by id for one of `ads`, and by `Ad` for any other with a title.
 
     A row stands for the ads with its id or, failing that, with its address or its title.
@@ -26,8 +26,8 @@ def read_examples(
     for ad in by_id.values():
         by_url.setdefault(ad.url, []).append(ad)
         by_title.setdefault(fold(ad.title), []).append(ad)
-    examples: dict[str | Ad, Labels] = {}
-    exact: dict[str | Ad, Labels] = {}
+    examples: dict[str | Ad, CategoryPath] = {}
+    exact: dict[str | Ad, CategoryPath] = {}
     for row in (row for row in reading.ads if row.id in reading.categories):
         labels = tuple(map(_unescaped, reading.categories[row.id]))
         same = by_id.get(row.id) or by_id.get(_unescaped(row.id))

@@ -14,7 +14,7 @@ UNRELATED = "(other)"  # ads that resemble no others
 BINS = (WORDLESS, UNRELATED)
 PATH_SEPARATOR = " > "
 
-Labels = tuple[str, ...]  # a path, from the top level down
+CategoryPath = tuple[str, ...]  # a path, from the top level down
 
 
 @dataclass(eq=False, slots=True)
@@ -24,7 +24,7 @@ class Category:
     words: tuple[str, ...] = ()  # those that set it apart, the most telling first
     children: list[Category] = field(default_factory=list, repr=False)
     ads: list[Ad] = field(default_factory=list, repr=False)  # its own, not its subcategories'
-    given: Labels = ()  # for a category of the user's own, the path that it was given by
+    given: CategoryPath = ()  # for a category of the user's own, the path that it was given by
     proposed: bool = False  # it holds ads that fit no given category
 
     @property
@@ -69,7 +69,7 @@ class Category:
         return [ad for category in self.walk() for ad in category.ads]
 
 
-def split_path(path: str | Sequence[str]) -> Labels:
+def split_path(path: str | Sequence[str]) -> CategoryPath:
     """The labels in "Tea > Green tea", or in a list of them, tidied as they are stored."""
     levels = re.split("[>＞›]", path) if isinstance(path, str) else path
     return tuple(filter(None, map(tidy_label, levels)))

@@ -2,6 +2,7 @@
 
 METHODS = ("graph", "greedy")
 DEFAULT_THRESHOLD = 0.5
+LEVELS = 5  # below the root, in a tree that bayleaf lays out
 DOUBTFUL = 0.5  # the confidence under which a filed ad is worth a look
 UPDATES_KEPT = 3  # the latest, which can be undone
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels, split_path, tidy_label
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath, split_path, tidy_label
 from bayleaf.engine.taxonomy.defaults import MAX_LABEL
 from bayleaf.engine.taxonomy.given import GivenIndex
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import counted
 
-Item = Ad | Category | str
+Movable = Ad | Category | str
 
 
 def add(tree: Tree, label: str, parent: Category) -> str:
@@ -26,7 +26,7 @@ def rename(tree: Tree, category: Category, label: str) -> str:
     return f"Renamed {before} to '{category.label}'."
 
 
-def move(tree: Tree, items: Iterable[Item], to: Category | str) -> str:
+def move(tree: Tree, items: Iterable[Movable], to: Category | str) -> str:
     found = list(dict.fromkeys(_find(tree, item) for item in items))
     if not found:
         raise BayleafError("Name the ads or categories to move.")
@@ -65,7 +65,7 @@ def _target(tree: Tree, name: Category | str) -> tuple[Category, Category]:
     return target, anchor
 
 
-def _new_category(tree: Tree, label: str, parent: Category, above: Labels) -> Category:
+def _new_category(tree: Tree, label: str, parent: Category, above: CategoryPath) -> Category:
     label = _checked_label(label, parent.children)
     parent.children.append(Category(tree.new_id(), label, given=(*above, label)))
     return parent.children[-1]
@@ -156,7 +156,7 @@ def _parent(tree: Tree, category: Category, verb: str) -> Category:
     return parent
 
 
-def _find(tree: Tree, item: Item) -> Ad | Category:
+def _find(tree: Tree, item: Movable) -> Ad | Category:
     if isinstance(item, Category):
         return tree.category(item)
     kind, _, name = f"ad:{item.id}".partition(":") if isinstance(item, Ad) else item.partition(":")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeVar
 
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import Category, Labels
+from bayleaf.engine.taxonomy.category import Category, CategoryPath
 
 State = TypeVar("State")
 
@@ -14,7 +14,7 @@ class CategoryState(NamedTuple):
     parent: str
     label: str
     words: tuple[str, ...]
-    given: Labels = ()
+    given: CategoryPath = ()
     proposed: bool = False
 
 
@@ -31,7 +31,7 @@ class Replaced:
     ads: dict[str, Ad]  # those that it removed or changed,
     landing_keywords: dict[str, tuple[str, ...]]  # and their landing keywords
     languages: tuple[str, ...]
-    given: dict[Labels, str] | None  # None if they stayed the same
+    given: dict[CategoryPath, str] | None  # None if they stayed the same
 
 
 @dataclass(frozen=True)

@@ -11,19 +11,19 @@ from lxml.etree import _Element as Element
 from bayleaf.engine.errors import BayleafError, ConflictError
 from bayleaf.engine.files import FileVersion, StrPath, file_errors, replacing
 from bayleaf.engine.taxonomy.ad import DETAILS, Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath
 from bayleaf.engine.taxonomy.defaults import MAX_ADS, MAX_DEPTH, MAX_FILE_BYTES
 from bayleaf.engine.taxonomy.history import AdState, CategoryState, Edit, Replaced
 from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 
-VERSION = 2  # which only adds to version 1, so one reader serves both
+XML_VERSION = 2  # which only adds to version 1, so one reader serves both
 SCHEMA = Path(__file__).with_name("taxonomy.xsd")
 
-Kind = TypeVar("Kind", bound=Tree)
+AnyTree = TypeVar("AnyTree", bound=Tree)
 
 
 def write_tree(taxonomy: Tree, path: StrPath) -> None:
-    root = etree.Element("taxonomy", version=str(VERSION), languages=" ".join(taxonomy.languages))
+    root = etree.Element("taxonomy", version=str(XML_VERSION), languages=" ".join(taxonomy.languages))
     optional = {"method": taxonomy.method, "semantic": taxonomy.semantic, "synthetic": taxonomy.synthetic}
     root.attrib.update(_attributes(optional | {"last-number": str(taxonomy.last_number)}))
     _write_members(root, taxonomy.root, taxonomy)
@@ -103,7 +103,7 @@ def _write_ad(
         etree.SubElement(entry, "landing-keywords").text = " ".join(landing_keywords)
 
 
-def _write_given(element: Element, given: dict[Labels, str]) -> None:
+def _write_given(element: Element, given: dict[CategoryPath, str]) -> None:
     listing = etree.SubElement(element, "given")
     for path, id in given.items():
         etree.SubElement(listing, "path", _attributes({"standard-id": id})).text = PATH_SEPARATOR.join(path)
@@ -133,7 +133,7 @@ def _write_edit(root: Element, edit: Edit) -> None:
             _write_given(element, was.given)
 
 
-def read_tree(path: StrPath, kind: type[Kind]) -> Kind:
+def read_tree(path: StrPath, kind: type[AnyTree]) -> AnyTree:
     origin = FileVersion.of(path)  # first, so that a change during the reading is seen
     document = _valid_document(path)
     history = [_read_edit(element) for element in document.iterchildren("edit", "update")]
@@ -182,9 +182,9 @@ def _valid_document(path: StrPath) -> Element:
     if root.getroottree().docinfo.doctype:
         raise BayleafError(f"{path} has a DOCTYPE, which a taxonomy may not have.")
     version = root.get("version", "")
-    if re.fullmatch("[0-9]{1,9}", version) and int(version) > VERSION:
+    if re.fullmatch("[0-9]{1,9}", version) and int(version) > XML_VERSION:
         raise BayleafError(
-            f"{path} has format version {version}, and this bayleaf reads {VERSION}. Upgrade bayleaf."
+            f"{path} has format version {version}, and this bayleaf reads {XML_VERSION}. Upgrade bayleaf."
         )
     if root.xpath("boolean(" + "/".join(["category"] * (MAX_DEPTH + 1)) + ")"):
         raise BayleafError(f"{path} nests categories more than {MAX_DEPTH} deep.")
@@ -216,11 +216,11 @@ def _category_state(element: Element) -> CategoryState:
     )
 
 
-def _path(text: str) -> Labels:
+def _path(text: str) -> CategoryPath:
     return tuple(text.split(PATH_SEPARATOR))
 
 
-def _read_given(element: Element) -> dict[Labels, str]:
+def _read_given(element: Element) -> dict[CategoryPath, str]:
     return {_path(path.text or ""): path.get("standard-id", "") for path in element.iterfind("given/path")}
 
 

@@ -20,7 +20,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import DEFAULT_THRESHOLD
 from bayleaf.engine.taxonomy.export import columns_of, rows_of
-from bayleaf.engine.taxonomy.given import Categories, Examples
+from bayleaf.engine.taxonomy.given import Categories, FiledAds
 from bayleaf.engine.taxonomy.storage import check_nothing_is_lost, read_tree, write_tree
 from bayleaf.engine.taxonomy.tree import ROOT_ID, Tree
 from bayleaf.engine.text import counted
@@ -138,12 +138,12 @@ class Taxonomy(Tree):
     def rename(self, category: Category | str, label: str) -> str:
         return self._edit(lambda: edits.rename(self, self.category(category), label))
 
-    def move(self, what: edits.Item | Iterable[edits.Item], to: Category | str) -> str:
+    def move(self, what: edits.Movable | Iterable[edits.Movable], to: Category | str) -> str:
         """Move ads and categories. If one of each has the same id, write `ad:ID` or `category:ID`.
 
         A label or path that does not exist yet is made.
         """
-        items = [what] if isinstance(what, edits.Item) else what
+        items = [what] if isinstance(what, edits.Movable) else what
         return self._edit(lambda: edits.move(self, items, to))
 
     def merge(self, sources: Category | str | Iterable[Category | str], into: Category | str) -> str:
@@ -166,7 +166,7 @@ def build_taxonomy(
     threshold: float = DEFAULT_THRESHOLD,
     semantic: str | None = None,
     categories: Categories | None = None,
-    examples: Examples | None = None,
+    examples: FiledAds | None = None,
     progress: Progress | None = None,
 ) -> Taxonomy:
     """`threshold` is where the greedy method starts. `semantic` is an embedding model's name or folder.

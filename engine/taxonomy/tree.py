@@ -8,7 +8,7 @@ from typing import Self
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import FileVersion
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, Labels
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath
 from bayleaf.engine.taxonomy.defaults import DOUBTFUL, MAX_DEPTH
 from bayleaf.engine.taxonomy.history import Edit, Snapshot
 
@@ -29,7 +29,9 @@ class Tree:
     history: list[Edit] = field(default_factory=list)
     last_number: int = 0  # of the newest category id; ids are never used again
     origin: FileVersion | None = None  # the file that it was last read from or written to
-    given: dict[Labels, str] = field(default_factory=dict)  # used or not, each with its standard id or ""
+    given: dict[CategoryPath, str] = field(
+        default_factory=dict
+    )  # used or not, each with its standard id or ""
     # Of filed ads. Examples have 1. An ad that a person moves has none, until an update has learned from it.
     confidences: dict[str, float] = field(default_factory=dict)
 
@@ -117,11 +119,11 @@ class Tree:
         """The words that the ad's landing page added to it, the most telling first."""
         return self.landing_keywords.get(ad_id, ())
 
-    def given_path(self, category: Category | str) -> Labels:
+    def given_path(self, category: Category | str) -> CategoryPath:
         """The path that this category, or the nearest above it, was given by."""
         return next((step.given for step in reversed(self.lineage(category)) if step.given), ())
 
-    def standard(self, category: Category | str) -> tuple[str, Labels]:
+    def standard(self, category: Category | str) -> tuple[str, CategoryPath]:
         """The id and path in the published standard of this category, or of the nearest above it."""
         paths = [step.given for step in reversed(self.lineage(category))]
         return next(((self.given[path], path) for path in paths if self.given.get(path)), ("", ()))

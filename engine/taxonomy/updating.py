@@ -14,7 +14,7 @@ from bayleaf.engine.taxonomy.build.placing import place
 from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, example_homes
-from bayleaf.engine.taxonomy.given import Categories, Examples
+from bayleaf.engine.taxonomy.given import Categories, FiledAds
 from bayleaf.engine.taxonomy.history import Replaced
 from bayleaf.engine.taxonomy.ids import former_ids
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy
@@ -22,7 +22,7 @@ from bayleaf.engine.text import counted
 
 
 @dataclass(frozen=True)
-class Changes:
+class UpdateSummary:
     added: list[str]  # ad ids
     removed: list[str]
     changed: list[str]  # their text, address or status is new
@@ -51,9 +51,9 @@ def update_taxonomy(
     progress: Progress | None = None,
     *,
     categories: Categories | None = None,
-    examples: Examples | None = None,
+    examples: FiledAds | None = None,
     force: bool = False,
-) -> tuple[Taxonomy, Changes]:
+) -> tuple[Taxonomy, UpdateSummary]:
     """`old` is left as it is. Without `force`, an export that lacks most of its ads is refused.
 
     `categories` replace those that were given before, and `examples` add to the earlier ones.
@@ -103,7 +103,7 @@ def update_taxonomy(
     if any(not category.label for category in draft.root.walk()):
         name_categories(draft, draft.root, progress)
     updated = replace(draft)
-    changes = Changes(
+    changes = UpdateSummary(
         added=sorted(new.keys() - kept.keys()),
         removed=sorted(old.ads.keys() - kept.keys()),
         changed=sorted(id for id, ad in kept.items() if ad != old.ads[id]),
@@ -115,7 +115,7 @@ def update_taxonomy(
     return updated, changes
 
 
-def _record(old: Taxonomy, updated: Taxonomy, changes: Changes) -> None:
+def _record(old: Taxonomy, updated: Taxonomy, changes: UpdateSummary) -> None:
     """Keep what undoing the update needs, unless it changed nothing. The oldest update gives way."""
     ads = {
         id: ad

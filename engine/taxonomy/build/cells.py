@@ -19,7 +19,7 @@ from bayleaf.engine.language.topics import centred, topic_similarity, unit
 from bayleaf.engine.taxonomy.build.linkage import coarsen
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 
-CELLS = 1_500
+MOST_CELLS = 1_500
 _LONE_CELLS = 300  # besides, for the largest points that have no links
 _CELL_TERMS = 60  # that describe a cell when ads are sorted into it
 _TOPIC_WEIGHT, _STATIC_WEIGHT, _EMBEDDING_WEIGHT = 0.1, 0.3, 3  # against the similarity of words
@@ -78,14 +78,14 @@ def closest_cells(points: Points, centres: Points) -> Matrix:
 
 def _joined(graph: Matrix, subjects: Ints, sizes: Ints) -> Ints:
     """A cell for each sampled point. Surplus points without links share one by subject, or get none."""
-    if len(subjects) <= CELLS:
+    if len(subjects) <= MOST_CELLS:
         return np.arange(len(subjects))
     inside = with_values(graph, graph.data * (subjects[graph.indices] == subjects[graph.tocoo().row]))
     inside = inside.copy()
     inside.eliminate_zeros()
     lone = np.flatnonzero(inside.sum(axis=1) <= inside.diagonal())
     surplus = lone[np.argsort(-sizes[lone], kind="stable")][_LONE_CELLS:]
-    cells = coarsen(inside, CELLS + len(lone))
+    cells = coarsen(inside, MOST_CELLS + len(lone))
     cells[surplus] = np.where(subjects[surplus] == UNKNOWN, _NONE, len(cells) + subjects[surplus])
     return np.unique(np.append(cells, _NONE), return_inverse=True)[1][:-1] - 1
 

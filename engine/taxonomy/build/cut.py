@@ -8,8 +8,8 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.linkage import Dendrogram
 from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.defaults import LEVELS as LEVELS
 
-LEVELS = 5  # below the root
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
 FEW = 60  # among no more ads than this, even a single one deserves a top category

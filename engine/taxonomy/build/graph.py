@@ -14,7 +14,7 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.build.cells import CELLS, Sample, closest_cells, make_cells
+from bayleaf.engine.taxonomy.build.cells import MOST_CELLS, Sample, closest_cells, make_cells
 from bayleaf.engine.taxonomy.build.cut import BRANCHES, LEVELS
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.group import Group
@@ -108,7 +108,9 @@ def _explore(points: Points, named: Ints, progress: Progress) -> tuple[Sample, F
     if points.size > SAMPLE:
         # A topic of a few ads among very many is missed by chance, but then its ads fit nowhere.
         rest = np.arange(first.size, points.size)
-        fits = closest_cells(points.take(rest), points.take(sampled).means(coarsen(graph, CELLS))).sum(axis=1)
+        fits = closest_cells(points.take(rest), points.take(sampled).means(coarsen(graph, MOST_CELLS))).sum(
+            axis=1
+        )
         scarce = np.bincount(named + 1)[named[rest] + 1] * first.size / points.size < _SCARCE
         fits[scarce & (named[rest] != UNKNOWN)] -= 1
         sampled = np.concatenate([sampled, rest[np.argsort(fits, kind="stable")[: SAMPLE - first.size]]])

@@ -11,7 +11,7 @@ from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.filing.filer import Filer, Guide
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, close_dropped, example_homes, open_given
-from bayleaf.engine.taxonomy.given import Categories, Examples, checked_categories
+from bayleaf.engine.taxonomy.given import Categories, FiledAds, checked_categories
 from bayleaf.engine.taxonomy.tree import Tree
 
 _DESCRIBED = (
@@ -22,7 +22,7 @@ _DESCRIBED = (
 def build_filed(
     ads: Iterable[Ad],
     categories: Categories | None,
-    examples: Examples | None,
+    examples: FiledAds | None,
     semantic: str | None,
     progress: Progress,
     keywords: Mapping[str, tuple[str, ...]] | None = None,
@@ -45,7 +45,7 @@ def update_filed(
     ads: Sequence[Ad],
     pages: Sequence[str],
     categories: Categories | None,
-    examples: Examples | None,
+    examples: FiledAds | None,
     progress: Progress,
 ) -> None:
     """`draft` is a copy of `old` with only the ads that stay. File the others, and learn from what is new."""
@@ -80,7 +80,7 @@ def update_filed(
         _file(draft, whole, guides, changed, None, progress)
 
 
-def _teach(tree: Tree, examples: Examples, ads: Sequence[Ad]) -> tuple[list[Guide], set[Category]]:
+def _teach(tree: Tree, examples: FiledAds, ads: Sequence[Ad]) -> tuple[list[Guide], set[Category]]:
     """Put the examples in place. Returns those that are not among the ads, and the categories that gained."""
     by_id = {ad.id: ad for ad in ads}
     homes = example_homes(tree, examples, by_id)

@@ -28,7 +28,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.builder import Grouping
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Labels
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, CategoryPath
 from bayleaf.engine.taxonomy.filing.subjects import subjects_of_ads, subjects_of_names
 from bayleaf.engine.taxonomy.filing.weights import weighted_words
 
@@ -83,7 +83,7 @@ class Features:
         words = scale_rows(self.words[rows], np.sqrt(1 - say[:, 0] ** 2))
         return Points(words, unit(meanings - self._usual) * say, np.ones(len(rows), int))
 
-    def names(self, paths: Sequence[Labels]) -> Points:
+    def names(self, paths: Sequence[CategoryPath]) -> Points:
         """A category is described by its label and, less and less, by those above it."""
         labels = {label: row for row, label in enumerate(dict.fromkeys(chain.from_iterable(paths)))}
         levels = [

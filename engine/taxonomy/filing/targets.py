@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from bayleaf.engine.errors import BayleafError, warn
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import BINS, PATH_SEPARATOR, Category, Labels
-from bayleaf.engine.taxonomy.given import Examples, GivenIndex, all_levels, check_count, checked_path
+from bayleaf.engine.taxonomy.category import BINS, PATH_SEPARATOR, Category, CategoryPath
+from bayleaf.engine.taxonomy.given import FiledAds, GivenIndex, all_levels, check_count, checked_path
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import counted, some_of, xml_text
 
@@ -26,7 +26,7 @@ def open_given(tree: Tree) -> None:
                 category.given, category.proposed = category.given or step, False
 
 
-def close_dropped(tree: Tree, listed: Mapping[Labels, str]) -> None:
+def close_dropped(tree: Tree, listed: Mapping[CategoryPath, str]) -> None:
     """Take out the ads that bayleaf filed under categories which are no longer on the list."""
     dropped = all_levels(tree.given) - all_levels(listed)
     for parent in reversed(list(tree.root.walk())):
@@ -37,7 +37,7 @@ def close_dropped(tree: Tree, listed: Mapping[Labels, str]) -> None:
                 parent.children.remove(child)
 
 
-def example_homes(tree: Tree, examples: Examples, ads: Mapping[str, Ad]) -> dict[str | Ad, Category]:
+def example_homes(tree: Tree, examples: FiledAds, ads: Mapping[str, Ad]) -> dict[str | Ad, Category]:
     """By id for these ads, and by `Ad` for others. A category that the tree lacks is added."""
     paths = {_key(ad, ads): checked_path(path) for ad, path in examples.items()}
     paths = {ad: path for ad, path in paths.items() if path and path[-1] not in BINS}
@@ -122,7 +122,7 @@ class _Children:
             self._of[parent] = {child.label.casefold(): child for child in parent.children}
         return self._of[parent]
 
-    def find(self, top: Category, path: Labels) -> Category | None:
+    def find(self, top: Category, path: CategoryPath) -> Category | None:
         child = self._labels(top).get(path[0].casefold())
         return self.find(child, path[1:]) if child and path[1:] else child
 

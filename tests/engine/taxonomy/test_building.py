@@ -107,7 +107,7 @@ def test_landing_pages_group_ads_whose_own_words_say_nothing():
 
 def test_ads_beyond_the_sample_are_sorted_into_the_tree(monkeypatch, demo_truth, assert_readable):
     monkeypatch.setattr(graph, "SAMPLE", 200)
-    monkeypatch.setattr(cells, "CELLS", 60)
+    monkeypatch.setattr(cells, "MOST_CELLS", 60)
     taxonomy = build_taxonomy(demo_truth)
     assert_readable(taxonomy, demo_truth)
     assert score_taxonomy(taxonomy, {ad.id: path for ad, path in demo_truth.items()}).f_score > 0.85

@@ -165,8 +165,8 @@ def test_the_variants_of_a_product_stand_together_whatever_their_words(english):
 
 def test_small_topics_outside_the_sample_keep_their_own_category(monkeypatch, assert_readable):
     monkeypatch.setattr(graph, "SAMPLE", 300)
-    monkeypatch.setattr(cells, "CELLS", 40)
-    monkeypatch.setattr(graph, "CELLS", 40)
+    monkeypatch.setattr(cells, "MOST_CELLS", 40)
+    monkeypatch.setattr(graph, "MOST_CELLS", 40)
     small = [ads_of(topic(6, seed), f"s{seed}-") for seed in range(100, 104)]
     ads = ads_of(title for seed in range(10) for title in topic(300, seed)) + [
         ad for each in small for ad in each

@@ -20,7 +20,7 @@ from bayleaf.tui.wording import for_commands
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import AdReading
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy
-    from bayleaf.engine.taxonomy.updating import Changes
+    from bayleaf.engine.taxonomy.updating import UpdateSummary
 
 _NOTES_SHOWN = 20
 
@@ -133,7 +133,7 @@ def build(
 
 
 def _report(
-    output: Path, taxonomy: "Taxonomy", reading: "AdReading", changes: "Changes | None", as_json: bool
+    output: Path, taxonomy: "Taxonomy", reading: "AdReading", changes: "UpdateSummary | None", as_json: bool
 ) -> None:
     for note in reading.notes[:_NOTES_SHOWN]:
         tell(note)

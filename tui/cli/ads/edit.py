@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
 CategoryName = Annotated[str, typer.Argument(metavar="CATEGORY", help="An id, a label or a path.")]
-Target = Annotated[str, typer.Argument(metavar="TARGET", help="A category, or root.")]
+Destination = Annotated[str, typer.Argument(metavar="TARGET", help="A category, or root.")]
 
 commands = typer.Typer(no_args_is_help=True)
 
@@ -63,7 +63,7 @@ def rename(
 def move(
     context: typer.Context,
     items: Annotated[list[str], typer.Argument(metavar="ITEM", help="Ad ids and categories.")],
-    target: Target,
+    target: Destination,
 ) -> None:
     """Move ads or categories into a category. A new label or path is made.
 
@@ -79,7 +79,7 @@ def move(
 def merge(
     context: typer.Context,
     categories: Annotated[list[str], typer.Argument(metavar="CATEGORY", help="Ids, labels or paths.")],
-    target: Target,
+    target: Destination,
 ) -> None:
     """Pour categories into another, which keeps its id and label.
 
