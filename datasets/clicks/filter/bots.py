@@ -30,7 +30,8 @@ _LIBRARY = re.compile(
 
 _SEARCH_ENGINE = re.compile(
     rb"googlebot(?!-(?:image|video))|bingbot|msnbot|yandexbot|baiduspider|duckduckbot|applebot|yahoo!.slurp"
-    rb"|seznambot|yeti/|petalbot|sogou.web|qwant|mojeekbot",
+    rb"|seznambot|yeti/|petalbot|sogou.web|qwant|mojeekbot|exabot|mail\.ru_bot|360spider|coccocbot-web|voilabot"
+    rb"|y!j-|oai-searchbot|perplexitybot|archive\.org_bot",
     re.IGNORECASE,
 )
 _RECORD = struct.Struct("=QIi?")

@@ -50,11 +50,14 @@ def _marks(block: ReadRows) -> Ints:
     marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == targets.PAGE))
     referred, is_asset = rows.filled("referrer"), asked["kind"] == targets.ASSET
     accepted = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == targets.PAGE))
+    # A log-in form that is shown again has failed.
+    let_in = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == targets.API))
     for mark, flags in {
         hits.ASSET | hits.BROWSES: is_asset,
         hits.BROWSES: referred | (asked["kind"] == targets.FILE),
         hits.READS_ROBOTS: asked["kind"] == targets.ROBOTS,
         hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & accepted,
+        hits.SENT_LOG_IN: (asked["marks"] & hits.SENT_LOG_IN != 0) & let_in,
     }.items():
         marks |= (flags & of_person) * np.int32(mark)
     # A search engine that renders a page also fetches what the page calls for.
@@ -125,7 +128,7 @@ def _labels(
 
 def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints:
     """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
-    needed = marks & (hits.VIEW | shown.FAILED | hits.READS_ROBOTS | hits.SENT_FORM) != 0
+    needed = marks & (hits.VIEW | shown.FAILED | hits.READS_ROBOTS | hits.SENT_FORM | hits.SENT_LOG_IN) != 0
     needed |= _is_relayed_asset(marks)
     served = np.flatnonzero((marks & shown.SERVED != 0) & ~needed)
     served = served[np.argsort(times[served], kind="stable")]

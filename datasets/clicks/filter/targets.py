@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, JOINT, Column, Memo, fingerprint
-from bayleaf.datasets.clicks.hits import SENT_FORM
+from bayleaf.datasets.clicks.hits import SENT_FORM, SENT_LOG_IN
 from bayleaf.engine.pages.addresses import qualified, site_of, split_host
 from bayleaf.engine.pages.publishing.evidence import query_marks
 from bayleaf.engine.pages.publishing.hints import is_log_in
@@ -123,8 +123,8 @@ def _read(addresses: Memo[Address], requests: bool, roles: tuple[str, ...], join
     site = site_number(host) if host and number and page[0] == "/" else 0
     if site:
         page, number = qualified(host, page), number + site
-    if method.upper() == b"POST" and not is_log_in(page):
-        marks |= SENT_FORM
+    if method.upper() == b"POST":
+        marks |= SENT_LOG_IN if is_log_in(page) else SENT_FORM
     return Target(kind, page, number, host, method, _RECORD.pack(number, site, marks, kind, not method))
 
 

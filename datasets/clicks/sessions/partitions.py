@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, VIEW, Hits
+from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits
 from bayleaf.datasets.clicks.sessions.chains import chains
 from bayleaf.datasets.clicks.sessions.crawlers import SIGNS, crawler_signs
 from bayleaf.datasets.clicks.sessions.proxy_check import AddressCounts
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.evidence import Requests
-from bayleaf.engine.visits import step_marks
+from bayleaf.engine.visits import VISIT_PAUSE_SECONDS, step_marks
 
 _FOLLOWING_SECONDS = 10  # from a redirect to the page that it leads to
 
@@ -55,6 +55,7 @@ def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
     addresses = AddressCounts.of(hits["visitor"][requests.having(VIEW) & ~relayed])
     relayed_views = np.count_nonzero(requests.having(VIEW) & relayed)
     _mark_sequels(requests)
+    _mark_log_ins(requests)
     if method.referrers and relayed.any():
         order, owners = chains(requests, relayed, method.page_referrers)
         hits, requests = hits.where(order), requests.where(order)._replace(visitors=owners)
@@ -115,6 +116,29 @@ def _mark_sequels(requests: Requests) -> None:
         led &= times[after] - times[redirects] <= _FOLLOWING_SECONDS
         requests.links[redirects[led]] = requests.pages[after[led]]
         marks[after[led & (marks[redirects] & SENT_FORM != 0)]] |= shown.AFTER_FORM
+
+
+def _mark_log_ins(requests: Requests) -> None:
+    """Notes the views that follow a log-in, and the redirects that asked for one.
+
+    A log-in form is known by its name, or by a detour: /inbox redirects to a form, which leads back to /inbox.
+    """
+    visitors, pages, marks = requests.visitors, requests.pages, requests.marks
+    passed = requests.having(SENT_LOG_IN)
+    redirects = np.flatnonzero(requests.having(shown.REDIRECTED) & (requests.links >= 0))
+    if len(redirects := redirects[requests.links[redirects] != pages[redirects]]):
+        views = np.flatnonzero(requests.having(VIEW))
+        back = views.take(np.searchsorted(views, redirects) + 1, mode="clip")
+        detours = (visitors[back] == visitors[redirects]) & (pages[back] == pages[redirects])
+        detours &= marks[back] & shown.AFTER_FORM != 0
+        marks[redirects[detours]] |= shown.CHALLENGED
+        passed[back[detours]] = True
+    if passed.any():
+        latest = np.maximum.accumulate(np.arange(len(passed)) * passed)
+        since = passed[latest] & (visitors[latest] == visitors)
+        # Behind a CDN, the same agent is soon somebody else's.
+        since &= ~requests.having(RELAYED) | (requests.times - requests.times[latest] < VISIT_PAUSE_SECONDS)
+        marks[since] |= shown.SIGNED_IN
 
 
 def _paced(views: Requests, method: SessionOptions) -> Requests:

@@ -11,6 +11,7 @@ from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, Re
 from bayleaf.engine.pages.publishing.hints import is_log_in
 
 _PARENT_END = re.compile(r"(?<=[^/])[/?.]")  # /staff is above /staff/plans, /staff?tab=2 and /staff.php
+_LEAST_OPEN = 5  # pages that guests read, which make a site an open one
 _INDEX = re.compile(r"(/index\.\w+|/)$")
 
 
@@ -18,7 +19,8 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
     """The pages that only logged-in users saw, and those that strangers are refused."""
     people, readers = evidence.visitors_per_page, evidence.readers
     logged_in = (readers.marks & shown.LOGGED_IN) != 0
-    if not (logged_in.any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
+    signed_in = (readers.marks & shown.SIGNED_IN) != 0
+    if not ((logged_in | signed_in).any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
         return np.zeros(len(people), bool), np.zeros(len(people), bool)
     open_until = last_open(evidence)
     is_open = np.isfinite(open_until)
@@ -26,10 +28,14 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
 
     asks = evidence.per_page(asked.pages)
     guarded = (evidence.per_page(readers.pages[logged_in]) == people) | (asks > 0)
-    guarded |= evidence.per_page(turned.pages) > 0
-    if _is_for_members(evidence, guarded & ~is_open, asks):
+    after_log_in = _mostly_seen_by(evidence, signed_in, ~is_open & ~evidence.home)
+    guarded |= (evidence.per_page(turned.pages) > 0) | after_log_in
+    forms = evidence.per_page(asked.links[asked.links >= 0]) >= np.maximum(2, people / 10)
+    forms[forms] = [not is_log_in(evidence.pages[page]) for page in np.flatnonzero(forms).tolist()]
+    forms &= evidence.people(shown.FROM_SEARCH) * 10 < people
+    if _is_for_members(evidence, guarded & ~is_open, is_open, asks):
         asked, turned = Requests.none(), turned.where(turned.having(shown.LOGGED_IN))
-        logged_in[:] = False
+        logged_in[:], after_log_in[:] = False, False
 
     asks, turns = (_telling(evidence, each, open_until) for each in (asked, turned))
     doors = (asks >= np.maximum(2, people / 20)) | (asks + turns >= np.maximum(2, people / 2))
@@ -42,12 +48,12 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
             refused[rooms] |= ~is_open[rooms] & (people[rooms] <= 2 * max(people[door], turns[door]))
 
     # Those who passed a door are staff, and so are the other pages that only they saw.
-    staff = evidence.readers_of(refused | admin)[readers.people]
+    staff = evidence.readers_of(refused | admin | after_log_in)[readers.people]
     refused |= _only_seen_by(evidence, staff)[1] & ~is_open & (people > 1)
     members_only, unlikely = _only_seen_by(evidence, logged_in)
     if members_only.any():
         members_only &= unlikely | (evidence.in_family((people > 0) & ~members_only) == 0)
-    return members_only & ~is_open, refused
+    return (members_only | after_log_in) & ~is_open | forms, refused
 
 
 def _telling(evidence: Evidence, refused: Requests, open_until: Floats) -> Ints:
@@ -61,16 +67,34 @@ def _telling(evidence: Evidence, refused: Requests, open_until: Floats) -> Ints:
     return since if stray.sum() < SEVERAL else since * (since >= np.maximum(5, people))
 
 
-def _is_for_members(evidence: Evidence, guarded: Flags, asks: Ints) -> bool:
-    """Whether the pages behind the log-in are the site, and not just the workplace of its few staff."""
+def _is_for_members(evidence: Evidence, guarded: Flags, is_open: Flags, asks: Ints) -> bool:
+    """Whether the pages behind the log-in are the site, and not a part of an otherwise open one."""
     if (guarded & evidence.home & (asks >= 2)).any():
         return True
     views, inner = evidence.views_per_page, ~evidence.home
     busiest = np.argsort(-views, kind="stable")[:20].tolist()
     inner[busiest] &= np.array([not is_log_in(evidence.pages[page]) for page in busiest], bool)
-    members, everybody = (evidence.readers_of(pages).sum() for pages in (guarded & inner, inner))
+    members, everybody = evidence.readers_of(guarded & inner), evidence.readers_of(inner).sum()
     most = views[guarded & inner].sum() * 2 >= views[inner].sum()
-    return bool(most and members >= min(MANY, everybody / 3))
+    # A product's users may well click more than the guests of its public site do.
+    guests = evidence.per_page(evidence.readers.pages[~members[evidence.readers.people]])
+    for_guests = inner & (guests >= SEVERAL) & (is_open | (members.sum() * 2 <= everybody))
+    return bool(most and members.sum() >= min(MANY, everybody / 3) and for_guests.sum() < _LEAST_OPEN)
+
+
+def _mostly_seen_by(evidence: Evidence, insiders: Flags, among: Flags) -> Flags:
+    """The pages where most readers are these, far beyond chance. Others logged in before the log began."""
+    people, inside = evidence.visitors_per_page, evidence.per_page(evidence.readers.pages[insiders])
+    mostly = among & (inside * 2 >= people) & (inside >= SEVERAL)
+    chance = (inside[~mostly].sum() + 1) / (people[~mostly].sum() + 2)
+    share = np.clip(inside / np.maximum(people, 1), 1e-9, 1 - 1e-9)
+    surprise = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
+    return np.asarray(mostly & (chance < 0.25) & (np.exp(-people * surprise) < _by_chance(evidence)))
+
+
+def _by_chance(evidence: Evidence) -> float:
+    """How unlikely a page's readers must be. Among many pages, some have unlikely ones."""
+    return min(0.005, 0.02 / max(np.count_nonzero(evidence.visitors_per_page >= SEVERAL), 1))
 
 
 def _only_seen_by(evidence: Evidence, insiders: Flags) -> tuple[Flags, Flags]:
@@ -78,7 +102,7 @@ def _only_seen_by(evidence: Evidence, insiders: Flags) -> tuple[Flags, Flags]:
     people, inside = evidence.visitors_per_page, evidence.per_page(evidence.readers.pages[insiders])
     only = (inside == people) & (people > 0)
     chance = (inside[~only].sum() + 1) / (people[~only].sum() + 2)
-    return only, only & (chance**people < min(0.005, 0.02 / max((people >= SEVERAL).sum(), 1)))
+    return only, only & (chance**people < _by_chance(evidence))
 
 
 def _below(evidence: Evidence, doors: Flags) -> dict[int, list[int]]:

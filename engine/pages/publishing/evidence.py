@@ -17,19 +17,20 @@ FROM_SEARCH, FROM_OUTSIDE, FROM_INSIDE = 1, 2, 4  # its referrer. A mail service
 LOGGED_IN, LOADS_ASSETS = 8, 16  # its visitor
 HAD_SECRET, HAD_SEARCH = 32, 64  # parameters that the page's name has lost
 STEP, AT_ONCE, AFTER_FORM = 128, 256, 512  # it follows a view in its visit, within seconds, or a sent form
-LINKED = 1024  # it came from another page of the site
+SIGNED_IN = 1024  # its visitor has been through a log-in form, which most logs show in place of a user
+LINKED = 2048  # it came from another page of the site
 REACHED = LINKED | FROM_SEARCH | FROM_OUTSIDE  # as readers reach pages
 # These tell what the answer was, and to whom:
-SERVED, MISSING, MOVED, REDIRECTED, CHALLENGED, FORBIDDEN = (1 << bit for bit in range(11, 17))
-BOT, SEARCH_ENGINE, CRAWLER = 1 << 17, 1 << 18, 1 << 19  # a bot says that it is one, a crawler does not
-ALTERED = 1 << 20  # the address had parameters that may have caused the answer
+SERVED, MISSING, MOVED, REDIRECTED, CHALLENGED, FORBIDDEN = (1 << bit for bit in range(12, 18))
+BOT, SEARCH_ENGINE, CRAWLER = 1 << 18, 1 << 19, 1 << 20  # a bot says that it is one, a crawler does not
+ALTERED = 1 << 22  # the address had parameters that may have caused the answer
 REFUSED = REDIRECTED | CHALLENGED | FORBIDDEN
 FAILED = REFUSED | MISSING | MOVED
 
 SEVERAL = 3  # independent people. A mailed link has as many, so they must also have come as readers do
 MANY = 10  # people, who are enough however they came
 AT_ONCE_SECONDS = 3
-_PEOPLE_BITS = 11
+_PEOPLE_BITS = 12
 
 
 class Requests(NamedTuple):
@@ -210,7 +211,9 @@ def query_marks(address: str, is_kept: Callable[[str], bool] = lambda _: False) 
         for key, each in zip(keys, sent, strict=True)
     ]
     kept = [key for key, kind in zip(keys, kinds, strict=True) if key and not kind]
-    is_blank_form = kinds.count(parameters.BLANK) > len(kept) and not any(map(IDENTIFYING.fullmatch, kept))
+    blanks = kinds.count(parameters.BLANK)
+    is_blank_form = blanks > len(kept) and not any(map(IDENTIFYING.fullmatch, kept))
+    is_blank_form |= blanks > 0 and kept == ["name"]  # a link to a page has no empty field beside its name
     return (
         HAD_SECRET * (parameters.SECRET in kinds)
         | HAD_SEARCH * (parameters.SEARCH in kinds or is_blank_form)

@@ -36,13 +36,14 @@ _BY_PATH = re.compile(
         | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
         | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta
         | mijn[-_]?account | マイページ){_AND_BELOW}
-      | (?:settings|preferences|inbox){_END} | sales/order
+      | (?:settings|preferences|inbox | forgot | (?:forgot(?:ten)?|lost|reset)[-_]?password
+        | passwords?[-_/]?(?:reset|new|forgot)){_END} | sales/order
       | (?:order|invoice|receipt|booking|checkout)(?:/[a-z_-]+)*/[a-z-]{{0,4}}\d{{3}}
       | (?:order|invoice|receipt)(?:\.\w{{2,5}})?\?\w*(?:id|no|nr|number)=
       | (?:users?|members?|customers?|profile)/(?:[^/?]+/)?
         (?:settings|edit|orders|messages|password){_AND_BELOW})
     | (?P<admin> (?:(?:wp-)?admin|adm|administrator|back-?office){_AND_BELOW})
-    | (?P<search> (?:{_SEARCHING})(?:\.\w{{2,5}})?(?:/?\?|/.))
+    | (?P<search> (?:{_SEARCHING})(?:\.\w{{2,5}})?(?:/?\?|/.) | (?:search|suche|検索){_END})
     | (?P<thanks> (?:(?:{_FORM})[\w-]*[/_-])?
         (?:thank[-_]?you|thanks|danke|vielen-dank|merci|gracias|grazie|bedankt|confirmation){_END}
       | (?:{_FORM})[\w-]*[/_-](?:confirm(?:ed)?|complete[d]?|success|received|done|sent|finish){_END})
@@ -52,7 +53,7 @@ _BY_PATH = re.compile(
     re.VERBOSE,
 )
 _BY_QUERY = re.compile(
-    rf"""(?P<action> [?&](?:action|act|do|task|op|cmd|route)=(?:\w+/)*
+    rf"""(?P<action> [?&](?:action|act|do|task|op|cmd|mode|route)=(?:\w+/)*
         (?:{_ADDING}|edit|vote|buy|reply)(?:[-_]\w+|to\w+|cart|item|product)?(?:&|$))
     | (?P<account> [?&](?:route|main_page|controller)=(?:account|my-account|order-detail|history)(?![a-z]))
     | (?P<search> [?&](?:route|main_page|controller|action|do)=(?:\w+/)?search(?![a-z]))
@@ -68,7 +69,7 @@ _HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
 _IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=([^&]*)", re.IGNORECASE)
 _FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
 _MINOR = re.compile(
-    r"/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$"
+    r"[?&]paged?=|/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$"
     r"|\.(?![sxp]?htm|php|asp|jsp|cfm)[a-z]+/?$"
 )
 _NUMBER = re.compile(r"\d+")

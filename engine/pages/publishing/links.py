@@ -28,6 +28,7 @@ def _random(evidence: Evidence) -> Flags:
     """Names with a token, unless enough people read them, or the site gives its pages such names."""
     people, reached = evidence.visitors_per_page, evidence.people(shown.REACHED)
     earned = (reached >= _DEVICES) | (people >= MANY) | (evidence.people(shown.FROM_SEARCH) >= SEVERAL)
+    earned |= (evidence.search_engines > 1) & (evidence.people(shown.FROM_SEARCH) > 0)
     earned |= (people > _DEVICES) & ((reached > 1) | (not evidence.has_referrers))
     random = ~earned & ((people > 0) | (evidence.search_engines > 1))
     random[random] = [has_token(evidence.pages[page]) for page in np.flatnonzero(random).tolist()]

@@ -8,6 +8,7 @@ from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is
 
 _CHANCE = 0.001  # that a real page shows the same
 _UNSEEN = 0.6  # the share of readers who load no asset, above which a log does not show browsers
+_SCRAP_BYTES = 1000
 _LEAST_PAUSES = 5  # between two views, to show that the log's times can tell a reader from a script
 
 
@@ -22,11 +23,13 @@ def background_calls(evidence: Evidence) -> Flags:
     if evidence.has_referrers:
         elsewhere = (views.links >= 0) & (views.links != views.pages)
         calls &= evidence.per_page(views.links.compress(elsewhere)) * 100 <= counts
-        repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1)) & elsewhere
-        automatic, least = automatic | repeats, 0.6
-    unasked = evidence.per_page(views.pages.compress(automatic))
+        repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1))
+        # When a script has changed the page, the first of its calls follows no view.
+        in_burst = np.roll(automatic & (views.links == np.roll(views.links, 1)), -1)
+        automatic, least = automatic | (repeats | in_burst) & elsewhere, 0.6
+    unasked, scraps = evidence.per_page(views.pages.compress(automatic)), _scraps(evidence, calls)
     if not (calls & (unasked >= least * counts)).any():
-        return np.zeros(len(counts), bool)
+        return scraps
     # /stock?id=7 has few views of its own, but is like all the others.
     alike = evidence.in_family(unasked * calls) >= 0.9 * evidence.in_family(counts)
     calls &= (unasked >= least * counts) | (alike & (unasked > 0))
@@ -34,12 +37,22 @@ def background_calls(evidence: Evidence) -> Flags:
     # How often a step to a real page looks the same. It is high where a log's times are in whole minutes.
     steps, quick = evidence.views_with(shown.STEP)[~calls].sum(), unasked[~calls].sum()
     if steps - quick < _LEAST_PAUSES and not views.having(shown.LOADS_ASSETS).any():
-        return np.zeros(len(counts), bool)
+        return scraps
     chance = (quick + 1) / (steps + 5)
     calls &= (unasked >= (1 + chance) / 2 * counts) | alike
     witnesses = np.minimum(unasked, 2 * people) * calls
     witnesses = np.where(alike, evidence.in_family(witnesses), witnesses)
-    return np.asarray(calls & (chance**witnesses < _CHANCE))
+    return np.asarray(calls & (chance**witnesses < _CHANCE) | scraps)
+
+
+def _scraps(evidence: Evidence, among: Flags) -> Flags:
+    """Answers far too short for a page of this site, which nobody began a visit with: a poll, a suggestion."""
+    sizes, counts = evidence.sizes, evidence.views_per_page
+    if not (short := among & (sizes < _SCRAP_BYTES) & (evidence.search_engines == 0)).any():
+        return short
+    entrances = (counts - evidence.views_with(shown.STEP)) * ~np.isnan(sizes)
+    usual = np.median(np.repeat(sizes, entrances)) if entrances.any() else 0
+    return np.asarray(short & (sizes * 10 < usual) & (entrances * 10 <= counts))
 
 
 def search_results(evidence: Evidence) -> Flags:
@@ -66,6 +79,8 @@ def probes(evidence: Evidence, weak_spots: Flags) -> Flags:
     like_home = np.zeros(len(people), bool)
     if evidence.home.any():
         like_home = is_as_long(evidence.sizes, evidence.sizes[np.argmax((people + 1) * evidence.home)])
+    if (probed := weak_spots & ~np.isnan(evidence.sizes)).any():  # the answer to any unknown address
+        like_home |= is_as_long(evidence.sizes, float(np.median(evidence.sizes[probed])))
     if evidence.has_referrers:
         unread = evidence.people(shown.REACHED) == 0
     else:

@@ -23,6 +23,7 @@ _SCRIPT = re.compile(r"((//[^/]*)?/|[^?]*\.(php|aspx?|jsp|cgi|cfm|pl|do))\?")  #
 _SEARCHING = re.compile(
     r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.IGNORECASE
 )
+_WAY_OF_SHOWING = re.compile(r"action|view", re.IGNORECASE)  # on some sites; on others, they name pages
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
 _MANY_PATHS = 5
@@ -119,7 +120,9 @@ class _Usage:
         self._search_share = self._searched.sum() / self._people.sum()
         path = np.append(groups(page.partition("?")[0] for page in evidence.pages), -1)
         views, sources = evidence.views.pages, evidence.sources
-        self._in_place = evidence.per_page(views[(path[sources] == path[views]) & (sources != views)])
+        in_place = np.flatnonzero((path[sources] == path[views]) & (sources != views))
+        self._steps = sources[in_place], views[in_place]  # that stay on one path
+        self._in_place = evidence.per_page(views[in_place])
 
     def is_search(self, key: str, use: _Use) -> bool:
         """Whether people typed the values: most are one person's words, and no search engine leads there."""
@@ -166,6 +169,9 @@ class _Usage:
         paginates = all(value.isdecimal() for value in values) and "2" in values and not alike
         in_script = all(map(_SCRIPT.match, names))
 
+        may_vary = _WAY_OF_SHOWING.fullmatch(key) or not IDENTIFYING.fullmatch(key)
+        if may_vary and paths >= SEVERAL and not paginates and self._is_variant(use, bare):
+            return True
         if IDENTIFYING.fullmatch(key):
             differs = unlike or paginates or in_script or (LANGUAGE.fullmatch(key) and not alike)
             return from_outside and paths >= _MANY_PATHS and not differs
@@ -185,6 +191,17 @@ class _Usage:
         if numbers or len(values) >= (SEVERAL if in_script else MANY):
             return False
         return linked < (2 if in_script or len(values) > 1 else 2 * SEVERAL)
+
+    def _is_variant(self, use: _Use, bare: Ints) -> bool:
+        """Whether pages offer the same few values, which people choose there: a filter, or a print view."""
+        evidence, people = self._evidence, self._people[use.pages].sum()
+        if len(set(use.values)) * 2 > len(use.pages) or self._searched[use.pages].sum() * 20 > people:
+            return False
+        plain = np.arange(len(evidence.pages))
+        plain[use.pages] = np.where(bare >= 0, bare, use.pages)
+        sources, views = self._steps
+        chosen = evidence.per_page(views[plain[sources] == plain[views]])[use.pages]
+        return bool(chosen.sum() >= 0.7 * evidence.views_per_page[use.pages].sum())
 
     def _paths(self, use: _Use) -> set[str]:
         return {self._evidence.pages[page].partition("?")[0] for page in use.pages}

@@ -20,6 +20,7 @@ from bayleaf.engine.pages.publishing import hints, non_pages
 from bayleaf.engine.pages.publishing.answers import gone
 from bayleaf.engine.pages.publishing.closed import closed_pages
 from bayleaf.engine.pages.publishing.evidence import Evidence, groups
+from bayleaf.engine.pages.publishing.indexed import indexed
 from bayleaf.engine.pages.publishing.links import private_links
 from bayleaf.engine.pages.publishing.parameters import without_idle_parameters
 from bayleaf.engine.pages.rule import PageRule
@@ -104,7 +105,7 @@ def judge(
         spared |= withheld[reason]
     closed = shut | is_gone & _answered(evidence, shown.MISSING)
     verdict = Verdict(evidence, rule, withheld, is_gone, is_gone, closed, warnings)
-    return verdict._replace(indexed=_indexed(evidence) & verdict.published & ~is_gone)
+    return verdict._replace(indexed=indexed(evidence, verdict.published) & ~is_gone)
 
 
 def _in_one_spelling(evidence: Evidence, known: Sequence[str]) -> tuple[Evidence, Flags]:
@@ -159,16 +160,6 @@ def _answered(evidence: Evidence, mark: int) -> Flags:
 
 def _is_sought(searched: Ints, people: Ints) -> Flags:
     return np.asarray(searched >= np.maximum(2, people / 4))
-
-
-def _indexed(evidence: Evidence) -> Flags:
-    """Crawlers also try every filter, listing and stray file, so those need a reader too."""
-    indexed, reached = evidence.search_engines >= 2, evidence.people(shown.REACHED)
-    unread = np.flatnonzero(indexed & (evidence.visitors_per_page == 0))
-    indexed[unread] = [not hints.is_minor(evidence.pages[page]) for page in unread.tolist()]
-    if with_query := [page for page in np.flatnonzero(indexed).tolist() if "?" in evidence.pages[page]]:
-        indexed[with_query] = ((reached > 0) & (evidence.in_family(reached) >= shown.SEVERAL))[with_query]
-    return indexed
 
 
 def _matching(evidence: Evidence, patterns: tuple[str, ...]) -> Flags:
