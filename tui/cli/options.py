@@ -29,7 +29,7 @@ Next = Annotated[
 AdsFile = Annotated[
     Path | None, typer.Option("--ads", metavar="XML", readable=False, help="A taxonomy, to show ads from.")
 ]
-SavedPages = Annotated[
+PagesFolder = Annotated[
     Path | None,
     typer.Option(
         "--pages", metavar="FOLDER", readable=False, help="Your site's saved pages, for better ads."

@@ -14,7 +14,7 @@ from bayleaf.tui.cli.options import (
     ControlChoice,
     HoldoutShare,
     ModelFile,
-    SavedPages,
+    PagesFolder,
     SettingsFile,
     page_texts,
 )
@@ -31,7 +31,7 @@ commands = typer.Typer()
 def serve(
     model_file: ModelFile,
     ads: AdsFile = None,
-    pages: SavedPages = None,
+    pages: PagesFolder = None,
     content: ContentSources = None,
     settings: SettingsFile = None,
     holdout: HoldoutShare = 0.0,
