@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+MAX_YAML_NESTING = 100
 FrontMatter = dict[str, Any]  # with keys in lower case
 
 _FRONT_MATTER = re.compile(
@@ -15,6 +16,9 @@ _FRONT_MATTER = re.compile(
     | (?P<json>\{\s*".*?^\}) )[ \t]*$""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_SCRIPT_COMMENT = re.compile(r"^[ \t]*+(//|/?\*).*", re.MULTILINE)
+_SCRIPT_VALUE = re.compile(r"""\b(\w++)["']?\s*+[:(]\s*+(?:(["'`])([^"'`\n]*+)\2|(true|false))""")
+_SCRIPT_OBJECT = re.compile(r"\b(\w++)\s*+:\s*+\{(?=([^{}]*+))")
 
 
 def split_front_matter(text: str) -> tuple[FrontMatter | None, str]:
@@ -28,13 +32,33 @@ def split_front_matter(text: str) -> tuple[FrontMatter | None, str]:
 
 
 def parse_fields(text: str, kind: str) -> FrontMatter:
-    """YAML, TOML or JSON. Raises ValueError. YAML's values stay text, so that a title of `No` is a title."""
+    """`kind` is a file's ending. Raises ValueError."""
     loaders: dict[str, Callable[[str], object]] = {"toml": tomllib.loads, "json": json.loads}
     try:
-        fields = loaders[kind](text) if kind in loaders else yaml.load(text, yaml.CBaseLoader)
+        return table(loaders.get(kind, _script if kind.endswith(("js", "ts")) else _yaml)(text))
     except (yaml.YAMLError, RecursionError) as error:
         raise ValueError(error) from None
-    return table(fields)
+
+
+def _yaml(text: str) -> object:
+    """Values stay text, so that a title of `No` is a title. Deep nesting would crash the loader."""
+    depth = aliases = 0
+    for event in yaml.parse(text, yaml.CBaseLoader) if len(text) > 1_000 else ():
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        aliases += isinstance(event, yaml.AliasEvent)
+        if max(depth, aliases) > MAX_YAML_NESTING:
+            raise ValueError(f"it is past the limit of {MAX_YAML_NESTING} levels or aliases")
+    return yaml.load(text, yaml.CBaseLoader)
+
+
+def _script(text: str) -> FrontMatter:
+    """It is never run. This takes each name's first plain value, and the values that open each object."""
+
+    def values(part: str) -> FrontMatter:
+        return {name: quoted or word for name, _, quoted, word in reversed(_SCRIPT_VALUE.findall(part))}
+
+    text = _SCRIPT_COMMENT.sub("", text)
+    return values(text) | {name: values(inner) for name, inner in reversed(_SCRIPT_OBJECT.findall(text))}
 
 
 def table(value: object) -> FrontMatter:
@@ -43,33 +67,28 @@ def table(value: object) -> FrontMatter:
 
 def texts(value: object) -> list[str]:
     """A value that may be one or a list, without what is nested deeper."""
-    found = (
-        item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, dict | list)
-    )
-    return [
-        text for item in found if item is not None and (text := str(item).strip()) not in ("", "null", "~")
-    ]
+    items = value[:1_000] if isinstance(value, list) else [value]
+    found = [str(item).strip() for item in items if not isinstance(item, dict | list | None)]
+    return [text for text in found if text not in ("", "null", "~")]
 
 
 def flattened(fields: FrontMatter) -> Iterator[tuple[str, str]]:
     """Each name with each of its values. That of a nested field is written as `seo.noindex`."""
     for key, value in fields.items():
-        for name, each in {
-            key: value,
-            **{f"{key}.{inner}": each for inner, each in table(value).items()},
-        }.items():
-            yield from ((name, text) for text in texts(each))
+        yield from ((key, text) for text in texts(value))
+        yield from ((f"{key}.{name}", text) for name, each in table(value).items() for text in texts(each))
 
 
 def first(fields: FrontMatter, *keys: str) -> str:
-    return next((text for key in keys if key in fields for text in texts(fields[key])), "")
+    for key in keys:
+        if key in fields and (found := texts(fields[key])):
+            return found[0]
+    return ""
 
 
 def is_on(fields: FrontMatter, *keys: str) -> bool:
-    return any(first(fields, key).lower() in ("true", "yes", "on", "1") for key in keys if key in fields)
+    return any(first(fields, key).lower() in ("true", "yes", "on", "1") for key in keys)
 
 
 def is_off(fields: FrontMatter, *keys: str) -> bool:
-    return any(
-        first(fields, key).lower() in ("false", "no", "off", "0", "never") for key in keys if key in fields
-    )
+    return any(first(fields, key).lower() in ("false", "no", "off", "0", "never") for key in keys)

@@ -21,22 +21,23 @@ from bayleaf.datasets.content.front_matter import (
 from bayleaf.datasets.content.generators import Generator
 from bayleaf.datasets.content.marks import is_marked
 from bayleaf.datasets.content.permalinks import DATED_NAME
-from bayleaf.datasets.content.saved_pages import files_in
+from bayleaf.datasets.content.saved_pages import files_in, start_of
 from bayleaf.datasets.io import cells
 from bayleaf.datasets.io.dates import iso_dates
 from bayleaf.datasets.io.encoding import decode
 from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved, summarise_fragment
-from bayleaf.datasets.io.packing import read_bytes
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages.content import PageContent, PageRecord
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted
 
+MAX_MARKDOWN_BYTES = 200_000  # the rest of a longer file is ignored
 SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".qmd", ".rmd")
 _PROJECT_NOTE = re.compile(
     "readme|licen[cs]e|changelog|contributing|code_of_conduct|security|todo", re.IGNORECASE
 )
 _SCRIPT_LINE = re.compile(r"^(import .* from ['\"].*|export const .*)$", re.MULTILINE)  # of MDX
+_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _DATES = ("date", "publishdate", "pubdate", "pubdatetime", "published", "created")
 _IMAGES = ("image", "images", "cover", "featured_image", "featuredimage", "heroimage", "thumbnail", "header")
 
@@ -45,15 +46,14 @@ def markdown_records(
     folder: Path, generator: Generator, progress: Progress, notes: list[str]
 ) -> list[PageRecord]:
     """The pages below `folder`, which is the generator's root or lies in it."""
-    files = [
-        PurePosixPath((folder / name).relative_to(generator.root).as_posix()) for name in files_in(folder)
-    ]
-    files = [file for file in files if file.suffix.lower() in (*SUFFIXES, ".html") and generator.builds(file)]
+    below = PurePosixPath(folder.relative_to(generator.root).as_posix())
+    kinds = (*SUFFIXES, ".html") if generator.name else SUFFIXES
+    files = [below / name for name in files_in(folder) if name.lower().endswith(kinds)]
+    files = list(filter(generator.builds, files))
     if generator.name == "Hugo":  # beside an index.md, other files are parts of that page
         bundles = {file.parent for file in files if file.name.startswith("index.")} - {PurePosixPath()}
         files = [file for file in files if file.name.startswith("index.") or bundles.isdisjoint(file.parents)]
     records: list[PageRecord] = []
-    sections: dict[PurePosixPath, FrontMatter] = {}  # what each hands down to the pages below it
     broken: list[str] = []
     for done, file in enumerate(sorted(files, key=lambda file: not file.name.startswith("_index."))):
         progress.step("Reading Markdown", done, len(files))
@@ -62,20 +62,8 @@ def markdown_records(
         except (ValueError, BayleafError) as error:  # it may be a draft, so it is left out
             broken.append(f"{file} ({' '.join(str(error).split())[:120]})")
             continue
-        if own is None and not _is_page_without_front_matter(file, generator):
-            continue
-        fields = generator.defaults(file)
-        for section in reversed(file.parents):
-            fields |= sections.get(section, {})
-        own = own or {}
-        fields |= table(own.get("params")) | table(own.get("extra")) | table(own.get("taxonomies")) | own
-        if file.name.startswith("_index."):
-            cascade = table(own.get("cascade"))
-            sections.setdefault(file.parent, {} if cascade.keys() & {"target", "_target"} else cascade)
-            sections[file.parent] |= (
-                {"draft": True} if generator.name == "Zola" and is_on(own, "draft") else {}
-            )
-        records += _records(file, fields, body, generator)
+        if own is not None or _is_page_without_front_matter(file, generator):
+            records += _records(file, generator.fields(file, own or {}), body, generator)
     if broken:
         notes.append(
             f"Left out {counted(len(broken), 'file')} whose front matter is broken, such as {broken[0]}."
@@ -85,14 +73,15 @@ def markdown_records(
 
 def _split(file: Path) -> tuple[FrontMatter | None, str]:
     """The front matter, if there is any, and the rest."""
-    data = read_bytes(file, 1 << 20, start_only=True)
+    data = start_of(file, MAX_MARKDOWN_BYTES)
     if file.suffix == ".html" and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
         return None, ""
     return split_front_matter(decode(data, name=file)[0] if data else "")
 
 
 def _is_page_without_front_matter(file: PurePosixPath, generator: Generator) -> bool:
-    if file.suffix == ".html" or _PROJECT_NOTE.fullmatch(file.stem):
+    is_note = generator.name in ("", "Eleventy", "Jekyll") and _PROJECT_NOTE.fullmatch(file.stem)
+    if file.suffix == ".html" or is_note:
         return False
     return generator.name != "Jekyll" or "_posts" in file.parts
 
@@ -102,6 +91,9 @@ def _records(
 ) -> Iterator[PageRecord]:
     """The page, and the old addresses that lead to it."""
     named_day = DATED_NAME.sub(r"\1", file.parent.name if file.stem == "index" else file.stem)
+    fields = table(fields.get("date")) | fields  # MkDocs has `created` in there
+    if generator.name == "MkDocs" and (heading := _HEADING.search(body)):
+        fields.setdefault("title", heading[1])
     written = [first(fields, key) for key in (*_DATES, "expirydate", "unpublishdate")]
     *days, named_day = iso_dates([*written, named_day])
     day, expiry = next(filter(None, days[: len(_DATES)]), named_day), max(days[len(_DATES) :])
@@ -113,7 +105,7 @@ def _records(
         or is_on(fields, "headless")
         or is_off(fields, "permalink", "render")
         or is_off(table(fields.get("build") or fields.get("_build")), "render", "list")
-        or ((days[1] or day) > today and not is_on(generator.settings, "future", "buildfuture"))
+        or ((max(days[1:5]) or day) > today and not is_on(generator.settings, "future", "buildfuture"))
         or "" < expiry <= today
         or "redirect_to" in fields
         or file.stem == "404"

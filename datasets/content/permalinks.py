@@ -4,9 +4,12 @@ import re
 from datetime import date
 from pathlib import PurePosixPath
 
-from bayleaf.datasets.content.front_matter import FrontMatter, first, is_on, table, texts
+from bayleaf.datasets.content.front_matter import FrontMatter, first, is_off, is_on, table, texts
 
 DATED_NAME = re.compile(r"(?:(\d{4}-\d\d?-\d\d?)[-_])?(.*)", re.DOTALL)
+_DATED_PATH = re.compile(r"^(?:.*?/)??(\d{4})[-/](\d\d)[-/](\d\d)[-/]?(.*)")
+_NUMBER_PREFIX = re.compile(r"^\d+\s*[-_.]+\s*(?=[^-_.\s\d])")  # which only orders Docusaurus's sidebar
+_TEMPLATE = re.compile(r"\{\{\s*([\w.]+)\s*(\|\s*slug(?:ify)?\s*)?\}\}")
 _JEKYLL_STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -36,18 +39,17 @@ _DATE_TOKENS = {
 def hugo_path(
     generator: str, settings: FrontMatter, file: PurePosixPath, fields: FrontMatter, day: str
 ) -> str:
-    """As Hugo and Zola place a file, and as most other generators do by default."""
+    """As Hugo and Zola place a file."""
     own = (
         first(fields, "url")
         if generator == "Hugo" and settings
         else first(fields, "url", "permalink", "path")
     )
-    is_path = (generator or own.startswith("/")) and not re.search("[{]|//", own)  # not a link or a template
-    if is_path and (own := _filled(own, {"slug": first(fields, "slug")}, day)):
+    if not re.search("[{]|//", own) and (own := _filled(own, {"slug": first(fields, "slug")}, day)):
         return own if PurePosixPath(own).suffix or generator != "Hugo" else f"{own}/"
     prefix, (*folders, stem) = _language(settings, file.with_suffix("").parts)
     kind = "section" if stem == "_index" else "page"
-    if stem in ("index", "_index") or (stem == "README" and not generator):
+    if stem in ("index", "_index"):
         stem = folders.pop() if folders else ""
     if generator == "Zola":
         stem = _slugified(DATED_NAME.sub(r"\2", stem))
@@ -78,9 +80,9 @@ def jekyll_path(
     place = next((number for number, part in enumerate(folders) if part[0] == "_"), None)
     collection = "" if place is None else folders[place][1:]
     if collection == "posts":
-        stem, pattern = DATED_NAME.sub(r"\2", stem), collection_of(settings, "posts").get("permalink", style)
+        stem, pattern = DATED_NAME.sub(r"\2", stem), style
     elif collection:
-        pattern = collection_of(settings, collection).get("permalink", f"/:collection/:path{ending}")
+        pattern = f"/:collection/:path{ending}"
     else:
         pattern = (
             "/:path/" if stem == "index" else f"/:path/:basename{'.html' if generator == 'Hexo' else ending}"
@@ -101,7 +103,61 @@ def jekyll_path(
         "abbrlink": first(fields, "abbrlink"),
         "output_ext": ".html",
     }
-    return _filled(first(fields, "permalink") or str(pattern), tokens, day) or f"/{tokens['title']}/"
+    pattern = first(fields, "permalink") or first(collection_of(settings, collection), "permalink") or pattern
+    return _filled(pattern, tokens, day) or f"/{tokens['title']}/"
+
+
+PATH_RULES = {"Hugo": hugo_path, "Zola": hugo_path, "Jekyll": jekyll_path, "Hexo": jekyll_path}
+
+
+def plain_path(
+    generator: str, settings: FrontMatter, route: str, parts: tuple[str, ...], fields: FrontMatter, day: str
+) -> str:
+    """As the other generators place a file, whose path below the folder `route` has these parts."""
+    *folders, stem = parts
+    slug, ending = first(fields, "slug"), "/"
+    is_namesake = generator in ("Eleventy", "Docusaurus") and [stem] == folders[-1:]
+    if stem == "index" or is_namesake or (stem == "README" and generator != "Eleventy"):
+        stem = ""
+    if generator == "MkDocs":
+        if folders[:2] == ["blog", "posts"] and day and _has_blog(settings):
+            folders, stem = ["blog", *day.split("-")], slug or _github_slug(first(fields, "title") or stem)
+        slug, ending = "", ".html" if stem and is_off(settings, "use_directory_urls") else "/"
+    elif generator == "Docusaurus":
+        ending = "/" if is_on(settings, "trailingslash") else ""
+        if route == "blog/":
+            name = _DATED_PATH.sub(r"\1/\2/\3/\4", "/".join([*folders, stem]), count=1)
+            folders, stem = [], name.rstrip("/")
+        elif route == "docs/":
+            *folders, stem = (_NUMBER_PREFIX.sub("", part) for part in [*folders, stem])
+            stem = stem and (first(fields, "id") or stem)
+    elif generator == "Astro":
+        in_collection = route != "pages/"
+        *folders, stem = map(_github_slug if in_collection else str, [*folders, stem])
+        slug = f"/{slug}" if slug and in_collection else ""
+    else:
+        name = DATED_NAME.sub(r"\2", stem or "".join(folders[-1:]))
+        known = fields | {"page.fileslug": name, "page.filepathstem": "/" + "/".join(parts)}
+        own = _TEMPLATE.sub(lambda found: _rendered(known, *found.groups()), first(fields, "permalink"))
+        if own and "{" not in own:
+            return re.sub(r"(^|/)index\.html$", "/", own)
+        slug = "" if generator else next((url for url in texts(fields.get("url")) if url[0] == "/"), slug)
+    path = slug if slug.startswith("/") else "/".join([*folders, slug or stem])
+    return path if path.endswith(".html") else path.rstrip("/") + ending
+
+
+def _rendered(fields: FrontMatter, name: str, slugify: str | None) -> str:
+    """One value in Eleventy's templates. A brace stands for one that is not known."""
+    value = first(fields, name.lower())
+    return (_slugified(value) if slugify else value) or "{"
+
+
+def _has_blog(settings: FrontMatter) -> bool:
+    plugins = settings.get("plugins")
+    return any(
+        "blog" in (table(each) or texts(each))
+        for each in (plugins if isinstance(plugins, list) else [plugins])
+    )
 
 
 def collection_of(settings: FrontMatter, name: str) -> FrontMatter:
@@ -141,3 +197,7 @@ def _filled(pattern: str, tokens: dict[str, str], day: str) -> str:
 
 def _slugified(text: str) -> str:
     return re.sub(r"[\W_]+", "-", text).strip("-").lower()
+
+
+def _github_slug(text: str) -> str:
+    return re.sub(r"[^\w -]", "", text).replace(" ", "-").lower()

@@ -8,10 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from bayleaf.datasets.io.html import MAX_PAGE_BYTES, page_record, parse_html
-from bayleaf.datasets.io.packing import read_bytes
 from bayleaf.datasets.io.xml import root_name
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath
+from bayleaf.engine.files import StrPath, file_errors
 from bayleaf.engine.pages.addresses import site_of, split_host
 from bayleaf.engine.pages.content import PageContent, PageRecord
 from bayleaf.engine.pages.locating import without_ending
@@ -28,7 +27,7 @@ _NO_PAGE = re.compile(
 _TITLE_BREAK = re.compile(r"\s[|·•»:–—-]+\s|\s?｜\s?")
 
 
-class SavedPages(Mapping[str, PageContent]):
+class PageFolder(Mapping[str, PageContent]):
     """Pages by address. A URL or a path finds its page with or without `.html`, `/index` or a query."""
 
     def __init__(self) -> None:
@@ -53,11 +52,11 @@ class SavedPages(Mapping[str, PageContent]):
         return len(self._pages)
 
 
-def read_saved_pages(folder: StrPath, progress: Progress | None = None) -> SavedPages:
+def read_saved_pages(folder: StrPath, progress: Progress | None = None) -> PageFolder:
     """The pages in a folder, each under its place there and under its canonical link."""
     if not Path(folder).is_dir():
         raise BayleafError(f"Cannot read saved pages from {folder}: it is not a folder.")
-    records, pages = html_records(Path(folder), progress or Progress(), any_file=True), SavedPages()
+    records, pages = html_records(Path(folder), progress or Progress(), any_file=True), PageFolder()
     if not records:
         raise BayleafError(f"{folder} holds no HTML pages.")
     for record in records:
@@ -77,7 +76,7 @@ def html_records(folder: Path, progress: Progress, any_file: bool = False) -> li
     records = []
     for done, name in enumerate(names):
         progress.step("Reading saved pages", done, len(names))
-        data = read_bytes(folder / name, MAX_PAGE_BYTES, start_only=True)
+        data = start_of(folder / name, MAX_PAGE_BYTES)
         is_html = name.lower().endswith((".html", ".htm")) or root_name(data) in HTML_ROOTS
         if any_file or (is_html and not _SOURCE_CODE.match(data)):
             record = page_record(parse_html(data), _address(name, mirror))
@@ -89,11 +88,17 @@ def html_records(folder: Path, progress: Progress, any_file: bool = False) -> li
 def files_in(folder: Path) -> list[str]:
     """The paths below a folder, in order, without hidden files and installed packages."""
     names = []
-    for parent, folders, files in os.walk(folder):
+    for parent, folders, files in os.walk(folder):  # it follows no link to a folder, so it cannot loop
         folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
-        paths = (Path(parent, name) for name in files if name[0] != ".")
-        names += [path.relative_to(folder).as_posix() for path in paths if path.is_file()]
+        below = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        paths = filter(os.path.isfile, (f"{parent}/{name}" for name in files if name[0] != "."))
+        names += [below + path.rpartition("/")[2] for path in paths]
     return sorted(names)
+
+
+def start_of(file: Path, size: int) -> bytes:
+    with file_errors(file), file.open("rb") as opened:
+        return opened.read(size)
 
 
 def without_site_name(records: list[PageRecord]) -> list[PageRecord]:
@@ -118,8 +123,9 @@ def _in_their_folder(records: list[PageRecord]) -> list[PageRecord]:
     prefixes = Counter(
         canonical.removesuffix(path)
         for each in records
+        if each.canonical and each.address.startswith("/")
         for canonical, path in [(_place(each.canonical)[1].rstrip("/"), _place(each.address)[1].rstrip("/"))]
-        if each.canonical and each.address.startswith("/") and canonical.endswith(path)
+        if canonical.endswith(path)
     )
     prefix = next((prefix for prefix, count in prefixes.items() if 2 * count > prefixes.total()), "")
     return [replace(each, address=prefix + each.address) for each in records] if prefix else records

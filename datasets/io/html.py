@@ -37,7 +37,7 @@ _FURNITURE = etree.XPath(
 
 def summarise_html(html: str | bytes, encoding: str | None = None) -> PageContent:
     """A page's title, headings and main text. `encoding` is the one that its server declared."""
-    return summarise(parse_html(html, encoding))
+    return _summarise(document := parse_html(html, encoding), _meta(document))
 
 
 def read_page(path: StrPath) -> PageContent:
@@ -62,7 +62,7 @@ def page_record(document: Element, address: str) -> PageRecord:
     meta = _meta(document)
     moved = _REFRESH.match(meta.get("refresh", ""))
     canonical = meta.get("canonical") or (moved[1] if moved else meta.get("og:url", ""))
-    content = summarise(document)
+    content = _summarise(document, meta)
     is_door = len(content.text) < _DOOR_CHARACTERS and bool(_PASSWORD(document))
     return PageRecord(
         address,
@@ -84,9 +84,7 @@ def resolved(address: str, link: str) -> str:
     return ""
 
 
-def summarise(document: Element) -> PageContent:
-    """This takes the menus out of `document`."""
-    meta = _meta(document)
+def _summarise(document: Element, meta: dict[str, str]) -> PageContent:
     title = _line(document.xpath("string(//title)")) or _line(document.xpath("string(//h1)"))
     for element in [*_FURNITURE(document), *_link_bars(document)]:
         element.clear(keep_tail=True)

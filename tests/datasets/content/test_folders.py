@@ -140,13 +140,105 @@ def test_jekyll(write, pages, style, expected):
             "/2025/03/18/tea/",
         ),
         ({"mkdocs.yml": "x: !!python/name:a.b", "docs/Tea.md": "# Tea"}, "/Tea/"),
-        ({"src/content/blog/tea.mdx": post("pubDate: 'Mar 18 2025'"), "README.md": "# Notes"}, "/blog/tea/"),
-        ({"tea.md": post("permalink: /drinks/tea/index.html")}, "/drinks/tea/index.html"),
+        ({"tea.md": post("permalink: /drinks/tea/index.html"), "README.md": "# Notes"}, "/drinks/tea/"),
+        ({"mkdocs.yml": "use_directory_urls: false", "docs/a/b.md": "# B"}, "/a/b.html"),
     ],
-    ids=["Zola", "Hexo", "MkDocs", "Astro", "Eleventy"],
+    ids=["Zola", "Hexo", "MkDocs", "unknown", "MkDocs with files"],
 )
 def test_other_generators(write, pages, files, expected):
     assert list(pages(write(files))) == [expected]
+
+
+# Each file with the address that it is served at. An empty one is not served, or not public.
+SITES = {
+    "Hugo": [
+        (
+            "hugo.toml",
+            "ignoreFiles = ['content/notes/.*']\n[[cascade]]\ndraft = true\ntarget.path = '/internal/**'",
+            "",
+        ),
+        ("content/notes/a.md", post(), ""),
+        ("content/internal/a.md", post(), ""),
+        ("content/team/_index.md", "+++\n[[cascade]]\ndraft = true\n+++\n", ""),
+        ("content/team/a.md", post(), ""),
+        ("content/team/open.md", post("draft: false"), "/team/open/"),
+        ("content/later.md", post("date: 2020-01-01", "pubdate: 2999-01-01"), ""),
+        ("content/changelog.md", "# Changes", "/changelog/"),
+    ],
+    "Eleventy": [
+        (".eleventy.js", "module.exports = {\n// dir: {input: 'old'},\ndir: { input: 'src' } }", ""),
+        (".eleventyignore", "# Not yet\nsrc/ideas", ""),
+        ("src/ideas/a.md", post(), ""),
+        ("src/posts/2024-03-01-Tea.md", post("slug: other"), "/posts/2024-03-01-Tea/"),
+        ("src/posts/pots/pots.md", post(), "/posts/pots/"),
+        ("src/notes/notes.json", '{"permalink": "/n/{{ page.fileSlug }}/"}', ""),
+        ("src/notes/2024-01-02-a.md", post(), "/n/a/"),
+        ("src/t/t.11tydata.js", 'export default {permalink: "/b/{{ title | slugify }}/index.html"}', ""),
+        ("src/t/a.md", post("title: Hello, big World"), "/b/hello-big-world/"),
+        ("src/wip/wip.11tydata.json", '{"draft": true}', ""),
+        ("src/wip/deep/a.md", post(), ""),
+    ],
+    "MkDocs": [
+        (
+            "mkdocs.yml",
+            "site_url: https://example.com/manual/\nplugins: [search, blog]\n"
+            "exclude_docs: |\n  /internal/\n  *.tmp.md\ndraft_docs: wip/",
+            "",
+        ),
+        ("docs/README.md", "# Home", "/manual/"),
+        ("docs/changelog.md", "# Changes", "/manual/changelog/"),
+        ("docs/guide/Brew.md", post("slug: other"), "/manual/guide/Brew/"),
+        (
+            "docs/blog/posts/a.md",
+            "---\ndate: {created: 2024-03-01}\n---\n# New tea!",
+            "/manual/blog/2024/03/01/new-tea/",
+        ),
+        *((f"docs/{name}.md", "# No", "") for name in ("internal/a", "a.tmp", "guide/wip/a")),
+    ],
+    "Docusaurus": [
+        ("docusaurus.config.ts", "{baseUrl: '/t/', presets: [{docs: {routeBasePath: 'guide'}}]}", ""),
+        ("docs/01-basics/02-brew.mdx", "# Brew", "/t/guide/basics/brew"),
+        ("docs/api/api.md", "# API", "/t/guide/api"),
+        ("docs/api/a.md", post("id: why"), "/t/guide/api/why"),
+        ("docs/api/b.md", post("slug: /top"), "/t/guide/top"),
+        ("docs/api/c.md", post("unlisted: true"), ""),
+        ("blog/2021-08-26-welcome/index.md", post(), "/t/blog/2021/08/26/welcome"),
+        ("blog/2019-05-28-a.md", post("slug: first"), "/t/blog/first"),
+        ("src/pages/about.md", "# About", "/t/about"),
+        *((name, "Words", "") for name in ("docs/_part.mdx", "src/components/a.md", "build/index.html")),
+    ],
+    "Astro": [
+        ("astro.config.mjs", "export default defineConfig({site: 'https://example.com', base: '/s'})", ""),
+        ("src/pages/About.md", post(), "/s/About/"),
+        ("src/content/blog/My Post.md", post("pubDate: 'Jul 08 2022'"), "/s/blog/my-post/"),
+        ("src/content/blog/2024/a.md", post("slug: own"), "/s/blog/own/"),
+        ("src/content/docs/guides/a.mdx", post(), "/s/guides/a/"),
+        ("src/content/blog/b.md", post("draft: true"), ""),
+    ],
+}
+
+
+@pytest.mark.parametrize("generator", SITES)
+def test_files_get_the_addresses_that_their_generator_gives(write, pages, generator):
+    folder = write({name: text for name, text, _ in SITES[generator]})
+    assert set(pages(folder)) == {address for *_, address in SITES[generator]} - {""}
+
+
+def test_a_folder_named_content_far_above_says_nothing(write, pages):
+    assert list(pages(write({"content/sites/blog/Tea.md": post()}) / "content/sites/blog")) == ["/Tea/"]
+
+
+@pytest.mark.parametrize("fields", ["a:\n" + "- " * 90_000, "a: &a [x]\nb: [" + "*a, " * 5_000 + "]"], ids=len)
+def test_front_matter_past_the_limits_is_left_out(write, pages, fields):
+    with pytest.warns(BayleafWarning, match="limit of 100 levels or aliases"):
+        assert list(pages(write({"a.md": post(), "b.md": post(fields)}))) == ["/a/"]
+
+
+def test_links_that_loop_are_not_followed(write, pages):
+    folder = write({"a.md": post()})
+    (folder / "again").symlink_to(folder)
+    (folder / "self.md").symlink_to(folder / "self.md")
+    assert list(pages(folder)) == ["/a/"]
 
 
 def test_visits_place_files_and_old_addresses_count_for_them(write):
