@@ -15,7 +15,7 @@ from bayleaf.engine.pages.addresses import qualified, split_host
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.pages.naming import one_spelling, settle_host
 from bayleaf.engine.pages.parameters import without
-from bayleaf.engine.pages.publishing.evidence import STEP, Evidence, Requests, query_marks
+from bayleaf.engine.pages.publishing.evidence import BY_BOX, STEP, Evidence, Requests, query_marks
 from bayleaf.engine.pages.publishing.parameters import unshared_parameters
 from bayleaf.engine.pages.publishing.verdict import Verdict, judge
 from bayleaf.engine.pages.rule import PageRule
@@ -110,7 +110,7 @@ class Visits:
         if not (kept := listed[views.pages]).all():
             views = views.where(kept)
         pause = VISIT_PAUSE_SECONDS if timed and not by_visitor else np.inf
-        firsts = visit_starts(views.visitors, views.times, pause)
+        views, firsts = _without_box(views, visit_starts(views.visitors, views.times, pause))
         people = views.people[firsts]
         return cls(
             names,
@@ -277,6 +277,21 @@ def step_marks(visitors: Ints, times: Floats) -> Ints:
     marks = np.full(len(times), STEP, np.int32)
     marks[visit_starts(visitors, times)] = 0
     return marks
+
+
+def _without_box(views: Requests, firsts: Ints) -> tuple[Requests, Ints]:
+    """The views and where visits begin, so that no list is confirmed by the clicks that it drew.
+
+    A page that the box led to begins a new visit if its reader went on from there, and is left out if not.
+    """
+    if not (caused := views.having(BY_BOX)).any():
+        return views, firsts
+    begins = np.zeros(len(caused), bool)
+    begins[firsts] = True
+    follows = ~begins & ~caused & ((views.links < 0) | (views.links == np.roll(views.pages, 1)))
+    leads_on = caused & np.roll(follows, -1)
+    kept = np.flatnonzero(~caused | leads_on)
+    return views.where(kept), np.flatnonzero(np.diff(np.cumsum(begins | leads_on)[kept], prepend=0))
 
 
 def _on_their_hosts(addresses: Sequence[str], rule: PageRule) -> list[str | None]:

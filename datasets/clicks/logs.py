@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.executors.local import run_locally
+from bayleaf.datasets.clicks.history.folder import History
 from bayleaf.datasets.clicks.hits import EXAMPLES, Labels, Tally
 from bayleaf.datasets.clicks.lists import in_one_order
 from bayleaf.datasets.clicks.options import ReadOptions
@@ -39,12 +40,13 @@ def read_logs(
     progress: Progress,
     known: Sequence[str] = (),
     named: Iterable[str] = (),
+    history: History | None = None,
 ) -> Visits:
     """The views of the pages that may be published. `known` and `named` are as `judge` takes them."""
     timed = all(log.profile.timed for log in logs)
-    traffic, labels = _traffic(logs, timed, options, report, progress)
+    traffic, labels = _traffic(logs, timed, options, report, progress, history)
     progress.step("Judging pages")
-    verdict = judge(traffic.evidence, options.rule, known, named)
+    verdict = history.judge(traffic) if history else judge(traffic.evidence, options.rule, known, named)
     report.warnings += verdict.warnings
     _account_for_pages(verdict, report)
 
@@ -66,7 +68,12 @@ def read_logs(
 
 
 def _traffic(
-    logs: Sequence[Log], timed: bool, options: ReadOptions, report: Report, progress: Progress
+    logs: Sequence[Log],
+    timed: bool,
+    options: ReadOptions,
+    report: Report,
+    progress: Progress,
+    history: History | None,
 ) -> tuple[Traffic, Labels]:
     """What people viewed, before any page is judged."""
     from_server = timed and any(log.profile.requests for log in logs)
@@ -78,7 +85,10 @@ def _traffic(
         page_referrers=any(log.profile.referring_host for log in logs),
         may_overlap=timed and len(logs) > 1,
     )
-    if options.cluster:
+    if history:
+        method = history.method(method)
+        partitions, tallies, labels = history.run(logs, method, progress)
+    elif options.cluster:
         from bayleaf.datasets.clicks.executors.cluster import run_on_cluster
 
         partitions, tallies, labels = run_on_cluster(options.cluster, logs, options, method, progress)
@@ -92,7 +102,7 @@ def _traffic(
     behind_cdn = check_cdn(relayed, relayed + sum(each.views for each in direct), report.subject)
     report.warnings += behind_cdn or check_proxies(direct, report.subject)
     crawled = np.sum([each.crawled for each in partitions], 0)[1:].tolist()
-    traffic = join_partitions(partitions, labels.pages, from_server)
+    traffic = join_partitions(partitions, labels.pages, method.from_server)
     if method.find_crawlers:
         traffic, scanned = scanners.without_scanners(traffic)
         crawled += scanned

@@ -13,12 +13,12 @@ from bayleaf.engine.pages.people import VisitorRule
 from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.times import DateOrder
 
-Row = Literal["visit", "visitor"]
+Grouping = Literal["visit", "visitor"]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    by: Row = "visit"
+    by: Grouping = "visit"
     since: str | datetime | None = None
     until: str | datetime | None = None
     site: str | None = None  # the only host to read
@@ -37,11 +37,16 @@ class ReadOptions:
     fetch: bool = False
     allow_private: bool = False  # fetch from private networks too
     cluster: str | None = None  # the address of a Dask scheduler
+    history: StrPath | None = None  # a folder that keeps the visits of earlier logs
     period: tuple[Bound | None, Bound | None] = field(init=False)  # `since` and `until`, read once
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "period", (read_bound(self.since, "since"), read_bound(self.until, "until")))
         if self.by not in ("visit", "visitor") or self.date_order not in (None, "dmy", "mdy"):
             raise UsageError("`by=` is visit or visitor, and `date_order=` is dmy or mdy.")
+        if self.history and self.cluster:
+            raise UsageError("`history=` is kept on this machine, so it cannot go with `cluster=`.")
+        if self.history and self.by == "visitor":
+            raise UsageError("A history keeps too little of a visitor for `by=`. It gives a row per visit.")
         if self.site and not site_of(self.site):
             raise UsageError("`site=` takes a host name, such as shop.example.com.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.content import ContentJoin
+from bayleaf.datasets.clicks.history.folder import opened_history
 from bayleaf.datasets.clicks.lists import read_lists
 from bayleaf.datasets.clicks.logs import read_logs
 from bayleaf.datasets.clicks.options import ReadOptions
@@ -45,25 +46,28 @@ def read_clicks(
     """The visits, with an account of every line. With `like`, pages are named as they are in those visits."""
     options, progress, report = options or ReadOptions(), progress or Progress(), Report()
     if like:
-        options = replace(options, rule=like.rule)
+        options = replace(options, rule=like.rule, history=None)
     content = None if like else ContentJoin(options, progress)
     sources = find_sources([paths] if isinstance(paths, str | os.PathLike) else paths)
-    if not sources and content and options.content:
-        return Reading(content.join(None, report), report)
-    if not sources:
+    if not (sources or options.history):
+        if content and options.content:
+            return Reading(content.join(None, report), report)
         raise UsageError("Name at least one file of clicks.")
-    logs, lists = plan(sources, options, report, progress)
-    for cause, files in files_by(report.skipped).items():
-        report.warnings.append(f"Skipped {some_of(files, 5)}: {cause}.")
-    if any(options.period) and not any(log.profile.timed for log in logs):
-        raise BayleafError(f"`since=` and `until=` need times, and {report.subject} has none.")
-    known = like.pages if like else ()
-    if logs:
-        visits = read_logs(logs, options, report, progress, known, content or ())
-    else:
-        visits = read_lists(lists, options.rule, options.site, report, progress)
-        visits, warnings = visits.settled(options.rule, known)
-        report.warnings += warnings
+    with opened_history(options, sources, content or ()) as history:
+        logs, lists = (
+            (history.plan(report, progress), []) if history else plan(sources, options, report, progress)
+        )
+        for cause, files in files_by(report.skipped).items():
+            report.warnings.append(f"Skipped {some_of(files, 5)}: {cause}.")
+        if any(options.period) and not (history or any(log.profile.timed for log in logs)):
+            raise BayleafError(f"`since=` and `until=` need times, and {report.subject} has none.")
+        known = like.pages if like else ()
+        if logs or history:
+            visits = read_logs(logs, options, report, progress, known, content or (), history)
+        else:
+            visits = read_lists(lists, options.rule, options.site, report, progress)
+            visits, warnings = visits.settled(options.rule, known)
+            report.warnings += warnings
     for source in sources:
         if source.encoding and source.name in report.formats:
             report.formats[source.name] += f" ({source.encoding})"

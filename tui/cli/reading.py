@@ -133,7 +133,9 @@ def reads_clicks(command: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         options = {each.name: given.pop(each.name) for each in shared}
         files, options["content"] = given.pop("files") or [], options["content"] or []
-        if not (files or options["content"]):
+        if "history" in given:  # an option of the command's own
+            options["history"] = given["history"]
+        if not (files or options["content"] or options.get("history")):
             raise UsageError("Name a FILE of clicks, or --content.")
         command(Clicks(files, options.pop("settings"), options), **given)
 

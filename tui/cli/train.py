@@ -32,6 +32,12 @@ def train(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="MODEL", readable=False, help="The file to write.")
     ],
+    history: Annotated[  # it reaches the reader through `clicks`
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="Keep the visits here, so that they add up when logs are rotated."
+        ),
+    ] = None,
     learner: Annotated[Learner, typer.Option(case_sensitive=False, help="How to learn.")] = DEFAULT_LEARNER,
     pages: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Keep only the N most viewed pages.")

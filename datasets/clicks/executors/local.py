@@ -54,7 +54,14 @@ def partition_count(logs: Sequence[Log]) -> int:
 def run_locally(
     logs: Sequence[Log], options: ReadOptions, method: SessionOptions, progress: Progress
 ) -> Execution:
-    count = partition_count(logs)
+    parts, tallies, labels = filter_logs(logs, options, partition_count(logs), progress)
+    return Execution(build_partitions(parts, method, progress), tallies, labels)
+
+
+def filter_logs(
+    logs: Sequence[Log], options: ReadOptions, count: int, progress: Progress
+) -> tuple[list[list[Hits]], list[Tally], Labels]:
+    """The hits come in `count` partitions, each with a part for every block."""
     parts: list[list[Hits]] = [[] for _ in range(count)]
     tallies, labels = [Tally() for _ in logs], Labels()
     total = sum(log.source.size or 0 for log in logs) if all(log.source.size for log in logs) else None
@@ -69,17 +76,23 @@ def run_locally(
                 yield partial(filter_block, block, log, number, options, count, labels)
             done += log.source.size or 0
 
-    def building() -> Iterator[Callable[[], Partition]]:
-        while parts:
-            progress.step("Building visits", count - len(parts), count)
-            yield partial(build_partition, method, *parts.pop(0))
-
     for filtered in _in_order(filtering()):
         owners.popleft().add(filtered.tally)
         labels.add(filtered.labels)
         for part, hits in zip(parts, filtered.partitions, strict=True):
             part.append(hits)
-    return Execution(list(_in_order(building())), tallies, labels)
+    return parts, tallies, labels
+
+
+def build_partitions(parts: list[list[Hits]], method: SessionOptions, progress: Progress) -> list[Partition]:
+    """Empties the list as it goes, to free its memory."""
+
+    def building(count: int) -> Iterator[Callable[[], Partition]]:
+        while parts:
+            progress.step("Building visits", count - len(parts), count)
+            yield partial(build_partition, method, *parts.pop(0))
+
+    return list(_in_order(building(len(parts))))
 
 
 def _in_order(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:

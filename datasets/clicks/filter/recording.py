@@ -55,6 +55,7 @@ def _marks(block: ReadRows) -> Ints:
     for mark, flags in {
         hits.ASSET | hits.BROWSES: is_asset,
         hits.BROWSES: referred | (asked["kind"] == targets.FILE),
+        shown.BY_BOX: asked["marks"] & shown.BY_BOX != 0,
         hits.READS_ROBOTS: asked["kind"] == targets.ROBOTS,
         hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & accepted,
         hits.SENT_LOG_IN: (asked["marks"] & hits.SENT_LOG_IN != 0) & let_in,
@@ -129,7 +130,7 @@ def _labels(
 def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints:
     """All views and failures. Of the rest, the last for each page served and each visitor who browses."""
     needed = marks & (hits.VIEW | shown.FAILED | hits.READS_ROBOTS | hits.SENT_FORM | hits.SENT_LOG_IN) != 0
-    needed |= _is_relayed_asset(marks)
+    needed |= _is_relayed_asset(marks) | (marks & shown.BY_BOX != 0)
     served = np.flatnonzero((marks & shown.SERVED != 0) & ~needed)
     served = served[np.argsort(times[served], kind="stable")]
     browsed = np.flatnonzero((marks & hits.BROWSES != 0) & ~needed)

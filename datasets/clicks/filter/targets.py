@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, JOINT, Column, Memo, fingerprint
+from bayleaf.datasets.clicks.filter.box_clicks import clicked_page
 from bayleaf.datasets.clicks.hits import SENT_FORM, SENT_LOG_IN
 from bayleaf.engine.pages.addresses import qualified, site_of, split_host
-from bayleaf.engine.pages.publishing.evidence import query_marks
+from bayleaf.engine.pages.publishing.evidence import BY_BOX, query_marks
 from bayleaf.engine.pages.publishing.hints import is_log_in
 from bayleaf.engine.pages.rule import PageRule
 
@@ -136,6 +137,8 @@ def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
         path = "/" + path.lstrip("/")
     kind = _kind(path) if requests else PAGE
     page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
+    if kind == ASSET and (clicked := clicked_page(path)):
+        return Address(ASSET, path[:200], _read_address(rule, False, clicked.encode()).number, BY_BOX)
     if not page:
         return Address(kind or EXCLUDED, path[:200])
     marks = query_marks(path, rule.keeps) if page != path else 0

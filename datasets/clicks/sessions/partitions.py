@@ -7,6 +7,7 @@ import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
 from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits
+from bayleaf.datasets.clicks.sessions.box_views import mark_box_views
 from bayleaf.datasets.clicks.sessions.chains import chains
 from bayleaf.datasets.clicks.sessions.crawlers import SIGNS, crawler_signs
 from bayleaf.datasets.clicks.sessions.proxy_check import AddressCounts
@@ -55,6 +56,7 @@ def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
     addresses = AddressCounts.of(hits["visitor"][requests.having(VIEW) & ~relayed])
     relayed_views = np.count_nonzero(requests.having(VIEW) & relayed)
     _mark_sequels(requests)
+    mark_box_views(requests)
     _mark_log_ins(requests)
     if method.referrers and relayed.any():
         order, owners = chains(requests, relayed, method.page_referrers)
@@ -121,7 +123,7 @@ def _mark_sequels(requests: Requests) -> None:
 def _mark_log_ins(requests: Requests) -> None:
     """Notes the views that follow a log-in, and the redirects that asked for one.
 
-    A log-in form is known by its name, or by a detour: /inbox redirects to a form, which leads back to /inbox.
+    A log-in form is known by its name, or by a detour: /inbox redirects to a form that leads back to /inbox.
     """
     visitors, pages, marks = requests.visitors, requests.pages, requests.marks
     passed = requests.having(SENT_LOG_IN)

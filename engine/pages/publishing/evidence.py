@@ -24,6 +24,7 @@ REACHED = LINKED | FROM_SEARCH | FROM_OUTSIDE  # as readers reach pages
 SERVED, MISSING, MOVED, REDIRECTED, CHALLENGED, FORBIDDEN = (1 << bit for bit in range(12, 18))
 BOT, SEARCH_ENGINE, CRAWLER = 1 << 18, 1 << 19, 1 << 20  # a bot says that it is one, a crawler does not
 ALTERED = 1 << 22  # the address had parameters that may have caused the answer
+BY_BOX = 1 << 21  # a click on the box, or a view that it led to
 REFUSED = REDIRECTED | CHALLENGED | FORBIDDEN
 FAILED = REFUSED | MISSING | MOVED
 

@@ -70,6 +70,7 @@ class Verdict(NamedTuple):
             return {}
         sources, pages = evidence.sources, evidence.views.pages
         followed = published[sources] & published[pages] & (sources != pages)
+        followed &= ~evidence.views.having(shown.BY_BOX)
         links = np.sort((sources.astype(np.int64) << 32 | pages)[followed])
         links = links[np.diff(links, prepend=-1) != 0]
         counts = evidence.per_page(links & 0xFFFFFFFF)
