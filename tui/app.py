@@ -17,7 +17,7 @@ from bayleaf.tui import dialogs
 from bayleaf.tui.base import BaseApp
 from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.keys import MOVING, explained, first_key
-from bayleaf.tui.panes import PANES, make_pane
+from bayleaf.tui.panes import PANES, pane_class
 from bayleaf.tui.themes import DARK, LIGHT
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from bayleaf.tui.widgets.summary import summary
@@ -102,7 +102,8 @@ class BayleafApp(BaseApp):
         self._status.refresh()
 
     def holds_keys(self) -> bool:
-        return not self.started or self.jobs.just_started(JobKey.ANSWER, JobKey.BROWSE, JobKey.TAXONOMY)
+        awaited = JobKey.ANSWER, JobKey.BROWSE, JobKey.TAXONOMY, JobKey.RULES, JobKey.BOX
+        return not self.started or self.jobs.just_started(*awaited)
 
     def get_key_display(self, binding: Binding) -> str:
         """Words, since many terminal fonts lack the symbols."""
@@ -115,6 +116,17 @@ class BayleafApp(BaseApp):
                     key = self.get_key_display(first_key(binding))
                     run = partial(self.run_action, binding.action, node)
                     yield SystemCommand(f"{binding.tooltip} ({key})", "", run)
+        own = {binding.tooltip for binding in explained(self.pane)}
+        for name in PANES:  # the other panes' actions lead there, so that a search finds them from anywhere
+            for binding in explained(pane_class(name)):
+                if binding.tooltip not in own:
+                    key = self.get_key_display(first_key(binding))
+                    go = partial(self._lead_to, name, f"{key}: {binding.tooltip}.")
+                    yield SystemCommand(f"{binding.tooltip} ({key} in {name})", "", go, discover=False)
+
+    async def _lead_to(self, pane: str, hint: str) -> None:
+        await self.action_pane(pane)
+        self.notify(hint)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "command_palette" or not self.screen.is_modal
@@ -125,7 +137,7 @@ class BayleafApp(BaseApp):
         self.pane_name = self._tabs.active = name
         with self.batch_update():
             if name not in self._panes:
-                self._panes[name] = make_pane(name)
+                self._panes[name] = pane_class(name)()
                 await self._stage.mount(self.pane)
             self.pane.enter()
             self._tabs.refresh()

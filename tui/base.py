@@ -33,7 +33,7 @@ class BaseApp(TypeAheadApp):
         raise NotImplementedError
 
     def change(self, **changes: Any) -> None:
-        self.workspace = replace(self.workspace, **changes)
+        self.workspace = replace(self.workspace, **changes).under_its_rules()
         self.catch_up()
 
     def ask(self, dialog: Screen[Reply], then: Callable[[Reply], object]) -> None:

@@ -34,6 +34,11 @@ class JobKey(Enum):
     MATCH = auto()
     VISIT_ADS = auto()
     BROWSE = auto()
+    RULES = auto()
+    REVIEW = auto()
+    BOX = auto()
+    BOX_ADS = auto()
+    REPORT = auto()
 
 
 @dataclass(eq=False)

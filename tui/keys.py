@@ -13,7 +13,7 @@ MOVING = [
 ]
 
 
-def explained(node: DOMNode) -> Iterator[Binding]:
+def explained(node: DOMNode | type[DOMNode]) -> Iterator[Binding]:
     """A node's bindings that have a tooltip, which is their sentence in the help and the palette."""
     for binding in getattr(node, "BINDINGS", ()):
         if isinstance(binding, Binding) and binding.tooltip:

@@ -2,22 +2,24 @@
 
 import shlex
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from bayleaf.engine.text import printable
 from bayleaf.tui.search import MAX_HITS, Index
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
-    from bayleaf.engine import Ad, Model, Taxonomy, Visits
+    from bayleaf.datasets.settings_edits import SettingsEdit
+    from bayleaf.engine import Ad, Box, Model, Taxonomy, Visits
     from bayleaf.engine.pages.content import PageContent
     from bayleaf.engine.taxonomy.category import Category
     from bayleaf.engine.taxonomy.match.rules import AdRules
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
+SETTINGS_FILE, DEMO_SETTINGS = "bayleaf.toml", "demo-rules.toml"  # the latter is in the state folder
 
 
 def command(*words: object, **options: object) -> str:
@@ -81,6 +83,12 @@ class Origin:
         first = self.paths[0].absolute().name
         return f"{first} and {len(self.paths) - 1:,} more" if self.paths[1:] else first
 
+    @property
+    def event_options(self) -> dict[str, Any]:
+        """Those that bear on reading the box's events."""
+        wanted = "since", "until", "keep_bots", "log_format"
+        return {name: value for name, value in self.options.items() if name in wanted}
+
     def commands(self, *verb: str, **options: object) -> list[str]:
         line = command(*verb, *self.paths, **self.options, **options)
         return [command("demo", DEMO_FOLDER), line] if self.demo else [line]
@@ -111,6 +119,12 @@ class OpenModel:
     def arc_count(self) -> int:
         return len(self.learned.network.arcs)
 
+    @cached_property
+    def box(self) -> "Box":
+        from bayleaf.engine import Box
+
+        return Box(self.learned)
+
     def find(self, query: str) -> Sequence[int]:
         """The numbers of the matching pages. A page named in full, or by its URL, comes first."""
         hits, exact = self.index.find(query), self.learned.number(query.strip()) if query.strip() else None
@@ -137,6 +151,7 @@ class OpenTaxonomy:
     notes: Sequence[str] = ()  # the reader's warnings
     threshold: float | None = None  # of the greedy method
     file: Path | None = None
+    table: Path | None = None  # where it was exported as CSV
     unsaved: bool = False
 
     def find(self, query: str) -> tuple[list["Category"], list["Ad"]]:
@@ -163,6 +178,38 @@ class Workspace:
     settings: "Settings | None" = None
     settings_file: Path | None = None
     viewed: tuple[str, ...] = ()  # the evidence, in click order
+    rule_edits: tuple["SettingsEdit", ...] = ()  # those that can be undone, the latest last
+    site_folder: Path | None = None  # where the box was exported
+
+    def under_its_rules(self) -> Self:
+        """The rules may have changed while a model was being learned."""
+        if not self.settings:
+            return self
+        rules = self.settings.rules
+        ruled: dict[str, Any] = {
+            name: replace(opened, learned=opened.learned.with_rules(rules))
+            for name, opened in {"model": self.model, "rival": self.rival}.items()
+            if opened and opened.learned.rules != rules
+        }
+        return replace(self, **ruled) if ruled else self
+
+    @property
+    def page_texts(self) -> Mapping[str, "PageContent"] | None:
+        """What ads are matched to."""
+        return self.saved_pages or (self.visits.kept.content if self.visits else None)
+
+    def export_commands(self) -> list[str]:
+        """What follows the model's own commands, once the box has been exported."""
+        if not (self.model and self.site_folder):
+            return []
+        options: dict[str, object] = {"to": "site", "o": self.site_folder, "settings": self.settings_file}
+        if self.taxonomy:
+            content = self.visits.source.options.get("content") if self.visits else None
+            options["ads"] = self.taxonomy.file or TAXONOMY_FILE
+            options |= {"pages": self.pages_folder} if self.pages_folder else {"content": content}
+        building = self.taxonomy.commands("show")[:-1] if self.taxonomy else []
+        building = [each for each in building if each != command("demo", DEMO_FOLDER)]
+        return [*building, self.model.commands("export", **options)[-1]]
 
     @property
     def inputs(self) -> list[Path]:

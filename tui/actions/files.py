@@ -62,6 +62,18 @@ class Files:
         form = AdFormatForm(Origin(paths).name, tried or self._app.options.ads, problem)
         self._app.ask(form, lambda ads: self._read(paths, ads, {"ads": list(paths)}))
 
+    def read_again(self) -> None:
+        """The open visits, under the settings as they now are."""
+        app = self._app
+
+        def read() -> None:
+            if visits := app.workspace.visits:
+                steps = partial(opening.reopen_visits, visits.source, app.options, app.workspace)
+                self._load(visits.source.name, steps, lambda: None, app.jobs.complain)
+
+        if app.workspace.visits:
+            unless_lost(app, app.workspace.unsaved({"model"}), read)
+
     def _read(self, paths: Sequence[Path], ads: AdFormat, kinds: opening.Kinds) -> None:
         app, now, parts = self._app, self._app.workspace, opening.replaced_by(kinds)
 
@@ -91,7 +103,7 @@ class Files:
     def _load(
         self,
         name: str,
-        steps: Callable[[Progress], Iterator[opening.Changes]],
+        steps: Callable[[Progress], Iterator[opening.NewParts]],
         then: Callable[[], None],
         failed: Callable[[Exception], None],
     ) -> None:
@@ -119,7 +131,7 @@ class Files:
     def _take_in_full(self, stand_in: OpenModel, began: float, model: OpenModel) -> None:
         self._app.change(model=replace(model, unsaved=stand_in.unsaved or _took_long(began, model)))
 
-    def _take(self, changes: opening.Changes, began: float) -> None:
+    def _take(self, changes: opening.NewParts, began: float) -> None:
         self._app.jobs.cancel(*(key for part, key in _WORK_ON.items() if part in changes))
         if (model := changes.get("model")) and _took_long(began, model):
             changes["model"] = replace(model, unsaved=True)

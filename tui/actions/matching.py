@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.tui.base import BaseApp
-from bayleaf.tui.dialogs.prompts import Pick, Prompt, some_text
+from bayleaf.tui.dialogs.prompts import Pick, Prompt, pick_page, some_text
 from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.search import Index
 from bayleaf.tui.widgets.rows import ListColumn
@@ -38,18 +38,18 @@ def ask_for_page(app: BaseApp, then: Callable[[Subject], None]) -> None:
     """The model's pages or, without one, the saved ones."""
     now = app.workspace
     saved = now.saved_pages or {}
-    pages = now.model.learned.pages if now.model else list(saved)
-
-    def describe(page: str) -> tuple[str, str]:
-        return page, now.model.learned.titles.get(page, "") if now.model else saved[page].title
 
     def chosen(page: str) -> None:
         app.jobs.start(JobKey.MATCH, lambda _: Subject(page, _summary(page, now), page), then)
 
-    index = now.model.index if now.model else Index(pages)
-    app.ask(
-        Pick("Ads for a page", pages, describe, index=index, columns=(ListColumn(), ListColumn())), chosen
-    )
+    if now.model:
+        app.ask(pick_page("Ads for a page", now.model), chosen)
+    else:
+        pages, columns = list(saved), (ListColumn(), ListColumn())
+        pick = Pick(
+            "Ads for a page", pages, lambda p: (saved[p].title, p), index=Index(pages), columns=columns
+        )
+        app.ask(pick, chosen)
 
 
 def _summary(page: str, now: Workspace) -> PageContent:
@@ -57,4 +57,4 @@ def _summary(page: str, now: Workspace) -> PageContent:
         return (now.saved_pages or {})[page]
     from bayleaf.engine.taxonomy.match.visit import content_of
 
-    return content_of(page, now.model.learned, now.saved_pages)
+    return content_of(page, now.model.learned, now.page_texts)

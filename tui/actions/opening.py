@@ -1,8 +1,10 @@
 """From the user's files, or the demo, to changes of the workspace. Runs on a job thread."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from bayleaf.engine.errors import BayleafError
@@ -10,6 +12,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.tui.actions import preparing
 from bayleaf.tui.workspace import (
     DEMO_FOLDER,
+    DEMO_SETTINGS,
     AdFormat,
     OpenModel,
     OpenTaxonomy,
@@ -22,7 +25,7 @@ from bayleaf.tui.workspace import (
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
 
-Changes = dict[str, Any]  # fields of Workspace
+NewParts = dict[str, Any]  # fields of Workspace
 Kinds = dict[str, list[Path]]
 
 
@@ -46,43 +49,71 @@ def replaced_by(kinds: Kinds) -> set[str]:
     return opened | ({"taxonomy"} if kinds.keys() & {"ads", "taxonomy"} else set())
 
 
-def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[Changes]:
+def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[NewParts]:
+    """Its visits are made in memory, to be used at once. Its log is read last, as a user's would be."""
     from bayleaf.datasets import demo_ads, demo_visits
     from bayleaf.datasets.clicks.report import Reading, Report
-    from bayleaf.datasets.demo.ads import demo_pages
+    from bayleaf.datasets.demo.ads import demo_categories, demo_examples
 
-    source = Origin([DEMO_FOLDER / "access.log"], {"titles": DEMO_FOLDER / "titles.csv"}, demo=True)
+    source = Origin([DEMO_FOLDER / "access.log"], {"content": [DEMO_FOLDER / "content.csv"]}, demo=True)
     visits = preparing.prepared_visits(source, Reading(demo_visits(), Report()), now.settings)
     opened = _first_model(visits, options, now.settings, progress)
-    pages = {"saved_pages": demo_pages(), "pages_folder": None}
-    yield {"visits": visits, "model": opened, "rival": None, "viewed": (), "taxonomy": None, **pages}
-    progress.step("Grouping ads")
-    source = Origin([DEMO_FOLDER / "ads.csv"], demo=True)
-    yield {"taxonomy": preparing.built_taxonomy(source, demo_ads(), progress)}
+    nothing = dict.fromkeys(("rival", "taxonomy", "saved_pages", "pages_folder", "site_folder"))
+    yield {"visits": visits, "model": opened, "viewed": (), "rule_edits": (), **nothing}
+    progress.step("Filing ads")
+    filed = {"categories": DEMO_FOLDER / "categories.txt", "examples": DEMO_FOLDER / "examples.csv"}
+    ads = Origin([DEMO_FOLDER / "ads.csv"], filed, demo=True)
+    yield {
+        "taxonomy": preparing.built_taxonomy(ads, demo_ads(), progress, demo_categories(), demo_examples())
+    }
+    yield {"visits": _visits(source, now.settings, progress)}
 
 
-def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progress) -> Iterator[Changes]:
+def reopen_visits(source: Origin, options: Options, now: Workspace, progress: Progress) -> Iterator[NewParts]:
+    source = replace(source, options={**source.options, "settings": now.settings_file})
+    visits = _visits(source, now.settings, progress)
+    yield {"visits": visits, "model": _first_model(visits, options, now.settings, progress), "rival": None}
+
+
+@contextmanager
+def on_disk(source: Origin) -> Iterator[Origin]:
+    """The demo's log and content are written to a temporary folder, for as long as they are read."""
+    if not source.demo:
+        yield source
+        return
+    from bayleaf.datasets.demo.files import demo_content
+    from bayleaf.datasets.demo.log import demo_log
+
+    with TemporaryDirectory(prefix="bayleaf-") as folder:
+        log, content = Path(folder, "access.log"), Path(folder, "content.csv")
+        log.write_text(demo_log(), "utf-8")
+        content.write_text(demo_content(), "utf-8")
+        yield Origin([log], {"content": [content]})
+
+
+def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progress) -> Iterator[NewParts]:
     """What is open stays until its replacement is whole. The model comes first, to be used meanwhile."""
     changes = _without_demo(now) if replaced_by(kinds) else {}
-    settings = now.settings
+    settings = changes.get("settings", now.settings)
     if settings_file := kinds.get("settings", [None if settings else options.settings_file])[0]:
         from bayleaf.datasets.settings import read_settings
 
         settings = read_settings(settings_file)
-        changes |= {"settings": settings, "settings_file": settings_file}
+        changes |= {"settings": settings, "settings_file": settings_file, "rule_edits": ()}
         for part, opened in {"model": now.model, "rival": now.rival}.items():
             changes.setdefault(part, opened and preparing.under_rules(opened, settings))
     if "pages" in kinds:
         folder = kinds["pages"][0] if kinds["pages"][0].is_dir() else None
         changes |= {"saved_pages": preparing.saved_pages_in(kinds["pages"], progress), "pages_folder": folder}
     if "model" in replaced_by(kinds):
-        reading = {"settings": changes.get("settings_file", now.settings_file), **options.reading}
+        joined = now.visits.source.options if now.visits and not now.is_demo and "clicks" not in kinds else {}
+        reading = {**options.reading, **joined, "settings": changes.get("settings_file", now.settings_file)}
         # With ads, saved pages may be the advertisers' own, so they only give titles.
         folder, with_ads = changes.get("pages_folder"), "ads" in kinds
         if titles := kinds.get("titles", [folder if with_ads else None])[0]:
             reading["titles"] = titles
         if content := [*kinds.get("content", ()), *([folder] if folder and not with_ads else ())]:
-            reading["content"] = [*reading.get("content", ()), *map(str, content)]
+            reading["content"] = list(dict.fromkeys([*reading.get("content", ()), *map(str, content)]))
         changes |= _models(kinds, Options(reading, options.learning), settings, now, progress)
         yield changes
         changes = {}
@@ -91,19 +122,21 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
     yield changes
 
 
-def _without_demo(now: Workspace) -> Changes:
+def _without_demo(now: Workspace) -> NewParts:
     """Invented pages and ads must not mix with real ones."""
     parts = {"visits": now.visits, "model": now.model, "rival": now.rival, "taxonomy": now.taxonomy}
-    changes: Changes = {name: None for name, part in parts.items() if part and part.source.demo}
+    changes: NewParts = {name: None for name, part in parts.items() if part and part.source.demo}
     if now.is_demo:
-        changes |= {"viewed": (), "saved_pages": None}
+        changes |= {"viewed": (), "saved_pages": None, "site_folder": None}
+    if now.is_demo and now.settings_file and now.settings_file.name == DEMO_SETTINGS:
+        changes |= {"settings": None, "settings_file": None, "rule_edits": ()}
     return changes
 
 
 def _models(
     kinds: Kinds, options: Options, settings: "Settings | None", now: Workspace, progress: Progress
-) -> Changes:
-    changes: Changes = {"rival": None, "viewed": ()}
+) -> NewParts:
+    changes: NewParts = {"rival": None, "viewed": ()}
     if kinds.keys() & {"clicks", "titles", "content"}:
         paths = kinds.get("clicks", now.visits.source.paths if now.visits and not now.is_demo else [])
         if not (paths or options.reading.get("content")):
@@ -134,12 +167,14 @@ def _visits(source: Origin, settings: "Settings | None", progress: Progress) -> 
     from bayleaf.datasets.clicks.options import ReadOptions
     from bayleaf.datasets.clicks.reading import read_clicks
 
-    options: dict[str, Any] = {name: value for name, value in source.options.items() if name != "settings"}
-    if settings:
-        options |= {"rule": settings.page_rule, "visitor_rule": settings.visitor_rule}
-    return preparing.prepared_visits(
-        source, read_clicks(source.paths, ReadOptions(**options), progress), settings
-    )
+    with on_disk(source) as readable:
+        options = {name: value for name, value in readable.options.items() if name != "settings"}
+        if settings:
+            options |= {"rule": settings.page_rule, "visitor_rule": settings.visitor_rule}
+        reading = read_clicks(readable.paths, ReadOptions(**options), progress)
+    if source.demo:
+        reading = replace(reading, visits=replace(reading.visits, synthetic=True))
+    return preparing.prepared_visits(source, reading, settings)
 
 
 def _taxonomy(kinds: Kinds, ads: AdFormat, progress: Progress) -> OpenTaxonomy:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
     from bayleaf.engine import Ad, Model, Taxonomy
     from bayleaf.engine.pages.content import PageContent
+    from bayleaf.engine.taxonomy.given import Categories, Examples
 
 
 def prepared_visits(source: Origin, reading: "Reading", settings: "Settings | None") -> OpenVisits:
@@ -59,10 +60,17 @@ def prepared_taxonomy(
     return OpenTaxonomy(source, taxonomy, ads, index, *_category_search(taxonomy), **details)
 
 
-def built_taxonomy(source: Origin, ads: Sequence["Ad"], progress: Progress, **details: Any) -> OpenTaxonomy:
+def built_taxonomy(
+    source: Origin,
+    ads: Sequence["Ad"],
+    progress: Progress,
+    categories: "Categories | None" = None,
+    examples: "Examples | None" = None,
+    **details: Any,
+) -> OpenTaxonomy:
     from bayleaf.engine import build_taxonomy
 
-    tree = build_taxonomy(ads, progress=progress)
+    tree = build_taxonomy(ads, categories=categories, examples=examples, progress=progress)
     tree.synthetic = source.demo
     return prepared_taxonomy(source, tree, ads, **details)
 

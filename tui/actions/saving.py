@@ -31,7 +31,7 @@ def save_model(app: BaseApp) -> None:
             if app.workspace.model is opened:
                 app.change(model=replace(opened, file=path, unsaved=False))
 
-        _save_as(app, "model", opened.file or MODEL_FILE, opened.learned.save, saved)
+        save_as(app, "model", opened.file or MODEL_FILE, opened.learned.save, saved)
 
 
 def save_taxonomy(app: BaseApp) -> None:
@@ -41,7 +41,7 @@ def save_taxonomy(app: BaseApp) -> None:
             if app.workspace.taxonomy is opened:
                 app.change(taxonomy=replace(opened, file=path, unsaved=False))
 
-        _save_as(app, "taxonomy", opened.file or TAXONOMY_FILE, opened.tree.save, saved)
+        save_as(app, "taxonomy", opened.file or TAXONOMY_FILE, opened.tree.save, saved)
 
 
 def save_script(app: BaseApp, script: str) -> None:
@@ -49,10 +49,14 @@ def save_script(app: BaseApp, script: str) -> None:
         with replacing(path) as file:
             file.write(f"#!/usr/bin/env bash\nset -e\n{script}\n".encode())
 
-    _save_as(app, "script", "bayleaf.sh", write, lambda _: None)
+    save_as(app, "script", "bayleaf.sh", write, lambda _: None)
 
 
-def _save_as(
+def typed_path(text: str) -> Path:
+    return Path(os.path.expanduser(some_text(text)))  # noqa: PTH111 (Path raises for an unknown ~user)
+
+
+def save_as(
     app: BaseApp,
     what: Output,
     suggestion: Path | str,
@@ -60,7 +64,7 @@ def _save_as(
     then: Callable[[Path], None],
 ) -> None:
     def checked(text: str) -> Path:
-        path = Path(os.path.expanduser(some_text(text)))  # noqa: PTH111 (Path raises for an unknown ~user)
+        path = typed_path(text)
         check_output(path, inputs)
         check_replaceable(path, what)
         return path

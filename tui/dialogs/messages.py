@@ -1,6 +1,7 @@
 """Dialogs that only tell: help, an error, and the command for what is on screen."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,7 +10,7 @@ from textual.content import Content
 
 from bayleaf.tui.dialogs.base import Dialog, Result
 from bayleaf.tui.widgets.panel import Prose
-from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines
+from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines, short_path
 
 
 class Message(Dialog[Result]):
@@ -33,6 +34,25 @@ class OpenFailure(Message[bool]):
         super().__init__(f"Cannot open {name}", lines(*problem.split("\n")), "-error")
         if may_be_ads:
             self._bindings.bind("a", "dismiss(True)", "It holds ads: name its columns or encoding")
+
+
+class Exported(Message[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy the lines")]
+
+    def __init__(self, folder: Path, with_ads: bool) -> None:
+        self._markup = [
+            "<div data-bayleaf></div>",
+            *['<div data-bayleaf="ads"></div>'] * with_ads,
+            f'<script src="/{folder.resolve().name}/box.js" async></script>',
+        ]
+        first = f"Saved {short_path(folder)}. Publish it, and put this in your pages:"
+        last = "When visitors have seen the box, open your logs here again, and Review tells how it does."
+        markup = ((each, GOOD) for each in self._markup)
+        super().__init__("The box is ready", lines(first, "", *markup, "", (last, MUTED)))
+
+    def action_copy(self) -> None:
+        self.app.copy_to_clipboard("\n".join(self._markup))
+        self.app.notify("Sent to the terminal's clipboard.")
 
 
 class Help(Message[None]):

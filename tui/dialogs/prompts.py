@@ -15,6 +15,7 @@ from bayleaf.tui.search import Index, tally
 from bayleaf.tui.widgets.fields import Field, ListField
 from bayleaf.tui.widgets.rows import ListColumn, RowList
 from bayleaf.tui.widgets.text import BAD, MUTED, line
+from bayleaf.tui.workspace import OpenModel
 
 Value = TypeVar("Value")
 
@@ -109,6 +110,17 @@ class Pick(Dialog[Value], Generic[Value]):
 
     def action_take(self, position: int) -> None:
         self.dismiss(self._values[position])
+
+
+def pick_page(title: str, opened: OpenModel) -> Pick[str]:
+    titles = opened.learned.titles
+    return Pick(
+        title,
+        opened.learned.pages,
+        lambda page: (titles[page], page) if page in titles else (page, ""),
+        index=opened.index,
+        columns=(ListColumn(share=1 if titles else 9), ListColumn()),
+    )
 
 
 def some_text(text: str) -> str:

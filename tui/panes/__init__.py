@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bayleaf.tui.panes.base import Pane
 
-PANES = ("Data", "Compare", "Network", "Recommend", "Ads")
+PANES = ("Data", "Compare", "Network", "Recommend", "Ads", "Review")
 
 
-def make_pane(name: str) -> "Pane":
-    pane: Pane = getattr(import_module(f"{__name__}.{name.lower()}"), f"{name}Pane")()
+def pane_class(name: str) -> type["Pane"]:
+    pane: type[Pane] = getattr(import_module(f"{__name__}.{name.lower()}"), f"{name}Pane")
     return pane

@@ -101,7 +101,7 @@ class NetworkPane(Pane):
             self._describe_page()
             self._label_tree()
         if other_model or viewed != before.viewed:
-            self._trail.show(viewed)
+            self._trail.show(viewed, model.titles)
             self.app.jobs.start(
                 JobKey.POSTERIORS, lambda _: model.probabilities(viewed), self._show_posteriors
             )

@@ -9,7 +9,8 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from bayleaf.engine.recommend.defaults import LEARNERS
-from bayleaf.tui.actions import preparing
+from bayleaf.tui.actions import preparing, ruling
+from bayleaf.tui.actions.exporting import EXPORT, export_box
 from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.dialogs.prompts import Pick
 from bayleaf.tui.jobs import JobKey
@@ -21,12 +22,13 @@ from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.ranking import Ranking
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.suited import SuitedAds
-from bayleaf.tui.widgets.text import MARKED, MUTED
+from bayleaf.tui.widgets.text import MARKED, MUTED, line
 from bayleaf.tui.widgets.trail import Trail
 from bayleaf.tui.wording import ABOUT, for_app
 from bayleaf.tui.workspace import MODEL_FILE, Workspace
 
 if TYPE_CHECKING:
+    from bayleaf.datasets.settings_edits import LinkRule
     from bayleaf.engine.recommend.model import Answer
 
 
@@ -35,7 +37,9 @@ class RecommendPane(Pane):
         "Play a visitor. Mark the pages viewed so far, and the top 8 follows at once.\n\n"
         "Chance is the probability that this visitor views the page, and lift is that chance over the page's "
         "usual one. ▲, ▼ and 'new' show how the last change moved each page; in a second model's list they "
-        "show how it differs from the first."
+        "show how it differs from the first.\n\n"
+        "The box on the site leaves out what visitors can reach anyway; w shows it. Rules for this page are "
+        "rules for the box on the last page viewed."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space,enter", "toggle_page", "Toggle", tooltip="Mark or unmark the page as viewed"),
@@ -46,13 +50,17 @@ class RecommendPane(Pane):
             key_display="enter",
             tooltip="In the top 8: view that page next",
         ),
+        *ruling.LINK_KEYS,
         Binding("slash", "search", "Search", tooltip="Search paths and titles; Enter marks the page found"),
         Binding("escape", "all_pages", "All pages", tooltip="End the search"),
         Binding("backspace", "back", "Back", tooltip="Take back the last page viewed"),
         Binding("n", "switch_question", "Next/also", tooltip="Switch between 'also viewed' and 'next page'"),
+        Binding("w", "switch_box", "Box", tooltip="Switch between the prediction and the box on the site"),
         Binding("v", "versus", "Versus", tooltip="Set a second model beside this one, or put it away"),
         Binding("r", "restart", "Restart", tooltip="Start a new visit, with no page viewed"),
         Binding("s", "save", "Save", tooltip="Save the model"),
+        *ruling.SITE_KEYS,
+        EXPORT,
     ]
     DEFAULT_CSS = """
     RecommendPane {
@@ -72,7 +80,7 @@ class RecommendPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.next = False
+        self.next = self.boxed = False
         columns = ListColumn(width=1), ListColumn(), ListColumn(width=9, right=True, needs=50)
         self.home = self.pages = RowList(
             columns, self._page_cells, empty="No page matches.", click_picks=True
@@ -81,7 +89,7 @@ class RecommendPane(Pane):
         self._page_panel = Panel("Pages", self._search, self.pages, id="pages")
         self._trail = Trail("the top 8 follows")
         self.top, self.rival_top = Ranking("top"), Ranking("rival")
-        self.ads = SuitedAds()
+        self.ads = SuitedAds(JobKey.VISIT_ADS, "Ads for this visit")
 
     def body(self) -> ComposeResult:
         yield self._page_panel
@@ -104,11 +112,11 @@ class RecommendPane(Pane):
                 self._list_pages()
         if now is not before:
             self.rival_top.display = now.rival is not None
-            self._trail.show(now.viewed)
+            self._trail.show(now.viewed, self.open_model.learned.titles)
             self.pages.refresh()
             self.ads.show(self.app.jobs, now)
         if other_model or (now.viewed, now.rival) != (before.viewed, before.rival):
-            self._ask(afresh=other_model)
+            self._ask(afresh=not before.model or before.model.index is not self.open_model.index)
 
     def commands(self) -> list[str]:
         now = self.workspace
@@ -121,9 +129,10 @@ class RecommendPane(Pane):
                 *now.viewed,
                 draft=draft,
                 next=self.next and opened.learned.ordered,
+                box=self.boxed and bool(now.viewed),
                 settings=now.settings_file,
             )
-        ]
+        ] + now.export_commands()
 
     def offers(self, action: str) -> bool:
         following = self.top.has_focus_within or self.rival_top.has_focus_within
@@ -133,6 +142,8 @@ class RecommendPane(Pane):
             "all_pages": bool(self._search.value),
             "back": bool(self.workspace.viewed),
             "restart": bool(self.workspace.viewed),
+            "rule": not self.ads.has_focus_within,
+            "undo_rule": bool(self.workspace.rule_edits),
         }.get(action, True)
 
     @on(Input.Changed)
@@ -157,7 +168,7 @@ class RecommendPane(Pane):
             self.app.change(viewed=self.workspace.toggled(self.open_model.learned.pages[self.pages.current]))
 
     def action_follow(self) -> None:
-        chosen = (self.rival_top if self.rival_top.has_focus_within else self.top).rows.current
+        chosen = self._ranking.rows.current
         if chosen and chosen.page not in self.workspace.viewed:
             self.app.change(viewed=(*self.workspace.viewed, chosen.page))
 
@@ -169,10 +180,44 @@ class RecommendPane(Pane):
 
     def action_switch_question(self) -> None:
         if self.open_model.learned.ordered:
-            self.next = not self.next
+            self.next, self.boxed = not self.next, False
             self._ask()
         else:
             self.app.notify("These visits have no click order, so the next page cannot be told.")
+
+    def action_switch_box(self) -> None:
+        self.next, self.boxed = False, not self.boxed
+        self._ask()
+        if self.boxed and not self.workspace.viewed:
+            self.app.notify("Mark a page to see its box.")
+
+    def action_rule(self, rule: "LinkRule", here: bool) -> None:
+        link, viewed = self._ranking.rows.current, self.workspace.viewed
+        if here and not viewed:
+            self.app.notify(
+                f"Mark the page that shows the box first, or press {rule[0].upper()} for all pages."
+            )
+        elif self._ranking.has_focus_within:
+            if link and here:  # such a rule shows only in the box
+                self.next, self.boxed = False, True
+                self._ask()
+            if link:
+                ruling.toggle_link(self.app, rule, link.page, viewed[-1] if here else None)
+        elif here:
+            self.screen.set_focus(self.top.rows)
+            self.app.notify(f"Choose the link to {rule}, and press {rule[0]} again.")
+        elif self.pages.current is not None:
+            ruling.toggle_link(self.app, rule, self.open_model.learned.pages[self.pages.current], None)
+
+    def action_undo_rule(self) -> None:
+        ruling.undo_rule(self.app)
+
+    def action_export(self) -> None:
+        export_box(self.app)
+
+    @property
+    def _ranking(self) -> Ranking:
+        return self.rival_top if self.rival_top.has_focus_within else self.top
 
     def action_save(self) -> None:
         save_model(self.app)
@@ -200,9 +245,12 @@ class RecommendPane(Pane):
 
     def _ask(self, afresh: bool = False) -> None:
         now, asks_next = self.workspace, self.next
-        models = [opened.learned for opened in (now.model, now.rival) if opened]
+        both, boxed = [opened for opened in (now.model, now.rival) if opened], self.boxed and now.viewed
+        models = [opened.learned for opened in both]
 
         def ask(_: object) -> list["Answer"]:
+            if boxed:
+                return [opened.box.answer(now.viewed) for opened in both]
             return [model.answer(now.viewed, next=asks_next and model.ordered) for model in models]
 
         def show(answers: list["Answer"]) -> None:
@@ -210,7 +258,8 @@ class RecommendPane(Pane):
             for top, model, answer, against in zip(
                 (self.top, self.rival_top), models, answers, earlier, strict=False
             ):
-                top.show("next page" if asks_next and model.ordered else "also viewed", answer, against)
+                question = "next page" if asks_next and model.ordered else "also viewed"
+                top.show("the box" if boxed else question, answer, against, model.titles)
                 unknown = [f"Unknown: {' '.join(answer.unknown)}"] if answer.unknown else []
                 top.label(note=" · ".join([model.learner, *unknown, *map(for_app, answer.notes)]))
 
@@ -222,4 +271,7 @@ class RecommendPane(Pane):
         viewed = page in self.workspace.viewed
         mark = ("●", MARKED) if viewed else ("○", MUTED)
         label = page_label(page, model.titles, f"bold {MARKED}" if viewed else "")
-        return [mark, label, (f"{model.visits_per_page[number]:,}", MUTED)]
+        blocked = model.rules.blocked([page], model.page_rule.host)[0]
+        rule = line(("pinned " if page in model.rules.pin else "blocked " if blocked else "", MARKED))
+        visits = (f"{model.visits_per_page[number]:,}", MUTED)
+        return [mark, lambda width: rule + label(width - rule.cell_length), visits]

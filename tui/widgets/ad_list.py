@@ -8,7 +8,7 @@ from textual.containers import Vertical
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.text import counted
-from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label
+from bayleaf.tui.widgets.ads import about_ad, about_category, ad_label, why_withheld
 from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
@@ -34,7 +34,7 @@ class AdList(Vertical):
         self, items: Sequence[Ad | Category], title: str, note: str, match: "Match | None" = None
     ) -> None:
         self._matches = {each.ad.id: each for each in match.ads} if match else {}
-        self.rows.empty = (match and match.reason) or "No ads."
+        self.rows.empty = why_withheld(match) if match else "No ads."
         self._list_panel.label(title, note)
         self.rows.show(items)
 

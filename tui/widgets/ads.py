@@ -10,11 +10,16 @@ from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, Part, line, lines
 if TYPE_CHECKING:
     from bayleaf.engine import Ad, Taxonomy
     from bayleaf.engine.taxonomy.category import Category
+    from bayleaf.engine.taxonomy.match.matcher import Match
 
 
 def ad_label(ad: "Ad") -> Content:
     status = "" if ad.active else f"({ad.status}) "
     return line((status, MARKED), ad.title, (f"  {ad.text}" if ad.title else ad.text, MUTED))
+
+
+def why_withheld(match: "Match") -> str:
+    return f"Ads are withheld. {match.reason}" if match.withheld else "No ads."
 
 
 def trail_of(taxonomy: "Taxonomy", category: "Category") -> str:

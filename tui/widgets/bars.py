@@ -49,7 +49,8 @@ class TabBar(Bar):
             else:
                 tab = line((f" {number} ", MUTED), f"{name} ")
             tabs.append(clickable(tab, f"app.pane({name!r})"))
-        left = line(("bayleaf  ", f"bold {GOOD}"), Content(" ").join(tabs))
+        gap = " " * (self.size.width >= 100)
+        left = line((f"bayleaf {gap}", f"bold {GOOD}"), Content(gap).join(tabs))
         palette = key_hint("ctrl+p", "Palette", "^p")
         return self.spread(left, palette if self.size.width >= left.cell_length + 12 else "")
 

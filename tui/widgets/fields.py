@@ -52,7 +52,7 @@ class ListField(Field):
         self.rows.add_class("-steered")
 
     def on_blur(self) -> None:
-        self.rows.remove_class("-steered")
+        self.rows.set_class(self.rows.has_class("-held"), "-steered")
 
 
 class SearchField(ListField):

@@ -8,12 +8,17 @@ from bayleaf.tui.widgets.text import MUTED, line
 
 
 def page_label(page: str, titles: Mapping[str, str], style: str = "") -> Callable[[int], Content]:
-    """The path and then the title. A path too long for its column keeps its end, which tells most."""
+    """The title, and then as many whole parts of the path's end as there is room for."""
 
     def fitted(width: int) -> Content:
-        path = keeping_end(page, width, style)
-        has_room = page in titles and width - path.cell_length >= 7
-        return line(path, (f"  {titles[page]}", MUTED)) if has_room else path
+        if not titles.get(page):
+            return keeping_end(page, width, style)
+        title = line((titles[page], style))
+        path = keeping_end(page, max(width - title.cell_length - 2, 1), MUTED)
+        if path.plain.startswith("…"):
+            start = path.plain.rstrip("/").find("/")
+            path = line(("…", MUTED), path[start:]) if start > 0 else line()
+        return line(title, "  ", path) if path else title
 
     return fitted
 

@@ -36,9 +36,9 @@ class Prose(VerticalScroll):
 
     DEFAULT_CSS = "Prose > Static { padding: 0 1; }"
 
-    def __init__(self, content: Part = "") -> None:
+    def __init__(self, content: Part = "", id: str | None = None) -> None:
         self._text = Static(line(content))
-        super().__init__(self._text)
+        super().__init__(self._text, id=id)
 
     def update(self, content: Content) -> None:
         self._text.update(content)

@@ -1,5 +1,6 @@
 """A model's top 8, with how each page's rank has changed."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -22,6 +23,7 @@ COLUMNS = (
     ListColumn("Lift", 6, right=True, needs=70),
     ListColumn(" Because of", share=3, needs=64),
 )
+_LIFT, _BECAUSE = 5, 6
 
 
 class Ranking(Panel):
@@ -29,24 +31,37 @@ class Ranking(Panel):
         self.rows: RowList[Recommendation] = RowList(COLUMNS, self._cells, detail=self._detail)
         super().__init__("", self.rows, id=id)
         self.answer: Answer | None = None
+        self._titles: Mapping[str, str] = {}
         self._ranks: dict[str, int] = {}
         self._earlier: dict[str, int] = {}
 
-    def show(self, title: str, answer: "Answer", against: "Answer | None") -> None:
+    def show(self, title: str, answer: "Answer", against: "Answer | None", titles: Mapping[str, str]) -> None:
         """Rank changes are counted from `against`."""
-        self.answer = answer
+        self.answer, self._titles = answer, titles
         self._ranks, self._earlier = _ranks(answer), _ranks(against or answer)
         self.label(f"Top {LIST_LENGTH}: {'most viewed' if answer.popular else title}")
         self.rows.empty = "No page is left to recommend."
         self.rows.show(answer.recommendations)
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        """A column that repeats one value gives up its room."""
+        rows = self.rows.items
+        values = {
+            _LIFT: {round(each.lift, 1) for each in rows},
+            _BECAUSE: {
+                (self._because(each, 200).plain, self.rows.shows_detail and facts_of(each)) for each in rows
+            },
+        }
+        self.rows.hidden = {place for place, seen in values.items() if len(seen) == 1 and len(rows) > 1}
 
     def _cells(self, each: "Recommendation") -> list[Cell]:
         longest = max(other.probability for other in self.rows.items) or 1
-        titles = {each.page: each.title} if each.title and not self.rows.shows_detail else {}
+        titled = each.title and self.rows.shows_detail
         return [
             (str(self._ranks[each.page]), MUTED),
             self._change(each.page),
-            page_label(each.page, titles),
+            (each.title or "") if titled else page_label(each.page, self._titles),
             lambda width: bar(each.probability / longest, width),
             percent(each.probability),
             (f"{each.lift:.{1 if each.lift < 100 else 0}f}×" if each.lift < 1e4 else ">9999×", MUTED),
@@ -56,13 +71,15 @@ class Ranking(Panel):
     def _because(self, each: "Recommendation", width: int) -> Content:
         """With one page of evidence and one line to a row, the facts say more than that page's name."""
         alone = self.answer and len(self.answer.evidence) == 1 and not self.rows.shows_detail
-        if alone and (facts := _facts(each)):
+        if alone and (facts := facts_of(each)):
             return line((facts, MUTED)).truncate(width, ellipsis=True)
+        if title := self._titles.get(each.because or ""):
+            return line((title, MUTED))
         return keeping_end(each.because or each.reason, width, MUTED)
 
     def _detail(self, each: "Recommendation") -> list[Cell]:
-        about = " · ".join(filter(None, (each.title, each.date, each.image)))
-        facts = _facts(each)
+        about = " · ".join(filter(None, (each.title and each.page, each.date, each.image)))
+        facts = facts_of(each)
         return ["", "", (about, MUTED), "", "", "", (f" {each.basis}: {facts}" if facts else "", MUTED)]
 
     def _change(self, page: str) -> tuple[str, str]:
@@ -72,7 +89,7 @@ class Ranking(Panel):
         return (f"▲{rise}", GOOD) if rise > 0 else (f"▼{-rise}", BAD) if rise else ("", "")
 
 
-def _facts(each: "Recommendation") -> str:
+def facts_of(each: "Recommendation") -> str:
     return each.reason.removeprefix(each.because).strip(" ()") if each.because and not each.pinned else ""
 
 

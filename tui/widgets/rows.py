@@ -1,6 +1,6 @@
 """A table with a cursor that draws only its visible lines, so that its length costs nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -71,6 +71,7 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
     ) -> None:
         super().__init__(id=id)
         self.columns = columns
+        self.hidden: Container[int] = ()  # the places of columns that have nothing to tell
         self.empty = empty
         self.items: Sequence[Item] = ()
         self.cursor = 0
@@ -162,7 +163,9 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
     def _laid_out(self, cells: Sequence[Cell]) -> Content:
         room = self.scrollable_content_region.width - 2
         shown = [
-            (column, cell) for column, cell in zip(self.columns, cells, strict=True) if room >= column.needs
+            (column, cell)
+            for place, (column, cell) in enumerate(zip(self.columns, cells, strict=True))
+            if room >= column.needs and place not in self.hidden
         ]
         spare = room - sum(column.width + 1 for column, _ in shown) + 1
         shares = sum(column.share for column, _ in shown if not column.width)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.tui.jobs import JobKey, Jobs
-from bayleaf.tui.widgets.ads import ad_label
+from bayleaf.tui.widgets.ads import ad_label, why_withheld
 from bayleaf.tui.widgets.panel import Panel
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import MUTED
@@ -15,16 +15,17 @@ if TYPE_CHECKING:
 
 
 class SuitedAds(Panel):
-    def __init__(self) -> None:
+    def __init__(self, key: JobKey, title: str, in_box: bool = False) -> None:
+        self._key, self._in_box = key, in_box
         self.rows: RowList[AdMatch] = RowList(
             (ListColumn(share=3), ListColumn(needs=70)), self._cells, detail=self._detail
         )
-        super().__init__("Ads for this visit", self.rows, id="ads")
+        super().__init__(title, self.rows, id="ads")
 
     def show(self, jobs: Jobs, now: Workspace) -> None:
         self.set_class(not now.taxonomy, "-unused")
         if not (now.taxonomy and now.model and now.viewed):
-            jobs.cancel(JobKey.VISIT_ADS)
+            jobs.cancel(self._key)
             missing = "Press o and open ads or a taxonomy to see the ads that suit a visit."
             self.rows.empty = "Mark a page to see the ads that suit it." if now.taxonomy else missing
             self.label(note="")
@@ -33,15 +34,21 @@ class SuitedAds(Panel):
         taxonomy, model = now.taxonomy.tree, now.model.learned
 
         def match(_: object) -> "Match":
-            return taxonomy.match_visit(model, now.viewed, LIST_LENGTH, now.saved_pages, rules=now.ad_rules)
+            from bayleaf.engine.site.display import ADS_SHOWN
+
+            count = ADS_SHOWN if self._in_box else LIST_LENGTH
+            return taxonomy.match_visit(model, now.viewed, count, now.page_texts, rules=now.ad_rules)
 
         if not self.rows.items:  # the first match builds an index
             self.rows.empty = "Matching…"
             self.rows.refresh()
-        jobs.start(JobKey.VISIT_ADS, match, self._take)
+        jobs.start(self._key, match, self._take)
 
     def _take(self, match: "Match") -> None:
-        self.rows.empty = match.reason or "No ad suits these pages."
+        self.rows.empty = why_withheld(match)
+        self.rows.hidden = (
+            () if self.rows.shows_detail or len({each.path for each in match.ads}) > 1 else (1,)
+        )
         self.rows.show(match.ads)
         self.label(note="".join(match.categories[0].path[-1:]) if match.categories else "")
 

@@ -1,6 +1,6 @@
 """The pages viewed so far, on one line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
@@ -15,8 +15,8 @@ class Trail(Bar):
         self.viewed: Sequence[str] = ()
         self._effect = effect
 
-    def show(self, viewed: Sequence[str]) -> None:
-        self.viewed = viewed
+    def show(self, viewed: Sequence[str], titles: Mapping[str, str]) -> None:
+        self.viewed = [titles.get(page) or page for page in viewed]
         self.refresh()
 
     def render(self) -> Content:

@@ -122,7 +122,7 @@ async def test_content_opens_alone_and_joins_visits(using, as_option):
     files, reading = ([], {"content": ["pages.csv"]}) if as_option else (["pages.csv"], {})
     async with using(*files, options=Options(reading), size=(200, 50)) as user:
         await user.press("space")
-        assert "Store · 2025-03-18" in user.screen
+        assert "/2 · 2025-03-18" in user.screen
         assert "content: shares" in user.screen
         assert user.app.pane.commands()[0] == "bayleaf train --content pages.csv -o site.bayleaf"
         await user.press("1", "o", *"visits", "enter")

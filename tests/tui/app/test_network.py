@@ -17,7 +17,7 @@ def selected(user):
 async def test_search_opens_the_path_and_steps_through_matches(using, shop):
     async with using(on=shop) as user:
         await user.press("3", "left")
-        assert "/teas/green" not in user.screen
+        assert "Green tea" not in user.screen
         await user.press("slash", *"teas/")
         assert selected(user) == "/teas/green"
         await user.press("down")
@@ -30,10 +30,10 @@ async def test_search_opens_the_path_and_steps_through_matches(using, shop):
 async def test_a_page_with_two_parents_unfolds_once_and_is_linked_once(using, shop):
     async with using(on=shop) as user:
         await user.press("3", "slash", *"beans", "enter", "down")
-        assert user.screen.count("◆ /kettles") == user.screen.count("↗ /kettles") == 1
+        assert user.screen.count("◆ Kettles") == user.screen.count("↗ Kettles") == 1
         assert [chance for _, chance in user.app.pane.table.items] == [0.01, 0.3, 0.2, 0.55]
         await user.press("enter")
-        assert any("▌" in row and "◆ /kettles" in row for row in user.screen.split("\n"))
+        assert any("▌" in row and "◆ Kettles" in row for row in user.screen.split("\n"))
         await user.press("tab", "down", "enter")
         assert selected(user) == "/coffee/beans"
 
@@ -41,10 +41,10 @@ async def test_a_page_with_two_parents_unfolds_once_and_is_linked_once(using, sh
 async def test_evidence_shows_posteriors_and_is_shared(using, shop):
     async with using(on=shop) as user:
         await user.press("3", "down", "space")
-        [green] = [row for row in user.screen.split("\n") if "▾ /teas/green" in row]
+        [green] = [row for row in user.screen.split("\n") if "▾ Green tea" in row]
         assert "▲ 62.0%" in green
         await user.press("4")
-        assert "Viewed: /teas" in user.screen
+        assert "Viewed: Teas" in user.screen
 
 
 async def test_the_end_of_a_long_chain_can_be_read(using, shop):

@@ -67,12 +67,12 @@ async def test_keys_that_arrive_together_act_in_order(using, shop):
 
 async def test_the_mouse_toggles_follows_and_switches(using, shop):
     async with using(on=shop) as user:
-        await user.click("/coffee/beans")
-        await user.click("/kettles", times=2)
+        await user.click("Coffee beans")
+        await user.click("Kettles", times=2)
         assert user.workspace.viewed == ("/coffee/beans", "/kettles")
         await user.click("Network")
-        await user.click("▾ /coffee")
-        assert "▸ /coffee" in user.screen
+        await user.click("▾ Coffee")
+        assert "▸ Coffee" in user.screen
         await user.click("Help")
         assert "Help: Network" in user.screen
 
@@ -80,7 +80,8 @@ async def test_the_mouse_toggles_follows_and_switches(using, shop):
 async def test_markup_and_escapes_stay_text(using, shop):
     async with using(on=shop) as user:
         await user.press("slash", *"[b]", "enter")
-        assert "Viewed: /[b]old[/x\ufffd[31m" in user.screen
+        assert "Viewed: [red]Title\ufffd[/]" in user.screen
+        assert "/[b]old[/x\ufffd[31m" in user.screen
         screens = [user.screen]
         for keys in (
             ["c"],
@@ -92,3 +93,25 @@ async def test_markup_and_escapes_stay_text(using, shop):
             screens.append(user.screen)
         assert "[/b]Mug" in screens[3]
         assert not {"\x1b", "\x9b", "\x00"} & set("".join(screens))
+
+
+async def test_a_page_is_blocked_and_pinned_in_all_lists(using, shop):
+    async with using(on=shop) as user:
+        await user.press("down", "B", "enter")
+        assert "/teas" not in top(user)
+        assert "blocked Teas" in user.screen
+        await user.press("end", "P")
+        assert top(user)[0] == "/about"
+        assert user.app.pane.commands()[-1].endswith("--settings bayleaf.toml")
+        await user.press("u", "u")
+        assert top(user)[:2] == ["/", "/teas"]
+
+
+async def test_a_rule_for_this_page_shows_in_its_box(using, shop):
+    async with using(on=shop) as user:
+        await user.press("slash", *"green", "enter", "w", "tab")
+        first = top(user)[0]
+        await user.press("b", "enter")
+        assert first not in top(user)
+        assert user.workspace.settings.rules.box_rule("/teas/green").block == (first,)
+        assert "/teas/green --box" in user.app.pane.commands()[-1]

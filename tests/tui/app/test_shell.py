@@ -43,6 +43,16 @@ async def test_the_palette_runs_the_panes_actions(using, shop):
         assert user.workspace.viewed == ()
 
 
+async def test_the_palette_leads_to_the_actions_of_other_panes(using, shop):
+    async with using(on=shop) as user:
+        await user.press("1", "ctrl+p", *"block")
+        while "Block or unblock" not in user.screen or "Quit, asking" in user.screen:
+            await user.wait()
+        await user.press("enter")
+        assert user.app.pane_name in ("Recommend", "Review")
+        assert "Block or unblock" in user.told[-1]
+
+
 async def test_the_theme_is_remembered(using, shop):
     async with using(on=shop) as user:
         await user.press("t")

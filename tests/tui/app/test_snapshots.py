@@ -49,7 +49,7 @@ async def test_panes(using, shop, snapshot, monkeypatch, size):
 @pytest.mark.parametrize("size", [(80, 24), (20, 6)])
 async def test_empty_panes_say_what_to_do_and_ignore_their_keys(using, size):
     async with using(on=Workspace(), size=size) as user:
-        for pane in "12345":
+        for pane in "123456":
             await user.press(pane, "slash" if pane != "1" else "tab", "space", "r", "s", "c")
             assert not user.app.screen.is_modal
             assert size != (80, 24) or "the demo" in user.screen.lower()
@@ -60,5 +60,5 @@ async def test_without_colour_the_cursor_and_the_marks_still_show(using, shop, m
     async with using(on=shop) as user:
         await user.press("down", "space")
         assert user.app.no_color
-        assert "▌● /teas" in user.screen
+        assert "▌● Teas" in user.screen
         assert "▲" in user.screen

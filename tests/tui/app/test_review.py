@@ -1,0 +1,86 @@
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from bayleaf.datasets.demo.log import demo_log
+from bayleaf.engine import review
+from bayleaf.tui.workspace import Options, Origin
+
+GREEN = ["6", "slash", *"green", "enter", "enter"]  # into the box on /teas/green
+RULES = '# Ours.\n[recommend]\nblock = ["/about"]  # out of date\n'
+
+
+def shown(user):
+    return [link.page for link in user.app.pane.box.rows.items if link.place]
+
+
+async def test_every_box_is_listed_as_the_command_lists_it(using, shop):
+    reviews = review(shop.model.learned)
+    async with using(on=shop) as user:
+        await user.press("6")
+        assert user.app.pane.pages.items == [each.page for each in reviews]
+        share = sum(len(each.recommendations) >= 3 for each in reviews) / len(reviews)
+        assert f"A good box on {int(share * 100)}% of pages" in user.screen
+        await user.press("end")
+        assert shown(user) == [each.page for each in reviews[-1].recommendations] != []
+
+
+async def test_rules_show_at_once_keep_comments_and_are_undone(using, shop):
+    Path("rules.toml").write_text(RULES)
+    async with using("rules.toml", on=shop) as user:
+        await user.press(*GREEN)
+        before = shown(user)
+        await user.press("b")
+        assert shown(user) == before[1:]
+        assert "blocked here" in user.screen
+        await user.press("plus", *"spring", "enter")
+        assert shown(user)[0].endswith("spring-sale")
+        assert [each.page for each in user.app.pane.site.pages["/teas/green"].recommendations] == shown(user)
+        assert Path("rules.toml").read_text().startswith(RULES)
+        await user.press("u", "u")
+        assert shown(user) == before
+        assert Path("rules.toml").read_text() == RULES
+
+
+async def test_a_page_that_is_blocked_everywhere_leaves_every_box(using, shop):
+    async with using(on=shop) as user:
+        await user.press(*GREEN)
+        link = shown(user)[0]
+        await user.press("B", "enter")
+        boxes = user.app.pane.site.pages
+        assert link not in {*boxes, *(each.page for box in boxes.values() for each in box.recommendations)}
+        await user.press("u")
+        assert not Path("bayleaf.toml").exists()
+
+
+async def test_the_export_is_what_its_commands_write(using, shop, bayleaf):
+    def files():
+        return {path: path.read_bytes() for path in Path("bayleaf").rglob("*.json")}
+
+    shop.model.learned.save("shop.bayleaf")
+    shop.taxonomy.tree.save("shop.xml")
+    async with using("shop.bayleaf", "shop.xml") as user:
+        await user.press(*GREEN, "b", "enter", "e", "enter")
+        assert '<script src="/bayleaf/box.js" async>' in user.screen
+        commands, exported = user.app.pane.commands(), files()
+    Path("bayleaf").rename("first")
+    assert [bayleaf(*shlex.split(line)[1:]).status for line in commands] == [0, 0]
+    assert files() == exported != {}
+
+
+async def test_events_in_the_logs_give_a_report(using, shop, bayleaf):
+    Path("access.log").write_text("".join(demo_log().splitlines(keepends=True)[-1500:]))
+    expected = bayleaf("report", "access.log", "--json").json
+    async with using("access.log", options=Options(learning={"learner": "mwst"})) as user:
+        await user.press("6")
+        assert f"{expected['rate']:.1%} clicked" in user.screen
+        assert user.app.pane.commands()[-1] == "bayleaf report access.log"
+        await user.press("r")
+        assert f"seen {expected['shown']:,} times" in user.screen
+        assert "By day" in user.screen
+
+
+async def test_without_events_the_report_says_how_to_get_them(using, shop):
+    async with using(on=replace(shop, visits=replace(shop.visits, source=Origin([])))) as user:
+        await user.press("6", "r")
+        assert "Once the box is on your site" in user.told[-1]
