@@ -5,17 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bayleaf.datasets.ads import cells
-from bayleaf.datasets.ads.cells import Values, first
 from bayleaf.datasets.ads.products import without_variants
 from bayleaf.datasets.ads.statuses import status_of
-from bayleaf.datasets.io.cells import EMPTY
+from bayleaf.datasets.io.cells import Values, first, values_of
 from bayleaf.datasets.io.tables import Table, fold
 
 _TOTAL = re.compile(r"(grand |sub)?totals?( ?[:\-–].*)?|(合計|総計|小計)( ?[:：\-(（].*)?", re.IGNORECASE)
 _ID = re.compile(r"\w[\w.:-]*")
 _NEGATIVE = re.compile("negative|除外|対象外", re.IGNORECASE)
 _AD_RECORD = re.compile(r"((?<![A-Za-z])(?i:ad)|Ad|広告)$")
-_HANDED_DOWN = ("status", "state", "published", "starts", "ends")  # from a campaign or group to its ads
 _SHOP_FIELDS = {"handle", "parent", "record", "variants", "oversell", "tracker"}
 _RECORD_KINDS = {
     **dict.fromkeys(("campaign", "キャンペーン"), "campaign"),
@@ -36,8 +34,7 @@ class Account:
 
 
 def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
-    wanted = [(name, column) for name, group in columns.items() for column in group]
-    rows = [values for row in table.rows if not _is_total(values := _values(row.cells, wanted))]
+    rows = [each for each in values_of((row.cells for row in table.rows), columns) if not _is_total(each)]
     kinds = [_recorded_kind(first(values, "record")) for values in rows] if "record" in columns else []
     # In other tables, a column "Type" holds match types, ad formats or kinds of product.
     bulk = "ad" in kinds and ("parent" in columns or not {"campaign", "group", "keyword"}.isdisjoint(kinds))
@@ -45,9 +42,7 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
         rows = without_variants(rows, "tracker" in columns)
     kinds = kinds if bulk else [_kind(values, columns) for values in rows]
     account, described = Account(), set[Place]()
-    placed = columns.keys() & {"campaign", "group", "parent", "record"}
-    places = _places(rows, kinds) if placed else [("", "")] * len(rows)
-    for values, kind, place in zip(rows, kinds, places, strict=True):
+    for values, kind, place in zip(rows, kinds, _places(rows, kinds), strict=True):
         if kind == "ad":
             account.rows.append((values, place))
         elif kind == "keyword":
@@ -56,21 +51,15 @@ def read_account(table: Table, columns: dict[str, list[str]]) -> Account:
                 account.keywords[place].update(cells.keywords(values.get("keywords", ())))
         elif kind in ("campaign", "group") and place not in described:
             described.add(place)  # later rows are its targets and assets
-            names = _HANDED_DOWN if bulk or f"{kind}_status" not in columns else ("starts", "ends")
-            account.handed_down[place] |= {name: values[name] for name in names if name in values}
+            said = [cell for name in ("status", "state", "published") for cell in values.get(name, ())]
+            own = {"starts": values.get("starts"), "ends": values.get("ends")}
+            own["status"] = tuple(said) if bulk or f"{kind}_status" not in columns else None
+            account.handed_down[place] |= {f"{kind}_{name}": found for name, found in own.items() if found}
         if "campaign_status" in values and place[0]:
-            account.handed_down[place[0], ""]["status"] = values["campaign_status"]
+            account.handed_down[place[0], ""]["campaign_status"] = values["campaign_status"]
         if "group_status" in values and place[1]:
-            account.handed_down[place]["status"] = values["group_status"]
+            account.handed_down[place]["group_status"] = values["group_status"]
     return account
-
-
-def _values(row: dict[str, str], wanted: list[tuple[str, str]]) -> Values:
-    values: Values = {}
-    for name, column in wanted:
-        if (cell := row.get(column)) and cell not in EMPTY:
-            values[name] = (*values[name], cell) if name in values else (cell,)
-    return values
 
 
 def _is_total(values: Values) -> bool:
@@ -79,7 +68,7 @@ def _is_total(values: Values) -> bool:
         return True
     if "id" in values:
         return False
-    content = [cell for name in ("title", "text", "url") for cell in values.get(name, ())]
+    content = values.get("title", ()) + values.get("text", ()) + values.get("url", ())
     return len(content) == 1 and bool(_TOTAL.fullmatch(content[0]))
 
 

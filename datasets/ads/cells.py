@@ -6,8 +6,6 @@ from functools import lru_cache
 
 from bayleaf.datasets.io.cells import has_tags, items, plain_text
 
-Values = dict[str, tuple[str, ...]]  # a row's cells by field, the preferred first
-
 _BRACES = re.compile(r"\{([^{}]{1,400})\}")
 _MACRO = re.compile(
     r"\s*(?:=|(?:keyword|(?:ad)?customizer|location|(?:global_)?countdown|param\d|if)\b)"
@@ -19,29 +17,22 @@ _KEYWORD_BREAK = re.compile(r"[;,|\n、；，]")
 _MATCH_MARKS = re.compile(r'^[\["]|[\]"]$|(?<!\S)\+')
 
 
-def first(values: Values, name: str) -> str:
-    return found[0] if (found := values.get(name)) else ""
-
-
 def texts(cells: Iterable[str]) -> list[str]:
     """The headlines or descriptions in these cells, each once, with macros as their defaults."""
     found = {
         plain_text(_BRACES.sub(_default, item) if "{" in item else item): None
         for cell in cells
-        for item in items(cell)
+        for item in items(cell.removeprefix("< >"))  # with which Meta guards what looks like a formula
     }
     return [*filter(None, found)]
 
 
 def joined(parts: list[str]) -> str:
     """Headlines and descriptions as running text."""
-    if len(parts) < 2:
-        return "".join(parts)
-    stop, gap = (
-        ("。", "") if any(not part.isascii() and _JAPANESE.search(part) for part in parts) else (".", " ")
-    )
+    is_japanese = not (text := "".join(parts)).isascii() and _JAPANESE.search(text)
+    stop, gap = ("。", "") if is_japanese else (".", " ")
     ended = [part if part[-1] in ".!?…。！？｡,、:;" else part + stop for part in parts[:-1]]
-    return gap.join([*ended, parts[-1]])
+    return gap.join(ended + parts[-1:])
 
 
 @lru_cache(maxsize=1_024)  # the ads of a group have the same

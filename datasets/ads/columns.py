@@ -69,7 +69,7 @@ class Columns:
 
 def _look_up(column: str) -> tuple[str, int, int] | None:
     """A column's field, rank and number. A path, as in Google's API, is tried by ever shorter endings."""
-    steps = re.split(r"[.:]", column[:200])
+    steps = re.split(r"[.:]", column[:200].lower().removesuffix(" (ad settings)"))  # as Meta reports
     ours = len(steps) > 1 and fold(steps[0]) in _OWN_PATHS
     for start in range(len(steps) if ours else 1):
         name, digits = _NUMBERED.fullmatch(fold("".join(steps[start:]))).groups()  # type: ignore[union-attr]

@@ -6,8 +6,9 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import date
 
-from bayleaf.datasets.ads.cells import Values, first, id_of
+from bayleaf.datasets.ads.cells import id_of
 from bayleaf.datasets.ads.statuses import status_of
+from bayleaf.datasets.io.cells import Values, first
 from bayleaf.datasets.io.dates import iso_dates
 
 _HANDLE = re.compile(r"[\w%™®-]+")

@@ -1,7 +1,9 @@
 """From ad exports to ads."""
 
+import gc
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -82,6 +84,18 @@ def read_truth(
     return {ad.id: by_url[ad.url] for ad in ads if ad.url in by_url}
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Rows hold no cycles, and looking for some would take a third of the time."""
+    restore = gc.enable if gc.isenabled() else gc.disable
+    gc.disable()
+    try:
+        yield
+    finally:
+        restore()
+
+
+@_uncollected()
 def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: str = "title") -> AdReading:
     if not paths:
         raise UsageError("Name a file of ads.")

@@ -1,23 +1,24 @@
 """Makes an ad of each ad row, with what its campaign and ad group hand down."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from datetime import date
 from functools import cache
+from itertools import chain
 
 from bayleaf.datasets.ads import cells
 from bayleaf.datasets.ads.accounts import Account, Place
-from bayleaf.datasets.ads.cells import Values
 from bayleaf.datasets.ads.exports import listed
-from bayleaf.datasets.ads.identity import AdRow, content
+from bayleaf.datasets.ads.identity import AdRow, made_id
 from bayleaf.datasets.ads.products import price_of
 from bayleaf.datasets.ads.statuses import judge_statuses
-from bayleaf.datasets.io.cells import first_url, image_url, tags
+from bayleaf.datasets.io.cells import Values, first, first_url, image_url, tags
 from bayleaf.datasets.io.dates import date_readings
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.text import counted
 
 MAX_GROUP_KEYWORDS = 50  # the shortest, which are the most general
-_NO_END = "2037-12-30"  # as Google Ads writes it
+_DATES = [f"{owner}{name}" for name in ("starts", "ends") for owner in ("", "campaign_", "group_")]
+_NO_END = {"2037-12-30", "2037-12-31"}  # as Google and Yahoo write it
 
 
 def ad_rows(
@@ -32,50 +33,39 @@ def ad_rows(
         return tuple(sorted(words, key=lambda word: (len(word), word))[:MAX_GROUP_KEYWORDS])
 
     @cache
-    def handed_down(place: Place, own: tuple[bool, ...]) -> Values:
-        """A row's `own` word on its campaign or group comes first: another account may use the same names."""
-        values: Values = {}
-        for owner, is_told in zip(((place[0], ""), place), own, strict=True):
-            for part in parts if any(place) else ():
-                handed = part.handed_down.get(owner, {})
-                values = _joined(values, handed | {"status": ()} if is_told else handed)
-        return {name: found for name, found in values.items() if found}
+    def handed_down(place: Place) -> Values:
+        owners = ((place[0], ""), place) if any(place) else ()
+        return {**ChainMap(*(part.handed_down.get(owner, {}) for part in parts for owner in owners))}
 
-    rows, places, all_texts = [], [], []
-    for values, place in account.rows:
-        texts = cells.texts(values.get("title", ()) + values.get("text", ()))
-        if texts or wordless or "keywords" in values or "landing_text" in values:
-            own = values.get("campaign_status", ()), values.get("group_status", ())
-            values = _joined(values, handed_down(place, (bool(own[0]), bool(own[1]))))
-            rows.append(_joined(values, {"status": own[0] + own[1]}) if any(own) else values)
-            places.append(place)
-            all_texts.append(texts or [""])
-    present = set[str]().union(*rows)
-    statuses, unknown = judge_statuses(rows, present)
-    periods, notes = _periods(rows if present & {"starts", "ends"} else [], any(map(any, places)))
+    # A row's own word on its campaign or group comes first: another account may use the same names.
+    rows = [
+        (handed_down(place) | values, place, texts or [""])
+        for values, place in account.rows
+        if (texts := cells.texts(values.get("title", ()) + values.get("text", ())))
+        or wordless
+        or values.keys() & {"keywords", "landing_text"}
+    ]
+    statuses, unknown = judge_statuses([values for values, _, _ in rows])
+    periods, notes = _periods([values for values, _, _ in rows], any(any(place) for _, place, _ in rows))
     ads, repeats, today = [], Counter[object](), date.today().isoformat()
-    for values, place, texts, status in zip(rows, places, all_texts, statuses, strict=True):
-        get = values.get
-        starts, ends = periods.get((get("starts", ()), get("ends", ())), ("", "")) if periods else ("", "")
-        words = get("keywords", ()) + (tuple(tags(values["tags"])) if "tags" in values else ())
+    for (values, place, texts), status, (starts, ends) in zip(rows, statuses, periods, strict=True):
+        title, text, url = texts[0], cells.joined(texts[1:]), first_url(first(values, "url"))
+        id, repeat = cells.id_of(first(values, "id")), None
+        if not id:
+            id, repeat = made_id(title, text, url), repeats.get(same := (title, text, url, place), 0)
+            repeats[same] = repeat + (not (segmented and any(place)))
+        labels = tuple(tags(values["tags"])) if "tags" in values else ()
         ad = Ad(
-            cells.id_of(values["id"][0]) if "id" in values else "",
-            texts[0],
-            cells.joined(texts[1:]),
-            first_url(values["url"][0]) if "url" in values else "",
-            cells.keywords(words + keywords_at(place)),
+            *(id, title, text, url),
+            cells.keywords(values.get("keywords", ()) + labels + keywords_at(place)),
             cells.landing_text(" ".join(values["landing_text"])) if "landing_text" in values else "",
             "paused" if status == "active" and "" < ends < today else status,
             next(filter(None, map(image_url, values["image"])), "") if "image" in values else "",
             price_of(values) if "price" in values or "sale_price" in values else "",
-            starts,
-            ends,
+            *(starts, ends),
             cells.id_of(values["product"][0]) if "product" in values else "",
         )
-        ads.append(row := AdRow(ad, place, cells.levels(get("category", ()))))
-        if not ad.id and not (segmented and any(place)):
-            row.repeat = repeats[same := (content(ad), place)]
-            repeats[same] = row.repeat + 1
+        ads.append(AdRow(ad, place, cells.levels(values.get("category", ())), repeat))
 
     for status in sorted(set(unknown.values())):
         listing = listed(word for word, meant in unknown.items() if meant == status)
@@ -86,25 +76,19 @@ def ad_rows(
     return ads, notes
 
 
-def _joined(values: Values, more: Values) -> Values:
-    return values | {name: values.get(name, ()) + found for name, found in more.items()} if more else values
+def _periods(rows: list[Values], month_first: bool) -> tuple[list[tuple[str, str]], list[str]]:
+    """For each row, the days that fit all its start and end cells. Ad platforms put the month first."""
+    said = [tuple(map(values.get, _DATES)) for values in rows]
+    written = list({cell: None for kind in dict.fromkeys(said) for found in kind for cell in found or ()})
+    days = {
+        cell: {mdy} if month_first and "/" in cell and mdy else {dmy, mdy} - {""}
+        for cell, (dmy, mdy) in zip(written, date_readings(written), strict=True)
+    }
 
+    @cache
+    def period(*kind: tuple[str, ...] | None) -> tuple[str, str]:
+        found = [{day for cell in each or () for day in days[cell]} - _NO_END for each in kind]
+        return max(chain(*found[:3]), default=""), min(chain(*found[3:]), default="")
 
-def _periods(rows: list[Values], month_first: bool) -> tuple[dict[object, tuple[str, str]], list[str]]:
-    """The days that fit all of a row's start and end cells. Ad platforms put the month first."""
-    pairs = dict.fromkeys((values.get("starts", ()), values.get("ends", ())) for values in rows)
-    written = list({cell: None for starts, ends in pairs for cell in starts + ends})
-    days, notes = {}, []
-    for cell, (dmy, mdy) in zip(written, date_readings(written), strict=True):
-        days[cell] = {mdy} if month_first and "/" in cell and mdy else {dmy, mdy} - {""}
-        if len(days[cell]) > 1:
-            notes = [
-                f"{cell} may have the day or the month first, so ads run only on the days that fit both."
-            ]
-    return {
-        (starts, ends): (
-            max((day for cell in starts for day in days[cell]), default=""),
-            min((day for cell in ends for day in days[cell] if day != _NO_END), default=""),
-        )
-        for starts, ends in pairs
-    }, notes
+    note = "{} may have the day or the month first, so ads run only on the days that fit both."
+    return [period(*kind) for kind in said], [note.format(cell) for cell in days if len(days[cell]) > 1][-1:]

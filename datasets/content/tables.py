@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from bayleaf.datasets.content.marks import is_mark, marked_cells
 from bayleaf.datasets.io import cells
+from bayleaf.datasets.io.cells import Values, first, values_of
 from bayleaf.datasets.io.column_names import PAGE_COLUMNS, TITLE_COLUMNS
 from bayleaf.datasets.io.dates import iso_dates
 from bayleaf.datasets.io.html import MAX_TEXT_CHARACTERS, resolved
@@ -63,15 +64,13 @@ def table_records(table: Table, name: object, any_columns: bool = False) -> list
         fields, rows = _by_position(table, fields, name, any_columns)
     elif any_columns and "title" not in fields:
         fields["title"] = [column for column in table.columns if not is_known(column)][:1]
-    values = [
-        {field: found for field, columns in fields.items() if (found := _cells(row, columns))} for row in rows
-    ]
-    dates = iso_dates([_first(row, "date") for row in values]) if "date" in fields else [""] * len(values)
+    values = list(values_of(rows, fields))
+    dates = iso_dates([first(row, "date") for row in values]) if "date" in fields else [""] * len(values)
     hidden = _hidden_rows(table.columns, rows, has_addresses="address" in fields)
     records = [
         _record(row, day, number in hidden)
         for number, (row, day) in enumerate(zip(values, dates, strict=True))
-        if "variation" not in _first(row, "type")
+        if "variation" not in first(row, "type")
     ]
     titled = {record.address for record in records if record.content.title}  # not by their variants' rows
     records = [
@@ -85,7 +84,7 @@ def _hidden_rows(columns: list[str], rows: list[dict[str, str]], has_addresses: 
     hidden: set[int] = set()
     for column in columns:
         if is_mark(name := _name(column)) or name in _PUBLISHED_ON:
-            found = ["".join(_cells(row, [column])) for row in rows]
+            found = [first(row, name) for row in values_of(rows, {name: [column]})]
             marked = marked_cells(name, found)
             if name in _PUBLISHED_ON:
                 soon = str(date.today() + timedelta(1))  # in some time zone, that is today
@@ -95,20 +94,20 @@ def _hidden_rows(columns: list[str], rows: list[dict[str, str]], has_addresses: 
     return hidden
 
 
-def _record(row: dict[str, list[str]], day: str, hidden: bool) -> PageRecord:
-    address, guessed = cells.first_url(_first(row, "address")), False
+def _record(row: Values, day: str, hidden: bool) -> PageRecord:
+    address, guessed = cells.first_url(first(row, "address")), False
     if not address and ("handle" in row or "slug" in row):
         address = f"/products/{row['handle'][0]}" if "handle" in row else f"/{row['slug'][0].lstrip('/')}"
         guessed = True
-    address = address or _first(row, "id")
+    address = address or first(row, "id")
     content = PageContent(
-        cells.plain_text(_first(row, "title")),
+        cells.plain_text(first(row, "title")),
         tuple(cells.tags(row.get("tags", ()))),
-        cells.plain_text(max(row.get("text", [""]), key=len))[:MAX_TEXT_CHARACTERS],
+        cells.plain_text(max(row.get("text", ("",)), key=len))[:MAX_TEXT_CHARACTERS],
         resolved(address, cells.image_url(row["image"][0])) if "image" in row else "",
         day,
     )
-    canonical = _first(row, "canonical")
+    canonical = first(row, "canonical")
     if not canonical and "?" in address and re.search("[?&](variant|variation_id|attribute_)", address):
         address = _VARIANT.sub("", address).rstrip("?&")
     return PageRecord(address, content, resolved(address, canonical) or canonical, hidden, guessed)
@@ -140,11 +139,3 @@ def _by_position(
 def _name(column: str) -> str:
     """Site crawlers export "Title 1", WordPress's API gives "title.rendered", and feeds have "g:title"."""
     return fold(re.sub(r"^(g:|attributes\.|fields\.)|( 1|-1| \(\d\)|\.rendered|\.src)$", "", column[:200]))
-
-
-def _cells(row: dict[str, str], columns: list[str]) -> list[str]:
-    return [cell for column in columns if (cell := row.get(column)) and cell not in cells.EMPTY]
-
-
-def _first(row: dict[str, list[str]], field: str) -> str:
-    return row[field][0] if field in row else ""

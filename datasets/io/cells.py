@@ -3,9 +3,11 @@
 import html
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-EMPTY = frozenset(("--", "-", "—", "–", "[]", "N/A", "n/a", "#N/A", "null", "NULL", "\\N", "NaN", "nan"))
+Values = dict[str, tuple[str, ...]]  # a row's cells by field, the preferred first
+
+_EMPTY = frozenset(("--", "-", "—", "–", "[]", "N/A", "n/a", "#N/A", "null", "NULL", "\\N", "NaN", "nan"))
 _TAG = re.compile(
     r"</[a-z][a-z\d]{0,9}>|<(?:br|hr|p|li|div)\s?/?>|<[a-z][a-z\d]{0,9}\s[^<>=]{1,40}=[^<>]*>|-->",
     re.IGNORECASE,
@@ -28,6 +30,21 @@ _INTERNAL_TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _VALUE_KEYS = ("text", "src", "url", "name")
+
+
+def values_of(rows: Iterable[dict[str, str]], fields: dict[str, list[str]]) -> Iterator[Values]:
+    """Each row's cells that hold anything, given the columns of each field."""
+    wanted = [(field, column) for field, columns in fields.items() for column in columns]
+    for row in rows:
+        values: Values = {}
+        for field, column in wanted:
+            if (cell := row.get(column)) and cell not in _EMPTY:
+                values[field] = (*values[field], cell) if field in values else (cell,)
+        yield values
+
+
+def first(values: Values, field: str) -> str:
+    return found[0] if (found := values.get(field)) else ""
 
 
 def has_tags(text: str) -> bool:

@@ -73,6 +73,20 @@ def test_shopify_has_an_ad_for_each_product(read, header):
     assert [ad.status for ad in others] == ["out of stock", "active", "active", "paused", "paused", "removed"]
 
 
+def test_metas_export_and_report(read):
+    tea, pot = read(
+        "Campaign Name,Ad Set Run Status,Ad Set Name,Link,Ad ID,Ad Status,Ad Name,Title,Body,Permalink",
+        "Spring,ACTIVE,A,https://shop.example/tea,a:1,ACTIVE,Ad 1,Tea,< > +20% more,https://social.example/1",
+        "Spring,PAUSED,B,https://shop.example/pot,a:2,ACTIVE,Ad 2,Pot,Iron,",
+    )
+    assert (tea, pot.status) == (Ad("a:1", "Tea", "+20% more", "https://shop.example/tea"), "paused")
+    (ad,) = read(
+        "Ad name,Ad delivery,Ad set name,Headline (ad settings),Body (ad settings),Link (ad settings)",
+        "Ad 1,not_delivering,A,Tea,Fresh,https://shop.example/tea",
+    )
+    assert ad == Ad(ad.id, "Tea", "Fresh", "https://shop.example/tea", status="paused")
+
+
 def test_shopifys_json(read):
     variants = [{"price": "4.00", "available": False}, {"price": "7.00", "available": True}]
     tea = {"id": 1, "title": "Tea", "handle": "tea", "variants": variants, "images": [{"src": "/tea.jpg"}]}
