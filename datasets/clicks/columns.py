@@ -14,8 +14,8 @@ from numpy.typing import DTypeLike, NDArray
 from bayleaf.engine.arrow import from_bytes, from_numbers, to_numbers
 from bayleaf.engine.kernels import Flags, Ints
 
-Value = TypeVar("Value")
-Result = TypeVar("Result")
+_Value = TypeVar("_Value")
+_Result = TypeVar("_Result")
 Hashes = NDArray[np.uint64]
 BLANKS = (b"", b"-")
 _PLACEHOLDERS = r"""- null none nil nan NaN na n/a \N " "" anonymous guest undefined unknown redacted
@@ -26,20 +26,20 @@ JOINT = b"\n"  # between the cells of a row that are read together
 
 
 @dataclass(frozen=True)
-class Column(Generic[Value]):
+class Column(Generic[_Value]):
     """Row `i` holds `values[codes[i]]`."""
 
-    values: list[Value]
+    values: list[_Value]
     codes: Ints
 
-    def map(self, change: Callable[[Value], Result]) -> "Column[Result]":
+    def map(self, change: Callable[[_Value], _Result]) -> "Column[_Result]":
         return Column(list(map(change, self.values)), self.codes)
 
-    def array(self, measure: Callable[[Value], object], dtype: DTypeLike = bool) -> NDArray[Any]:
+    def array(self, measure: Callable[[_Value], object], dtype: DTypeLike = bool) -> NDArray[Any]:
         """`measure` of each row."""
         return np.fromiter(map(measure, self.values), dtype, len(self.values)).take(self.codes)
 
-    def __getitem__(self, row: int) -> Value:
+    def __getitem__(self, row: int) -> _Value:
         return self.values[int(self.codes[row])]
 
 
@@ -116,13 +116,13 @@ class Rows:
         return spans[:, 1] - spans[:, 0] > 1
 
 
-class Memo(dict[bytes, Result]):
+class Memo(dict[bytes, _Result]):
     """Remembers a function's answers, and forgets them all when full. A hit runs no Python code."""
 
-    def __init__(self, function: Callable[[bytes], Result], size: int) -> None:
+    def __init__(self, function: Callable[[bytes], _Result], size: int) -> None:
         self._function, self._size = function, size
 
-    def __missing__(self, key: bytes) -> Result:
+    def __missing__(self, key: bytes) -> _Result:
         if len(self) >= self._size:
             self.clear()
         result = self[key] = self._function(key)

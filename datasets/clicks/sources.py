@@ -182,9 +182,8 @@ class Source:
         decoder = None
         for chunk in chunks:
             if self.undecided and not chunk.isascii():
-                encoding = decode(b"\n".join(filterfalse(bytes.isascii, chunk.split(b"\n"))), name=self.name)[
-                    1
-                ]
+                telling = b"\n".join(filterfalse(bytes.isascii, chunk.split(b"\n")))
+                _, encoding = decode(telling, name=self.name)
                 self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
             if self.encoding and not decoder:
                 decoder = io.IncrementalNewlineDecoder(

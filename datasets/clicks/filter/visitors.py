@@ -37,9 +37,8 @@ class Ids:
     """What samples show about the fields and cookies that are named like ids."""
 
     shared: frozenset[int] = frozenset()  # the numbers of values that stand for many people
-    steady: dict[str, int] = field(
-        default_factory=dict
-    )  # by role or cookie: files where it stays, less where not
+    # By role, or by a cookie's name and "=": the files where it stays, less those where it does not.
+    steady: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def seen_in(cls, sample: Rows, days: Floats, proxies: Proxies) -> Self:
@@ -69,7 +68,7 @@ class Ids:
 
     def trusts(self, name: str) -> bool:
         """Laravel and Rails write a new `..._session` cookie in each answer, so such a name needs proof."""
-        return self.steady.get(name, 0) >= (name.endswith("session") and name not in _ROLES)
+        return self.steady.get(name, 0) >= name.endswith("session=")
 
     def in_cookies(self, header: bytes) -> bytes:
         """The longest-lived id sorts first: those of analytics begin with an underscore."""
@@ -91,21 +90,26 @@ def identify(rows: Rows, chosen: Ints, agents: Column[bytes], proxies: Proxies, 
             logged_in = (ids != 0) & ~is_zero
         is_false = np.isin(ids, np.array([*known.shared], np.uint64)) | (not known.trusts(role))
         ids[(is_false | (is_zero & (role != "visitor"))) & (visitors != 0)] = 0
-        if role in ("cookies", "session") and "status" in rows.cells and ids.any() and not ids.all():
-            ids = _with_first_requests(ids, visitors)
+        if ids.any() and not ids.all():
+            ids = _from_next(ids, visitors, by_id)
+            if by_id.any():  # a session also outlasts a logout, and an export may begin with its end
+                ids = _from_next(ids[::-1], (visitors * by_id)[::-1], by_id[::-1])[::-1]
         visitors, by_id = np.where(ids, ids, visitors), by_id | (ids != 0)
     return Identity(visitors, addresses, by_id, logged_in)
 
 
-def _with_first_requests(ids: Hashes, devices: Hashes) -> Hashes:
-    """A browser has no cookie until its first answer. Such a request gets its device's next id, if new."""
+def _from_next(ids: Hashes, weaker: Hashes, sure: Flags) -> Hashes:
+    """Views before a cookie is set, or before a login, get the next id that their `weaker` sign shows.
+
+    Many people may share an address and an agent, so unless the sign is `sure`, that id must be new.
+    """
     is_new = np.zeros(len(ids), bool)
     is_new[np.unique(ids, return_index=True)[1]] = True
-    order = np.argsort(devices, kind="stable")
+    order = np.argsort(weaker, kind="stable")
     places = np.where(ids[order], np.arange(len(ids)), len(ids) - 1)
-    following = np.empty_like(order)
-    following[order] = order[np.minimum.accumulate(places[::-1])[::-1]]
-    return np.where((devices[following] == devices) & (devices != 0) & is_new[following], ids[following], ids)
+    later = np.empty_like(order)
+    later[order] = order[np.minimum.accumulate(places[::-1])[::-1]]
+    return np.where((weaker[later] == weaker) & (weaker != 0) & (is_new[later] | sure), ids[later], ids)
 
 
 def _devices(addresses: Hashes, agents: Column[bytes], chosen: Ints) -> Hashes:
@@ -115,7 +119,7 @@ def _devices(addresses: Hashes, agents: Column[bytes], chosen: Ints) -> Hashes:
 
 def _candidates(sample: Rows) -> Iterator[tuple[str, Hashes]]:
     cookies = sample.column("cookies").map(_cookies)
-    for name in {name for found in cookies.values for name in found} - {*_ROLES}:
+    for name in {name for found in cookies.values for name in found}:
         yield name, id_numbers(Column([found.get(name, b"") for found in cookies.values], cookies.codes))
     for role in sample.among("session", "user", "visitor"):
         yield role, id_numbers(sample.column(role))
@@ -126,7 +130,7 @@ def _cookies(header: bytes) -> dict[str, bytes]:
     if b"=" not in header:
         return {"=": header}
     found = _ID_COOKIE.findall(re.sub(rb"%20|\+", b" ", header[:8000]).replace(b"%7C", b"|"))
-    return {name.decode().lower(): value[:16] if name.startswith(b"_pk") else value for name, value in found}
+    return {f"{name.decode().lower()}=": value[: 16 if name[:3] == b"_pk" else None] for name, value in found}
 
 
 def _with_many(ids: Hashes, days: Floats, values: Ints | Hashes) -> set[int]:
@@ -139,5 +143,5 @@ def _steadiness(name: str, ids: Hashes, weaker: Hashes) -> int:
     again, people = len(ids) - len(set(ids.tolist())), len(set(weaker.tolist()))
     if people < max(3, len(ids) / 30) or len(ids) - people < 5:  # too few to tell, or all behind a proxy
         return int(again * 2 > len(ids))
-    share = again / (len(ids) - people)
+    share = (len(ids) - len(set(zip(ids.tolist(), weaker.tolist(), strict=True)))) / (len(ids) - people)
     return 1 if share >= 0.7 else -int(share <= (0.1 if name not in ("user", "visitor") else 0))

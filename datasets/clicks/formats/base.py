@@ -20,7 +20,7 @@ PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
 SPACES = b" \t"
 ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
 
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 Cut = tuple[dict[str, pa.Array], Ints]  # each role's cells, and the line of each row
 Block = Callable[[], Rows]  # parsed when it is called, on any thread
 
@@ -114,7 +114,7 @@ def rows_of(*cuts: Cut) -> Rows:
     return Rows(cells, np.concatenate([lines for _, lines in cuts]))
 
 
-def spread(items: Sequence[Item], most: int = 300) -> list[Item]:
+def spread(items: Sequence[_Item], most: int = 300) -> list[_Item]:
     """Ten runs of neighbours, from the first item to the last."""
     starts = np.linspace(0, len(items) - most // 10, 10).astype(int) if len(items) > most else ()
     return [item for start in starts for item in items[start : start + most // 10]] or list(items)

@@ -8,10 +8,10 @@ import numpy as np
 
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Format, LineFormat, VisitList, spread
-from bayleaf.datasets.clicks.formats.fields import Fields
+from bayleaf.datasets.clicks.formats.fields import RolePaths
 from bayleaf.datasets.clicks.formats.guessing import guess_template, haproxy_templates
 from bayleaf.datasets.clicks.formats.plain import table_or_list
-from bayleaf.datasets.clicks.formats.records import Records, Wrapped, record_in, unwrap
+from bayleaf.datasets.clicks.formats.records import JsonLines, Wrapped, record_in, unwrap
 from bayleaf.datasets.clicks.formats.roles import TIMES
 from bayleaf.datasets.clicks.formats.separated import W3C
 from bayleaf.datasets.clicks.formats.templates import KNOWN_TEMPLATES, Template
@@ -111,14 +111,14 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
         return _text_log(lines, options)
     with suppress(Unusable):  # a record of a request may also hold a message, which is then no log
         own = [{key: record[key] for key in record if key not in _WRAPPING_KEYS} for record in records]
-        if not options.log_format and "status" in (fields := Fields.seen_in(own, options)).paths:
-            return Records(fields, records)
+        if not options.log_format and "status" in (fields := RolePaths.seen_in(own, options)).paths:
+            return JsonLines(fields, records)
     for key in _WRAPPING_KEYS:
         if any(key in record for record in records) and (inner := _line_log(unwrap(sample, key)[1], options)):
             return Wrapped(key, inner)
     if options.log_format:
         return _text_log(lines, options)
-    return Records(Fields.seen_in(records, options), records)
+    return JsonLines(RolePaths.seen_in(records, options), records)
 
 
 def _text_log(lines: list[bytes], options: ReadOptions) -> Template | None:

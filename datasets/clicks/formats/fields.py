@@ -17,7 +17,7 @@ from bayleaf.datasets.clicks.formats.base import Cut, spread
 from bayleaf.datasets.clicks.formats.choice import choose_columns
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.io.tables import MAX_COLUMNS, fold
-from bayleaf.engine.arrow import as_text, from_bytes, from_numbers
+from bayleaf.engine.arrow import as_text, from_bytes
 
 Keys = tuple[str, ...]
 Record = dict[str, Any]
@@ -34,7 +34,7 @@ _VIEW_CODES = {"eventtypeurlpath": r"1(\.0*)?(e\+?0+)?", "actiondetailstypeactio
 
 
 @dataclass(frozen=True)
-class Fields:
+class RolePaths:
     paths: dict[str, list[Keys]]  # a role has the first of its values that is filled
     actions: str | None = None  # the key of a list that holds a visit's views
 
@@ -123,11 +123,11 @@ def _leaves(value: Any, keys: Keys) -> Iterator[tuple[Keys, str]]:
 
 
 def _opened(value: Any) -> Any:
-    """A list stands for its first item, unless it holds keys and values. A string may hold JSON."""
+    """A list stands for its last item, unless it holds keys and values. A string may hold JSON."""
     if isinstance(value, list) and _are_pairs(value):
         return {str(item.get("key")): item.get("value") for item in value if isinstance(item, dict)}
     if isinstance(value, list):
-        return next(iter(value), None)
+        return value[-1] if value else None
     return _parsed(value) if isinstance(value, str | bytes) and value[:2] in ('{"', b'{"') else value
 
 
@@ -169,7 +169,7 @@ def _column(column: pa.Array, keys: Sequence[str]) -> pa.Array:
         if keys and isinstance(items, pa.StructArray) and sorted(items.type.names) == ["key", "value"]:
             wanted = pc.equal(as_text(items.field("key")), from_bytes([keys[0].encode()])[0])
             items, owners, keys = items.field("value").filter(wanted), owners.filter(wanted), keys[1:]
-        return _column(items.take(pc.index_in(from_numbers(np.arange(len(column))), owners)), keys)
+        return _column(items.take(pc.inverse_permutation(owners, len(column) - 1)), keys)
     if isinstance(column, pa.StructArray) and keys and keys[0] in column.type.names:
         return _column(pc.struct_field(column, [column.type.names.index(keys[0])]), keys[1:])
     if keys or pa.types.is_nested(column.type):

@@ -7,7 +7,7 @@ from typing import Any
 
 from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, PER_LINE, SPACES, SPMF, VisitList, spread
 from bayleaf.datasets.clicks.formats.choice import is_header
-from bayleaf.datasets.clicks.formats.fields import Fields
+from bayleaf.datasets.clicks.formats.fields import RolePaths
 from bayleaf.datasets.clicks.formats.separated import Separated
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, Unusable
@@ -54,7 +54,7 @@ def table_or_list(source: Source, sample: bytes, options: ReadOptions) -> Separa
     visits = [[page for word in line if (page := word.strip()) and page not in ARROWS] for line in words]
     labels = _labels(visits)
     if len(set(labels)) > 2 and separators == SPACES and _most(visits, lambda line: len(line) == 2):
-        fields = Fields({"visitor": [("visitor",)], "target": [("page",)]})
+        fields = RolePaths({"visitor": [("visitor",)], "target": [("page",)]})
         return Separated(" ", ["visitor", "page"], fields, sample, skip=not _PATH.match(visits[0][-1]))
     return VisitList(source, PER_LINE, separators, labelled=len(set(labels)) * 2 > len(labels))
 
@@ -84,7 +84,7 @@ def _table(sample: bytes, layout: Layout, options: ReadOptions) -> Separated | N
         return None
     names = numbered_names(header)
     records = [dict(zip(names, row, strict=False)) for row in rows[named:] if row != header]
-    fields = Fields.seen_in(records, options, names)
+    fields = RolePaths.seen_in(records, options, names)
     return Separated(layout.separator, names, fields, sample, layout.skip + named)
 
 

@@ -14,12 +14,13 @@ from pyarrow.json import ParseOptions, ReadOptions, read_json
 
 from bayleaf.datasets.clicks.columns import Cells, Rows
 from bayleaf.datasets.clicks.formats.base import Cut, LibraryFormat, LineFormat, only_batch
-from bayleaf.datasets.clicks.formats.fields import Fields, Record, arrow_type
+from bayleaf.datasets.clicks.formats.fields import Record, RolePaths, arrow_type
 from bayleaf.datasets.clicks.formats.roles import IDENTITIES
 from bayleaf.datasets.clicks.reasons import BROKEN, OTHER_EVENT
 from bayleaf.engine.arrow import from_bytes
 
 _PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
+_RECORD = re.compile(rb'{"|":| HTTP/[\d.]+" \d')  # a piece of one, or one in another format
 _ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{2})|\\)")  # nginx writes \xhh unless it is told escape=json
 # A format that was written by hand may lack a comma or have one too many, and leave `-` or nothing unquoted.
 _LOOSE = re.compile(
@@ -27,10 +28,10 @@ _LOOSE = re.compile(
 )
 
 
-class Records(LibraryFormat):
+class JsonLines(LibraryFormat):
     name = "JSON lines"
 
-    def __init__(self, fields: Fields, sample: Sequence[Record]) -> None:
+    def __init__(self, fields: RolePaths, sample: Sequence[Record]) -> None:
         self._fields = fields
         self._schema = pa.schema(arrow_type(sample, [*chain(*fields.paths.values())]))
         ids = chain(*(fields.paths.get(role, ()) for role in IDENTITIES))
@@ -45,9 +46,9 @@ class Records(LibraryFormat):
     def by_line(self, data: bytes) -> tuple[Cut, dict[int, str]]:
         lines = data.split(b"\n")
         records = {at: record for at, line in enumerate(lines) if (record := record_in(line)) is not None}
-        # A short line is a bracket around all the records, and one without a key is some other message.
+        # A short line is a bracket around all the records, and any other text is some message.
         odd = {at: line for at, line in enumerate(lines) if at not in records and len(line.strip()) > 2}
-        reasons = {at: BROKEN if re.search(rb'{"|":', line) else OTHER_EVENT for at, line in odd.items()}
+        reasons = {at: BROKEN if _RECORD.search(line) else OTHER_EVENT for at, line in odd.items()}
         return self._fields.of_records(records), reasons
 
     def parse(self, data: bytes) -> Rows:
@@ -73,11 +74,12 @@ class Wrapped(LineFormat):
 
 def unwrap(data: bytes, key: str) -> tuple[Rows, bytes]:
     """The objects, and the line that each holds under `key`."""
-    outer = Records(Fields({"line": [(key,)]}), [{}]).parse(data)
-    empty, feed = from_bytes([b"", b"\n"])
-    lines = pc.binary_join_element_wise(pc.replace_substring(outer.texts("line"), "\n", ""), empty, feed)
-    text, spans = Cells.of(lines)
-    return outer, bytes(text)[: spans[-1, 1] if len(spans) else 0]
+    outer = JsonLines(RolePaths({"line": [(key,)]}), [{}]).parse(data)
+    text, spans = outer.cells["line"]
+    if not np.array_equal(np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1, spans[:, 1]):
+        lines = pc.replace_substring(outer.texts("line"), "\n", "")  # Docker's end with a line feed already
+        text, spans = Cells.of(pc.binary_join_element_wise(lines, *from_bytes([b"", b"\n"])))
+    return outer, bytes(memoryview(text)[: spans[-1, 1] if len(spans) else 0])
 
 
 def record_in(line: bytes) -> Record | None:

@@ -32,8 +32,8 @@ _NAMES = {
     "target": PAGE_COLUMNS,
     "time": """eventtimestamp startutc edgestarttimestamp timeiso8601 timestamp datetime eventtime ts time
         timelocal msec createdat occurredat viewedat visitedat visittime servertime starttime derivedtstamp
-        collectortstamp epoch unixtime timestampms timestamputc timeutc zeitstempel zeitpunkt zeit uhrzeit
-        heure hora 日時 タイムスタンプ 時刻""",
+        collectortstamp originaltimestamp sentat receivedat epoch unixtime timestampms timestamputc timeutc
+        zeitstempel zeitpunkt zeit uhrzeit heure hora 日時 タイムスタンプ 時刻""",
     "date": "date eventdate dateutc datelocal day datum fecha 日付",
     "zone": "strftimezone",
     "method": "requestmethod method csmethod httpmethod clientrequestmethod verb",
@@ -72,7 +72,8 @@ CLIENTS = ("address", "endpoint", "forwarded")
 ADDRESS = r"(?:\d{1,3}\.){3}\d{1,3}|(?=.*::|(?:[^:]*:){7})[\da-fA-F:.]+"
 ID_COOKIE = (
     r"\b(_ga|_pk_id[\w.]*|ai_user|ajs_anonymous_id|uid|vid|sid|visitor"
-    r"|[\w.-]{0,30}(?:(?:visitor|user|sess|session)_?id\w{0,30}|session))=([^;\s|]+)"
+    r"|[\w.-]{0,30}(?:(?:visitor|user|sess|session)_?id\w{0,30}|session))"
+    r"=(?=[^;\s|]{0,99}\d)([^;\s|]+)"  # a word such as "returning" is no id
 )
 VIEW_EVENT = (
     r"(?i)(\$|\$mp_web_|\[\w+\] )?(page|screen)?[ _.-]?(view(ed)?|visit|load)"

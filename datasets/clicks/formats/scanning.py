@@ -15,7 +15,7 @@ from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.engine.kernels import Ints, kernel
 
 IS_BLANK, IS_RECORD, IS_BROKEN = range(3)
-FEED, RETURN, SPACE, QUOTE, HASH, COMMA, COLON, BACKSLASH = b'\n\r "#,:\\'
+NEWLINE, RETURN, SPACE, QUOTE, HASH, COMMA, COLON, BACKSLASH = b'\n\r "#,:\\'
 
 # The interpreter scans this much in less time than Numba takes to load, so small logs never wait for it.
 INTERPRETED_BYTES = 4 << 20
@@ -31,6 +31,13 @@ def scan(data: bytes, slots: Mapping[str, int], *layout: Any) -> Rows:
     blank, lines, broken = (np.flatnonzero(states == state) for state in (IS_BLANK, IS_RECORD, IS_BROKEN))
     cells = {role: Cells(data, spans[slot, : len(lines)]) for role, slot in slots.items()}
     return Rows(cells, lines, {BLANK: blank, BROKEN: broken})
+
+
+def scan_cells(data: bytes, separator: bytes, width: int, places: Mapping[str, int]) -> Rows:
+    """Lines of `width` cells without quoting. `places` gives each role's."""
+    slots = np.cumsum(used := np.isin(np.arange(width), [*places.values()])) * used
+    marks = separator * (width - 1) + b"\n", np.arange(width + 1)
+    return scan(data, {role: slots[at] for role, at in places.items()}, *marks, slots, width, False)
 
 
 def _find(data: bytes, address: int, byte: int, start: int, end: int) -> int:
@@ -54,7 +61,7 @@ def _compiled() -> Any:
 
 
 def _scan(
-    data: bytes, address: int, marks: bytes, steps: Ints, slots: Ints, required: int
+    data: bytes, address: int, marks: bytes, steps: Ints, slots: Ints, required: int, lists: bool
 ) -> tuple[Ints, Ints]:
     """Field `i` runs up to `marks[steps[i]:steps[i + 1]]`. A line may end after `required` fields.
 
@@ -63,7 +70,7 @@ def _scan(
     """
     ends, at, record = [], 0, 0
     while at < len(data):
-        ends.append(_find(data, address, FEED, at, len(data) - 1))
+        ends.append(_find(data, address, NEWLINE, at, len(data) - 1))
         at = ends[-1] + 1
     spans, states = np.zeros((slots.max() + 1, len(ends), 2), np.int32), np.zeros(len(ends), np.uint8)
     for line, end in enumerate(ends):
@@ -85,14 +92,14 @@ def _scan(
                 before = at
                 while stop == QUOTE and before > start and data[before - 1] == BACKSLASH:
                     before -= 1
-                # nginx joins the values of several upstream servers with ", " or " : ".
+                # With `lists`: nginx joins the values of several upstream servers with ", " or " : ".
                 in_list = stop == SPACE and at > start and data[at - 1] == COMMA
                 for colon in (at - 1, at + 1):
                     if length == 1 and start < colon < end and data[colon] == COLON:
                         in_list |= data[colon - 1] == data[colon + 1] == stop == SPACE
-                if (at - before) % 2 == 0 and not in_list:
+                if (at - before) % 2 == 0 and not (lists and in_list):
                     matched = 1
-                    while matched < length and data[at + matched] == marks[mark + matched] != FEED:
+                    while matched < length and data[at + matched] == marks[mark + matched] != NEWLINE:
                         matched += 1
                     if matched == length or step + 1 >= required:
                         break

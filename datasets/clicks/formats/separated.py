@@ -11,29 +11,29 @@ from pyarrow import csv
 
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Block, Cut, Format, LibraryFormat, only_batch
-from bayleaf.datasets.clicks.formats.fields import Fields
+from bayleaf.datasets.clicks.formats.fields import RolePaths
 from bayleaf.datasets.clicks.formats.roles import assign_roles
+from bayleaf.datasets.clicks.formats.scanning import scan_cells
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.io.tables import numbered_names, split_rows
 
 MAX_CELL_LINES = 100
-_REMARK = re.compile(rb"\n#(.*)")
+_HEADER = re.compile(rb"#Fields:(?<!\S.{8})(.*)")
 
 
 class Separated(LibraryFormat):
     name = "table of events"
 
     def __init__(
-        self, separator: str, names: Sequence[str], fields: Fields, sample: bytes = b"", skip: int = 0
+        self, separator: str, names: Sequence[str], fields: RolePaths, sample: bytes = b"", skip: int = 0
     ) -> None:
         """`skip` lines open the file, and the last of them is the header."""
         self._separator, self._names, self._fields, self._skip = separator, names, fields, skip
         self._header = b"\n" + sample.split(b"\n", skip)[skip - 1] + b"\n" if skip else b""
         self.divisible = b'"' not in sample  # a quoted cell may hold line breaks
         self.joins = skip <= 1
-        self.cell_lines = MAX_CELL_LINES
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
         held = b""
@@ -72,7 +72,7 @@ class Separated(LibraryFormat):
         records, broken, width = {}, {}, len(self._names)
         text = data.replace(b"\r", b"").decode(errors="surrogateescape")
         text = re.sub(" +", " ", text) if self._separator == " " else text
-        for line, cells, _ in split_rows(text, self._separator, width, most_lines=self.cell_lines):
+        for line, cells, _ in split_rows(text, self._separator, width, most_lines=MAX_CELL_LINES):
             if cells[0].startswith("#") and (len(cells) != width or not any(cells[1:])):
                 continue  # a remark, not an id
             if any(cells[width:]):
@@ -84,7 +84,7 @@ class Separated(LibraryFormat):
     def record_end(self, data: bytes) -> int:
         """Where lines can be cut without parting a quoted cell."""
         quotes, end = data.count(b'"') if b'"' in data else 0, len(data)
-        for _ in range(self.cell_lines):
+        for _ in range(MAX_CELL_LINES):
             if quotes % 2 == 0:
                 return end or len(data)
             start = data.rfind(b"\n", 0, max(end - 1, 0)) + 1
@@ -100,8 +100,9 @@ class W3C(Format):
     """A `#Fields` line names the cells of the lines below it, and a file may have many."""
 
     def __init__(self, head: bytes, options: ReadOptions) -> None:
-        self._cloudfront = b"x-edge-" in head[:2000]
-        self._options = options
+        self._cloudfront, self._options = b"x-edge-" in head[:2000], options
+        # Tomcat puts text in quotation marks. In other logs, a few are what some client sent.
+        self._quoted = len(re.findall(rb'\s"', head)) * 2 > head.count(b"\n") - head.count(b"\n#")
         self.name = "CloudFront log" if self._cloudfront else "W3C log"
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
@@ -115,26 +116,22 @@ class W3C(Format):
     def _sections(self, blocks: Iterable[bytes]) -> Iterator[Block]:
         names = [""]
         for data in blocks:
-            if not data.startswith(b"#") and (b"#" not in data or b"\n#" not in data):
-                yield partial(self._parse, data, names)
-                continue
-            first, *others = _REMARK.split(b"\n" + data)
-            parts = [first]
-            for remark, text in zip(others[::2], others[1::2], strict=True):
-                word, *fields = remark.decode(errors="replace").split() or [""]
-                if word == "Fields:" and fields not in (names, []):
-                    yield partial(self._parse, b"\n".join([*parts, b""])[1:], names)
-                    parts, names = [b""], fields
-                parts.append(text)
-            yield partial(self._parse, b"\n".join(parts)[1:], names)
+            start = 0
+            for found in _HEADER.finditer(data) if b"#" in data else ():
+                if (fields := found[1].decode(errors="replace").split()) not in (names, []):
+                    end = data.rfind(b"\n", 0, found.start()) + 1
+                    yield partial(self._parse, data[start:end], names)
+                    start, names = end, fields
+            yield partial(self._parse, data[start:], names)
 
     def _parse(self, data: bytes, header: list[str]) -> Rows:
         names = numbered_names(header)
         roles = assign_roles(names, self._options) if any(names) else {}
-        fields = Fields({role: [(names[at],)] for role, at in roles.items()})
-        table = Separated("\t" if data.count(b"\t", -2000) >= len(names) - 1 else " ", names, fields)
-        table.cell_lines = 1  # any client can send a quotation mark
-        rows = table.parse(data)
+        separator = "\t" if data.count(b"\t", -2000) >= len(names) - 1 else " "
+        if self._quoted:
+            fields = RolePaths({role: [(names[at],)] for role, at in roles.items()})
+            return Separated(separator, names, fields).parse(data)
+        rows = scan_cells(data, separator.encode(), len(names), roles)
         if self._cloudfront:
             rows.unescape = b"%25", lambda value: value.replace(b"%25", b"%")
         return rows

@@ -89,7 +89,7 @@ class Template(LineFormat):
         return format
 
     def parse(self, data: bytes) -> Rows:
-        rows = scan(plain_text(data), self._roles, *self._marks, self._slots, self._required)
+        rows = scan(plain_text(data), self._roles, *self._marks, self._slots, self._required, True)
         rows.unescape = b"\\", _unescaped
         rows.blank = b"-"  # an empty field is one that a shorter line lacks
         return rows

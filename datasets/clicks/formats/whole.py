@@ -12,7 +12,7 @@ import pyarrow as pa
 from bayleaf.datasets.clicks.columns import Rows
 from bayleaf.datasets.clicks.formats.base import Block, Format, rows_of, spread
 from bayleaf.datasets.clicks.formats.choice import is_header
-from bayleaf.datasets.clicks.formats.fields import Fields, records_of
+from bayleaf.datasets.clicks.formats.fields import RolePaths, records_of
 from bayleaf.datasets.clicks.formats.records import without_repeats
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BRING, EMPTY, Unusable
@@ -39,7 +39,7 @@ class Parquet(Format):
         some = first.take(from_numbers(np.array(spread(range(len(first)), 1000))))
         with unpacking(source.name):
             records = records_of(some)
-        self._fields = Fields.seen_in(records, options, some.schema.names)
+        self._fields = RolePaths.seen_in(records, options, some.schema.names)
         self._sample = self._rows(some)
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
@@ -86,7 +86,7 @@ class Document(Format):
             ) from None
         if not records:
             raise Unusable(EMPTY, BRING)
-        fields = Fields.seen_in([*records.values()], options, header)
+        fields = RolePaths.seen_in([*records.values()], options, header)
         self._rows = without_repeats(rows_of(fields.of_records(records)))
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:

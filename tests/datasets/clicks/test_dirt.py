@@ -57,3 +57,43 @@ def test_a_login_does_not_part_a_visit_in_posthog(read):
 def test_kibana_s_times(read):
     reading = read(["visitor,page,time", *(f'u1,{page},"Mar 18, 2025 @ 12:00:00.000"' for page in PAGES)])
     assert reading.report.period[0] == 1_742_299_200
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_login_does_not_part_a_session(order, read):
+    rows = [f"{f'u{who}' * (page == PAGES[who % 3])},s{who},{page},{time}" for who, page, time in VIEWS]
+    assert list(read(["user_id,session_id,page,time", *rows[::order]]).visits) == [PAGES] * 60
+
+
+@pytest.mark.parametrize(
+    "cookie", ["session=eyJ{time}", "sbjs_session=pgs%3D{step}", "visitor=returning", "sessionid=xxxxx"]
+)
+def test_cookies_that_are_no_ids(cookie, read, line):
+    lines = [
+        line(who, page, time % 9999, more=f' "{cookie.format(time=time, step=PAGES.index(page))}"')
+        for who, page, time in VIEWS
+    ]
+    assert list(read(lines).visits) == [PAGES] * 60
+
+
+def test_lines_of_an_earlier_format_are_not_lost_in_silence(read, line):
+    rows = [json.dumps({"ip": f"198.18.0.{who}", "uri": page, "ts": time}) for who, page, time in VIEWS]
+    report = read([*(line(who, "/a") for who in range(30)), *rows]).report
+    assert report.dropped[reasons.BROKEN] == 30
+    assert "30 of the 210 lines" in report.warnings[0]
+
+
+@pytest.mark.parametrize("agent", ["Mozilla/5.0+(X11),", '"Mozilla/5.0 (X11)"'])
+def test_commas_and_quoted_text_in_a_w3c_log(agent, read):
+    rows = [f"{time} 198.18.0.{who} {agent} {page} 200" for who, page, time in VIEWS]
+    header = ["#Fields: time c-ip cs(User-Agent) cs-uri-stem sc-status", "#Version: 2.0"]
+    reading = read([*header, *rows[:90], *header, *rows[90:]], keep_bots=True)
+    assert (list(reading.visits), +reading.report.dropped) == ([PAGES] * 60, {reasons.BLANK: 4})
+
+
+def test_segment_s_times_without_a_timestamp(read):
+    times = ("originalTimestamp", "receivedAt")
+    rows = [
+        {"anonymousId": f"a{who}", "url": page, **dict.fromkeys(times, time)} for who, page, time in VIEWS
+    ]
+    assert list(read(map(json.dumps, rows)).visits) == [PAGES] * 60
