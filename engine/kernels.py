@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -24,9 +24,12 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += _stamp(Path(function.__code__.co_filename).parent)
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        compiled: Any = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the install folder nor the home folder can hold a cache
         return cast(Function, numba.njit(**options)(function))
+    if not numba.config.DISABLE_JIT:
+        compiled._cache.load_overload = partial(_load, compiled._cache)
+    return cast(Function, compiled)
 
 
 def subkernel(function: Function) -> Function:
@@ -34,6 +37,14 @@ def subkernel(function: Function) -> Function:
     from numba.extending import register_jitable
 
     return register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+def _load(stored: Any, signature: Any, context: Any) -> Any:
+    """Numba would first set up its whole compiler, a quarter of a short command. Stored code needs none."""
+    from numba.core.runtime.nrt import rtsys
+
+    rtsys.initialize(context)
+    return stored._load_overload(signature, context)
 
 
 @cache
