@@ -137,11 +137,11 @@ def _account(logs: Sequence[Log], tallies: Sequence[Tally], report: Report) -> N
         if not (broken := tally.dropped[reasons.BROKEN]):
             continue
         name, lines = log.source.name, tally.lines - tally.dropped[reasons.BLANK]
-        places += [f"line {line} of {Path(name).name}" for line in tally.broken]
+        found = [f"line {line} of {Path(file).name}" for file, line in map(log.source.locate, tally.broken)]
+        places += found
+        first = f"line {tally.broken[0]}" if log.source.locate(tally.broken[0])[0] == name else found[0]
         fault = "have a time that cannot be read" if tally.untimed * 2 > broken else "are broken"
-        sentence = (
-            f"{broken:,} of the {counted(lines, 'line')} in {name} {fault}, first line {tally.broken[0]}."
-        )
+        sentence = f"{broken:,} of the {counted(lines, 'line')} in {name} {fault}, first {first}."
         if broken * 2 > lines:
             advice = (
                 "If its format is unusual, give `log_format=`."

@@ -12,6 +12,7 @@ from bayleaf.engine.recommend.rules import Rules
 from bayleaf.engine.text import some_of
 from bayleaf.engine.visits import Visits
 
+_MOST_DAYS = 3660
 _VISIT_LENGTHS = {"1": 1, "2": 2, "3-5": 3, "6-10": 6, "11-20": 11, "21+": 21}  # the least pages of each
 
 
@@ -80,6 +81,7 @@ class Reading:
             "withheld": report.withheld,
             "agents": report.agents,
             "visit_lengths": dict(zip(_VISIT_LENGTHS, lengths.tolist(), strict=True)),
+            "traffic": _visits_over_time(visits),
             "host": visits.rule.host or None,
             "dropped_parameters": visits.rule.drop_parameters,
             "blocked": [pages[page] for page in np.flatnonzero(rules.blocked(pages, visits.rule.host))],
@@ -88,3 +90,14 @@ class Reading:
             "warnings": report.warnings,
             "pages": dict(zip(pages, visits.visitors_per_page[order].tolist(), strict=True)),
         }
+
+
+def _visits_over_time(visits: Visits) -> dict[str, int]:
+    """The visits that began on each day (UTC) or, in a log of under a week, in each hour."""
+    if visits.starts is None or not len(visits):
+        return {}
+    unit = "h" if np.ptp(visits.starts) < 7 * 86_400 else "D"
+    times = visits.starts.astype("int64").astype("datetime64[s]").astype(f"datetime64[{unit}]")
+    times = times[times > times.max() - _MOST_DAYS]  # one wrong date would add centuries of empty days
+    counts = np.bincount((times - times.min()).astype(int))
+    return dict(zip(map(str, times.min() + np.arange(len(counts))), counts.tolist(), strict=True))

@@ -14,6 +14,7 @@ _MAILED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _RUN = re.compile(r"[A-Za-z0-9_-]{10,}")
+_MAY_BE_RANDOM = re.compile(r"[A-Z]|\d(?:[a-z]|(?<=[a-z]\d)|\d{7})|[a-f]{8}")  # most names are not
 _HEXADECIMAL = re.compile(r"[\da-f]{12}|[\da-f]{8}(-[\da-f]{4}){3}", re.IGNORECASE)
 _SLUG_WITH_ID = re.compile(r"([a-z]+-){3}([a-z\d]{1,20}-)*[\da-f]{6,12}")
 _CHANGE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")  # from one sort of character to another
@@ -33,7 +34,7 @@ def holds_secret(path: str) -> bool:
 
 def has_token(text: str) -> bool:
     """Whether some of it looks random. It may be a secret, or a public page's id."""
-    return any(map(_is_token, _RUN.findall(text)))
+    return bool(_MAY_BE_RANDOM.search(text)) and any(map(_is_token, _RUN.findall(text)))
 
 
 def without_tokens(text: str) -> str:
