@@ -1,7 +1,7 @@
 """A learned site: answers what else, or what next, a visitor will view."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
@@ -26,6 +26,7 @@ from bayleaf.engine.recommend.ranking import (
     Ranked,
     as_set,
     best_pages,
+    filler,
 )
 from bayleaf.engine.recommend.rules import Rules
 from bayleaf.engine.recommend.storage import StoredModel, read_model, write_model
@@ -34,6 +35,7 @@ from bayleaf.engine.recommend.text.words import PageWords, TermRow
 from bayleaf.engine.text import counted
 
 Basis = Literal["visits", "content", "popular", "pinned"]
+Chooser = Callable[[list[Ranked]], list[Ranked]]
 _BASES: dict[int, Basis] = {FILLER: "popular", BY_VISITS: "visits", BY_CONTENT: "content"}
 _BECAUSE = attrgetter("because")
 
@@ -52,6 +54,27 @@ class Recommendation(NamedTuple):
     via: tuple[str, ...] = ()  # the pages that lead to it from `because`, if nothing ties the two directly
     image: str | None = None
     date: str | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        """As `_asdict`, in a third of the time."""
+        page, title, probability, lift, because, support, pinned, basis, words, likeness, via, image, date = (
+            self
+        )
+        return {
+            "page": page,
+            "title": title,
+            "probability": probability,
+            "lift": lift,
+            "because": because,
+            "support": support,
+            "pinned": pinned,
+            "basis": basis,
+            "words": words,
+            "likeness": likeness,
+            "via": via,
+            "image": image,
+            "date": date,
+        }
 
     @property
     def reason(self) -> str:
@@ -84,7 +107,7 @@ class Answer(NamedTuple):
     notes: list[str]
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"recommendations": [each._asdict() for each in self.recommendations]}
+        return self._asdict() | {"recommendations": [each.to_json() for each in self.recommendations]}
 
     def to_frame(self) -> Any:
         return frame_of(self.recommendations, Recommendation._fields)
@@ -101,9 +124,17 @@ class Model(StoredModel):
         return ResultList(self.answer(evidence, n, next).recommendations, Recommendation._fields)
 
     def answer(
-        self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False, without: Flags | None = None
+        self,
+        evidence: Iterable[str],
+        n: int = LIST_LENGTH,
+        next: bool = False,
+        without: Flags | None = None,
+        choose: Chooser | None = None,
     ) -> Answer:
-        """`recommend`, with what became of the evidence. `without` flags more of `pages` to leave out."""
+        """`recommend`, with what became of the evidence.
+
+        `without` flags more of `pages` to leave out, and `choose` picks from the `n` that are found.
+        """
         if n < 1:
             raise UsageError("Ask for at least one recommendation.")
         if next and not self.ordered:
@@ -111,59 +142,56 @@ class Model(StoredModel):
                 "This model cannot tell the next page: its visits had no real click order. "
                 "Leave out `next=`, or train on a log or a table with times."
             )
-        addresses, numbers = self._resolve(evidence)
+        addresses = as_addresses(evidence)
+        numbers = self._evidence_numbers(addresses)
         clicks = [number for number in numbers if number is not None]
         viewed, unknown, strangers = [self.pages[page] for page in dict.fromkeys(clicks)], [], _NO_STRANGERS
         if len(clicks) < len(numbers):
             unknown = list(
                 {each: 0 for each, number in zip(addresses, numbers, strict=True) if number is None}
             )
-            strangers = self._read(unknown[-MOST_STRANGERS:])
+            strangers = self._read(self._readable(unknown[-MOST_STRANGERS:]))
             extra = {address: number for number, address in enumerate(strangers.addresses, len(self.pages))}
             found = map(extra.get, addresses, numbers)
             clicks = [number for number in found if number is not None]
-        pins, pinned = self._pins_besides(viewed + unknown, n) if self._pins else ([], NO_PAGES)
+        pins, pinned = self._pins_besides(viewed + unknown, n) if self.pins else ([], NO_PAGES)
         barred = self._barred if without is None else self._barred | without
         asked = np.array(clicks if next else sorted(set(clicks)), np.int32)
         query = Query(asked, n, next, barred, pinned, strangers.neighbours)
-        results = self._described(self.ranker.explained(query), strangers) if clicks else self._popular(query)
+        ranking = self.ranker.explained(query) if clicks else self._popular(query)
+        results = self._described(choose(ranking) if choose else ranking, strangers)
+        if not clicks:
+            results = [each._replace(lift=1.0) for each in results]
         if pins:
-            results = self._led_by(pins, results)[:n]
+            results = self.led_by(pins, results)[:n]
         popular = not any(map(_BECAUSE, results[len(pins) :]))
-        return Answer(viewed, unknown, results, popular, self._caveats(next) if clicks else [])
+        return Answer(viewed, unknown, results, popular, self._caveats[bool(next)].copy() if clicks else [])
 
     def probabilities(self, evidence: Iterable[str]) -> Floats:
         """The network's posterior of every page, in the order of `pages`."""
-        known = [number for number in self._resolve(evidence)[1] if number is not None]
+        known = [number for number in self._evidence_numbers(as_addresses(evidence)) if number is not None]
         return self.network.posteriors(as_set(np.array(known)))
 
-    def likenesses(self, pages: Sequence[str]) -> Floats:
-        """How alike each of these pages is to each in words, from 0 to 1. 0 where the model cannot tell."""
-        numbers = {
-            place: number for place, page in enumerate(pages) if (number := self.number(page)) is not None
-        }
-        table = np.zeros((len(pages), len(pages)))
-        if numbers and self.ranker.words:
-            table[np.ix_(list(numbers), list(numbers))] = self.ranker.words.cosines(list(numbers.values()))
-        return table
-
-    def likeness(self, page: str, other: str) -> float:
-        return float(self.likenesses([page, other])[0, 1])
-
-    def support(self, page: str, other: str) -> int:
-        """The visits that viewed both pages, or 0 if the model does not keep that pair."""
-        one, two = self.number(page), self.number(other)
-        return 0 if one is None or two is None else self.ranker.support(one, two)
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Where each name stands in `pages`."""
+        return {page: number for number, page in enumerate(self.pages)}
 
     @cached_property
-    def hubs(self) -> frozenset[str]:
-        """The pages that visitors reach from all over the site, such as those of its menu."""
-        return frozenset(self.pages[page] for page in self.ranker.hubs())
+    def pins(self) -> list[str]:
+        """The pages that lead every list."""
+        return [pin for pin in dict.fromkeys(map(self.name, self.rules.pin)) if pin not in self.gone]
 
-    def suggestion(self, page: str, probability: float = 0.0, lift: float = 0.0) -> Recommendation:
+    def led_by(self, pins: Sequence[str], results: list[Recommendation]) -> list[Recommendation]:
+        """A pinned page that the model lacks is shown all the same."""
+        rest = {result.page: result for result in results}
+        leaders = [rest.pop(pin, None) or self.suggestion(pin) for pin in pins]
+        return [leader._replace(pinned=True, basis="pinned") for leader in leaders] + list(rest.values())
+
+    def suggestion(self, page: str) -> Recommendation:
         """A page with its title, image and date, and no reason."""
         image, date = self.images.get(page), self.dates.get(page)
-        return Recommendation(page, self.titles.get(page), probability, lift, None, image=image, date=date)
+        return Recommendation(page, self.titles.get(page), 0.0, 0.0, None, image=image, date=date)
 
     def name(self, address: str) -> str:
         """The page's name, whether or not the model knows it."""
@@ -172,10 +200,10 @@ class Model(StoredModel):
 
     def number(self, page: str) -> int | None:
         """Where a page, by its name or any address of it, stands in `pages`."""
-        number = self._numbers.get(page)
+        number = self.numbers.get(page)
         if number is None and (name := self.page_rule.normalise(page)):
             return next(
-                (self._numbers[each] for each in (name, *spellings(name)) if each in self._numbers), None
+                (self.numbers[each] for each in (name, *spellings(name)) if each in self.numbers), None
             )
         return number
 
@@ -220,10 +248,6 @@ class Model(StoredModel):
         return "\n".join([repr(self)[1:-1], *rows, *self.notes])
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {page: number for number, page in enumerate(self.pages)}
-
-    @cached_property
     def _shares(self) -> Floats:
         """Of the visits, for each page. Without any, the pages share alike."""
         return (self.visits_per_page + 0.5) / (self.visit_count + 1 if self.visit_count else len(self.pages))
@@ -233,24 +257,27 @@ class Model(StoredModel):
         return cast(list[float], (self.network.priors if self.visit_count else self._shares).tolist())
 
     @cached_property
-    def _pins(self) -> list[str]:
-        return [pin for pin in dict.fromkeys(map(self.name, self.rules.pin)) if pin not in self.gone]
+    def _blocked(self) -> Flags:
+        return self.rules.blocked(self.pages, self.page_rule.host)
 
     @cached_property
     def _barred(self) -> Flags:
-        barred = self.rules.blocked(self.pages, self.page_rule.host)
-        barred[[self._numbers[page] for page in (*self.gone, *self._pins) if page in self._numbers]] = True
+        barred = self._blocked.copy()
+        barred[[self.numbers[page] for page in (*self.gone, *self.pins) if page in self.numbers]] = True
         return barred
 
     def _pins_besides(self, evidence: list[str], n: int) -> tuple[list[str], Ints]:
         """The pages that lead this list, and the numbers of those that the model knows."""
         viewed = set(map(self.name, evidence))
-        pins = [pin for pin in self._pins if pin not in viewed][:n]
-        return pins, np.array([self._numbers[pin] for pin in pins if pin in self._numbers], np.int32)
+        pins = [pin for pin in self.pins if pin not in viewed][:n]
+        return pins, np.array([self.numbers[pin] for pin in pins if pin in self.numbers], np.int32)
 
-    def _resolve(self, evidence: Iterable[str]) -> tuple[list[str], list[int | None]]:
-        addresses = [evidence] if isinstance(evidence, str) else list(map(str, evidence))
-        return addresses, list(map(self.number, addresses))
+    def _evidence_numbers(self, addresses: list[str]) -> list[int | None]:
+        return list(map(self.number, addresses))
+
+    def _readable(self, addresses: list[str]) -> list[str]:
+        """Those of the unknown pages whose words may be used."""
+        return addresses
 
     def _read(self, addresses: list[str]) -> _Strangers:
         names = {name: each for each in sorted(addresses) if (name := self.page_rule.normalise(each))}
@@ -263,11 +290,9 @@ class Model(StoredModel):
         neighbours = Neighbours(similar[kept], cosines[kept])
         return _Strangers([addresses[each] for each in kept], [rows[each] for each in kept], neighbours)
 
-    def _popular(self, query: Query) -> list[Recommendation]:
+    def _popular(self, query: Query) -> list[Ranked]:
         shares = self._shares
-        return [
-            self.suggestion(self.pages[page], float(shares[page]), 1.0) for page in best_pages(shares, query)
-        ]
+        return [filler(page, float(shares[page])) for page in best_pages(shares, query).tolist()]
 
     def _described(self, ranking: list[Ranked], strangers: _Strangers) -> list[Recommendation]:
         names, priors, results = self.pages, self._priors, []
@@ -308,23 +333,18 @@ class Model(StoredModel):
             shared.update(zip(pages, words.shared(row, pages), strict=True))
         return shared
 
-    def _led_by(self, pins: Sequence[str], results: list[Recommendation]) -> list[Recommendation]:
-        """A pinned page that the model lacks is shown all the same."""
-        rest = {result.page: result for result in results}
-        leaders = [rest.pop(pin, self.suggestion(pin)) for pin in pins]
-        return [leader._replace(pinned=True, basis="pinned") for leader in leaders] + list(rest.values())
+    @cached_property
+    def _caveats(self) -> tuple[list[str], list[str]]:
+        """For what else is viewed, and for the next page."""
+        rough = "These probabilities are approximate: the network is too dense for exact inference."
+        orderless = f"The {self.learner} learner ignores click order. Train the blend for the next page."
+        caveats = [] if self.network.exact else [rough]
+        return caveats, caveats if self.ranker.knows_order else [*caveats, orderless]
 
-    def _caveats(self, next: bool) -> list[str]:
-        caveats = []
-        if not self.network.exact:
-            caveats.append(
-                "These probabilities are approximate: the network is too dense for exact inference."
-            )
-        if next and not self.ranker.knows_order:
-            caveats.append(
-                f"The {self.learner} learner ignores click order. Train the blend for the next page."
-            )
-        return caveats
+
+def as_addresses(pages: Iterable[str]) -> list[str]:
+    """One string is one page, and not a page for each of its letters."""
+    return [pages] if isinstance(pages, str) else list(map(str, pages))
 
 
 def load_model(path: StrPath) -> Model:

@@ -1,14 +1,11 @@
 """A model as strangers may see it."""
 
-from collections.abc import Iterable
 from dataclasses import fields
 from functools import cached_property
 from itertools import compress
 from typing import Self
 
-from bayleaf.engine.kernels import Flags
-from bayleaf.engine.recommend.defaults import LIST_LENGTH
-from bayleaf.engine.recommend.model import Answer, Model
+from bayleaf.engine.recommend.model import Model
 
 
 class PublicModel(Model):
@@ -22,7 +19,7 @@ class PublicModel(Model):
 
     @cached_property
     def blocked(self) -> frozenset[str]:
-        return frozenset(compress(self.pages, self.rules.blocked(self.pages, self.page_rule.host)))
+        return frozenset(compress(self.pages, self._blocked))
 
     @cached_property
     def public_pages(self) -> list[str]:
@@ -34,16 +31,13 @@ class PublicModel(Model):
             return bool(self.rules.blocked([self.name(address)], self.page_rule.host)[0])
         return self.pages[number] in self.blocked
 
-    def answer(
-        self, evidence: Iterable[str], n: int = LIST_LENGTH, next: bool = False, without: Flags | None = None
-    ) -> Answer:
-        addresses = [evidence] if isinstance(evidence, str) else list(map(str, evidence))
-        hidden = set(filter(self.hides, addresses))
-        answer = super().answer([each for each in addresses if each not in hidden], n, next, without)
-        if hidden:
-            unknown = hidden.union(answer.unknown)
-            answer = answer._replace(unknown=[each for each in dict.fromkeys(addresses) if each in unknown])
-        for place, each in enumerate(answer.recommendations):
-            if each.via and not self.blocked.isdisjoint(each.via):
-                answer.recommendations[place] = each._replace(via=())
-        return answer
+    def _evidence_numbers(self, addresses: list[str]) -> list[int | None]:
+        hidden = self._hidden_numbers
+        return [None if number in hidden else number for number in map(self.number, addresses)]
+
+    def _readable(self, addresses: list[str]) -> list[str]:
+        return [address for address in addresses if not self.hides(address)]
+
+    @cached_property
+    def _hidden_numbers(self) -> frozenset[int]:
+        return frozenset(map(self.numbers.__getitem__, self.blocked))

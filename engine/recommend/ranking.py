@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from bayleaf.engine.recommend.text.words import PageWords
 NO_PAGE = -1
 FILLER, BY_VISITS, BY_CONTENT = range(3)
 NO_PAGES = np.empty(0, np.int32)
+LEAST_LIFT = 1.2  # at which a network vouches for a page
 MOST_STRANGERS = 8  # of the pages in a query that the model lacks, the latest are read
 
 
@@ -52,8 +54,8 @@ class Ranker(Protocol):
     def words(self) -> PageWords | None:
         """None if it does not read."""
 
-    def support(self, page: int, other: int) -> int:
-        """The visits that viewed both pages, or 0 if it does not keep that pair."""
+    def vouches_for(self, ranked: Ranked) -> bool:
+        """Whether the visits tie a page to its evidence firmly enough to show it."""
 
     def hubs(self) -> Ints:
         """The pages that visitors reach from all over the site."""
@@ -79,8 +81,20 @@ class PosteriorRanker:
     knows_order: ClassVar[bool] = False
     words: PageWords | None = None
 
-    def support(self, page: int, other: int) -> int:
-        return 0
+    def vouches_for(self, ranked: Ranked) -> bool:
+        page, probability, basis, because, *_ = ranked
+        lifted = basis == BY_VISITS and probability >= LEAST_LIFT * self.network.priors[page]
+        return bool(lifted and self._groups[page] == self._groups[because])
+
+    @cached_property
+    def _groups(self) -> Ints:
+        """Of pages joined by arcs that attract. Two arcs that repel raise a page too, but relate nothing."""
+        from scipy.sparse import coo_array, csgraph
+
+        network = self.network
+        arcs = network.arcs[np.array([network.arc(*arc).attracts for arc in network.arcs.tolist()], bool)]
+        graph = coo_array((np.ones(len(arcs)), (arcs[:, 0], arcs[:, 1])), (network.size, network.size))
+        return np.asarray(csgraph.connected_components(graph, directed=False)[1])
 
     def hubs(self) -> Ints:
         return NO_PAGES
@@ -108,6 +122,10 @@ class PosteriorRanker:
                 pages.tolist(), probabilities.tolist(), because.tolist(), strict=True
             )
         ]
+
+
+def filler(page: int, probability: float) -> Ranked:
+    return page, probability, FILLER, NO_PAGE, 0, 0.0, NO_PAGE, NO_PAGE
 
 
 def as_set(pages: Ints) -> Ints:

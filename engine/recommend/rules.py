@@ -56,6 +56,9 @@ class BoxRule:
         return bool(any_page(tuple(self.allow), host).match(page))
 
 
+_NO_BOX_RULE = BoxRule()
+
+
 @dataclass(frozen=True)
 class Rules:
     """Patterns match whole page names, with `*` for any text."""
@@ -74,6 +77,8 @@ class Rules:
     def box_rule(self, page: str, host: str = "") -> BoxRule:
         """The rules that hold on a page, as one. Their lists add up, but the last `within` counts."""
         rules = [rule for rule in self.box if any_page(tuple(rule.pages), host).match(page)]
+        if len(rules) < 2:
+            return rules[0] if rules else _NO_BOX_RULE
         return BoxRule(
             within=next((rule.within for rule in reversed(rules) if rule.within), ()),
             same_section=any(rule.same_section for rule in rules),
@@ -84,10 +89,12 @@ class Rules:
 
     def blocked(self, pages: Sequence[str], host: str = "") -> Flags:
         """`host` is the one whose pages are named by path alone."""
-        flags = _matching(any_page(tuple(self.block), host), pages)
+        flags = (
+            _matching(any_page(tuple(self.block), host), pages) if self.block else np.zeros(len(pages), bool)
+        )
         if self.block_defaults:
             flags |= _matching(_UTILITY_PAGE, pages)
-        return flags & ~_matching(any_page(tuple(self.allow), host), pages)
+        return flags & ~_matching(any_page(tuple(self.allow), host), pages) if self.allow else flags
 
 
 def _matching(pattern: re.Pattern[str], pages: Sequence[str]) -> Flags:

@@ -15,7 +15,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints, kernel
 from bayleaf.engine.network.graph import NEAREST, Graph, offsets
 
-UNTOUCHED, TOUCHED, OBSERVED = range(3)
+UNTOUCHED, TOUCHED, VIEWED_CLIQUE = range(3)
 
 
 class JunctionInference:
@@ -55,7 +55,7 @@ class JunctionInference:
 
     def posteriors(self, evidence: Ints) -> Floats:
         marks, found = np.zeros(len(self._numbers), np.int8), np.empty(len(self._numbers))
-        marks[self._numbers[evidence]] = OBSERVED
+        marks[self._numbers[evidence]] = VIEWED_CLIQUE
         scratch = (self._chances.copy(), np.empty(self._largest, np.uint32), np.empty(self._largest // 2))
         _go_up(marks, *self._tree, self._logs.copy(), *scratch)
         _come_down(marks, *self._tree, *scratch, found)
@@ -144,7 +144,7 @@ def _go_up(
         chance = chances[starts[clique] : starts[clique + 1]]
         for state in range(len(own) // 2):
             unviewed, viewed = own[2 * state], own[2 * state + 1]
-            if marks[clique] == OBSERVED:
+            if marks[clique] == VIEWED_CLIQUE:
                 unviewed = -math.inf
             likelier = 2 * state + (viewed > unviewed)
             odds = math.exp(unviewed - viewed if viewed > unviewed else viewed - unviewed)
@@ -188,4 +188,4 @@ def _come_down(
             own[2 * state + 1] *= shared[state]
             viewed += own[2 * state + 1]
         viewed = NEAREST + (1 - 2 * NEAREST) * (viewed if viewed < 1 else 1.0)
-        found[clique] = 1.0 if marks[clique] == OBSERVED else viewed
+        found[clique] = 1.0 if marks[clique] == VIEWED_CLIQUE else viewed

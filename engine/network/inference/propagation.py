@@ -8,7 +8,7 @@ from bayleaf.engine.network.graph import NEAREST
 
 ROUNDS = 3
 
-BARREN, ANCESTOR, OBSERVED = range(3)  # a barren page has no evidence at or below it
+BARREN, ABOVE_EVIDENCE, OBSERVED = range(3)  # a barren page has no evidence at or below it
 
 
 class Families(NamedTuple):
@@ -39,7 +39,7 @@ def propagate(families: Families, beliefs: Beliefs) -> None:
         page = order[size - 1 - place]
         for arc in range(arc_starts[page], arc_starts[page + 1]):
             if roles[page] != BARREN and roles[parents[arc]] == BARREN:
-                roles[parents[arc]] = ANCESTOR
+                roles[parents[arc]] = ABOVE_EVIDENCE
 
     for sweep in range(2 * ROUNDS + 1):
         upward = sweep % 2 == 1

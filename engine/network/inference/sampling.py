@@ -13,7 +13,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints, kernel
 from bayleaf.engine.network.graph import MAX_PARENTS, NEAREST, Graph
 from bayleaf.engine.network.inference.propagation import (
-    ANCESTOR,
+    ABOVE_EVIDENCE,
     BARREN,
     OBSERVED,
     Beliefs,
@@ -146,7 +146,7 @@ def _estimate(
             for sample in range(SAMPLES):
                 total += weights[sample] * own[sample]
             drawn[page] = total / whole
-        if roles[page] == ANCESTOR:
+        if roles[page] == ABOVE_EVIDENCE:
             hits = effective * (drawn[page] + found[page]) / 2
             found[page] += (drawn[page] - found[page]) * hits / (hits + HITS)
         if roles[page] != OBSERVED:

@@ -21,7 +21,7 @@ from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted
 
-LONG_VISIT = 1_000  # pages
+ALWAYS_COUNTED = 1_000  # pages
 PAIRS_IN_LONG_VISITS = 500_000_000
 SEARCHED_PAGES = 25_000  # the search holds a bit for each pair of pages
 
@@ -74,9 +74,9 @@ def learn_network(
 
 def _longest_affordable(lengths: Any) -> int:
     """Long visits are kept, the shortest first, while their pairs of pages stay within the budget."""
-    long, repeats = np.unique(lengths[lengths > LONG_VISIT].astype(float), return_counts=True)
+    long, repeats = np.unique(lengths[lengths > ALWAYS_COUNTED].astype(float), return_counts=True)
     affordable = np.cumsum(repeats * long * (long - 1) / 2) <= PAIRS_IN_LONG_VISITS
-    return int(long[affordable].max(initial=LONG_VISIT))
+    return int(long[affordable].max(initial=ALWAYS_COUNTED))
 
 
 def _skeleton(learning: Learning) -> SpanningTree:

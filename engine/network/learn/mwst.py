@@ -20,7 +20,7 @@ JOINED = -1.0
 # The rows of the kernel's workspace, which has a column per page.
 PARENT = 0  # the tree's page that has the best link to this one
 SHARED = 1  # the visits that viewed both
-TOGETHER = 2  # the visits that viewed this page and the one that is joining
+JOINTLY = 2  # the visits that viewed this page and the one that is joining
 MET = 3  # a list: the pages for which that is not zero
 OFFERED = 4  # the views of the most viewed page that has offered this one a link without meeting it
 WAITING = 5  # a list: all pages, by falling OFFERED
@@ -116,14 +116,14 @@ def _grow(
                     visit_pages[place] = visit_pages[end]
                 other = visit_pages[place]
                 work[MET, met] = other
-                met += work[TOGETHER, other] == 0
-                work[TOGETHER, other] += 1
+                met += work[JOINTLY, other] == 0
+                work[JOINTLY, other] += 1
 
         # Add the pages that need its offer. Those that it met move to the end of the list, in their order.
         place = last = size - 1
         while place >= 0 and work[OFFERED, work[WAITING, place]] < views[page]:
             other = work[WAITING, place]
-            if work[TOGETHER, other]:
+            if work[JOINTLY, other]:
                 work[WAITING, place], work[WAITING, last] = work[WAITING, last], other
                 last -= 1
             else:
@@ -134,8 +134,8 @@ def _grow(
 
         for place in range(met):  # offer each a link
             other = work[MET, place]
-            both = work[TOGETHER, other]
-            work[TOGETHER, other] = 0
+            both = work[JOINTLY, other]
+            work[JOINTLY, other] = 0
             if fewest > 1 and both < fewest:
                 continue
             pairs += 1

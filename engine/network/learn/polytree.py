@@ -19,7 +19,7 @@ from bayleaf.engine.progress import Progress
 
 NEIGHBOURS = 32  # of a hub, only the strongest neighbours may be parents together
 SETS = 8  # of each size, a page's best sets of parents that are kept and grown
-BATCH = 20_000  # families counted between reports
+FAMILIES_AT_ONCE = 20_000  # families counted between reports
 
 Parents = tuple[int, ...]
 
@@ -56,9 +56,9 @@ def _colliders(
 
     def likelihoods(families: Ints) -> Floats:
         found = []
-        for start in range(0, len(families), BATCH):
+        for start in range(0, len(families), FAMILIES_AT_ONCE):
             progress.step("Turning the arcs", start, len(families))
-            found.append(log_likelihoods(counts.states(families[start : start + BATCH])))
+            found.append(log_likelihoods(counts.states(families[start : start + FAMILIES_AT_ONCE])))
         return np.concatenate([np.zeros(0), *found])
 
     alone = likelihoods(np.arange(tree.size)[:, None])

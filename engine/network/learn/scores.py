@@ -10,7 +10,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints, kernel
 from bayleaf.engine.network.counts import Counts
 
-CANDIDATES = 64  # the best new parents that each page keeps in view
+PARENTS_IN_VIEW = 64  # the best new parents that each page keeps in view
 
 # What one parameter costs, in nats, given the number of visits.
 PENALTIES: dict[str, Callable[[int], float]] = {
@@ -27,7 +27,7 @@ class Gains(NamedTuple):
 
 class Scorer:
     def __init__(self, counts: Counts, penalty: float, max_parents: int) -> None:
-        self.width = min(CANDIDATES, counts.size)
+        self.width = min(PARENTS_IN_VIEW, counts.size)
         self.counts, self._penalty, self.max_parents = counts, penalty, max_parents
         self._distinct, self._repeats = counts.distinct()
         self._scratch = np.zeros(len(self._repeats), np.uint16), np.zeros(len(self._repeats) + 1, np.uint32)

@@ -17,16 +17,16 @@ from bayleaf.engine.recommend.blend.shortlist import (
     Shortlist,
     shortlist,
 )
-from bayleaf.engine.recommend.blend.tree import Tree
+from bayleaf.engine.recommend.blend.tree import PageTree
 
 WHOLE_EVIDENCE = cast(int, np.int64(-1))
 LEAST_POSTERIOR = 1e-9
 LEAST_FLOW = 1e-5
-STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
+FEATURE_STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
 
 # A row of features holds these,
 POSTERIOR, OWN_VISITS, OWN_SHARE, OWN_REACH, COUNT, ITS_VISITS, FIRST_VISITS, ITS_REACH = range(8)
-SUPPORT, LINKED, TRIPLE, FIRST_TRIPLE = range(8, 12)
+SUPPORT, PAIRED_SHARE, TRIPLE, FIRST_TRIPLE = range(8, 12)
 GENERAL = 12
 # then for each measure of a pair, five summaries over the evidence,
 MEAN, GEOMETRIC_MEAN, FADED_MEAN, FIRST, SECOND = range(5)
@@ -88,7 +88,7 @@ def describe(
         rows[row, OWN_SHARE] = quick_log(facts[page, SHARE])
         rows[row, COUNT], rows[row, FIRST_VISITS] = viewed, listed.facts[used[0], VISITS]
         rows[row, ITS_VISITS], rows[row, ITS_REACH] = its_visits / count, its_reach / count
-        rows[row, SUPPORT], rows[row, LINKED] = quick_log(1.0 + support), linked / count
+        rows[row, SUPPORT], rows[row, PAIRED_SHARE] = quick_log(1.0 + support), linked / count
         rows[row, TRIPLE] = quick_log(1e-3 + triple / max(paired * (paired - 1) // 2, 1))
         rows[row, FIRST_TRIPLE] = quick_log(1e-3 + (triples[place, used[0], used[1]] if count > 1 else 0))
 
@@ -129,7 +129,7 @@ def describe(
 def describe_queries(
     pairs: Pairs,
     links: Links,
-    tree: Tree,
+    tree: PageTree,
     scratch: Scratch,
     offsets: Ints,
     clicks: Ints,
@@ -138,7 +138,7 @@ def describe_queries(
     rows: Ints,
     pages: Ints,
 ) -> None:
-    """For each query, fill in the pages of its shortlist, and their features in units of STEP."""
+    """For each query, fill in the pages of its shortlist, and their features in units of FEATURE_STEP."""
     places, exact = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, rows.shape[2]), np.float32)
     similar, cosines, no_pins = links.similar[:0], links.cosines[:0], clicks[:0]
     for number in range(len(rows)):
@@ -151,7 +151,7 @@ def describe_queries(
         describe(pairs, links, listed, next, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
         for place in range(len(listed.pages)):
             for feature in range(rows.shape[2]):
-                rows[number, place, feature] = exact[place, feature] / STEP
+                rows[number, place, feature] = exact[place, feature] / FEATURE_STEP
 
 
 @subkernel

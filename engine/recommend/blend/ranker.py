@@ -18,13 +18,14 @@ from bayleaf.engine.recommend.blend.pairs import ORDER_MEASURES, PARTNERS, SHORT
 from bayleaf.engine.recommend.blend.reasons import beyond_chance, direct_reason, find_drivers, indirect_reason
 from bayleaf.engine.recommend.blend.scoring import COUNTS, TRUST, Weights, probability, score, with_counts
 from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch, Shortlist, shortlist
-from bayleaf.engine.recommend.blend.tree import Tree
+from bayleaf.engine.recommend.blend.tree import PageTree
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
-from bayleaf.engine.recommend.ranking import Query, Ranked
+from bayleaf.engine.recommend.ranking import BY_VISITS, Query, Ranked
 from bayleaf.engine.recommend.text.index import SIMILAR
 from bayleaf.engine.recommend.text.words import PageWords
 
 QUESTIONS = ("also", "next")
+LEAST_SUPPORT = 2  # visits, from which the blend vouches for a pair
 HUB_SHARE, HUB_TIMES = 0.02, 3  # of a page's onward visits, and against an even spread over the site
 
 
@@ -55,7 +56,7 @@ class Blend:
 
     @cached_property
     def _tables(self) -> list[tuple[Any, ...]]:
-        tree = Tree.of(self.network)
+        tree = PageTree.of(self.network)
         return [(*self.pairs, *self.links, *weights, *tree) for weights in self.weights]
 
     @cached_property
@@ -67,12 +68,9 @@ class Blend:
     def _no_strangers(self) -> tuple[Ints, Floats]:
         return self.links.similar[:0], self.links.cosines[:0]
 
-    def support(self, page: int, other: int) -> int:
-        for one, two in ((page, other), (other, page)):
-            span = slice(self.pairs.starts[one], self.pairs.starts[one + 1])
-            if len(found := self.pairs.visits[span][self.pairs.partners[span] == two]):
-                return int(found[0])
-        return 0
+    def vouches_for(self, ranked: Ranked) -> bool:
+        _, _, basis, _, support, _, _, _ = ranked
+        return basis == BY_VISITS and support >= LEAST_SUPPORT
 
     def hubs(self) -> Ints:
         """Those that take a marked share of the onward visits of most pages."""
@@ -145,7 +143,7 @@ def _rank(
     links = Links(covisited, covisit_chances, similar, cosines, traits, mix)
     weights = Weights(layer, knots, curves, counting)
     pins, count = len(pinned), max(SHORTLIST, n) + len(pinned)
-    tree, scratch = Tree(parents, tree_chances), Scratch(marks, beliefs)
+    tree, scratch = PageTree(parents, tree_chances), Scratch(marks, beliefs)
     listed = shortlist(
         pairs, links, tree, scratch, clicks, strangers, stranger_cosines, next, barred, pinned, count
     )

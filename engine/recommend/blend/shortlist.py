@@ -26,7 +26,7 @@ from bayleaf.engine.recommend.blend.pairs import (
     vote,
 )
 from bayleaf.engine.recommend.blend.selection import keep_largest
-from bayleaf.engine.recommend.blend.tree import BELIEFS, Tree, posteriors_of
+from bayleaf.engine.recommend.blend.tree import BELIEFS, PageTree, posteriors_of
 from bayleaf.engine.recommend.ranking import MOST_STRANGERS
 
 # A NumPy number, since Numba compiles a kernel again for each plain constant that it is called with.
@@ -69,7 +69,7 @@ class Shortlist(NamedTuple):
 def shortlist(
     pairs: Pairs,
     links: Links,
-    tree: Tree,
+    tree: PageTree,
     scratch: Scratch,
     clicks: Ints,
     strangers: Ints,

@@ -14,7 +14,7 @@ from bayleaf.engine.network.network import Network
 TOLERANCE = 1e-5  # the relative change that counts as none
 SUREST_RATIO = 1e150
 
-# Columns of `Tree.chances`: that the page is viewed if its parent is not, if it is, and with nothing known.
+# Columns of `PageTree.chances`: that the page is viewed if its parent is not, if it is, and overall.
 WITHOUT_PARENT, WITH_PARENT, PRIOR = range(3)
 
 # Columns of the `beliefs` that a query borrows. They are 0 until it knows them, and again when it is done.
@@ -23,7 +23,7 @@ KNOWN = 1  # the page's posterior
 BELIEFS = 2
 
 
-class Tree(NamedTuple):
+class PageTree(NamedTuple):
     parents: Ints  # a root is its own
     chances: Floats
 
@@ -35,7 +35,7 @@ class Tree(NamedTuple):
 
 
 @subkernel
-def posteriors_of(tree: Tree, beliefs: Floats, clicks: Ints, pages: Ints) -> Floats:
+def posteriors_of(tree: PageTree, beliefs: Floats, clicks: Ints, pages: Ints) -> Floats:
     """Of `pages`, given that the `clicks` were viewed. Clicks on pages that the tree lacks say nothing."""
     parents, chances = tree
     for click in clicks:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from bayleaf.engine.frames import ResultList
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.box.selection import FILLER, HOME, WEAK, Box
+from bayleaf.engine.recommend.box.selection import HOME, Box
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model, Recommendation
 
@@ -26,7 +26,7 @@ class PageReview(NamedTuple):
         return len(self.recommendations) >= GOOD_LINKS
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"recommendations": [each._asdict() for each in self.recommendations]}
+        return self._asdict() | {"recommendations": [each.to_json() for each in self.recommendations]}
 
 
 def review(model: Model, n: int = LIST_LENGTH, progress: Progress | None = None) -> ResultList[PageReview]:
@@ -42,7 +42,7 @@ def review(model: Model, n: int = LIST_LENGTH, progress: Progress | None = None)
 def review_page(box: Box, page: str, n: int = LIST_LENGTH) -> PageReview:
     model, (answer, left_out) = box.model, box.select([page], n)
     visits = 0 if (number := model.number(page)) is None else int(model.visits_per_page[number])
-    related = {name: why for name, why in left_out.items() if why not in (FILLER, WEAK, HOME)}
+    related = {name: why for name, why in left_out.items() if why != HOME}
     cause = _cause(model, page, visits, answer.recommendations, related, n)
     return PageReview(page, model.titles.get(page), visits, cause, answer.recommendations, related)
 

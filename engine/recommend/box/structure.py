@@ -19,6 +19,16 @@ _NAMING_PARAMETER = re.compile(
     r"(\w*id|p|page|title|slug|sku|item|product|article|post|name)=", re.IGNORECASE
 )
 _LISTING = re.compile(r"/(tags?|category|author)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE)
+_MENU_PAGE = re.compile(
+    rf"""{_LANGUAGE}(/pages|/policies)?/(
+        (about|contact)([-_]?(us|me))? | (privacy|cookies?|refund)([-_]?policy)? | legal | disclaimer
+      | terms([-_](of[-_](use|service)|and[-_]conditions))? | imprint | impressum | datenschutz | kontakt
+      | mentions-legales | site[-_]?map | search | tokushoho
+      | 会社概要 | お問い?合わ?せ | 利用規約 | プライバシーポリシー
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SERIAL = re.compile(r"\b\d+\b(?! ?(?:k?g|m?l|[cm]m|oz|lb|pack|pcs)\b)")
 _SCRIPT = re.compile(r"/$|.*\.(php|aspx?|jsp|cgi|cfm)$")
 
 
@@ -29,6 +39,16 @@ def is_address(page: str) -> bool:
 def is_home(page: str) -> bool:
     """The site's home page, or that of one of its languages."""
     return is_address(page) and bool(_HOME.fullmatch(split_host(page)[1]))
+
+
+def is_menu_page(page: str) -> bool:
+    """Whether an `original` is one of those that sites keep in their header or footer, such as /contact."""
+    return bool(_MENU_PAGE.fullmatch(page))
+
+
+def serial_numbers(title: str) -> list[str]:
+    """Those that tell the parts of a series apart, as their words do not. 50g is a size."""
+    return _SERIAL.findall(title)
 
 
 def is_listing(page: str) -> bool:

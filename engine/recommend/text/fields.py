@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.visits import Visits
 
-Fields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
+PageFields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
 
 FIELD_WEIGHTS = (3.0, 1.5, 1.0)  # of a word in each text that `fields_of` gives
 LONGEST_NAME, OPENING = 500, 1500  # the characters that are read of an address or title, and of the text
@@ -35,7 +35,7 @@ def fields_of(page: str, title: str = "", content: PageContent | None = None) ->
     return _FILLER_WORD.sub(" ", name), _BREAK.sub(" ", folders), text
 
 
-def page_fields(visits: Visits) -> Fields:
+def page_fields(visits: Visits) -> PageFields:
     """Those of every page. A numbered page with nothing else known of it has none."""
     titles, content = visits.titles, visits.content
     return [
@@ -46,5 +46,5 @@ def page_fields(visits: Visits) -> Fields:
     ]
 
 
-def has_words(fields: Fields) -> bool:
+def has_words(fields: PageFields) -> bool:
     return any(_LETTER.search(text) for texts in fields for text in texts if text)

@@ -10,7 +10,8 @@ SIMILAR = 40  # pages kept for each
 LEAST_COSINE = 0.1  # below this, shared words are an accident
 POSTINGS = 200  # pages looked at for each term: those in which it weighs most
 RESCORED = 64  # of the pages found that way, how many get their exact cosine
-SHARED = 3  # terms that are named as a reason
+COPY_COSINE = 0.9
+NAMED_TERMS = 3  # terms that are named as a reason
 MINOR = 0.2  # a term that counts less than this share of the weightiest is not named
 
 
@@ -87,17 +88,39 @@ def shared_terms(
     starts: Ints, columns: Ints, weights: Floats, terms: Ints, term_weights: Floats, pages: Ints
 ) -> Ints:
     """For each of these pages of a table, the `terms` that it has too, the weightiest first, and then -1."""
-    shared, parts = np.empty((len(pages), SHARED), np.int32), np.zeros(SHARED, np.float32)
+    shared, parts = np.empty((len(pages), NAMED_TERMS), np.int32), np.zeros(NAMED_TERMS, np.float32)
     for row, page in enumerate(pages):
         parts.fill(0)
         for entry in range(starts[page], starts[page + 1]):
             for place in range(len(terms)):
                 if terms[place] == columns[entry] and weights[entry] * term_weights[place] > parts[-1]:
                     _insert(shared[row], parts, terms[place], weights[entry] * term_weights[place])
-        for place in range(SHARED):
+        for place in range(NAMED_TERMS):
             if parts[place] <= MINOR * parts[0]:
                 shared[row, place] = -1
     return shared
+
+
+@kernel
+def find_copies(starts: Ints, columns: Ints, weights: Floats, pages: Ints) -> list[tuple[int, int]]:
+    """`PageWords.copies`, in which -1 is no page. One word makes no copy: /tags/tea is not /shop/tea."""
+    squares, found = np.zeros(len(pages)), []  # rows lost some length when they were cut
+    for later, page in enumerate(pages):
+        for entry in range(starts[page], starts[page + 1] if page >= 0 else 0):
+            squares[later] += weights[entry] ** 2
+        for earlier in range(later if squares[later] else 0):
+            other, product, shared, unshared = pages[earlier], 0.0, 0, 0.0
+            for entry in range(starts[page], starts[page + 1] if squares[earlier] else 0):
+                weight = 0.0
+                for match in range(starts[other], starts[other + 1]):
+                    weight = weights[match] if columns[match] == columns[entry] else weight
+                product, shared = product + weight * weights[entry], shared + (weight > 0)
+                unshared += weights[entry] ** 2 * (weight == 0)
+                if unshared > (1 - COPY_COSINE**2) * squares[later]:
+                    break
+            if shared > 1 and product**2 >= COPY_COSINE**2 * squares[later] * squares[earlier]:
+                found.append((later, earlier))
+    return found
 
 
 @subkernel

@@ -10,7 +10,7 @@ from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.language.sparse import tally, with_values
 from bayleaf.engine.language.words import FAMILY, Analyser, find_languages
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS, Fields
+from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS, PageFields
 from bayleaf.engine.recommend.text.index import TermTable, heaviest
 
 PAGE_TERMS = 48  # kept for each page
@@ -30,11 +30,11 @@ class Uses(NamedTuple):
     amounts: Floats
 
 
-def languages_of(fields: Fields) -> tuple[str, ...]:
+def languages_of(fields: PageFields) -> tuple[str, ...]:
     return find_languages([" ".join(texts) for texts in fields[:: len(fields) // LANGUAGE_SAMPLE + 1]])
 
 
-def count_uses(fields: Fields, languages: tuple[str, ...], progress: Progress) -> Uses:
+def count_uses(fields: PageFields, languages: tuple[str, ...], progress: Progress) -> Uses:
     lexicon = Lexicon(list(zip(*fields, strict=True)), _analyser(languages), progress)
     usable, shape = [tokens.usable() for tokens in lexicon.tokens], (len(fields), len(lexicon.terms))
     name, folders, text = (tally(rows, lexicon.term_of[words], shape) for rows, words in usable)

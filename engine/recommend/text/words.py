@@ -16,6 +16,7 @@ from bayleaf.engine.recommend.text.index import (
     SIMILAR,
     Neighbours,
     TermTable,
+    find_copies,
     find_similar,
     no_neighbours,
     postings_of,
@@ -23,8 +24,7 @@ from bayleaf.engine.recommend.text.index import (
 )
 from bayleaf.engine.visits import Visits
 
-ONE_WORD = 0.75  # the most that one shared word proves: /tags/tea is no copy of /shop/tea
-BLOCK = 4096  # pages per call of the kernel
+_BLOCK = 4096  # pages per call of the kernel
 _LISTS = ("languages", "terms", "spellings")
 
 TermRow = tuple[Ints, Floats]  # a page's terms and their weights
@@ -69,10 +69,10 @@ class PageWords:
     def neighbours(self, progress: Progress) -> Neighbours:
         """Those of every page."""
         found = no_neighbours(len(self), SIMILAR)
-        for first in range(0, len(self), BLOCK):
+        for first in range(0, len(self), _BLOCK):
             progress.step("Finding similar pages", first, len(self))
             texts = self.table._replace(starts=self.table.starts[first:])
-            rows = slice(first, first + BLOCK)
+            rows = slice(first, first + _BLOCK)
             find_similar(texts, first, self.table, self._postings, found.similar[rows], found.cosines[rows])
         return found
 
@@ -95,17 +95,9 @@ class PageWords:
         found, spellings = shared_terms(*self.table, *row, np.array(pages, np.int32)).tolist(), self.spellings
         return [tuple([spellings[term] for term in terms if term >= 0]) for terms in found]
 
-    def cosines(self, pages: Sequence[int]) -> Floats:
-        """Of each of these pages with each."""
-        rows = [self.row(page) for page in pages]
-        terms, columns = np.unique(np.concatenate([terms for terms, _ in rows]), return_inverse=True)
-        dense = np.zeros((len(rows), len(terms)))
-        owners = np.repeat(np.arange(len(rows)), [len(terms) for terms, _ in rows])
-        dense[owners, columns] = np.concatenate([weights for _, weights in rows])
-        # Rows lost some length when they were cut, and a copy of a page must still come to 1.
-        dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
-        shared = np.sign(dense) @ np.sign(dense).T + np.eye(len(rows))
-        return np.asarray(np.minimum(dense @ dense.T, np.where(shared > 1, 1, ONE_WORD)))
+    def copies(self, pages: Sequence[int | None]) -> list[tuple[int, int]]:
+        """The later and the earlier place of each two of these pages that have nearly the same words."""
+        return find_copies(*self.table, np.array([-1 if page is None else page for page in pages], np.int32))
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         lists = {name: "".join(f"{each}\n" for each in getattr(self, name)).encode() for name in _LISTS}

@@ -13,7 +13,7 @@ from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.recommend.blend import pairs as columns
 from bayleaf.engine.recommend.blend.train import queries
 from bayleaf.engine.recommend.blend.train.counting import PARTNERS, count_pairs
-from bayleaf.engine.recommend.blend.tree import BELIEFS, Tree, posteriors_of
+from bayleaf.engine.recommend.blend.tree import BELIEFS, PageTree, posteriors_of
 
 SITES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=30)
 
@@ -60,7 +60,7 @@ def test_a_few_posteriors_equal_the_networks_own_and_leave_no_trace(reach):
     draw = np.random.default_rng(reach)
     rows = (draw.integers(300, size=(4000, 1)) + draw.integers(reach, size=(4000, 4))).tolist()
     network = learn(Visits.from_lists(rows), "mwst").network
-    tree, beliefs = Tree.of(network), np.zeros((network.size, BELIEFS))
+    tree, beliefs = PageTree.of(network), np.zeros((network.size, BELIEFS))
     for count in (0, 1, 2, 5, 200):
         clicks = draw.integers(network.size, size=count)
         pages = draw.permutation(np.setdiff1d(np.arange(network.size), clicks))
@@ -170,7 +170,7 @@ def test_of_two_equal_partners_the_rising_one_leads(order):
 def test_a_hub_is_viewed_with_most_pages():
     rows = [[f"/{n}", f"/{n + 1}", "/menu"] for n in range(0, 40, 2)] * 3
     model = learn(Visits.from_lists(rows))
-    assert (model.hubs, model.support("/0", "/menu"), model.support("/0", "/2")) == ({"/menu"}, 3, 0)
+    assert model.ranker.hubs().tolist() == [model.number("/menu")]
 
 
 def test_a_small_site_gets_fixed_weights_as_good_as_co_visit(visits, later_visits):

@@ -94,6 +94,21 @@ def test_near_duplicates_come_once_and_a_series_whole():
     assert "/e" in pages(model, "/d", box=BoxRule(allow="*"))
 
 
+def test_a_flood_of_copies_leaves_room_for_other_links():
+    content = {f"/mug/{n}": PageContent("Glazed stoneware tea mug" + "!" * n) for n in range(20)}
+    content |= {"/a": PageContent(text="Stoneware care"), "/b": PageContent(text="Care for linen")}
+    content |= {f"/{n}": PageContent(text=f"thing{n}x") for n in range(200)}
+    rows = [["/a", f"/mug/{n}"] for n in range(20)] * 3 + [["/a", "/b"]] * 2 + [["/0"]] * 300
+    shown = pages(learn(Visits.from_lists(rows), content=content), "/a")
+    assert [page[:4] for page in sorted(shown)] == ["/b", "/mug"]
+
+
+@pytest.mark.parametrize("page", ["/about/", "/en/contact-us.html", "/pages/privacy-policy"])
+def test_the_footers_pages_are_known_by_name(page):
+    visits = [["/kayak", page], ["/kayak", "/blog/about-paddles"]] * 5 + [[f"/{n}"] for n in range(30)] * 3
+    assert pages(learn(Visits.from_lists(visits)), "/kayak") == ["/blog/about-paddles"]
+
+
 def test_content_alone_fills_boxes():
     texts = {"/1": "Brew green tea", "/2": "Store green tea", "/3": "Sharpen a knife", "/4": "Hone a knife"}
     model = learn(content={page: PageContent(title) for page, title in texts.items()})

@@ -131,9 +131,8 @@ def test_copies_are_alike_and_one_word_makes_no_copy():
     model = learn(
         content=CONTENT | {"/8": CONTENT["/3"], "/9": PageContent("Tea"), "/10": PageContent("Tea")}
     )
-    assert model.likeness("/3", "/8") == pytest.approx(1)
-    assert model.likeness("/9", "/10") < 0.9
-    assert model.likeness("/3", "/1") == model.likeness("/3", "/nowhere") == 0
+    pages = "/3", "/1", "/nowhere", "/9", "/10", "/8"
+    assert model.ranker.words.copies(list(map(model.number, pages))) == [(5, 0)]
 
 
 def test_words_survive_the_file_and_known_pages_need_no_analyser(read, tmp_path):

@@ -59,6 +59,10 @@ def test_without_usable_evidence_gives_the_popular_pages(model, evidence):
     assert {(each.because, each.lift) for each in answer.recommendations} == {(None, 1)}
 
 
+def test_json_holds_every_field(model):
+    assert all(each.to_json() == each._asdict() for each in model.recommend(["/teas/0"]))
+
+
 def test_posteriors_are_in_the_order_of_the_pages(model):
     posteriors = dict(zip(model.pages, model.probabilities(["/pots/0"]), strict=True))
     assert posteriors["/pots/0"] == 1

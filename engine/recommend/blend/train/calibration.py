@@ -3,9 +3,9 @@
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats
-from bayleaf.engine.recommend.blend.features import STEP
+from bayleaf.engine.recommend.blend.features import FEATURE_STEP
 from bayleaf.engine.recommend.blend.scoring import CONTEXT, COUNTS, PIECES, Weights, score
-from bayleaf.engine.recommend.blend.train.examples import Examples
+from bayleaf.engine.recommend.blend.train.examples import TrainingData
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 
 PULL, LEVEL_PULL = 10.0, 0.5  # of a prior on each coefficient, and on the level that all curves share
@@ -13,8 +13,8 @@ COUNTED_PAIRS = 3  # say as much about a probability as the curve does
 LEAST_SLOPE = 0.05  # so that a higher score is always a higher probability
 
 
-def calibrated(layer: Floats, examples: Examples, visits: int) -> Weights:
-    scores = score(layer, examples.rows.reshape(-1, examples.rows.shape[2]) * STEP).reshape(
+def calibrated(layer: Floats, examples: TrainingData, visits: int) -> Weights:
+    scores = score(layer, examples.rows.reshape(-1, examples.rows.shape[2]) * FEATURE_STEP).reshape(
         examples.listed.shape
     )
     cut = np.sort(np.where(examples.listed, scores, -np.inf), axis=1)[:, -LIST_LENGTH:][:, :1]
@@ -22,7 +22,7 @@ def calibrated(layer: Floats, examples: Examples, visits: int) -> Weights:
     knots = np.quantile(scores[shown] if shown.any() else [0.0], np.linspace(0, 1, PIECES + 1))
     knots[[0, -1]] = -1000, 1000
     pieces = np.clip(scores[shown][:, None], knots[:-1], knots[1:])
-    inputs = np.column_stack((pieces, examples.rows[:, :, CONTEXT][shown] * STEP))
+    inputs = np.column_stack((pieces, examples.rows[:, :, CONTEXT][shown] * FEATURE_STEP))
     centre = inputs.sum(axis=0) / max(len(inputs), 1)
     inputs, hits = np.column_stack((inputs - centre, np.ones(len(inputs)))), examples.hits[shown]
 

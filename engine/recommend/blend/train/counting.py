@@ -26,9 +26,9 @@ from bayleaf.engine.visits import Visits
 
 TRIPLES = 16  # kept per pair
 SHORT_VISIT = 16  # pages; only visits up to this length count towards triples
-WINDOW, FADING = 10, 0.7  # how many clicks "soon" covers, and the weight that each one further off keeps
+WINDOW, SOON_FADING = 10, 0.7  # how many clicks "soon" covers, and the weight that each one further off keeps
 CORE, RIDGE = 500, 300.0  # how many of the most viewed pages the regression covers, and its penalty
-BLOCK = 1024  # pages per call of the kernel
+_BLOCK = 1024  # pages per call of the kernel
 
 
 class _PairBlock(NamedTuple):
@@ -48,9 +48,9 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     width = ORDER_MEASURES if visits.ordered else SET_MEASURES
     together = np.zeros((min(size, CORE),) * 2)
     blocks = []
-    for first in range(0, size, BLOCK):
+    for first in range(0, size, _BLOCK):
         progress.step("Counting pairs", first, size)
-        blocks.append(_block(views, range(size)[first : first + BLOCK], width, together))
+        blocks.append(_block(views, range(size)[first : first + _BLOCK], width, together))
     lengths, partners, counts, measures, triple_counts, triples, chances = map(
         np.concatenate, zip(*blocks, strict=True)
     )
@@ -176,14 +176,14 @@ def _sum_clicks(views: Views, page: int, sums: Floats) -> None:
                 sums[views.pages[later], NEXT] += nearest
                 sums[views.pages[later], SOON_AFTER] += weight
                 nearest = False
-            weight *= FADING
+            weight *= SOON_FADING
         if views.fresh[view]:
             weight, nearest = 1.0, True
             for earlier in range(view - 1, max(view - WINDOW, begin) - 1, -1):
                 sums[views.pages[earlier], PREVIOUS] += nearest
                 sums[views.pages[earlier], SOON_BEFORE] += weight
                 nearest &= not views.fresh[earlier]
-                weight *= FADING
+                weight *= SOON_FADING
 
 
 @subkernel

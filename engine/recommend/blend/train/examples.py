@@ -17,13 +17,13 @@ from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
 from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch
 from bayleaf.engine.recommend.blend.train.queries import Queries
-from bayleaf.engine.recommend.blend.tree import Tree
+from bayleaf.engine.recommend.blend.tree import PageTree
 
 CHUNK = 1000  # queries per call of the kernel
 
 
-class Examples(NamedTuple):
-    rows: Ints  # [query, place, feature], in units of STEP
+class TrainingData(NamedTuple):
+    rows: Ints  # [query, place, feature], in units of FEATURE_STEP
     listed: Flags  # [query, place]: false where the site has too few pages to fill the list
     hits: Flags  # [query, place]
     viewed: Ints  # per query, the distinct pages of evidence
@@ -42,11 +42,11 @@ def prepare(
     barred: Flags,
     pool: Executor,
     progress: Progress,
-) -> Examples:
+) -> TrainingData:
     offsets, clicks = queries.evidence.offsets.astype(np.int64), queries.evidence.views.astype(np.int32)
     count, length = len(queries.evidence), min(SHORTLIST, network.size)
     rows = np.zeros((count, length, feature_count(pairs, links)), np.int16)
-    pages, tree = np.full((count, length), -1), Tree.of(network)
+    pages, tree = np.full((count, length), -1), PageTree.of(network)
 
     def describe_chunk(first: int) -> int:
         chunk, tables = slice(first, first + CHUNK), (pairs, links, tree, Scratch.of(network.size))
@@ -58,6 +58,6 @@ def prepare(
     listed, hits = pages >= 0, np.zeros(pages.shape, bool)
     if listed.any():
         hits[listed] = queries.wanted.matrix[np.nonzero(listed)[0], pages[listed]]
-    return Examples(
+    return TrainingData(
         rows, listed, hits, np.diff(queries.evidence.matrix.indptr), np.diff(queries.wanted.offsets)
     )

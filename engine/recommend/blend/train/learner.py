@@ -18,7 +18,7 @@ from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.blend.scoring import Weights
 from bayleaf.engine.recommend.blend.train.calibration import calibrated
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
-from bayleaf.engine.recommend.blend.train.examples import Examples, prepare
+from bayleaf.engine.recommend.blend.train.examples import TrainingData, prepare
 from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT, prefixes, sets_to_calibrate, sets_to_rank
@@ -73,7 +73,7 @@ def _notes(visits: int, held_out: int) -> list[str]:
 
 def _examples(
     visits: Visits, neighbours: Neighbours, learn_tree: TreeLearner, pool: Executor, progress: Progress
-) -> tuple[list[Examples], int]:
+) -> tuple[list[TrainingData], int]:
     """For each kind of query, examples to rank by and to calibrate by; and how many visits they are from."""
     lengths = np.diff(visits.matrix.indptr)
     folds = _folds(lengths)
@@ -83,7 +83,7 @@ def _examples(
     ]
     if visits.ordered:
         draws += [(prefixes, SET_QUERIES), (prefixes, CALIBRATION_QUERIES)]
-    parts: list[list[Examples]] = [[] for _ in draws]
+    parts: list[list[TrainingData]] = [[] for _ in draws]
     random, held_out = np.random.default_rng(0), 0
     unviewed = np.mean(visits.visits_per_page == 0)
     hidden_share = np.clip(unviewed, LEAST_HIDDEN, MOST_HIDDEN) if neighbours.cosines.any() else 0
@@ -102,7 +102,7 @@ def _examples(
             queries = draw(asked, count // folds, random)
             part.append(prepare(queries, network, pairs, links, barred, pool, progress))
         held_out += int(np.sum(lengths[rows] > 1))
-    return [Examples.joined(parts.pop(0)) for _ in draws], held_out
+    return [TrainingData.joined(parts.pop(0)) for _ in draws], held_out
 
 
 def _folds(lengths: Ints) -> int:
@@ -114,7 +114,7 @@ def _folds(lengths: Ints) -> int:
 
 
 def _weights(
-    visits: Visits, held_out: int, examples: list[Examples], next: bool, progress: Progress
+    visits: Visits, held_out: int, examples: list[TrainingData], next: bool, progress: Progress
 ) -> Weights:
     to_rank, to_calibrate = examples
     measures = ORDER_MEASURES if visits.ordered else SET_MEASURES

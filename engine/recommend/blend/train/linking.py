@@ -29,7 +29,7 @@ from bayleaf.engine.visits import Visits
 COVISITED = 24  # partners kept for each page
 MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 0.5, AGREEING: 0.75}
 HALVINGS = 4  # of a visit's weight, from the latest visit to the first
-IMAGINED_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
+USUAL_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
 NEW_RATE, NEW_SECONDS = 3, 30 * 86_400  # how far above it a new page starts, and when half of that is gone
 TREND_POWER = 0.3
 
@@ -53,8 +53,8 @@ def trend_boosts(visits: Visits) -> Floats:
         weights = 0.5 ** (HALVINGS * later)
         recent = visits.matrix.T @ (weights / weights.mean())
         latest = float(visits.starts.max())
-    imagined = IMAGINED_VISITS * (1 + NEW_RATE * _newness(visits, latest))
-    return np.asarray(TREND_POWER * np.log((recent + imagined) / (visits.visits_per_page + IMAGINED_VISITS)))
+    imagined = USUAL_VISITS * (1 + NEW_RATE * _newness(visits, latest))
+    return np.asarray(TREND_POWER * np.log((recent + imagined) / (visits.visits_per_page + USUAL_VISITS)))
 
 
 def _newness(visits: Visits, now: float | None) -> Floats:

@@ -6,6 +6,7 @@ from bayleaf.engine.kernels import Floats
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
     FADED_MEAN,
+    FEATURE_STEP,
     FIRST,
     GENERAL,
     GEOMETRIC_MEAN,
@@ -13,18 +14,17 @@ from bayleaf.engine.recommend.blend.features import (
     OWN_SHARE,
     POSTERIOR,
     ROUGH,
-    STEP,
     SUMMARIES,
 )
 from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
 from bayleaf.engine.recommend.blend.scoring import UNITS
-from bayleaf.engine.recommend.blend.train.examples import Examples
+from bayleaf.engine.recommend.blend.train.examples import TrainingData
 
-EPOCHS, BATCH, RATE = 3, 64, 0.02
+EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
 LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
 DECAY = 1.5  # over the number of held-out visits
-IMAGINED_VISITS = 20  # that follow the fixed score, so that its order stays where real ones say nothing
+ANCHORING_VISITS = 20  # that follow the fixed score, so that its order stays where real ones say nothing
 
 
 def fixed_layer(features: int, measures: int, next: bool, visits: int) -> Floats:
@@ -50,11 +50,11 @@ def fixed_layer(features: int, measures: int, next: bool, visits: int) -> Floats
     return layer
 
 
-def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress) -> Floats:
+def fit_layer(examples: TrainingData, start: Floats, visits: int, progress: Progress) -> Floats:
     """Adam on a softmax over each shortlist. It starts as the fixed score, and decays towards it."""
     random = np.random.default_rng(0)
     rows, features = examples.rows, examples.rows.shape[2]
-    sample = rows[:: len(rows) // 500 + 1][examples.listed[:: len(rows) // 500 + 1]] * STEP
+    sample = rows[:: len(rows) // 500 + 1][examples.listed[:: len(rows) // 500 + 1]] * FEATURE_STEP
     centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + np.float32(0.1))
     unlisted = np.where(examples.listed, np.float32(0), np.float32(-50))
     targets = examples.hits / examples.wanted[:, None].astype(np.float32)
@@ -66,15 +66,15 @@ def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress
     floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(np.float32)
     speed, size = np.zeros_like(layer), np.zeros_like(layer)
     order = np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)])
-    batches = [order[first : first + BATCH] for first in range(0, len(order), BATCH)]
+    batches = [order[first : first + BATCH_QUERIES] for first in range(0, len(order), BATCH_QUERIES)]
     for step, batch in enumerate(batches, 1):
         progress.step("Fitting the blend", step, len(batches))
-        inputs = rows[batch] * STEP
+        inputs = rows[batch] * FEATURE_STEP
         base = inputs @ start + unlisted[batch]
         inputs -= centre
         inputs *= scale
         imagined = np.exp(base - base.max(axis=1, keepdims=True))
-        imagined *= IMAGINED_VISITS / visits / imagined.sum(axis=1, keepdims=True)
+        imagined *= ANCHORING_VISITS / visits / imagined.sum(axis=1, keepdims=True)
         gradient = _gradient(layer, floors, inputs, base, targets[batch] + imagined)
         gradient += layer * (DECAY / visits)
         gradient[-1, -1] = 0
