@@ -282,7 +282,7 @@ def step_marks(visitors: Ints, times: Floats) -> Ints:
 def _without_box(views: Requests, firsts: Ints) -> tuple[Requests, Ints]:
     """The views and where visits begin, so that no list is confirmed by the clicks that it drew.
 
-    A page that the box led to begins a new visit if its reader went on from there, and is left out if not.
+    A page that the box led to is left out. If its reader went on from there, a new visit begins.
     """
     if not (caused := views.having(BY_BOX)).any():
         return views, firsts
@@ -290,7 +290,7 @@ def _without_box(views: Requests, firsts: Ints) -> tuple[Requests, Ints]:
     begins[firsts] = True
     follows = ~begins & ~caused & ((views.links < 0) | (views.links == np.roll(views.pages, 1)))
     leads_on = caused & np.roll(follows, -1)
-    kept = np.flatnonzero(~caused | leads_on)
+    kept = np.flatnonzero(~caused)
     return views.where(kept), np.flatnonzero(np.diff(np.cumsum(begins | leads_on)[kept], prepend=0))
 
 
