@@ -19,6 +19,7 @@ _HEXADECIMAL = re.compile(r"[\da-f]{12}|[\da-f]{8}(-[\da-f]{4}){3}", re.IGNORECA
 _SLUG_WITH_ID = re.compile(r"([a-z]+-){3}([a-z\d]{1,20}-)*[\da-f]{6,12}")
 _CHANGE = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])")  # from one sort of character to another
 _CODE = re.compile(r"[A-Za-z\d]{5,}")
+_MIXED = re.compile(r"(?<=[/=])(?=[^\W_]*?(?:\d[A-Za-z]|[a-z][A-Z\d]))[A-Za-z\d]{5,}(?![\w-])")
 _PERSONAL = re.compile(r"@|%(25)*40|\d(\.\d{1,3}){3}|\d{5}")
 
 
@@ -44,6 +45,11 @@ def without_tokens(text: str) -> str:
 def is_code(part: str) -> bool:
     """Whether a part of a path looks like a short code, such as k7m2p9, more than like a word."""
     return bool(_CODE.fullmatch(part)) and len(_CHANGE.findall(part)) > 1
+
+
+def without_codes(page: str) -> str:
+    """With 0 for each part of a name that mixes letters and digits, or both cases, such as 5f3a9c."""
+    return _MIXED.sub("0", page)
 
 
 def masked(page: str) -> str:

@@ -21,7 +21,7 @@ from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.times import DateOrder, Times, are_dates, numeric_dates, read_times
 
-VIEW_EVENT = re.compile(roles.VIEW_EVENT.encode())
+IS_VIEW = re.compile(roles.VIEW_EVENT.encode())
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def read_on(source: Source, format: Format, progress: Progress) -> Iterator[Rows
 def _names_views(blocks: Iterable[Rows]) -> bool:
     """An export that is sorted by event has its page views far from the start."""
     with_events = takewhile(lambda rows: "event" in rows.cells, blocks)
-    return any(VIEW_EVENT.fullmatch(event) for rows in with_events for event in rows.column("event").values)
+    return any(IS_VIEW.fullmatch(event) for rows in with_events for event in rows.column("event").values)
 
 
 def _referring_host(sample: Rows) -> str:

@@ -10,7 +10,7 @@ from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
 from bayleaf.datasets.clicks.filter.numbers import statuses_of
-from bayleaf.datasets.clicks.filter.profile import VIEW_EVENT, Profile
+from bayleaf.datasets.clicks.filter.profile import IS_VIEW, Profile
 from bayleaf.datasets.clicks.filter.recording import ReadRows, record
 from bayleaf.datasets.clicks.filter.senders import Senders
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
@@ -76,7 +76,7 @@ class ViewFilter:
         rows, profile = self._rows, self._profile
         if profile.events and "event" in rows.cells:
             events = rows.column("event")
-            is_view = events.array(VIEW_EVENT.fullmatch)
+            is_view = events.array(IS_VIEW.fullmatch)
             self._drop(
                 reasons.OTHER_EVENT, ~is_view, lambda row: masked(events[row].decode(errors="replace"))
             )

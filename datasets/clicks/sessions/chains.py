@@ -5,7 +5,7 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import numbered
 from bayleaf.datasets.clicks.hits import ASSET, VIEW
 from bayleaf.engine.kernels import Flags, Ints
-from bayleaf.engine.pages.publishing.evidence import BOT, FROM_INSIDE, FROM_OUTSIDE, Requests
+from bayleaf.engine.pages.publishing.evidence import AT_ONCE_SECONDS, BOT, FROM_INSIDE, FROM_OUTSIDE, Requests
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 
 
@@ -31,6 +31,10 @@ def chains(requests: Requests, relayed: Flags, by_page: bool) -> tuple[Ints, Int
     before = latest & 0xFFFFFFFF
     goes_on = (latest >> 32 == referring >> 32) & (before < places)
     goes_on &= views.times - requests.times[before] < VISIT_PAUSE_SECONDS
+    # A page that a script drew is in no line, but its calls come together.
+    together = (np.diff(agents + links, prepend=-1) == 0) & (links >= 0)
+    together &= np.diff(views.times, prepend=0) <= AT_ONCE_SECONDS
+    roots[places[together]] = np.roll(places, 1)[together]
     roots[places[goes_on]] = before[goes_on]
 
     while ((earlier := roots[roots]) != roots).any():

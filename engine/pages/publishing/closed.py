@@ -1,6 +1,7 @@
 """Finds the pages of an otherwise open site that only its staff or its logged-in users may see."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -30,9 +31,7 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
     guarded = (evidence.per_page(readers.pages[logged_in]) == people) | (asks > 0)
     after_log_in = _mostly_seen_by(evidence, signed_in, ~is_open & ~evidence.home)
     guarded |= (evidence.per_page(turned.pages) > 0) | after_log_in
-    forms = evidence.per_page(asked.links[asked.links >= 0]) >= np.maximum(2, people / 10)
-    forms[forms] = [not is_log_in(evidence.pages[page]) for page in np.flatnonzero(forms).tolist()]
-    forms &= evidence.people(shown.FROM_SEARCH) * 10 < people
+    forms = _log_in_forms(evidence, asked)
     if _is_for_members(evidence, guarded & ~is_open, is_open, asks):
         asked, turned = Requests.none(), turned.where(turned.having(shown.LOGGED_IN))
         logged_in[:], after_log_in[:] = False, False
@@ -53,7 +52,37 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
     members_only, unlikely = _only_seen_by(evidence, logged_in)
     if members_only.any():
         members_only &= unlikely | (evidence.in_family((people > 0) & ~members_only) == 0)
-    return (members_only | after_log_in) & ~is_open | forms, refused
+    members_only = (members_only | after_log_in) & ~is_open
+    return members_only | forms | _behind(evidence, members_only | refused, is_open), refused
+
+
+def _log_in_forms(evidence: Evidence, asked: Requests) -> Flags:
+    """Where strangers are sent, if it has no name by which the rules would block it."""
+    people, sent = evidence.visitors_per_page, evidence.per_page(asked.links[asked.links >= 0])
+    forms = sent >= np.maximum(2, people / 10)
+    forms &= (evidence.people(shown.FROM_SEARCH) * 10 < people) | (sent * 2 >= people)
+    forms[forms] = [not is_log_in(page) for page in compress(evidence.pages, forms)]
+    return np.asarray(forms)
+
+
+def _behind(evidence: Evidence, closed: Flags, is_open: Flags) -> Flags:
+    """The pages to which links lead from closed pages, and from no public one."""
+    if not (closed.any() and evidence.has_referrers):
+        return np.zeros(len(closed), bool)
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    linked = np.flatnonzero((evidence.sources >= 0) & (evidence.sources != evidence.views.pages))
+    sources, pages = evidence.sources[linked], evidence.views.pages[linked]
+    entered = is_open | evidence.home | (evidence.people(shown.FROM_OUTSIDE) > 0)
+    entered |= evidence.per_page(pages) * 2 < evidence.views_per_page
+    onward = ~closed[pages]
+    links = csr_array((np.ones(onward.sum()), (sources[onward], pages[onward])), (len(closed), len(closed)))
+
+    def reached(starts: Flags) -> Flags:
+        return np.isfinite(dijkstra(links, indices=np.flatnonzero(starts), min_only=True))
+
+    return reached(closed) & ~closed & ~reached(entered & ~closed)
 
 
 def _telling(evidence: Evidence, refused: Requests, open_until: Floats) -> Ints:

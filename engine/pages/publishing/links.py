@@ -1,18 +1,20 @@
 """Finds private links: addresses that were handed to their readers, who did not find them as readers do."""
 
+from operator import ne
+
 import numpy as np
 
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, groups
 from bayleaf.engine.pages.publishing.hints import series
-from bayleaf.engine.pages.secrets import has_token
+from bayleaf.engine.pages.secrets import has_token, without_codes
 
 _DEVICES = 5  # that may open one mailed link: a phone, a laptop, a mail scanner or two
 
 
 def private_links(evidence: Evidence) -> Flags:
-    found = _signed(evidence) | _random(evidence)
+    found = _signed(evidence) | _random(evidence) | _handed_out(evidence)
     return found | _unlinked(evidence) | _one_each(evidence) if evidence.has_referrers else found
 
 
@@ -44,6 +46,22 @@ def _random(evidence: Evidence) -> Flags:
         usual &= (reached > 0) | established
         whole_site &= family(reached) * 2 >= family(people)
     return np.asarray(random & ~usual & ~whole_site)
+
+
+def _handed_out(evidence: Evidence) -> Flags:
+    """Names that differ only in short codes, where no link led to any and none has many readers."""
+    people, reached = evidence.visitors_per_page, evidence.people(shown.REACHED)
+    unlinked = (reached == 0) & (people > 1) & (people <= _DEVICES)
+    if unlinked.sum() < SEVERAL:
+        return np.zeros(len(people), bool)
+    shapes = list(map(without_codes, evidence.pages))
+    group, coded = groups(map(series, shapes)), np.fromiter(map(ne, shapes, evidence.pages), bool)
+    found = reached + evidence.search_engines + people * (people > _DEVICES)
+    pages, readers, finders = (np.bincount(group, each)[group] for each in (unlinked & coded, people, found))
+    # How often the site's other pages are read without a link.
+    chance = 1 - (reached.sum() - finders).clip(0) / (people.sum() - readers + 1)
+    unfound = (finders * 20 <= readers) & (chance**readers < 0.001)
+    return np.asarray((pages >= SEVERAL) & unfound & (people <= _DEVICES))
 
 
 def _unlinked(evidence: Evidence) -> Flags:

@@ -46,11 +46,11 @@ def background_calls(evidence: Evidence) -> Flags:
 
 
 def _scraps(evidence: Evidence, among: Flags) -> Flags:
-    """Answers far too short for a page of this site, which nobody began a visit with: a poll, a suggestion."""
+    """Answers far too short for a page of this site, with which nobody began a visit, such as polls."""
     sizes, counts = evidence.sizes, evidence.views_per_page
     if not (short := among & (sizes < _SCRAP_BYTES) & (evidence.search_engines == 0)).any():
         return short
-    entrances = (counts - evidence.views_with(shown.STEP)) * ~np.isnan(sizes)
+    entrances = (counts - evidence.views_with(shown.STEP | shown.FROM_INSIDE)) * ~np.isnan(sizes)
     usual = np.median(np.repeat(sizes, entrances)) if entrances.any() else 0
     return np.asarray(short & (sizes * 10 < usual) & (entrances * 10 <= counts))
 
@@ -79,8 +79,6 @@ def probes(evidence: Evidence, weak_spots: Flags) -> Flags:
     like_home = np.zeros(len(people), bool)
     if evidence.home.any():
         like_home = is_as_long(evidence.sizes, evidence.sizes[np.argmax((people + 1) * evidence.home)])
-    if (probed := weak_spots & ~np.isnan(evidence.sizes)).any():  # the answer to any unknown address
-        like_home |= is_as_long(evidence.sizes, float(np.median(evidence.sizes[probed])))
     if evidence.has_referrers:
         unread = evidence.people(shown.REACHED) == 0
     else:
@@ -89,6 +87,9 @@ def probes(evidence: Evidence, weak_spots: Flags) -> Flags:
         clicked &= ~(like_home[views.pages] & like_home[evidence.sources])
         unread = evidence.per_page(views.pages[clicked]) == 0
     unread &= browsers == 0
+    sizes, alike = np.unique(evidence.sizes[unread & (people > 0)], return_counts=True, equal_nan=False)
+    if alike.max(initial=0) >= SEVERAL:  # the one answer to every unknown address
+        like_home |= evidence.sizes == sizes[alike.argmax()]
     chance = 1 - browsers.sum() / max(people.sum(), 1)
     unseen = (chance**people < _CHANCE) & (chance < _UNSEEN) & (evidence.search_engines < 2)
     # Where it is no rare thing for a real page to be as long as the home page, the size says nothing.

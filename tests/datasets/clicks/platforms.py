@@ -226,6 +226,7 @@ def rails(log, people):
         *words("/security /changelog /help/invite-your-team /help/reset-a-password"),
         *words("/help/billing /blog/why-we-left-the-cloud /blog/2026-roadmap /integrations/slack"),
     ]
+    log.either |= {"/get-started"}
     for _ in range(people):
         b = log.browser().arrive()
         for _ in range(log.random.choice([1, 1, 2, 3, 5])):
@@ -333,7 +334,7 @@ def eccube(log, people):
     shelves = [f"/products/list?category_id={number}" for number in (7, 8, 9, 12)]
     columns = [quote(f"/読みもの/{name}") for name in words("新茶の淹れ方 急須の選び方 ご注文の流れ")]
     pages = ["/", *shelves, *products, *columns, "/help/about", "/help/tradelaw", "/guide"]
-    log.either |= {"/contact", "/products/list", *(f"{shelf}&pageno=2" for shelf in shelves)}
+    log.either |= {"/contact", "/entry", "/products/list", *(f"{shelf}&pageno=2" for shelf in shelves)}
     for order in range(people):
         b = log.browser().arrive(log.some([GOOGLE, "https://search.yahoo.co.jp/", "-"]))
         for step in range(log.random.choice([1, 1, 2, 3, 5])):
@@ -421,7 +422,102 @@ def phpbb(log, people):
     )
 
 
-PLATFORMS = [woocommerce, rails, sphinx, nextjs, eccube, phpbb]
+def shopify(log, people):
+    """A shop whose regulars log in and browse much, with pages that only one link leads to."""
+    names = words("merino-socks rain-shell trail-cap down-vest 30l-pack gaiters b07xj8c8f5 thermal-mug")
+    products = [f"/products/{name}" for name in names]
+    shelves = [f"/collections/{name}" for name in words("new women men sale")]
+    leaves = words("/pages/size-chart /policies/refund-policy /pages/repairs /search-and-rescue")
+    log.either |= {f"{shelf}?page=2" for shelf in shelves}
+    for _ in range(people):
+        b = log.browser().arrive()
+        b.read(log.some(["/", *shelves, *products]))
+        if regular := log.chance(0.2):
+            b.open("/account/login")
+            b.redirected("/account/login", "POST")
+            b.open("/account", after=0.3)
+            b.open(f"/account/orders/{log.token(32, '0123456789abcdef')}")
+        for _ in range(log.random.choice([0, 1, 2]) + 2 * regular):
+            b.read(shelf := log.some(shelves))
+            if log.chance(0.3):
+                b.open(f"{shelf}?{log.some(words('page=2 filter.v.availability=1 sort_by=price'))}")
+            listing = b.at
+            for product in log.random.sample(products, log.random.choice([1, 1, 3])):
+                b.at = listing  # In tabs, or by the back button.
+                tag = f"?pr_prod_strat=jac&pr_rec_id={log.token(9)}&pr_seq=uniform" * log.chance(0.2)
+                b.read(product, product + tag, after=log.random.choice([1, 2, 15, 40]))
+                b.call(f"/recommendations/products?limit=4&product_id={size(product)}&section_id=rel", 7000)
+            if log.chance(0.3):
+                b.open(f"{product}?variant={size(product) * 99_999 + log.random.randint(0, 2)}", like=product)
+            if log.chance(0.3):
+                b.read(log.some(leaves))
+            if log.chance(0.1):
+                b.call("/cart/add", method="POST", after=9)
+                b.call("/?sections=cart-drawer", 3000)
+                b.open(f"/checkouts/cn/{log.token(24)}/information")
+
+
+def newspaper(log, people):
+    """Readers come by a newsletter and by feeds, pass a consent form, and comment."""
+    stories = [f"/?p={number}" for number in range(4810, 4822)]
+    stories += [
+        f"/story/{uuid}"
+        for uuid in (f"{zlib.crc32(bytes(n + 1)):08x}-1c2d-4e5f-8a9b-0c1d2e3f4a5b" for n in range(4))
+    ]
+    pages = ["/", *log.random.sample(stories, len(stories)), "/?cat=3", "/?cat=5", "/obituaries"]
+    for _ in range(people):
+        b = log.browser().arrive(log.some(["-", GOOGLE, "https://mail.google.com/", "https://t.co/"]))
+        page = log.some(pages)
+        tag = "?&"["?" in page] + f"nl=morning&rcpt={log.token(12)}" if "mail" in b.at else ""
+        if log.chance(0.7):
+            b.redirected(page + tag)
+            b.open("/your-choices", after=0.2)
+            b.redirected("/your-choices", "POST")
+        b.read(page, page + tag, after=0.2)
+        for _ in range(log.random.choice([0, 0, 1, 2, 4])):
+            b.read(page := log.some(pages))
+            b.call(f"/counter.php?story={size(page)}", 43, after=20)
+            if log.chance(0.1):
+                b.redirected("/wp-comments-post.php", "POST")
+                b.read(page, after=0.3)
+            if log.chance(0.05):
+                gift = f"/gift/{log.token(22)}"
+                for _ in range(3):
+                    log.browser().arrive("-").open(gift)
+    log.crawl(pages)
+
+
+def django(log, people):
+    """A clinic: a booking wizard, patients' records by number, and a back office under its own name."""
+    pages = words("/ /leistungen/ /leistungen/impfung/ /leistungen/vorsorge/ /team/ /anfahrt/ /preise/")
+    log.either |= {"/termin/"}
+    for number in range(people):
+        b = log.browser().arrive()
+        for _ in range(log.random.choice([1, 2, 3])):
+            b.read(log.some(pages))
+        if log.chance(0.2):
+            b.open("/termin/")
+            b.call(f"/termin/frei/?tag=2026-03-{log.random.randint(10, 14)}", after=8)
+            for step in ("/termin/daten/", "/termin/pruefen/", "/termin/gebucht/"):
+                b.redirected(b.at.removeprefix(HOST), "POST")
+                b.open(step, after=0.3)
+            for _ in range(3):
+                log.browser().arrive("-").open(f"/termin/absagen/{number}/{zlib.crc32(bytes(number)):x}/")
+    for _ in range(4):
+        b = log.browser()
+        b.arrive("-").redirected("/praxis/")
+        b.open("/praxis/login/?next=/praxis/", after=0.2)
+        b.redirected("/praxis/login/?next=/praxis/", "POST")
+        for _ in range(6):
+            b.open("/praxis/", after=0.3)
+            for _ in range(8):
+                b.open(log.some(["/kalender/", "/abrechnung/", *(f"/akte/{n}/" for n in range(70, 76))]))
+            b.read(log.some(pages))
+            b.arrive("-")
+    log.secrets |= {"/akte/", "/absagen/", "/abrechnung/"}
+
+
+PLATFORMS = [woocommerce, rails, sphinx, nextjs, eccube, phpbb, shopify, newspaper, django]
 FORMS = {
     "combined": {},
     "no assets": {"assets": False},

@@ -13,6 +13,7 @@ from bayleaf.datasets.clicks.reading import read_clicks, read_visits
 from bayleaf.datasets.settings import read_settings
 from bayleaf.engine import BayleafError, Rules, Visits, learn
 from bayleaf.engine.pages.rule import PageRule
+from tests.datasets.clicks import platforms
 from tests.datasets.clicks.sites import ENGINES, Site, faults
 
 
@@ -37,6 +38,26 @@ def test_generated_sites_behind_a_cdn(seed, tmp_path):
         {step for visit in each for step in pairwise(visit)} for each in (reading.visits, direct)
     )
     assert len(steps & true_steps) >= max(0.95 * len(steps), 0.8 * len(true_steps))
+
+
+@pytest.mark.parametrize("form", platforms.FORMS)
+@pytest.mark.parametrize("platform", platforms.PLATFORMS)
+def test_sites_on_common_platforms(platform, form, tmp_path):
+    log = platforms.Log(platform, people=300)
+    (tmp_path / "access.log").write_text(log.text(**platforms.FORMS[form]))
+    visits = read_clicks(tmp_path / "access.log").visits
+    found = platforms.faults(log, visits)
+    # Two limits: a checkout's steps under their own name, and a map's tiles in a log without referrers.
+    known = ("/shopping/", "/tiles/") if form == "common" else "/shopping/"
+    assert [page for page in found.pop("junk", ()) if not page.startswith(known)] == [] and found == {}
+    if form == "combined":
+        learn(visits, "mwst").save(tmp_path / "model")
+        assert [secret for secret in log.secrets if secret.encode() in stored(tmp_path / "model")] == []
+
+
+def stored(model):
+    with ZipFile(model) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
 
 
 def test_blocks_and_partitions_change_nothing(tmp_path, monkeypatch):
@@ -80,9 +101,7 @@ def test_the_sample_shop(samples, tmp_path):
     assert listed.isdisjoint(expected["withdrawn"]) and expected["still_recommended"] in listed
     assert all(other not in lists[page][:4] for page, other in expected["not_in_top_4"].items())
     model.save(tmp_path / "model")
-    with ZipFile(tmp_path / "model") as archive:
-        stored = b"".join(map(archive.read, archive.namelist()))
-    assert [text for text in expected["not_in_model"] if text.encode() in stored] == []
+    assert [text for text in expected["not_in_model"] if text.encode() in stored(tmp_path / "model")] == []
 
 
 @pytest.fixture
@@ -144,6 +163,22 @@ def test_search_engines_vouch_for_a_page(page, agents, is_public, shop, line, re
     crawls = [line(90 + number, page, agent=agent) for number, agent in enumerate(agents)]
     assert modelled(read(shop + crawls)) == ({page} if is_public else set())
     assert not modelled(read(shop + [line(90, page, agent=agent) for agent in agents]))  # one forger
+
+
+@pytest.mark.parametrize(
+    ("page", "reader", "referrer", "is_public"),
+    [
+        ("/teas/new", 91, "https://www.google.com/", True),
+        ("/teas/new", 91, "-", False),
+        ("/teas/new", 90, "https://www.google.com/", False),  # the one who claims to be the engine
+        ("/tags/green", 91, "https://www.google.com/", False),
+    ],
+)
+def test_a_reader_from_a_search_counts_as_a_second_engine(
+    page, reader, referrer, is_public, shop, line, read
+):
+    lines = [line(90, page, agent=ENGINES[0]), line(reader, page, 50, referrer=referrer)]
+    assert modelled(read(shop + lines)) == ({page} if is_public else set())
 
 
 def test_settings_and_content_overrule_the_evidence(shop, line, read, tmp_path):
