@@ -17,7 +17,7 @@ from bayleaf.datasets.io.xml import root_name
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import StrPath, file_errors
 
-Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "content", "settings"]
+Kind = Literal["clicks", "model", "ads", "taxonomy", "pages", "titles", "content", "settings", "categories"]
 
 _SAMPLE_BYTES = 1 << 16
 _BY_SUFFIX: dict[str, Kind] = {".bayleaf": "model", ".toml": "settings", ".html": "pages", ".htm": "pages"}
@@ -51,8 +51,17 @@ def kind_of(
         if root := root_name(start):
             is_news = root in ("rss", "feed", "rdf") and b"base.google.com" not in start.replace(b"\0", b"")
             return _BY_ROOT.get(root, "content" if is_news else "ads")
+        if _lists_categories(start):
+            return "categories"
         return _kind_of_table(path, start, names, encoding)
     return "clicks"
+
+
+def _lists_categories(start: bytes) -> bool:
+    """Most lines are a path such as "Tea > Green tea", and no first line names a column for those."""
+    first, *lines = start.splitlines()[:200] or [b""]
+    heads_columns = any(separator in first for separator in b",;\t") and not first.startswith(b"#")
+    return not heads_columns and 2 * sum(b" > " in line for line in (first, *lines)) > len(lines)
 
 
 def _kind_of_folder(folder: Path) -> Kind:

@@ -12,8 +12,8 @@ from bayleaf.datasets.settings import read_settings
 from bayleaf.engine.errors import BayleafError, ConflictError
 from bayleaf.engine.files import file_errors, locked, replacing
 
-Table = Any  # one of tomlkit's several kinds
-Change = Callable[[Table], str]  # alters the document, and says what it did
+_Table = Any  # one of tomlkit's several kinds
+Change = Callable[[_Table], str]  # alters the document, and says what it did
 LinkRule = Literal["pin", "block"]
 
 _DONE = {"pin": ("Pinned", "Unpinned"), "block": ("Blocked", "Unblocked")}
@@ -54,7 +54,7 @@ def edit_settings(path: Path, change: Change) -> SettingsEdit:
 def toggle_link(rule: LinkRule, link: str, page: str | None = None) -> Change:
     """Pin or block a link in one page's box or in all lists or, if the file says so already, take it back."""
 
-    def change(document: Table) -> str:
+    def change(document: _Table) -> str:
         if starred := next((name for name in (link, page) if name and "*" in name), None):
             raise BayleafError(f"A rule for {starred} would hold for other pages too, since * is any text.")
         recommend = _table(document, "recommend")
@@ -74,7 +74,7 @@ def toggle_link(rule: LinkRule, link: str, page: str | None = None) -> Change:
 
 
 def add_pattern(table: str, key: str, pattern: str) -> Change:
-    def change(document: Table) -> str:
+    def change(document: _Table) -> str:
         _add(_table(document, table), key, pattern)
         return f"Added {pattern} to {key} under [{table}]."
 
@@ -91,23 +91,23 @@ def _write(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def _table(document: Table, name: str) -> Table:
+def _table(document: _Table, name: str) -> _Table:
     if name not in document:
         document[name] = tomlkit.table()
     return document[name]
 
 
-def _items(table: Table, key: str) -> Sequence[Any]:
+def _items(table: _Table, key: str) -> Sequence[Any]:
     """One item may stand for a list of it."""
     value = table.get(key, [])
     return value if isinstance(value, list) else [value]
 
 
-def _box_tables(recommend: Table) -> Sequence[Table]:
+def _box_tables(recommend: _Table) -> Sequence[_Table]:
     return _items(recommend, "box")
 
 
-def _box_table(recommend: Table, page: str) -> Table:
+def _box_table(recommend: _Table, page: str) -> _Table:
     """The table for this page alone, which is made if there is none."""
     for table in _box_tables(recommend):
         if list(_items(table, "pages")) == [page]:
@@ -126,12 +126,12 @@ def _box_table(recommend: Table, page: str) -> Table:
     return recommend["box"][-1]
 
 
-def _drop_box_table(recommend: Table, table: Table) -> None:
+def _drop_box_table(recommend: _Table, table: _Table) -> None:
     if isinstance(tables := recommend["box"], list):
         del tables[next(place for place, each in enumerate(tables) if each is table)]
 
 
-def _add(table: Table, key: str, item: str) -> None:
+def _add(table: _Table, key: str, item: str) -> None:
     if item in _items(table, key):
         return
     if isinstance(table.get(key), Array):
@@ -140,7 +140,7 @@ def _add(table: Table, key: str, item: str) -> None:
         table[key] = [*_items(table, key), item]
 
 
-def _remove(table: Table, key: str, item: str) -> bool:
+def _remove(table: _Table, key: str, item: str) -> bool:
     if item not in _items(table, key):
         return False
     if not isinstance(table[key], Array):

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from bayleaf.engine.errors import BayleafError
 
-Record = TypeVar("Record")
+_Record = TypeVar("_Record")
 
 
 def frame_of(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Any:
@@ -18,10 +18,10 @@ def frame_of(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Any:
     return pandas.DataFrame(records, columns=columns)
 
 
-class ResultList(list[Record]):
+class ResultList(list[_Record]):
     """A list of named tuples that can become a data frame."""
 
-    def __init__(self, records: Iterable[Record] = (), columns: Sequence[str] | None = None) -> None:
+    def __init__(self, records: Iterable[_Record] = (), columns: Sequence[str] | None = None) -> None:
         super().__init__(records)
         self._columns = columns
 

@@ -18,7 +18,7 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.wording import for_app
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 class JobKey(Enum):
@@ -45,6 +45,7 @@ class JobKey(Enum):
 class Job:
     label: str  # for the status line; a job without one is too brief to show or to stop
     vital: bool  # finished even when the user quits
+    awaited: bool  # the next key may need its result
     stage: str = ""
     fraction: float | None = None
     started: float = field(default_factory=time.monotonic)
@@ -73,16 +74,17 @@ class Jobs:
     def start(
         self,
         key: JobKey | Path,
-        work: Callable[[Progress], Result],
-        then: Callable[[Result], object],
+        work: Callable[[Progress], _Result],
+        then: Callable[[_Result], object],
         *,
         label: str = "",
         failed: Callable[[Exception], object] | None = None,
         vital: bool = False,
+        awaited: bool = True,
     ) -> None:
         """Run `work` on a thread; hand its result to `then`, or its error to `failed`, on the interface's."""
         self.cancel(key)
-        job = self.running[key] = Job(label, vital)
+        job = self.running[key] = Job(label, vital, awaited)
 
         def run() -> None:
             outcome: Callable[[], object]
@@ -100,7 +102,7 @@ class Jobs:
 
     def just_started(self, *keys: JobKey | Path) -> bool:
         jobs = (self.running[key] for key in keys if key in self.running)
-        return any(time.monotonic() - job.started < 0.25 for job in jobs)
+        return any(job.awaited and time.monotonic() - job.started < 0.25 for job in jobs)
 
     def relay(self, progress: Progress, news: Callable[[], object]) -> None:
         """From a job's thread, hand the interface a part of the result, unless it is stale by then."""

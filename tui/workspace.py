@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from bayleaf.engine.text import printable
-from bayleaf.tui.search import MAX_HITS, Index
+from bayleaf.tui.arcs import ArcOutline
+from bayleaf.tui.search import MAX_FOUND, Index
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
 SETTINGS_FILE, DEMO_SETTINGS = "bayleaf.toml", "demo-rules.toml"  # the latter is in the state folder
+_SAVE_FIRST = ("# This tree is in no file yet: press s in the Ads pane first.",)
 
 
 def command(*words: object, **options: object) -> str:
@@ -89,6 +91,9 @@ class Origin:
         wanted = "since", "until", "keep_bots", "log_format"
         return {name: value for name, value in self.options.items() if name in wanted}
 
+    def under(self, settings_file: Path | None) -> Self:
+        return replace(self, options={**self.options, "settings": settings_file})
+
     def commands(self, *verb: str, **options: object) -> list[str]:
         line = command(*verb, *self.paths, **self.options, **options)
         return [command("demo", DEMO_FOLDER), line] if self.demo else [line]
@@ -108,8 +113,7 @@ class OpenModel:
     source: Origin
     learned: "Model"
     index: Index  # of `learned.pages`
-    children: Sequence[Sequence[int]]  # of each page, the strongest arc first
-    homes: Mapping[int, int]  # each page's strongest parent
+    arcs: ArcOutline
     options: Mapping[str, object] = field(default_factory=dict)  # of `learn`
     file: Path | None = None
     unsaved: bool = False  # the user chose it, or waited long for it
@@ -128,7 +132,7 @@ class OpenModel:
     def find(self, query: str) -> Sequence[int]:
         """The numbers of the matching pages. A page named in full, or by its URL, comes first."""
         hits, exact = self.index.find(query), self.learned.number(query.strip()) if query.strip() else None
-        return hits if exact is None else [exact, *(hit for hit in hits if hit != exact)][:MAX_HITS]
+        return hits if exact is None else [exact, *(hit for hit in hits if hit != exact)][:MAX_FOUND]
 
     def commands(self, verb: str, *words: object, draft: str = MODEL_FILE, **options: object) -> list[str]:
         """A model that is in no file is first trained into `draft`."""
@@ -146,6 +150,7 @@ class OpenTaxonomy:
     index: Index  # of `ads`
     categories: Sequence[str]  # ids
     category_index: Index
+    doubtful: Sequence["Ad"]  # the least sure first
     build: object = field(default_factory=object)  # the same for as long as category ids are
     from_xml: bool = False  # the source is a saved taxonomy, and not ad exports
     notes: Sequence[str] = ()  # the reader's warnings
@@ -153,18 +158,42 @@ class OpenTaxonomy:
     file: Path | None = None
     table: Path | None = None  # where it was exported as CSV
     unsaved: bool = False
+    script: tuple[str, ...] = ()  # the commands that make it, once it has been edited or updated
+
+    @property
+    def target(self) -> Path | str:
+        return self.file or TAXONOMY_FILE
+
+    @cached_property
+    def destinations(self) -> dict[str, tuple[str, ...]]:
+        """Where ads can go, and its path: each category by id, and by path the given ones that hold no ad."""
+        tree = self.tree
+        used = {category.given for category in tree.categories.values()}
+        unused = {" > ".join(path): path for path in tree.given if path not in used}
+        return {id: tree.path(id) for id in self.categories} | unused
 
     def find(self, query: str) -> tuple[list["Category"], list["Ad"]]:
         ids = (self.categories[hit] for hit in self.category_index.find(query))
         return [self.tree.categories[id] for id in ids], [self.ads[hit] for hit in self.index.find(query)]
 
-    def commands(self, verb: str, *words: object, **more: object) -> list[str]:
-        last = command("ads", verb, self.file or TAXONOMY_FILE, *words, **more)
-        if self.unsaved or (self.from_xml and not self.file):
-            return ["# This tree is in no file yet: press s in the Ads pane first.", last]
+    def making(self) -> tuple[str, ...]:
+        """The commands that put this tree into `target`."""
+        if self.script or self.file:
+            return self.script
+        if self.from_xml:
+            return _SAVE_FIRST
         method = "greedy" if self.threshold is not None else None
-        options = {"method": method, "threshold": self.threshold, "o": TAXONOMY_FILE}
-        return [last] if self.file else [*self.source.commands("ads", "build", **options), last]
+        return (
+            *self.source.commands("ads", "build", method=method, threshold=self.threshold, o=self.target),
+        )
+
+    def script_with(self, step: str | None) -> tuple[str, ...]:
+        """None is a step that no command can take."""
+        return _SAVE_FIRST if step is None or self.making() == _SAVE_FIRST else (*self.making(), step)
+
+    def commands(self, verb: str, *words: object, **more: object) -> list[str]:
+        exporting = [command("ads", "export", self.target, o=self.table)] if self.table else []
+        return [*self.making(), *exporting, command("ads", verb, self.target, *words, **more)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,13 +231,13 @@ class Workspace:
         """What follows the model's own commands, once the box has been exported."""
         if not (self.model and self.site_folder):
             return []
-        options: dict[str, object] = {"to": "site", "o": self.site_folder, "settings": self.settings_file}
+        options: dict[str, Any] = {"to": "site", "o": self.site_folder, "settings": self.settings_file}
         if self.taxonomy:
             content = self.visits.source.options.get("content") if self.visits else None
-            options["ads"] = self.taxonomy.file or TAXONOMY_FILE
+            options["ads"] = self.taxonomy.target
             options |= {"pages": self.pages_folder} if self.pages_folder else {"content": content}
-        building = self.taxonomy.commands("show")[:-1] if self.taxonomy else []
-        building = [each for each in building if each != command("demo", DEMO_FOLDER)]
+        building = self.taxonomy.making() if self.taxonomy else ()
+        building = tuple(each for each in building if each != command("demo", DEMO_FOLDER))
         return [*building, self.model.commands("export", **options)[-1]]
 
     @property
@@ -221,6 +250,8 @@ class Workspace:
             files += map(Path, filter(None, named))
         if self.taxonomy and not (self.taxonomy.source.demo or self.taxonomy.from_xml):
             files += self.taxonomy.source.paths
+        if self.taxonomy and not self.taxonomy.source.demo:
+            files += filter(None, map(self.taxonomy.source.options.get, ("categories", "examples")))
         return files
 
     @property

@@ -1,8 +1,9 @@
 """Rebuilding and editing the taxonomy. Each works on a copy, so the screen reads a whole tree meanwhile."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from textual.screen import Screen
 
@@ -13,23 +14,31 @@ from bayleaf.tui.actions import preparing
 from bayleaf.tui.actions.saving import unless_lost
 from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Pick, Prompt, share, some_text
-from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.jobs import Job, JobKey
+from bayleaf.tui.search import Index
 from bayleaf.tui.widgets.rows import ListColumn
 from bayleaf.tui.wording import ABOUT
-from bayleaf.tui.workspace import OpenTaxonomy
+from bayleaf.tui.workspace import OpenTaxonomy, command
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
 
 THRESHOLD_STEP = 0.05
 
-Answer = TypeVar("Answer")
+_Answer = TypeVar("_Answer")
+
+
+class _Step(NamedTuple):
+    change: Callable[["Taxonomy"], str]
+    command: str  # that does the same
 
 
 class Curator:
     def __init__(self, app: BaseApp) -> None:
         self._app = app
         self._asked_threshold: float | None = None  # of the rebuild under way
+        self._editing: Job | None = None
+        self._waiting: list[_Step] = []  # for that job to end
 
     @property
     def _opened(self) -> OpenTaxonomy:
@@ -54,37 +63,69 @@ class Curator:
         wanted = DEFAULT_THRESHOLD if current is None else round(current + steps * THRESHOLD_STEP, 4)
         self._rebuild(min(max(wanted, THRESHOLD_STEP), 1 - THRESHOLD_STEP))
 
-    def rename(self, category: str) -> None:
-        prompt = Prompt("Rename", "New label:", some_text, self._opened.tree.category(category).label)
-        self._ask(prompt, lambda label: self._edit(lambda tree: tree.rename(category, label)))
+    def add(self, parent: str) -> None:
+        def named(label: str) -> None:
+            self._edit(lambda tree: tree.add(label, parent), "add", label, parent)
 
-    def move(self, category: str, ads: Sequence[str]) -> None:
+        self._ask(Prompt(f"New category in {self._label(parent)}", "Label:", some_text), named)
+
+    def rename(self, category: str) -> None:
+        def named(label: str) -> None:
+            self._edit(lambda tree: tree.rename(category, label), "rename", category, label)
+
+        self._ask(
+            Prompt("Rename", "New label:", some_text, self._opened.tree.category(category).label), named
+        )
+
+    def move(self, category: str, ads: Sequence[str], then: Callable[[], object] = lambda: None) -> None:
         """Move the ads or, without any, the category."""
         items = [f"ad:{id}" for id in ads] or [f"category:{category}"]
         what = counted(len(ads), "ad") if ads else self._label(category)
-        self._pick_category(f"Move {what} into…", lambda to: self._edit(lambda tree: tree.move(items, to)))
+        if len(ads) == 1:
+            what = f"'{self._opened.tree.ads[ads[0]].title}'"
+
+        def picked(to: str) -> None:
+            self._edit(lambda tree: tree.move(items, to), "move", *items, to, awaited=not ads)
+            then()
+
+        self._pick_category(f"Move {what} into…", list(self._opened.destinations), picked)
+
+    def accept(self, ad: str) -> None:
+        """An ad that a person puts where it already is, is in doubt no longer."""
+        item, home = f"ad:{ad}", self._opened.tree.category_of(ad)
+
+        def change(tree: "Taxonomy") -> str:
+            tree.move(item, home.id)
+            return ""
+
+        self._edit(change, "move", item, home.id, awaited=False)
 
     def merge(self, category: str) -> None:
-        title = f"Merge {self._label(category)} into…"
-        self._pick_category(title, lambda into: self._edit(lambda tree: tree.merge(category, into)))
+        def picked(into: str) -> None:
+            self._edit(lambda tree: tree.merge(category, into), "merge", category, into)
+
+        self._pick_category(f"Merge {self._label(category)} into…", self._opened.categories, picked)
 
     def split(self, category: str, ads: Sequence[str]) -> None:
-        if not ads:
-            return self._edit(lambda tree: tree.split(category))
-        prompt = Prompt(f"Split off {counted(len(ads), 'ad')}", "Label (empty, to have one chosen):", str)
-        return self._ask(
-            prompt, lambda label: self._edit(lambda tree: tree.split(category, ads, label or None))
-        )
+        def named(label: str) -> None:
+            chosen = label or None
+            self._edit(lambda tree: tree.split(category, ads, chosen), "split", category, *ads, label=chosen)
+
+        if ads:
+            title = f"Split off {counted(len(ads), 'ad')}"
+            self._ask(Prompt(title, "Label (empty, to have one chosen):", str), named)
+        else:
+            named("")
 
     def undo(self) -> None:
-        self._edit(lambda tree: tree.undo())
+        self._edit(lambda tree: tree.undo(), "undo")
 
-    def _ask(self, dialog: Screen[Answer], then: Callable[[Answer], object]) -> None:
+    def _ask(self, dialog: Screen[_Answer], then: Callable[[_Answer], object]) -> None:
         """The answer counts only for the tree that the question was about."""
         asked = self._opened
 
-        def answered(answer: Answer) -> None:
-            if (now := self._app.workspace.taxonomy) and now.tree is asked.tree:
+        def answered(answer: _Answer) -> None:
+            if (now := self._app.workspace.taxonomy) and now.build is asked.build:
                 then(answer)
             else:
                 self._app.notify("The tree was replaced meanwhile, so nothing was done.", severity="warning")
@@ -94,33 +135,47 @@ class Curator:
     def _label(self, category: str) -> str:
         return f"'{self._opened.tree.category(category).label}'"
 
-    def _pick_category(self, title: str, then: Callable[[str], None]) -> None:
-        opened = self._opened
+    def _pick_category(self, title: str, names: Sequence[str], then: Callable[[str], None]) -> None:
+        paths = self._opened.destinations
 
-        def describe(id: str) -> tuple[str, str]:
-            *above, label = opened.tree.path(id) or ("(the top level)",)
+        def describe(name: str) -> tuple[str, str]:
+            *above, label = paths[name] or ("(the top level)",)
             return label, " › ".join(above)
 
-        columns = ListColumn(), ListColumn()
-        self._ask(
-            Pick(title, opened.categories, describe, index=opened.category_index, columns=columns), then
-        )
+        index = Index(describe(name)[0] for name in names)
+        self._ask(Pick(title, names, describe, index=index, columns=(ListColumn(), ListColumn())), then)
 
-    def _edit(self, change: Callable[["Taxonomy"], str]) -> None:
-        if self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
-            return
-        opened = self._opened
+    def _edit(
+        self, change: Callable[["Taxonomy"], str], *words: str, label: str | None = None, awaited: bool = True
+    ) -> None:
+        """Edits wait their turn, so that keys never wait for a large tree."""
+        step = _Step(change, command("ads", "edit", self._opened.target, *words, label=label))
+        if self._editing and self._editing is self._app.jobs.running.get(JobKey.TAXONOMY):
+            self._waiting.append(step)
+        elif not self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
+            self._apply([step], awaited)
+
+    def _apply(self, steps: Sequence[_Step], awaited: bool) -> None:
+        opened, self._waiting = self._opened, []
 
         def work(_: Progress) -> tuple[str, OpenTaxonomy]:
-            tree = opened.tree.copy()
-            done = change(tree)
-            return done, preparing.with_tree(opened, tree, unsaved=tree.edited or opened.file is not None)
+            tree, edited = opened.tree.copy(), opened
+            for step in steps:
+                done = step.change(tree)
+                edited = replace(edited, script=edited.script_with(step.command))
+            if any(edit.replaced for edit in opened.tree.history[len(tree.history) :]):  # an update is undone
+                edited = preparing.with_its_ads(edited, tree)
+            return done, preparing.with_tree(edited, tree, unsaved=tree.edited or opened.file is not None)
 
         def finish(outcome: tuple[str, OpenTaxonomy]) -> None:
             self._app.change(taxonomy=outcome[1])
-            self._app.notify(outcome[0])
+            if outcome[0]:
+                self._app.notify(outcome[0])
+            if self._waiting:
+                self._apply(self._waiting, awaited=False)
 
-        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree")
+        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", awaited=awaited)
+        self._editing = self._app.jobs.running[JobKey.TAXONOMY]
 
     def _rebuild(self, threshold: float | None) -> None:
         def work(opened: OpenTaxonomy, progress: Progress) -> OpenTaxonomy:
@@ -128,9 +183,11 @@ class Curator:
                 tree = opened.tree.rebuilt(progress=progress)
             else:
                 tree = opened.tree.rebuilt("greedy", threshold, progress)
-            return preparing.with_tree(
-                opened, tree, build=object(), threshold=threshold, file=None, unsaved=False
-            )
+            source = opened.source
+            if not tree.given:
+                source = replace(source, options={**source.options, "categories": None, "examples": None})
+            fresh: dict[str, Any] = {"build": object(), "file": None, "unsaved": False, "script": ()}
+            return preparing.with_tree(opened, tree, source=source, threshold=threshold, **fresh)
 
         def adopt(opened: OpenTaxonomy) -> None:
             self._app.change(taxonomy=opened)

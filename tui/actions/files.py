@@ -10,6 +10,7 @@ from textwrap import shorten
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER
 from bayleaf.tui.actions import opening, preparing
+from bayleaf.tui.actions.filing import file_by
 from bayleaf.tui.actions.saving import unless_lost
 from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.ad_format import AdFormatForm
@@ -76,6 +77,9 @@ class Files:
 
     def _read(self, paths: Sequence[Path], ads: AdFormat, kinds: opening.Kinds) -> None:
         app, now, parts = self._app, self._app.workspace, opening.replaced_by(kinds)
+        if kinds.keys() == {"categories"}:
+            file_by(app, "categories", paths)
+            return
 
         def read() -> None:
             steps = partial(opening.open_files, kinds, replace(app.options, ads=ads), app.workspace)

@@ -35,11 +35,13 @@ def sort_by_kind(paths: Sequence[Path], ads: AdFormat) -> Kinds:
     kinds: Kinds = {} if paths else {"clicks": []}  # only the content that the command line names
     for path in paths:
         kinds.setdefault(kind_of(path, ads.columns, ads.encoding), []).append(path)
-    for kind, most in {"model": 2, "taxonomy": 1, "settings": 1, "titles": 1}.items():
+    for kind, most in {"model": 2, "taxonomy": 1, "settings": 1, "titles": 1, "categories": 1}.items():
         if len(kinds.get(kind, ())) > most:
             raise BayleafError(f"Open at most {most} {kind} {'files' if most > 1 else 'file'} at a time.")
     if "taxonomy" in kinds and "ads" in kinds:
-        raise BayleafError("Open a taxonomy or ads, not both. `bayleaf ads build --update` joins the two.")
+        raise BayleafError("Open a taxonomy or ads, not both. U in the Ads pane then joins the two.")
+    if "categories" in kinds and "ads" not in kinds and len(kinds) > 1:
+        raise BayleafError("Open categories together with an export of ads, or after the ads.")
     return kinds
 
 
@@ -70,8 +72,7 @@ def open_demo(options: Options, now: Workspace, progress: Progress) -> Iterator[
 
 
 def reopen_visits(source: Origin, options: Options, now: Workspace, progress: Progress) -> Iterator[NewParts]:
-    source = replace(source, options={**source.options, "settings": now.settings_file})
-    visits = _visits(source, now.settings, progress)
+    visits = _visits(source.under(now.settings_file), now.settings, progress)
     yield {"visits": visits, "model": _first_model(visits, options, now.settings, progress), "rival": None}
 
 
@@ -189,8 +190,11 @@ def _taxonomy(kinds: Kinds, ads: AdFormat, progress: Progress) -> OpenTaxonomy:
         )
 
     from bayleaf.datasets.ads.reading import AdOptions, read_ad_files
+    from bayleaf.datasets.categories import read_categories
 
     landing = next((path for path in kinds.get("pages", ()) if path.is_dir()), None)
     reading = read_ad_files(kinds["ads"], AdOptions(ads.columns, ads.encoding, pages=landing), progress)
-    source = Origin(kinds["ads"], {"pages": landing, **ads.as_options()})
-    return preparing.built_taxonomy(source, reading.ads, progress, notes=reading.notes)
+    listed = next(iter(kinds.get("categories", ())), None)
+    source = Origin(kinds["ads"], {"pages": landing, "categories": listed, **ads.as_options()})
+    categories = read_categories(listed, ads.encoding) if listed else None
+    return preparing.built_taxonomy(source, reading.ads, progress, categories, notes=reading.notes)

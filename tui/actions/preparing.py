@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bayleaf.engine.progress import Progress
+from bayleaf.tui.arcs import ArcOutline
 from bayleaf.tui.search import Index
 from bayleaf.tui.workspace import OpenModel, OpenTaxonomy, OpenVisits, Origin
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings
     from bayleaf.engine import Ad, Model, Taxonomy
     from bayleaf.engine.pages.content import PageContent
-    from bayleaf.engine.taxonomy.given import Categories, Examples
+    from bayleaf.engine.taxonomy.given import Categories, FiledAds
 
 
 def prepared_visits(source: Origin, reading: "Reading", settings: "Settings | None") -> OpenVisits:
@@ -25,14 +26,8 @@ def prepared_visits(source: Origin, reading: "Reading", settings: "Settings | No
 
 def prepared_model(source: Origin, model: "Model", settings: "Settings | None", **details: Any) -> OpenModel:
     index = Index(f"{page} {model.titles.get(page, '')}" for page in model.pages)
-    children: list[list[int]] = [[] for _ in model.pages]
-    homes: dict[int, int] = {}
-    for parent, child in sorted(
-        model.network.arcs.tolist(), key=lambda arc: -model.network.arc(*arc).strength
-    ):
-        children[parent].append(child)
-        homes.setdefault(child, parent)
-    return under_rules(OpenModel(source, model, index, children, homes, **details), settings)
+    arcs = ArcOutline.of(model.network, len(model.pages))
+    return under_rules(OpenModel(source, model, index, arcs, **details), settings)
 
 
 def under_rules(opened: OpenModel, settings: "Settings | None") -> OpenModel:
@@ -56,8 +51,7 @@ def learned_model(
 def prepared_taxonomy(
     source: Origin, taxonomy: "Taxonomy", ads: Sequence["Ad"], **details: Any
 ) -> OpenTaxonomy:
-    index = Index(" ".join((ad.title, ad.text, *ad.keywords, ad.id)) for ad in ads)
-    return OpenTaxonomy(source, taxonomy, ads, index, *_category_search(taxonomy), **details)
+    return OpenTaxonomy(source, taxonomy, ads, _ad_index(ads), **_lookups(taxonomy), **details)
 
 
 def built_taxonomy(
@@ -65,7 +59,7 @@ def built_taxonomy(
     ads: Sequence["Ad"],
     progress: Progress,
     categories: "Categories | None" = None,
-    examples: "Examples | None" = None,
+    examples: "FiledAds | None" = None,
     **details: Any,
 ) -> OpenTaxonomy:
     from bayleaf.engine import build_taxonomy
@@ -77,8 +71,13 @@ def built_taxonomy(
 
 def with_tree(opened: OpenTaxonomy, taxonomy: "Taxonomy", **changes: Any) -> OpenTaxonomy:
     """The same ads in another tree."""
-    categories, index = _category_search(taxonomy)
-    return replace(opened, tree=taxonomy, categories=categories, category_index=index, **changes)
+    return replace(opened, tree=taxonomy, **_lookups(taxonomy), **changes)
+
+
+def with_its_ads(opened: OpenTaxonomy, taxonomy: "Taxonomy") -> OpenTaxonomy:
+    """For a tree whose ads are no longer those of the files that were read."""
+    ads = list(taxonomy.ads.values())
+    return replace(opened, ads=ads, index=_ad_index(ads), from_xml=True, build=object())
 
 
 def saved_pages_in(paths: Sequence[Path], progress: Progress) -> Mapping[str, "PageContent"]:
@@ -91,6 +90,13 @@ def saved_pages_in(paths: Sequence[Path], progress: Progress) -> Mapping[str, "P
     return {str(path): read_page(path) for path in paths}
 
 
-def _category_search(taxonomy: "Taxonomy") -> tuple[list[str], Index]:
-    categories = taxonomy.categories
-    return list(categories), Index(category.label for category in categories.values())
+def _ad_index(ads: Sequence["Ad"]) -> Index:
+    return Index(" ".join((ad.title, ad.text, *ad.keywords, ad.id)) for ad in ads)
+
+
+def _lookups(taxonomy: "Taxonomy") -> dict[str, Any]:
+    return {
+        "categories": list(taxonomy.categories),
+        "category_index": Index(category.label for category in taxonomy.categories.values()),
+        "doubtful": taxonomy.doubtful() if taxonomy.given else [],
+    }

@@ -13,7 +13,7 @@ from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Confirm, Prompt, some_text
 from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.widgets.text import short_path
-from bayleaf.tui.workspace import MODEL_FILE, TAXONOMY_FILE
+from bayleaf.tui.workspace import MODEL_FILE
 
 
 def unless_lost(app: BaseApp, lost: Sequence[str], then: Callable[[], object]) -> None:
@@ -35,13 +35,13 @@ def save_model(app: BaseApp) -> None:
 
 
 def save_taxonomy(app: BaseApp) -> None:
-    if opened := app.workspace.taxonomy:
+    if (opened := app.workspace.taxonomy) and not app.busy_with(JobKey.TAXONOMY):
 
         def saved(path: Path) -> None:
             if app.workspace.taxonomy is opened:
-                app.change(taxonomy=replace(opened, file=path, unsaved=False))
+                app.change(taxonomy=replace(opened, file=path, unsaved=False, script=()))
 
-        save_as(app, "taxonomy", opened.file or TAXONOMY_FILE, opened.tree.save, saved)
+        save_as(app, "taxonomy", opened.target, opened.tree.save, saved)
 
 
 def save_script(app: BaseApp, script: str) -> None:

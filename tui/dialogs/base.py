@@ -9,10 +9,10 @@ from textual.screen import ModalScreen
 from bayleaf.tui.widgets.bars import KeyBar
 from bayleaf.tui.widgets.panel import Panel
 
-Result = TypeVar("Result")
+DialogReply = TypeVar("DialogReply")
 
 
-class Dialog(ModalScreen[Result]):
+class Dialog(ModalScreen[DialogReply]):
     """Subclasses supply `body`. A dialog that is closed unanswered gives None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", "Close", key_display="esc")]

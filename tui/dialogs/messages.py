@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from bayleaf.tui.dialogs.base import Dialog, Result
+from bayleaf.tui.dialogs.base import Dialog, DialogReply
 from bayleaf.tui.widgets.panel import Prose
 from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines, short_path
 
 
-class Message(Dialog[Result]):
+class Message(Dialog[DialogReply]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter,q,question_mark", "close", show=False)]
 
     def __init__(self, title: str, content: Content, classes: str | None = None) -> None:

@@ -11,6 +11,8 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.text import counted
 from bayleaf.tui.actions.curating import Curator
+from bayleaf.tui.actions.exporting import export_categories
+from bayleaf.tui.actions.filing import ask_to_file, update_ads
 from bayleaf.tui.actions.matching import Subject, ask_for_page, ask_for_text
 from bayleaf.tui.actions.saving import save_taxonomy
 from bayleaf.tui.dialogs.prompts import Pick
@@ -30,11 +32,30 @@ if TYPE_CHECKING:
 
 MATCHED_ADS = 20
 EDITS = [
+    Binding("n", "add", "New", show=False, tooltip="Add a category inside this one"),
     Binding("r", "rename", "Rename", show=False, tooltip="Rename the category"),
     Binding("m", "move", "Move", show=False, tooltip="Move the category, or the marked or chosen ads"),
     Binding("f", "merge", "Merge", show=False, tooltip="Merge the category into another"),
     Binding("i", "split", "Split", show=False, tooltip="Split the category, or split the marked ads off"),
-    Binding("u", "undo", "Undo", tooltip="Undo the last edit"),
+    Binding("u", "undo", "Undo", tooltip="Undo the last edit or update"),
+    Binding(
+        "C",
+        "file_by('categories')",
+        "Categories",
+        show=False,
+        tooltip="File the ads into your own categories",
+    ),
+    Binding(
+        "X",
+        "file_by('examples')",
+        "Examples",
+        show=False,
+        tooltip="Learn from ads that you have filed already",
+    ),
+    Binding(
+        "U", "update", "Update", show=False, tooltip="Update from a new export of ads, keeping your edits"
+    ),
+    Binding("E", "export", "Export", show=False, tooltip="Export each ad's category as CSV"),
 ]
 
 
@@ -42,16 +63,21 @@ class AdsPane(Pane):
     HELP = (
         "The ads, grouped into a tree of categories. Choose a category to see its words and ads, and press "
         "Tab to go through the ads.\n\nEdits can be undone, and are saved in the XML, where they outlast "
-        "`bayleaf ads build --update`. A rebuild here starts afresh."
+        "an update from a new export. A rebuild starts afresh.\n\nWith your own categories or examples, "
+        "each ad is filed with a confidence. w lists the doubtful ones: y accepts an ad where it is, and m "
+        "moves it."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "browse", "Back", tooltip="End the search or the match"),
+        Binding("escape", "browse", "Back", tooltip="End the search, the match or the doubtful ads"),
+        Binding("y", "accept", "Accept", tooltip="Accept the doubtful ad's category, and go to the next"),
+        Binding("m", "refile", "Move"),
+        Binding("w", "doubts", "Doubtful", tooltip="Step through the ads whose category is doubtful"),
         Binding("slash", "search", "Search", tooltip="Search ads and category labels"),
+        Binding("e", "edit", "Edit", tooltip="List the edits"),
+        Binding("s", "save", "Save", tooltip="Save the taxonomy as XML"),
         Binding("p", "match_text", "Paste", tooltip="Paste text, and see the ads that suit it"),
         Binding("g", "match_page", "Page", tooltip="Pick a page of the site, and see the ads that suit it"),
         Binding("b", "rebuild", "Rebuild", tooltip="Rebuild the tree, by either method"),
-        Binding("e", "edit", "Edit", tooltip="List the edits"),
-        Binding("s", "save", "Save", tooltip="Save the taxonomy as XML"),
         *EDITS,
         Binding(
             "plus,equals_sign", "nudge(1)", show=False, tooltip="Rebuild greedily with a higher threshold"
@@ -106,8 +132,13 @@ class AdsPane(Pane):
         self.outline.columns = ListColumn(), ListColumn(width=len(f"{len(tree.ads):,}"), right=True)
         self._list.marked.clear()
         method = tree.method if threshold is None else f"{tree.method} at {threshold:g}"
-        hint = "" if threshold is None else "+ − threshold · "
-        self._tree_panel.label(f"Categories: {method}", f"{hint}{len(tree.categories) - 1:,} in all")
+        note = "+ − threshold · " * (threshold is not None) + f"{len(tree.categories) - 1:,} in all"
+        if doubtful := len(self.open_taxonomy.doubtful):
+            note = f"w shows {doubtful:,} in doubt"
+        self._tree_panel.label("Your categories" if tree.given else f"Categories: {method}", note)
+        if edited and self._list.doubts:
+            self._list.show_doubts(self.open_taxonomy)
+            return
         place = self.found.cursor if edited and not self._seeking else 0
         self.action_browse()
         self.found.move_to(place)
@@ -117,11 +148,14 @@ class AdsPane(Pane):
             return self.open_taxonomy.commands(
                 "match", self._question.text, n=MATCHED_ADS, settings=self.workspace.settings_file
             )
-        return self.open_taxonomy.commands("show")
+        return self.open_taxonomy.commands("show", doubtful=bool(self._list.doubts))
 
     def offers(self, action: str) -> bool:
         return {
             "browse": self._seeking,
+            "doubts": bool(self.open_taxonomy.doubtful) and not self._list.doubts,
+            "accept": bool(self._list.doubts),
+            "refile": bool(self._list.doubts),
             "mark": self.found.has_focus,
             "undo": bool(self.taxonomy.history),
             "match_page": bool(self.workspace.model or self.workspace.saved_pages),
@@ -143,7 +177,7 @@ class AdsPane(Pane):
     @property
     def _seeking(self) -> bool:
         """Whether the list holds hits, which the tree follows, and not the tree's category."""
-        return bool(self._question or self._search.value.strip())
+        return bool(self._question or self._list.doubts or self._search.value.strip())
 
     def action_search(self) -> None:
         self.screen.set_focus(self._search)
@@ -184,7 +218,35 @@ class AdsPane(Pane):
     def action_edit(self) -> None:
         keys = [edit.key for edit in EDITS]
         pick = Pick("Edit", EDITS, lambda edit: (f"{edit.key}  {edit.description}", edit.tooltip), keys=keys)
-        self.app.ask(pick, lambda edit: getattr(self, f"action_{edit.action}")())
+        self.app.ask(pick, lambda edit: self.call_later(self.run_action, edit.action))
+
+    def action_doubts(self) -> None:
+        self.action_browse()
+        self._list.show_doubts(self.open_taxonomy)
+        self.screen.set_focus(self.found)
+
+    def action_accept(self) -> None:
+        if isinstance(ad := self.found.current, Ad):
+            if ad.id not in self.taxonomy.placed:
+                self._curator.accept(ad.id)
+            self.found.action_move(1)
+
+    def action_refile(self) -> None:
+        if isinstance(ad := self.found.current, Ad):
+            ads = [*self._list.marked] or [ad.id]
+            self._curator.move(self._category_id, ads, lambda: self.found.action_move(ads == [ad.id]))
+
+    def action_file_by(self, option: str) -> None:
+        ask_to_file(self.app, option)
+
+    def action_update(self) -> None:
+        update_ads(self.app)
+
+    def action_export(self) -> None:
+        export_categories(self.app)
+
+    def action_add(self) -> None:
+        self._curator.add(self._category_id)
 
     def action_rename(self) -> None:
         self._curator.rename(self._category_id)

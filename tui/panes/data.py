@@ -1,27 +1,26 @@
-"""Data: open files, and see what was kept and dropped."""
+"""Data: open files, see what was kept and removed, and overrule a filter."""
 
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
+from textual.containers import Vertical
 
-from bayleaf.engine.recommend.defaults import MIN_VISITORS
 from bayleaf.engine.text import counted
+from bayleaf.tui.actions import ruling
 from bayleaf.tui.actions.files import Files
+from bayleaf.tui.actions.overruling import Removal, overrule, removals
 from bayleaf.tui.panes.base import Pane
+from bayleaf.tui.widgets.account import WELCOME, account
+from bayleaf.tui.widgets.columns import ColumnChart
 from bayleaf.tui.widgets.pages import page_label
 from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
-from bayleaf.tui.widgets.text import KEY, MARKED, MUTED, Part, bar, line, lines, percent, short_path
-from bayleaf.tui.wording import for_app
-from bayleaf.tui.workspace import OpenModel, OpenTaxonomy, OpenVisits, Workspace
+from bayleaf.tui.widgets.text import KEY, MUTED, bar, line, percent, short_path
+from bayleaf.tui.workspace import Workspace
 
-EXAMPLES_NEED = 190  # columns, for an example beside each reason
-LISTED = 5  # names in one sentence
-Choice = str | list[str]  # the key of an action, or files opened before
+_Choice = str | list[str]  # the key of an action, or files opened before
 
 
 class DataPane(Pane):
@@ -29,19 +28,32 @@ class DataPane(Pane):
         "Open access logs (plain, compressed or a whole folder), tables of page views, lists of visits, "
         "content, a model, ads, a taxonomy, titles, saved pages or settings. The kind is recognised.\n\n"
         "Visits are learned from at once, and ads are grouped at once, so the other panes are then ready."
+        "\n\nRemoved counts the lines that each filter dropped, and the pages that are never recommended. If "
+        "one is wrong about your site, overrule it: the settings keep that, and the logs are read again."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "choose", "Choose", tooltip="Open the chosen entry"),
+        Binding("v,enter", "overrule", "Overrule", tooltip="Overrule a filter: keep some of what it removed"),
+        ruling.UNDO,
         Binding("slash", "app.open", "Type a path", tooltip="Type the path of a file or folder"),
         Binding("d", "app.demo", "Demo"),
     ]
     DEFAULT_CSS = """
     DataPane {
-        & > .body { layout: grid; grid-size: 2; grid-columns: 29 1fr; grid-rows: 1fr 9; }
-        &.-tall > .body { grid-rows: 1fr 15; }
-        &.-wide > .body { grid-columns: 1fr 2fr; }
-        &.-wide #lengths { column-span: 2; }
-        &.-wide #top-pages { dock: right; width: 40%; }
+        & > .body { layout: horizontal; }
+        #left { width: 2fr; }
+        #right { width: 3fr; }
+        #open { height: 5; }
+        #traffic { height: 6; }
+        #lengths { height: 9; display: none; }
+        #removed { height: auto; }
+        #removed RowList { height: auto; max-height: 7; }
+        &.-tall #open { height: 7; }
+        &.-tall #traffic { height: 10; }
+        &.-tall #lengths { display: block; }
+        &.-tall #removed RowList { max-height: 18; }
+        &.-no-pages #open { height: 1fr; }
+        &.-no-pages #top-pages, &.-no-visits #lengths { display: none; }
     }
     """
 
@@ -52,61 +64,101 @@ class DataPane(Pane):
         )
         self._report = Prose()
         self._report_panel = Panel("", self._report)
+        self._traffic = ColumnChart()
+        self._traffic_panel = Panel("", self._traffic, id="traffic")
+        self.removed = RowList((), _removal_cells)
+        self._removed_panel = Panel("Removed", self.removed, id="removed")
         columns = (
             ListColumn("Pages", 5),
             ListColumn(),
             ListColumn("Visits", 9, right=True, needs=36),
             ListColumn("Share", 6, right=True),
         )
-        self._lengths = RowList(
-            columns, self._length_cells, detail=lambda _: [""] * 4, empty="Open visits to see this."
-        )
+        self._lengths = RowList(columns, self._length_cells)
         self._lengths.can_focus = False
-        self._top = RowList((), self._top_cells, empty="Open visits or a model to see this.")
+        self._top = RowList((), self._top_cells)
 
     def body(self) -> ComposeResult:
-        yield Panel("Open", self.choices)
-        yield self._report_panel
-        yield Panel("Visit lengths", self._lengths, id="lengths")
-        yield Panel("Top pages", self._top, id="top-pages")
+        with Vertical(id="left"):
+            yield Panel("Open", self.choices, id="open")
+            yield self._traffic_panel
+            yield Panel("Top pages", self._top, id="top-pages")
+            yield Panel("Visit lengths", self._lengths, id="lengths")
+        yield Vertical(self._report_panel, self._removed_panel, id="right")
 
     def show(self, before: Workspace) -> None:
         now = self.workspace
-        choices: list[Choice] = ["o", "d", *self.app.memory.recent]
+        choices: list[_Choice] = ["o", "d", *self.app.memory.recent]
         if choices != self.choices.items:
             self.choices.show(choices)
         if now is before:
             return
-        sections = [lines(*section) for section in _sections(now, self.app.size.width >= EXAMPLES_NEED)]
-        self._report.update(Content("\n\n").join(sections) if sections else _WELCOME)
-        self._report_panel.label("What was read" if sections else "Welcome")
+        report = account(now)
+        self._report.update(report or WELCOME)
+        self._report_panel.label("What was read" if report else "Welcome")
+        self.set_class(not now.visits, "-no-visits")
+        self.set_class(not (now.visits or now.model), "-no-pages")
         self._lengths.show(list(now.visits.facts["visit_lengths"].items()) if now.visits else [])
+        self._show_traffic(now.visits.facts["traffic"] if now.visits else {})
+        if (now.visits, now.settings) != (before.visits, before.settings) or not now.visits:
+            self._show_removed(removals(now.visits, now) if now.visits else [])
         unit = "Visitors" if now.visits else "Visits"
-        self._top.columns = ListColumn("Page", share=4), ListColumn(), ListColumn(unit, 9, right=True)
+        self._top.columns = ListColumn("Page", share=4), ListColumn(needs=44), ListColumn(unit, 8, right=True)
         if now.visits:
             self._top.show(list(now.visits.facts["pages"].items()))
         elif now.model:
             self._top.show(
                 list(zip(now.model.learned.pages, now.model.learned.visits_per_page.tolist(), strict=True))
             )
-        else:
-            self._top.show([])
 
     def commands(self) -> list[str]:
         now = self.workspace
         if now.visits:
-            return now.visits.source.commands("inspect")
+            return now.visits.source.under(now.settings_file).commands("inspect")
         part = now.model or now.taxonomy
         return part.commands("show") if part else []
 
     def offers(self, action: str) -> bool:
-        return action != "choose" or self.choices.has_focus
+        return {
+            "choose": self.choices.has_focus,
+            "overrule": bool(self.removed.items),
+            "undo_rule": bool(self.workspace.rule_edits),
+        }.get(action, True)
 
     def action_choose(self) -> None:
         if isinstance(choice := self.choices.current, list):
             Files(self.app).open([Path(short_path(path)) for path in choice])
         else:
             self.app.call_later(self.app.run_action, "open" if choice == "o" else "demo")
+
+    def action_overrule(self) -> None:
+        if self.removed.has_focus and self.removed.current:
+            overrule(self.app, self.removed.current)
+        else:
+            self.screen.set_focus(self.removed)
+            self._removed_panel.label(note="choose one, and press v again")
+
+    def action_undo_rule(self) -> None:
+        ruling.undo_rule(self.app)
+
+    def _show_traffic(self, traffic: dict[str, int]) -> None:
+        self._traffic_panel.display = len(traffic) > 1
+        self._traffic.show(list(traffic.values()))
+        if traffic:
+            first, last = min(traffic), max(traffic)
+            unit = "an hour" if "T" in first else "a day"
+            self._traffic_panel.label(
+                f"Up to {counted(max(traffic.values()), 'visit')} {unit}", f"{first[:10]} to {last[:10]}"
+            )
+
+    def _show_removed(self, found: list[Removal]) -> None:
+        self._removed_panel.display = bool(found)
+        self._removed_panel.label(note="v overrules")
+        self.removed.columns = (
+            ListColumn(width=max((len(f"{each.amount:,}") for each in found), default=1), right=True),
+            ListColumn(),
+        )
+        self.removed.show(found, None)
 
     def _length_cells(self, row: tuple[str, int]) -> list[Cell]:
         pages, visits = row
@@ -121,82 +173,14 @@ class DataPane(Pane):
         return [page_label(page, titles), lambda width: bar(count / most, width), f"{count:,}"]
 
 
-_WELCOME = lines(
-    ("Nothing is open yet.", "bold"),
-    "",
-    "Open access logs to get recommendations, or an export of text ads to get a category tree.",
-    "",
-    line(("o", KEY), " opens your files, and ", ("d", KEY), " the demo."),
-)
+def _removal_cells(removal: Removal) -> list[Cell]:
+    return [f"{removal.amount:,}", line(removal.reason, (f"  {', '.join(removal.examples[:5])}", MUTED))]
 
 
-def _choice_cells(choice: Choice) -> list[Cell]:
+def _choice_cells(choice: _Choice) -> list[Cell]:
     if isinstance(choice, str):
         return [(choice, KEY), "Your files…" if choice == "o" else "The demo"]
     first = Path(choice[0])
     more = f" +{len(choice) - 1}" if choice[1:] else ""
     folder = "" if first.parent == Path.cwd() else f"  {short_path(first.parent)}"
     return [("↺", MUTED), line(first.name + more, (folder, MUTED))]
-
-
-def _sections(now: Workspace, with_examples: bool) -> Iterator[Iterator[Part]]:
-    if now.visits:
-        yield _about_visits(now.visits, with_examples)
-    if now.model:
-        yield _about_model(now.model, now.visits)
-    if now.taxonomy:
-        yield _about_ads(now.taxonomy)
-    if now.saved_pages:
-        yield iter([line((counted(len(now.saved_pages), "saved page"), "bold"), (" to match ads to", MUTED))])
-
-
-def _about_visits(visits: OpenVisits, with_examples: bool) -> Iterator[Part]:
-    facts = visits.facts
-    yield line(
-        (visits.source.name, "bold"), (f"  {', '.join(dict.fromkeys(facts['formats'].values()))}", MUTED)
-    )
-    if facts["period"]:
-        yield ("{} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])), MUTED)
-    sizes = {"visit": facts["visits"], "visitor": facts["visitors"], "page": len(facts["pages"])}
-    order = "" if facts["ordered"] else ", no click order"
-    yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
-    if visits.kept.content:
-        yield f"The content of {counted(len(visits.kept.content), 'page')}"
-    yield from _account(facts, with_examples)
-    if withheld := sum(facts["withheld"].values()):
-        yield line(("Not published: ", MUTED), counted(withheld, "address", "addresses"))
-    for warning in facts["warnings"]:
-        yield line(("Note ", MARKED), for_app(warning))
-    for key, heading in {"blocked": "Never recommended", "gone": "No longer served"}.items():
-        if names := facts[key]:
-            more = f" and {len(names) - LISTED:,} more" if names[LISTED:] else ""
-            yield line((f"{heading}: ", MUTED), ", ".join(names[:LISTED]) + more)
-
-
-def _account(facts: Mapping[str, Any], with_examples: bool) -> Iterator[Part]:
-    width = len(f"{max([facts['page_views'], *facts['dropped'].values()]):,}")
-    yield line(("Kept    ", MUTED), f"{facts['page_views']:>{width},} page views")
-    for place, (reason, count) in enumerate(facts["dropped"].items()):
-        examples = facts["examples"].get(reason, [])[:1] if with_examples else []
-        example = (line(("  e.g. " + each, MUTED)).truncate(40, ellipsis=True) for each in examples)
-        yield line(("        " if place else "Dropped ", MUTED), f"{count:>{width},} {reason}", *example)
-
-
-def _about_model(opened: OpenModel, visits: OpenVisits | None) -> Iterator[Part]:
-    model = opened.learned
-    yield line((opened.file.name if opened.file else "Model", "bold"), (f"  {model.learner}", MUTED))
-    sizes = f"{counted(len(model.pages), 'page')}, {counted(opened.arc_count, 'arc')}"
-    yield f"{sizes}, from {counted(model.visit_count, 'synthetic visit' if model.synthetic else 'visit')}"
-    learned_from_all = visits and visits.source is opened.source and "pages" not in opened.options
-    if visits and learned_from_all and (rare := len(visits.facts["pages"].keys() - set(model.pages))):
-        floor = opened.options.get("min_visitors", MIN_VISITORS)
-        yield (f"Left out: {counted(rare, 'page')} that fewer than {floor} visitors saw.", MUTED)
-    yield from ((for_app(note), MUTED) for note in model.notes)
-
-
-def _about_ads(opened: OpenTaxonomy) -> Iterator[Part]:
-    taxonomy = opened.tree
-    yield line(("Ads" if opened.source.demo else opened.source.name, "bold"), (f"  {taxonomy.method}", MUTED))
-    categories = counted(len(taxonomy.categories) - 1, "category", "categories")
-    yield f"{counted(len(taxonomy.ads), 'ad')} in {categories}"
-    yield from (line(("Note ", MARKED), for_app(note)) for note in opened.notes)

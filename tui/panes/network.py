@@ -14,7 +14,7 @@ from bayleaf.engine.text import counted
 from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.panes.base import Pane
-from bayleaf.tui.search import MAX_HITS
+from bayleaf.tui.search import MAX_FOUND
 from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.outline import OutlineView
 from bayleaf.tui.widgets.pages import page_label
@@ -32,8 +32,10 @@ ARC = ListColumn("Arc", 7, right=True)
 
 class NetworkPane(Pane):
     HELP = (
-        "Each page stands under the page that tells most about it. + marks an arc that attracts and − one "
-        "that repels; the figure is its strength, as mutual information in nats.\n\n"
+        "Pages that are viewed together, the most strongly tied first. Each stands under the page that most "
+        "draws visitors to it. The figure is the arc's strength, as mutual information in nats.\n\n"
+        "An arc marked − repels: visits to one page rarely include the other. Such arcs are listed only "
+        "among a page's relatives.\n\n"
         "◆ marks a page with several parents. It unfolds under the strongest, and is a link (↗) under the "
         "rest. Chance is the share of visits that view a page or, once pages are marked, its posterior."
     )
@@ -91,13 +93,13 @@ class NetworkPane(Pane):
         if (
             other_model
             and before.model
-            and (before.model.learned.pages, before.model.children) == (model.pages, self.open_model.children)
+            and (before.model.learned.pages, before.model.arcs) == (model.pages, self.open_model.arcs)
         ):
             self._label_tree()  # the blend has taken over from its own tree: keep the user's place
         elif other_model:
             self._posteriors, self._hits = None, ()
             self._search.value = ""
-            self.outline.plant(model.network.roots, lines=self.app.size.height)
+            self.outline.plant(self.open_model.arcs.roots, lines=self.app.size.height)
             self._describe_page()
             self._label_tree()
         if other_model or viewed != before.viewed:
@@ -154,16 +156,13 @@ class NetworkPane(Pane):
         self._label_tree()
 
     def _go_to(self, page: int) -> None:
-        path = [page]
-        while path[-1] in self.open_model.homes:
-            path.append(self.open_model.homes[path[-1]])
-        self.outline.reveal(path[::-1])
+        self.outline.reveal(self.open_model.arcs.path_to(page))
 
     def _label_tree(self) -> None:
         model = self.open_model.learned
         note = f"{counted(len(model.pages), 'page')}, {counted(self.open_model.arc_count, 'arc')}"
         if self._search.value.strip():
-            more = "+" if len(self._hits) == MAX_HITS else ""
+            more = "+" if len(self._hits) == MAX_FOUND else ""
             note = f"match {self._hit + 1} of {len(self._hits):,}{more}" if self._hits else "no page matches"
         self._tree_panel.label(
             f"Network: {model.learner}{'' if model.network.exact else ', approximate'}", note
@@ -179,17 +178,20 @@ class NetworkPane(Pane):
         self._page = self.outline.key or 0
         self._parents = model.network.parents(self._page)
         name = model.pages[self._page]
-        self._relative_panel.label(
-            model.titles.get(name, name), counted(model.visits_per_page[self._page], "visit")
+        arcs, visits = self.open_model.arcs, counted(model.visits_per_page[self._page], "visit")
+        repels = self._page in arcs.repelled or any(
+            not model.network.arc(parent, self._page).attracts for parent in self._parents
         )
-        self.relatives.show([*self._parents, *self.open_model.children[self._page]])
+        self._relative_panel.label(model.titles.get(name, name), "− rarely together" if repels else visits)
+        children = *arcs.attracted.get(self._page, ()), *arcs.repelled.get(self._page, ())
+        self.relatives.show([*self._parents, *children])
         self.table.show(list(enumerate(model.network.table(self._page).tolist())))
 
     def _is_link(self, page: int, parent: int | None) -> bool:
-        return self.open_model.homes.get(page) != parent
+        return self.open_model.arcs.homes.get(page) != parent
 
     def _pages_below(self, page: int, parent: int | None) -> Sequence[int]:
-        return () if self._is_link(page, parent) else self.open_model.children[page]
+        return () if self._is_link(page, parent) else self.open_model.arcs.attracted.get(page, ())
 
     def _tree_cells(self, page: int, parent: int | None) -> tuple[Cell, ...]:
         model = self.open_model.learned
@@ -208,10 +210,13 @@ class NetworkPane(Pane):
         )
 
     def _relative_cells(self, other: int) -> list[Cell]:
-        label = page_label(self.open_model.learned.pages[other], self.open_model.learned.titles)
-        if other in self._parents:
-            return [(f"↑{self._parents.index(other) + 1}", MARKED), label, self._arc(other, self._page)]
-        return [("↓", MUTED), label, self._arc(self._page, other)]
+        model, is_parent = self.open_model.learned, other in self._parents
+        ends = (other, self._page) if is_parent else (self._page, other)
+        label = page_label(
+            model.pages[other], model.titles, "" if model.network.arc(*ends).attracts else MUTED
+        )
+        mark = (f"↑{self._parents.index(other) + 1}", MARKED) if is_parent else ("↓", MUTED)
+        return [mark, label, self._arc(*ends)]
 
     def _table_cells(self, row: tuple[int, float]) -> list[Cell]:
         state, chance = row
@@ -220,7 +225,8 @@ class NetworkPane(Pane):
         def parents(width: int) -> Part:
             if not viewed:
                 return "none" if self._parents else "it has none"
-            names = [self.open_model.learned.pages[parent] for parent in self._parents]
+            model = self.open_model.learned
+            names = [model.titles.get(model.pages[parent]) or model.pages[parent] for parent in self._parents]
             if line(" + ".join(names)).cell_length <= width:
                 return " + ".join(names[place] for place in viewed)
             return " ".join(f"↑{place + 1}" for place in viewed), MARKED

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.recommend.box.review import PageReview
     from bayleaf.engine.site.report import BoxReport
 
+_MOST_PAGES = 0.9
 _MARK, _LINKS = 0, 3  # columns that have nothing to tell where every box is full
 
 
@@ -218,6 +219,8 @@ class ReviewPane(Pane):
             good += line(", ", traffic, " of traffic") if self.open_model.learned.visit_count else ""
         if self.report and not isinstance(self.report, BayleafError):
             good += line((" · ", MUTED), f"{self.report.total.rate:.1%} clicked  ", key_hint("r", "Report"))
+        elif self.site and self.site.shares[0] < _MOST_PAGES:
+            good += line((" · ", MUTED), key_hint("1", "tells what would help"))
         self._headline.show(good)
 
     @on(RowList.Highlighted, "#list")

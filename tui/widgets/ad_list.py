@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.containers import Vertical
+from textual.content import Content
 
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.category import Category
@@ -13,6 +14,7 @@ from bayleaf.tui.widgets.fields import SearchField
 from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line
+from bayleaf.tui.workspace import OpenTaxonomy
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
@@ -29,14 +31,24 @@ class AdList(Vertical):
         super().__init__(self._list_panel, self._about_panel)
         self.marked: dict[str, None] = {}  # ad ids
         self._matches: dict[str, AdMatch] = {}
+        self.doubts: Taxonomy | None = None  # while the rows are doubtful ads, the tree as it now is
 
     def show(
         self, items: Sequence[Ad | Category], title: str, note: str, match: "Match | None" = None
     ) -> None:
         self._matches = {each.ad.id: each for each in match.ads} if match else {}
         self.rows.empty = why_withheld(match) if match else "No ads."
+        self.doubts = None
         self._list_panel.label(title, note)
         self.rows.show(items)
+
+    def show_doubts(self, opened: OpenTaxonomy) -> None:
+        """The ads that are settled stay in the list, with a tick, so that the cursor keeps its place."""
+        if self.doubts is None:
+            self.show(opened.doubtful, "Doubtful: y accepts, m moves", "")
+        self.doubts = opened.tree
+        self._list_panel.label(note=f"{len(opened.doubtful):,} to go" if opened.doubtful else "all settled")
+        self.rows.move_to(self.rows.cursor)
 
     def mark(self) -> None:
         if isinstance(ad := self.rows.current, Ad):
@@ -56,5 +68,15 @@ class AdList(Vertical):
     def _cells(self, item: Ad | Category) -> list[Cell]:
         if isinstance(item, Category):
             return [line((f"▸ {item.label}", GOOD), (f"  {counted(item.size, 'ad')}", MUTED))]
+        if self.doubts:
+            settled, home = item.id in self.doubts.placed, self.doubts.category_of(item.id).label
+            state = ("  ✓ ", GOOD) if settled else (f"{self.doubts.confidence(item.id):3.0%} ", MARKED)
+            marked = ("● " if item.id in self.marked else "", MARKED)
+            return [lambda width: _filed(line(state, marked, item.title or item.text), home, width)]
         score = f"{self._matches[item.id].score:.2f} " if item.id in self._matches else ""
         return [line(("✓ " if item.id in self.marked else "", MARKED), (score, GOOD), ad_label(item))]
+
+
+def _filed(ad: Content, category: str, width: int) -> Content:
+    home = line((f" › {category}", MUTED)).truncate(width // 2, ellipsis=True)
+    return ad.truncate(width - home.cell_length, ellipsis=True) + home

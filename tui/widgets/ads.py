@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from bayleaf.engine.text import counted
-from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, Part, line, lines
+from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, line, lines
 
 if TYPE_CHECKING:
     from bayleaf.engine import Ad, Taxonomy
@@ -27,17 +27,18 @@ def trail_of(taxonomy: "Taxonomy", category: "Category") -> str:
 
 
 def about_ad(taxonomy: "Taxonomy", ad: "Ad", matched: tuple[str, ...] = ()) -> Content:
-    placed = " (placed by hand)" if ad.id in taxonomy.placed else ""
+    sure = taxonomy.confidences.get(ad.id, 1)
+    how = " (placed by hand)" if ad.id in taxonomy.placed else f" ({sure:.0%} sure)" if sure < 1 else ""
     facts = {
         "Matches": ", ".join(matched),
         "Price": ad.price,
         "Keywords": ", ".join(ad.keywords),
         "From its landing page": ", ".join(taxonomy.keywords(ad.id)),
-        "In": trail_of(taxonomy, taxonomy.category_of(ad.id)) + placed,
         "Status": "" if ad.active else ad.status,
     }
-    copy: list[Part] = [(ad.title, "bold"), (ad.text, ""), (ad.url, GOOD)]
-    return lines(*(part for part in copy if part[0]), *_facts(facts))
+    home = _facts({"In": trail_of(taxonomy, taxonomy.category_of(ad.id)) + how})
+    parts = [line((ad.title, "bold")), *home, line(ad.text), line((ad.url, GOOD)), *_facts(facts)]
+    return lines(*filter(None, parts))
 
 
 def about_category(taxonomy: "Taxonomy", category: "Category") -> Content:

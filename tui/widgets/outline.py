@@ -56,15 +56,17 @@ class OutlineView(RowList[Node[Key]]):
         return self.current[0] if self.current else None
 
     def plant(self, roots: Sequence[Key], lines: int) -> None:
-        """Show a new tree, opened level by level until it fills about this many lines."""
+        """Show a new forest. Tree by tree, it is opened level by level until it fills about these lines."""
         self._roots, self.expanded = roots, set()
-        shown: list[tuple[Key, Key | None]] = [(root, None) for root in roots]
-        for key, parent in shown:  # grows as it goes
-            if self.expanded and len(shown) >= lines:
-                break
-            if children := self._children_of(key, parent):
-                self.expanded.add(key)
-                shown += [(child, key) for child in children]
+        for root in roots[:lines]:
+            shown: list[tuple[Key, Key | None]] = [(root, None)]
+            for key, parent in shown:  # grows as it goes
+                if self.expanded and len(shown) >= lines:
+                    break
+                if children := self._children_of(key, parent):
+                    self.expanded.add(key)
+                    shown += [(child, key) for child in children]
+            lines -= len(shown)
         self.reveal(roots[:1])
 
     def reveal(self, path: Sequence[Key]) -> None:

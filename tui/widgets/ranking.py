@@ -14,7 +14,7 @@ from bayleaf.tui.widgets.text import BAD, GOOD, MARKED, MUTED, bar, line, percen
 if TYPE_CHECKING:
     from bayleaf.engine.recommend.model import Answer, Recommendation
 
-COLUMNS = (
+_COLUMNS = (
     ListColumn("", 1),
     ListColumn("", 3),
     ListColumn("Page", share=5),
@@ -28,7 +28,7 @@ _LIFT, _BECAUSE = 5, 6
 
 class Ranking(Panel):
     def __init__(self, id: str) -> None:
-        self.rows: RowList[Recommendation] = RowList(COLUMNS, self._cells, detail=self._detail)
+        self.rows: RowList[Recommendation] = RowList(_COLUMNS, self._cells, detail=self._detail)
         super().__init__("", self.rows, id=id)
         self.answer: Answer | None = None
         self._titles: Mapping[str, str] = {}
@@ -47,7 +47,7 @@ class Ranking(Panel):
     def on_resize(self) -> None:
         """A column that repeats one value gives up its room."""
         rows = self.rows.items
-        values = {
+        values: dict[int, set[object]] = {
             _LIFT: {round(each.lift, 1) for each in rows},
             _BECAUSE: {
                 (self._because(each, 200).plain, self.rows.shows_detail and facts_of(each)) for each in rows

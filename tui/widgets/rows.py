@@ -37,6 +37,7 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = """
     RowList {
+        width: 100%;
         overflow-x: hidden;
         & > .rows--cursor { background: $block-cursor-background; }
     }

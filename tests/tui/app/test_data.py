@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bayleaf.tui.actions import files
+from bayleaf.tui.advice import best_advice
 from bayleaf.tui.dialogs.browsing import entries
 from bayleaf.tui.wording import for_app
 from bayleaf.tui.workspace import Options, Workspace
@@ -21,7 +22,7 @@ async def test_the_demo_opens_and_gives_way_to_real_files(using, samples):
         await user.press("1", "slash", *"acc", "enter")
         assert user.workspace.visits.facts["page_views"] == 45
         assert "45 page views" in user.screen
-        assert "Dropped" in user.screen
+        assert "Removed" in user.screen
         assert user.workspace.taxonomy is user.workspace.saved_pages is None
 
 
@@ -130,3 +131,45 @@ async def test_content_opens_alone_and_joins_visits(using, as_option):
             await user.press("o", *"pages", "enter")
         assert sorted(user.workspace.model.learned.pages) == ["/1", "/2", "/3", "/4"]
         assert "The content of 3 pages" in user.screen
+
+
+def small_log():
+    """Five people on three days, who also ask for a report that looks like an asset."""
+    line = '10.{0}.0.1 - - [0{1}/Mar/2025:10:0{2}:00 +0000] "GET {3} HTTP/1.1" 200 {4} "{5}" "{6}"\n'
+    agent = "Mozilla/5.0 (X11; Linux x86_64; rv:135.0) Gecko/20100101 Firefox/135.0"
+    walk = ["/", "/teas", "/report.pdf", "/cart"]
+    return "".join(
+        line.format(person, 1 + person % 3, step, page, 900 + 99 * step, "https://example.com/", agent)
+        for person in range(5)
+        for step, page in enumerate(walk)
+    )
+
+
+async def test_a_filter_is_overruled_and_that_is_undone(using):
+    Path("access.log").write_text(small_log())
+    async with using("access.log", options=TREE) as user:
+        await user.press("1")
+        assert "Up to 2 visits an hour" in user.screen
+        assert "5 assets  /report.pdf" in user.screen
+        await user.press("v", "v", "enter", "enter", "enter")
+        assert "/report.pdf" in user.workspace.model.learned.pages
+        assert user.app.pane.commands() == ["bayleaf inspect access.log --settings bayleaf.toml"]
+
+        assert [each.reason for each in user.app.pane.removed.items] == ["blocked pages"]
+        await user.press("enter", "enter", "enter")
+        assert "/cart" in [each.page for each in user.workspace.model.learned.recommend([])]
+        await user.press("u", "u")
+        assert [each.reason for each in user.app.pane.removed.items] == ["assets", "blocked pages"]
+
+
+async def test_the_advice_moves_on_as_it_is_followed(using):
+    Path("access.log").write_text(small_log())
+    Path("titles.csv").write_text("page,title\n/,Home\n")
+    Path("pages.csv").write_text("page,title,text\n/teas,Teas,Green and black tea\n")
+    async with using("access.log", options=TREE) as user:
+        assert "Links then get titles" in best_advice(user.workspace)
+        await user.press("1", "o", *"titles", "enter")
+        assert "from their words" in best_advice(user.workspace)
+        await user.press("o", *"pages", "enter")
+        assert "Open more logs. These cover 3 days" in user.screen
+        assert user.workspace.model.learned.titles == {"/": "Home", "/teas": "Teas"}

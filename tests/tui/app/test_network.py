@@ -7,6 +7,7 @@ from bayleaf.engine import Model
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.recommend.ranking import PosteriorRanker
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.arcs import ArcOutline
 from bayleaf.tui.workspace import Origin
 
 
@@ -62,3 +63,22 @@ async def test_the_end_of_a_long_chain_can_be_read(using, shop):
     async with using(on=replace(shop, model=opened)) as user:
         await user.press("3", "slash", *"2999", "enter")
         assert any("▌" in row and "/p2999" in row for row in user.screen.split("\n"))
+
+
+async def test_a_page_never_stands_under_one_that_repels_it(using, shop):
+    async with using(on=shop) as user:
+        await user.press("3", "slash", *"spring", "enter")
+        assert user.app.pane.outline.current[1].parent is None
+        assert "− rarely together" in user.screen
+
+
+def test_the_trees_come_by_their_strongest_attracting_arc():
+    arrays = {  # 0 repels 1 and 4; 1 > 2 > 3 and 4 > 5 attract
+        "parent_counts": np.array([0, 1, 1, 1, 1, 1]),
+        "parents": np.array([0, 1, 2, 0, 4]),
+        "tables": np.full(11, 0.5),
+        "strengths": np.array([0.9, 0.1, 0.5, 0.8, 0.3]),
+        "attracts": np.array([False, True, True, False, True]),
+    }
+    arcs = ArcOutline.of(Network.from_arrays(arrays, {}), 6)
+    assert (arcs.roots, arcs.path_to(3), arcs.repelled) == ([1, 4, 0], [1, 2, 3], {0: [1, 4]})

@@ -92,6 +92,12 @@ def test_search_ignores_case_width_and_word_order():
     assert list(index.find(" ")) == [0, 1, 2]
 
 
+def test_search_puts_whole_words_first_however_many_others_match():
+    index = Index(["Bulldogs"] * 2000 + ["Dogs", "A dog's bed", "Dog"])
+    assert index.find("dog")[:3] == [2002, 2001, 0]
+    assert Index(["Bulldogs", "Dogs", "Hot dog"]).find("dog") == [2, 1, 0]
+
+
 def test_commands_reach_the_shell_as_they_were_meant():
     pages = ["/a b", "-1", "$(ls)", "/\x1b[2J\n'", "/煎茶"]
     line = command("recommend", *pages, next=True, settings=None)
@@ -130,7 +136,7 @@ def test_no_pane_imports_anything_heavy():
         f"import sys, bayleaf.tui.process.running, bayleaf.tui.actions.files, {modules}; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"numpy", "numba", "scipy", "plotext", "duckdb"} & set(loaded)
+    assert not {"numpy", "numba", "scipy", "duckdb"} & set(loaded)
 
 
 @pytest.mark.parametrize("ending", ["hang-up", "kill"])
