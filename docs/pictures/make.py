@@ -9,7 +9,6 @@ from pathlib import Path
 
 from textual.pilot import Pilot
 
-from bayleaf.datasets.demo.files import write_demo
 from bayleaf.tui.app import BayleafApp
 
 FOLDER = Path(__file__).absolute().parent
@@ -30,9 +29,11 @@ DEMO_TOUR = {
         "escape",
         "tab",
     ],
+    "data": ["1", "tab"],
     "network": ["3", "slash", *"/teas/green", "enter"],
     "compare": ["2", "r", *["down"] * 4],
-    "ads": ["5", "t", "p", *"how to sharpen a kitchen knife", "enter"],
+    "review": ["6", "enter"],
+    "ads": ["5", "t", "w", "y"],
 }
 
 
@@ -40,8 +41,9 @@ async def draw(app: BayleafApp, tour: dict[str, list[str]]) -> None:
     async with app.run_test(size=SIZE) as pilot:
         await settle(app, pilot)
         for name, keys in tour.items():
-            await pilot.press(*keys)
-            await settle(app, pilot)
+            for key in keys:
+                await pilot.press(key)
+                await settle(app, pilot)
             picture = WEB_FONT.sub("", app.export_screenshot(title="bayleaf", simplify=True))
             picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
             (FOLDER / f"{name}.svg").write_text(picture, encoding="utf-8")
@@ -50,16 +52,13 @@ async def draw(app: BayleafApp, tour: dict[str, list[str]]) -> None:
 async def settle(app: BayleafApp, pilot: Pilot[None]) -> None:
     while not app.started or app.typed or app.jobs.running:
         await pilot.pause(0.1)
-    await pilot.pause(0.3)
+    await pilot.pause(0.1)
 
 
 def main() -> None:
     os.environ.pop("NO_COLOR", None)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         os.environ["XDG_STATE_HOME"] = scratch
-        write_demo(Path())
-        files = [Path(name) for name in ("access.log", "titles.csv", "ads.csv")]
-        asyncio.run(draw(BayleafApp(files), {"data": ["1"]}))
         asyncio.run(draw(BayleafApp(), DEMO_TOUR))
 
 
