@@ -1,6 +1,8 @@
 """Reading logs: against GoAccess, format against format, in many files, ten times the size, on two workers.
 
 python -m benchmarks.logs [peer] [formats] [files] [scale] [cluster] [--lines 2000000]
+
+All parts train the MWST learner, so that reading is most of the work. `peer` also trains the default model.
 """
 
 import argparse
@@ -163,10 +165,13 @@ def write(path: Path, lines: int, format: str = "combined", size: int | None = N
     return path
 
 
-def train(log: Path, *options: str) -> tuple[float, float]:
-    model = log.with_suffix(".bayleaf")
-    model.unlink(missing_ok=True)  # or a smaller model would not replace it
-    return whole_process(BAYLEAF, "train", log, "-o", model, "--learner", "mwst", *options)
+def train(log: Path, *options: str, learner: str = "mwst", runs: int = 1) -> tuple[float, float]:
+    """The seconds and megabytes of the fastest run."""
+    model, results = log.with_suffix(".bayleaf"), []
+    for _ in range(runs):
+        model.unlink(missing_ok=True)  # or a smaller model would not replace it
+        results.append(whole_process(BAYLEAF, "train", log, "-o", model, "--learner", learner, *options))
+    return min(results)
 
 
 @contextmanager
@@ -186,7 +191,7 @@ def small_files(folder: Path, count: int = 5_000, each: int = 100) -> None:
     for number in range(count):
         text = b"".join(lines[number * each : (number + 1) * each])
         (folder / "many" / f"{number:04}.gz").write_bytes(gzip.compress(text, 1))
-    one, many = (min(train(folder / name)[0] for _ in range(2)) for name in ("one.gz", "many"))
+    one, many = (train(folder / name, runs=2)[0] for name in ("one.gz", "many"))
     measured = f"{many:.1f} s against {one:.1f} s, {many / one:.1f}x"
     goal(
         f"{count:,} gzip files in at most 4x the time of one with all their lines", measured, many <= 4 * one
@@ -207,16 +212,21 @@ def main() -> None:
             return
         log = write(folder / "access.log", lines)
         size = log.stat().st_size
-        base, memory = min(train(log) for _ in range(3))
+        base, memory = train(log, runs=3)
         print(f"{lines:,} lines, {size / 1e6:.0f} MB, {os.cpu_count()} cores: {base:.2f} s, {memory:.0f} MB")
         if "peer" in parts and shutil.which("goaccess"):
             peer, _ = whole_process(
                 "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", folder / "report.json"
             )
-            goal("8x as fast as GoAccess", f"{peer:.1f} s, {peer / base:.1f}x", peer / base >= 8)
+            default, peak = train(log, learner="blend", runs=2)
+            for model, wall in ("an MWST model", base), (f"the default model ({peak:.0f} MB)", default):
+                measured = f"{wall:.2f} s against {peer:.1f} s, {peer / wall:.1f}x"
+                goal(f"to {model}, 8x as fast as GoAccess", measured, peer / wall >= 8)
+        elif "peer" in parts:
+            print("GoAccess is not installed, so there is no peer.")
         for format in list(FORMATS)[1:] if "formats" in parts else ():
             other = write(folder / "other.log", lines, format, size)
-            ratio = train(other)[0] / other.stat().st_size / (base / size)
+            ratio = train(other, runs=2)[0] / other.stat().st_size / (base / size)
             goal(f"{format} at most 2x as slow per byte", f"{ratio:.2f}x", ratio <= 2)
         if "scale" in parts or "cluster" in parts:
             write(log, lines * 10)
