@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -114,26 +115,25 @@ def split_rows(
     # Quotes inside a cell that were not doubled. PHP leaves those after a backslash so.
     inner = re.compile(rf'(?<=\\)"|(?<=[^{separator}"])"(?!"| *[{separator}\r\n]|$)')
 
-    def strictly(mend: Callable[[str], str]) -> tuple[list[str], int]:
-        rows = reader((mend(lines[line]) for line in range(at, len(lines))[:most_lines]), strict=True)
-        try:
-            return next(rows), rows.line_num
-        except csv.Error:
-            return [], 0
+    def next_row(rows: Any, start: int) -> tuple[list[str], int]:
+        """The cells, and how many lines they take: none, if they are badly quoted."""
+        nonlocal doubtful
+        with suppress(csv.Error):
+            cells, taken = next(rows), start + rows.line_num - at
+            if taken <= most_lines:
+                return cells, taken
+        doubtful = max(doubtful, start + rows.line_num - 1)
+        return [], 0
 
-    at, ahead = skip, -1
+    at, ahead, doubtful = skip, -1, 0  # lines that a bad quote ran across are then read one by one
     while at < len(lines):
-        line, unclosed = lines[at], None
-        if at != ahead:  # one reader serves until a row has to be mended
-            start, rows = at, reader(map(lines.__getitem__, range(at, len(lines))), strict=True)
-        try:
-            cells, ahead = next(rows), start + rows.line_num
-            if (taken := ahead - at) > most_lines:
-                raise csv.Error
-        except csv.Error:
-            cells, taken, ahead = [], 0, -1
+        line, unclosed, following = lines[at], None, range(at, at + 1 if at < doubtful else len(lines))
+        if at != ahead or at <= doubtful:  # one reader serves until a row has to be mended
+            start, rows = at, reader(map(lines.__getitem__, following), strict=True)
+        cells, taken = next_row(rows, start)
+        ahead = at + taken
         if not taken or '\\"' in lines[at + taken - 1]:
-            mended = strictly(partial(inner.sub, '""'))
+            mended = next_row(reader((inner.sub('""', lines[each]) for each in following), strict=True), at)
             cells, taken = mended if len(mended[0]) == width else (cells, taken)
         if not taken:
             cells, taken = next(reader([line[:MAX_LINE_CHARACTERS]])), 1

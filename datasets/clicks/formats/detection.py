@@ -27,6 +27,7 @@ from bayleaf.engine.times import read_times
 
 _WRAPPING_KEYS = ("log", "message", "MESSAGE", "msg", "textPayload", "line")
 _HAS_ADDRESS = re.compile(rb'[ "]/|://')
+_TABLE_HEADER = re.compile(rb"[\w$.]+(\t[\w$.]+)+\s*")  # its last column may hold JSON
 _ERROR_LINE = re.compile(
     r"\d{4}/\d\d/\d\d [\d:]{8} \[\w+\] "  # nginx
     r"|\[\w{3} \w{3} [ \d]\d [\d:.]+ \d{4}\] \["  # Apache
@@ -44,7 +45,7 @@ def detect(source: Source, head: bytes, options: ReadOptions) -> tuple[Format | 
         return Document(source, options), head
     head = _as_text(source, head, options)
     sample = source.sample(head)
-    if not re.match(rb"(\s*(```|//).*)*\s*\[\{", head) and (format := _log(sample, options)):
+    if not re.match(rb"(?:\s|(?:```|//).*)*+\[\{", head) and (format := _log(sample, options)):
         return format, sample
     if JSON_START.match(head.decode(errors="replace")):
         return Document(source, options), head
@@ -104,10 +105,7 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
     every = _lines(sample)
     lines = spread([*filter(_HAS_ADDRESS.search, every)] or every)
     records = [*filter(None, map(record_in, lines))]
-    is_table = bool(every) and re.fullmatch(
-        rb"[\w$.]+(\t[\w$.]+)+\s*", every[0]
-    )  # whose last cell may hold JSON
-    if is_table or len(records) * 3 <= len(lines):
+    if any(map(_TABLE_HEADER.fullmatch, every[:1])) or len(records) * 3 <= len(lines):
         return _text_log(lines, options)
     with suppress(Unusable):  # a record of a request may also hold a message, which is then no log
         own = [{key: record[key] for key in record if key not in _WRAPPING_KEYS} for record in records]

@@ -23,9 +23,7 @@ _PREFIX = re.compile(rb"\n[^{\n]+(?=\{)")  # as syslog and Kubernetes write one
 _RECORD = re.compile(rb'{"|":| HTTP/[\d.]+" \d')  # a piece of one, or one in another format
 _ESCAPE = re.compile(rb"\\(?:x([0-9a-fA-F]{2})|\\)")  # nginx writes \xhh unless it is told escape=json
 # A format that was written by hand may lack a comma or have one too many, and leave `-` or nothing unquoted.
-_LOOSE = re.compile(
-    r'("(?:[^"\\]|\\.)*"?)(\s*(?="))?|:(?!\s*(?:["{\[]|null))([^"}]*?)(?=,?\s*["}])|,(?=\s*})'
-)
+_LOOSE = re.compile(r'("(?:[^"\\]|\\.)*+"?)(\s*(?="))?|:(?!\s*(?:["{\[]|null))([^"}]*)((?="))?|,(?=\s*})')
 
 
 class JsonLines(LibraryFormat):
@@ -110,7 +108,7 @@ def _as_json(escape: re.Match[bytes]) -> bytes:
 
 
 def _mended(found: re.Match[str]) -> str:
-    text, next_key, bare = found.groups()
-    if text:
-        return text + "," * (next_key is not None)
-    return "" if bare is None else f":{json.dumps(bare.strip())}"
+    text, key_after_text, bare, key_after_bare = found.groups()
+    if bare is not None:
+        text = ":" + json.dumps(bare.strip().removesuffix(","))
+    return (text or "") + "," * ((key_after_text, key_after_bare) != (None, None))

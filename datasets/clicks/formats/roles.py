@@ -105,9 +105,8 @@ def role_of(name: str) -> tuple[str, int] | None:
 def assign_roles(names: Sequence[str], options: ReadOptions, choose: Choose | None = None) -> dict[str, int]:
     """Which of the names plays each role. The user's choices come first, then `choose`, then the rank."""
     chosen = {"visitor": options.visitor_column, "target": options.page_column, "time": options.time_column}
-    places = {str(at + 1): at for at in range(len(names))} | {
-        fold(name): names.index(name) for name in names[::-1]
-    }
+    places = {str(at + 1): at for at in range(len(names))}
+    places |= {fold(names[at]): at for at in reversed(range(len(names)))}
     if missing := [name for name in chosen.values() if name is not None and fold(name) not in places]:
         raise Unusable(f"it has no column {missing[0]!r}{listing(names)}")
     roles = {role: places[fold(name)] for role, name in chosen.items() if name is not None}
