@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import ADDRESS_BITS, ASSET, VIEW, Hits
+from bayleaf.datasets.clicks.hits import ADDRESS_BITS, ASSET, READS_ROBOTS, SENT_LOG_IN, VIEW, Hits
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
@@ -22,7 +22,7 @@ MAX_HITS = 10_000_000
 
 _TAG_BYTES = 2
 _TAG_SHIFT = np.uint64(64 - 8 * _TAG_BYTES)
-_MISTAKEN = 0.01  # the chance of taking a stranger for a visitor who comes back
+_RISK, _RISK_IF_MARKED = 0.0001, 0.01  # of taking a stranger for a visitor who comes back
 _SORTS = VIEW | ASSET | shown.SERVED | shown.FAILED | shown.BOT  # the marks that the line alone decides
 _DAY = 86_400
 
@@ -69,7 +69,7 @@ def _join_visitors(stored: Hits, new: Hits) -> None:
     if not len(alike):
         return
     nearest, gaps = _nearest(devices[0][alike], stored["time"][alike], devices[1], new["time"])
-    rows = np.flatnonzero(gaps <= _longest_gaps(stored, new["agent"]))
+    rows = np.flatnonzero(gaps <= _longest_gaps(stored)[alike[nearest]])
     rows = rows[np.argsort(gaps[rows], kind="stable")]
     earlier, (visitors, codes) = stored["visitor"][alike[nearest]], numbered(new["visitor"].copy())
     for side in (codes, earlier):  # each has one partner at most
@@ -90,13 +90,19 @@ def _nearest(keys: Hashes, times: Floats, asked: Hashes, when: Floats) -> tuple[
     return np.where(gaps[0] < gaps[1], around[0], around[1]), gaps.min(0)
 
 
-def _longest_gaps(stored: Hits, agents: Ints) -> Floats:
-    """The more visitors an agent has, the sooner a stranger has the same tag. A visit is always joined."""
-    firsts = np.unique(stored["visitor"], return_index=True)[1]
-    known, crowds = np.unique(stored["agent"][firsts], return_counts=True)
-    share = _MISTAKEN * 256**_TAG_BYTES / crowds.take(np.searchsorted(known, agents), mode="clip")
+def _longest_gaps(stored: Hits) -> Floats:
+    """For each hit, how much later its visitor is still known by its tag. A visit is always joined.
+
+    The more visitors an agent has, the sooner a stranger has the same tag. Crawlers and those who logged in
+    are few, and worth more risk: a stranger who is taken for one gets no page published.
+    """
+    visitors, codes = numbered(stored["visitor"].copy())
+    agents, marked = np.zeros(len(visitors), np.uint32), np.zeros(len(visitors), np.uint8)
+    agents[codes], marked[codes[stored.having(READS_ROBOTS | SENT_LOG_IN)]] = stored["agent"], 1
+    crowds = _groups(agents, marked)
+    share = np.where(marked, _RISK_IF_MARKED, _RISK) * 256**_TAG_BYTES / np.bincount(crowds)[crowds]
     gaps = np.where(share >= 1, MAX_DAYS * _DAY, share * np.ptp(stored["time"]))
-    return np.maximum(gaps, VISIT_PAUSE_SECONDS)
+    return np.maximum(gaps, VISIT_PAUSE_SECONDS)[codes]
 
 
 def _repeats(stored: Hits, new: Hits) -> Flags:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from secrets import token_bytes
 
 import numpy as np
 import pyarrow as pa
@@ -40,7 +41,7 @@ class Stored:
     rewrite: list[tuple[str, str]] = field(default_factory=list)  # the settings' steps at the last run
     outdated: set[int] = field(default_factory=set)  # the pages that were named under other steps
     options: str = ""  # a digest of those under which `files` were read
-    salt: bytes = field(default_factory=lambda: os.urandom(16))
+    salt: bytes = field(default_factory=lambda: token_bytes(16))
 
 
 @contextmanager

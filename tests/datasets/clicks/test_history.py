@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from bayleaf.datasets.clicks.columns import Column, id_numbers
-from bayleaf.datasets.clicks.history import merging
+from bayleaf.datasets.clicks.history import merging, storage
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reading import read_clicks, read_visits
 from bayleaf.engine import BayleafError, learn
@@ -29,7 +29,9 @@ DAY = 86_400
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, monkeypatch):
+    """With a fixed salt, the same visitors share a tag in every run."""
+    monkeypatch.setattr(storage, "token_bytes", bytes)
     return tmp_path / "history"
 
 
@@ -152,6 +154,11 @@ def test_a_page_becomes_public_by_one_person_a_night(page, line, traffic, night)
         visits = night([*lines, *traffic(9, day * DAY)], rule=rule)
         assert (rule.normalise(page) in modelled(visits)) == (day == 2)
     assert "/mine" not in modelled(visits)  # one person on three nights is not three people
+
+
+def test_a_crawler_is_known_on_later_nights(line, traffic, night):
+    night([line(900, "/robots.txt"), *traffic(30)])
+    assert len(night([line(900, "/teas/a", 9 * DAY), line(901, "/teas/a", 9 * DAY)])) == 31
 
 
 def test_a_page_that_is_gone_leaves(line, traffic, night):
