@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
@@ -73,16 +74,18 @@ class Display:
 
 def _links(recommendations: Sequence[Recommendation]) -> list[dict[str, str]]:
     return [
-        _filled(
-            id=each.page,
-            url=quote(each.page, "/?&=#%:@!$'()*+,;~", errors="replace"),
-            title=(each.title or _label(each.page))[:_TEXT_LENGTH],
-            image=_image(each.image),
-            basis=each.basis,
-        )
+        _link(each.page, each.title, each.image, each.basis)
         for each in recommendations
         if is_address(each.page)
     ]
+
+
+@lru_cache(1 << 16)  # a page is in many lists
+def _link(page: str, title: str | None, image: str | None, basis: str) -> dict[str, str]:
+    url = quote(page, "/?&=#%:@!$'()*+,;~", errors="replace")
+    return _filled(
+        id=page, url=url, title=(title or _label(page))[:_TEXT_LENGTH], image=_image(image), basis=basis
+    )
 
 
 def _ad(ad: Ad) -> dict[str, str]:

@@ -50,7 +50,8 @@ def export_site(
     site = display.for_site(Holdout(holdout, control))
     _check_folder(folder)
     shards = _shards(_entries(display, progress or Progress()))
-    data = folder / f"data-{blake2b(b''.join(shards), digest_size=6).hexdigest()}"
+    digests = b"".join(blake2b(shard, digest_size=8).digest() for shard in shards)
+    data = folder / f"data-{blake2b(digests, digest_size=6).hexdigest()}"
     index = orjson.dumps(site | {"data": data.name, "shards": len(shards)})
     with file_errors(folder, "write"):
         folder.mkdir(exist_ok=True)
@@ -58,18 +59,18 @@ def export_site(
             earlier = [path for path in folder.iterdir() if _DATA.fullmatch(path.name) and path != data]
             if not data.is_dir():
                 _write_shards(data, shards, like=next((path for path in earlier if not path.suffix), None))
-            for name, content in {
-                "event.gif": PIXEL,
-                "box.js": SCRIPT.read_bytes(),
-                "box.json": index,
-            }.items():
-                if (
-                    not (folder / name).is_file() or (folder / name).read_bytes() != content
-                ):  # caches stay valid
-                    with replacing(folder / name) as file:
-                        file.write(content)
+            _renew(folder / "event.gif", PIXEL)
+            _renew(folder / "box.js", SCRIPT.read_bytes())
+            _renew(folder / "box.json", index)
             for path in filter(Path.exists, earlier):
                 shutil.rmtree(path)
+
+
+def _renew(path: Path, content: bytes) -> None:
+    """A file that would not change is left alone, so that caches stay valid."""
+    if not path.is_file() or path.read_bytes() != content:
+        with replacing(path) as file:
+            file.write(content)
 
 
 def _check_folder(folder: Path) -> None:
@@ -92,7 +93,8 @@ def _entries(display: Display, progress: Progress) -> dict[str, bytes]:
     for done, page in enumerate(pages):
         if done % 200 == 0:
             progress.step("Exporting", done, len(pages))
-        shown[page] = orjson.dumps(display.for_visit([page], SPARE_LINKS))
+        # A copy, since orjson's own result keeps a buffer of several times its length.
+        shown[page] = bytes(memoryview(orjson.dumps(display.for_visit([page], SPARE_LINKS))))
     names = {name: page for name, page in aliases(display.box.model).items() if page in shown}
     names |= {page: page for page in reversed(pages)}  # of two with one key, the more viewed wins
     return {key_of(name): shown[page] for name, page in names.items()}

@@ -1,6 +1,5 @@
 """A list is not confirmed by the clicks that it draws."""
 
-import os
 from random import Random
 from urllib.parse import urlencode
 
@@ -115,6 +114,6 @@ def nights(walk, folder, count, people, reported=True):
 
 
 def test_night_after_night_a_bad_link_sinks_and_a_new_page_rises(walk, tmp_path):
-    first, *_, last = nights(walk, tmp_path, int(os.environ.get("NIGHTS", 14)), 120)
+    first, *_, last = nights(walk, tmp_path, 14, 120)
     assert first[0] == BAD and NEW not in first
     assert NEW in last[:3] and BAD not in last[:3]  # where clicks are not reported, the bad link stays first

@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -31,7 +30,7 @@ DAY = 86_400
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """With a fixed salt, the same visitors share a tag in every run."""
-    monkeypatch.setattr(storage, "token_bytes", bytes)
+    monkeypatch.setattr(storage, "token_bytes", lambda size: bytes(range(size)))
     return tmp_path / "history"
 
 
@@ -75,7 +74,7 @@ def modelled(visits):
     return set(visits.most_viewed(min_visitors=3).pages) - visits.gone
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SITES", 7))))
+@pytest.mark.parametrize("seed", range(7))
 def test_night_by_night_is_as_all_at_once(seed, tmp_path, folder):
     site, random = Site(seed), Random(seed)
     whole = read_clicks(site.write(tmp_path / "whole")).visits
