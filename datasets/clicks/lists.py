@@ -1,6 +1,5 @@
 """Files that hold ready visits: one to a line, SPMF, and the msweb format."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ from bayleaf.datasets.clicks.filter.targets import PAGE, target_reader
 from bayleaf.datasets.clicks.formats.base import ARROWS, MSWEB, SPACES, SPMF, VisitList
 from bayleaf.datasets.clicks.report import Report
 from bayleaf.datasets.clicks.sources import Source, plain_text
+from bayleaf.datasets.io.tables import split_rows
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages.addresses import site_of
@@ -125,38 +125,27 @@ def _lines(file: VisitList) -> Iterator[_ListBlock]:
 
 def _msweb(source: Source, titles: dict[bytes, str]) -> _ListBlock:
     """`A` declares a page, `C` starts a visitor, and `V` is a view. Views are not in click order."""
-    lines = [line.strip() for line in source.whole().decode(errors="replace").strip().split("\n")]
-    places: dict[str, int] = {}
-    addresses: list[bytes] = []
-    views, rows = [], []
-    visitor, blank = -1, 0
-    records = csv.reader(lines, delimiter=";" if re.match(r'"?\w"?;', lines[-1]) else ",")
-    try:
-        for record in records:
-            match record:
-                case ["V", page, *_] if visitor >= 0:
-                    views.append(places[page])
-                    rows.append(visitor)
-                case ["C", _, *_]:
-                    visitor += 1
-                case ["A", page, _, title, address, *_]:
-                    places[page] = len(addresses)
-                    addresses.append(address.encode())
-                    titles[addresses[-1]] = title
-                case _ if not any(record) or record[0] in ("I", "T", "N", "D"):
-                    blank += 1
-                case _:
-                    raise ValueError
-    except (KeyError, ValueError, csv.Error):
-        raise BayleafError(
-            f"{source.name}, line {records.line_num}: this is no msweb record, or its page is not declared."
-        ) from None
-    viewed, codes = np.unique(np.array(views, np.int32), return_inverse=True)
-    source.done = source.size or 0
-    return _ListBlock(
-        Column([addresses[page] for page in viewed], codes),
-        np.array(rows, np.int64),
-        len(lines),
-        blank,
-        False,
-    )
+    text = source.whole().decode(errors="replace").strip()
+    separator = ";" if re.match(r'\s*"?\w"?;', text.rpartition("\n")[2]) else ","
+    addresses: dict[str, bytes] = {}
+    views, rows, visitor, records = [], [], -1, 0
+    for line, record, _ in split_rows(text, separator):
+        match record:
+            case ["V", page, *_] if visitor >= 0 and page in addresses:
+                views.append(page)
+                rows.append(visitor)
+            case ["C", _, *_]:
+                visitor += 1
+            case ["A", page, _, title, address, *_]:
+                addresses[page] = address.encode()
+                titles[addresses[page]] = title
+            case ["I" | "T" | "N" | "D", *_]:
+                continue
+            case _:
+                raise BayleafError(
+                    f"{source.name}, line {line}: this is no msweb record, or its page is not declared."
+                )
+        records += 1
+    viewed, codes = np.unique(views, return_inverse=True)
+    pages, lines = Column([addresses[page] for page in viewed], codes), text.count("\n") + 1
+    return _ListBlock(pages, np.array(rows, np.int64), lines, lines - records, ordered=False)

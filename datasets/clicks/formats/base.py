@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -16,6 +17,7 @@ from bayleaf.engine.kernels import Ints
 from bayleaf.engine.times import DateOrder
 
 PIECE_BYTES = 2 << 20
+SMALLEST_PIECE_BYTES = 32 << 10
 PER_LINE, SPMF, MSWEB = "visits, one to a line", "SPMF sequences", "msweb"
 SPACES = b" \t"
 ARROWS = (">", ">>", "->", "-->", "=>", "→", "»")
@@ -55,7 +57,10 @@ class LineFormat(Format):
 
 
 class LibraryFormat(LineFormat):
-    """Arrow reads it, but gives up at the first odd line. That piece is then read line by line."""
+    """Arrow reads it, but gives up at the first odd line.
+
+    Python, which is ten times slower, then reads a small piece around that line.
+    """
 
     @abstractmethod
     def at_once(self, data: bytes) -> Cut:
@@ -69,28 +74,36 @@ class LibraryFormat(LineFormat):
         return len(data)
 
     def parse(self, data: bytes) -> Rows:
-        cuts: list[Cut] = []
-        reasons, start, done = dict[int, str](), 0, 0
-        while start < len(data) or not cuts:
-            piece = data[start : data.find(b"\n", start + PIECE_BYTES) + 1 or None]
-            if start + len(piece) < len(data):
-                piece = piece[: self.record_end(piece)]
-            count = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
-            try:
-                cells, lines = self.at_once(piece)
-                if not len(lines) or lines[-1] + 1 != count:  # a record on several lines, or none
-                    raise pa.ArrowInvalid
-            except pa.ArrowInvalid:
-                (cells, lines), odd = self.by_line(piece)
-                reasons |= {done + line: reason for line, reason in odd.items()}
+        cuts, reasons, done = list[Cut](), dict[int, str](), 0
+        for (cells, lines), odd, count in self._pieces(data, PIECE_BYTES):
             cuts.append((cells, lines + done))
-            start, done = start + len(piece), done + count
+            reasons |= {done + line: reason for line, reason in odd.items()}
+            done += count
         rows, blank = rows_of(*cuts), np.ones(done, bool)
         blank[rows.lines] = blank[list(reasons)] = False
         rows.left_out = {BLANK: np.flatnonzero(blank)}
         for each in BROKEN, OTHER_EVENT:
             rows.left_out[each] = np.array([line for line in reasons if reasons[line] == each], np.intp)
         return rows
+
+    def _pieces(self, data: bytes, size: int) -> Iterator[tuple[Cut, dict[int, str], int]]:
+        """Each piece's records, its odd lines, and how many lines it has."""
+        start = 0
+        while start < max(len(data), 1):
+            piece = data[start : data.find(b"\n", start + size) + 1 or None]
+            if start + len(piece) < len(data):
+                piece = piece[: self.record_end(piece)]
+            start += len(piece) or 1
+            count = int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            with suppress(pa.ArrowInvalid):
+                cells, lines = self.at_once(piece)
+                if len(lines) and lines[-1] + 1 == count:  # or else some line holds no record of its own
+                    yield (cells, lines), {}, count
+                    continue
+            if self.divisible and min(size, len(piece)) > SMALLEST_PIECE_BYTES:
+                yield from self._pieces(piece, size // 8)
+            else:
+                yield *self.by_line(piece), count
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bayleaf.datasets.clicks import reasons
+from bayleaf.datasets.clicks.formats import base
 
 PAGES = ["/a", "/b", "/c"]
 VIEWS = [(who, page, 1_742_299_200 + 9 * who + at) for who in range(60) for at, page in enumerate(PAGES)]
@@ -97,3 +98,15 @@ def test_segment_s_times_without_a_timestamp(read):
         {"anonymousId": f"a{who}", "url": page, **dict.fromkeys(times, time)} for who, page, time in VIEWS
     ]
     assert list(read(map(json.dumps, rows)).visits) == [PAGES] * 60
+
+
+@pytest.mark.parametrize("template", ['{{"visitor":"u{}","page":"{}","time":{}}}', "u{},{},{}"])
+def test_odd_lines_are_found_in_any_piece(template, read, monkeypatch):
+    monkeypatch.setattr(base, "PIECE_BYTES", 2000)
+    monkeypatch.setattr(base, "SMALLEST_PIECE_BYTES", 40)
+    rows = ["visitor,page,time" * template.startswith("u"), *(template.format(*view) for view in VIEWS)]
+    for at in (30, 31, 150):
+        rows.insert(at, '{"a":1,2,3,4')
+    reading = read(rows)
+    assert list(reading.visits) == [PAGES] * 60
+    assert reading.report.examples[reasons.BROKEN] == [f"line {at} of clicks" for at in (31, 32, 151)]
