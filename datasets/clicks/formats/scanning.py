@@ -33,11 +33,12 @@ def scan(data: bytes, slots: Mapping[str, int], *layout: Any) -> Rows:
     return Rows(cells, lines, {BLANK: blank, BROKEN: broken})
 
 
-def scan_cells(data: bytes, separator: bytes, width: int, places: Mapping[str, int]) -> Rows:
-    """Lines of `width` cells without quoting. `places` gives each role's."""
-    slots = np.cumsum(used := np.isin(np.arange(width), [*places.values()])) * used
-    marks = separator * (width - 1) + b"\n", np.arange(width + 1)
-    return scan(data, {role: slots[at] for role, at in places.items()}, *marks, slots, width, False)
+def scan_cells(data: bytes, separator: bytes, places: Mapping[str, int]) -> Rows:
+    """Cells without quoting, up to the last that `places` gives a role."""
+    cells = np.arange(max(places.values(), default=0) + 1)
+    slots = np.cumsum(used := np.isin(cells, [*places.values()])) * used
+    layout = separator * len(cells), np.arange(len(cells) + 1), slots, len(cells), False
+    return scan(data, {role: slots[at] for role, at in places.items()}, *layout)
 
 
 def _find(data: bytes, address: int, byte: int, start: int, end: int) -> int:

@@ -131,7 +131,7 @@ class W3C(Format):
         if self._quoted:
             fields = RolePaths({role: [(names[at],)] for role, at in roles.items()})
             return Separated(separator, names, fields).parse(data)
-        rows = scan_cells(data, separator.encode(), len(names), roles)
+        rows = scan_cells(data, separator.encode(), roles)
         if self._cloudfront:
             rows.unescape = b"%25", lambda value: value.replace(b"%25", b"%")
         return rows

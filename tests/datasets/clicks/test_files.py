@@ -11,6 +11,7 @@ import tarfile
 import zipfile
 
 import pytest
+from xopen import xopen
 
 from bayleaf.datasets.clicks import sources
 from bayleaf.datasets.clicks.formats import scanning
@@ -179,6 +180,15 @@ def test_a_zip_archive_of_one_file(name, samples, tmp_path, check_day):
     with zipfile.ZipFile(tmp_path / "logs.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(samples / "clicks" / name, f"logs/{name}")
     check_day(read_clicks(tmp_path / "logs.zip"))
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zst"])
+def test_a_cut_archive_is_an_error(ending, line, tmp_path):
+    with xopen(path := tmp_path / f"access.{ending}", "w", threads=0) as file:
+        file.writelines(f"{line(who, f'/{who * 7919}')}\n" for who in range(9000))
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(BayleafError, match="cut short"):
+        read_clicks(path)
 
 
 def test_a_decompression_bomb_is_refused_early(read, monkeypatch):

@@ -48,7 +48,7 @@ def test_the_scanner_accounts_for_each_line_alone(interpreted, junk):
 @given(st.lists(st.tuples(*[st.text('a"\\,:', min_size=1)] * 3), max_size=5), st.sampled_from(" \t"))
 def test_cells_without_quoting_agree_with_split(table, separator):
     text = "".join(separator.join(row) + "\n" for row in table)
-    rows = scanning.scan_cells(text.encode(), separator.encode(), 3, {"last": 2, "first": 0})
+    rows = scanning.scan_cells(text.encode(), separator.encode(), {"last": 2, "first": 0})
     assert list(zip(cells(rows, "first"), cells(rows, "last"), strict=True)) == [row[::2] for row in table]
 
 
