@@ -54,6 +54,7 @@ def read_logs(
     kept = verdict.published[views.pages]
     report.agents = _top_agents(traffic.agents[kept], views.visitors[kept], labels)
     visits = Visits.from_verdict(verdict, timed, by_visitor=options.by == "visitor")
+    report.dropped += {reasons.LED_BY_BOX: int(kept.sum()) - len(visits.views)}
     if visits.starts is not None and len(visits):
         visits = visits.take(np.argsort(visits.starts, kind="stable"))
         report.period = float(views.times[kept].min()), float(views.times[kept].max())

@@ -20,6 +20,7 @@ NO_VISITOR = "no visitor"
 REPEATED = "repeated in another file"
 CRAWLER = "crawlers"
 # Then come the reasons for which a page is withheld, in `engine.pages.publishing.verdict`.
+LED_BY_BOX = "clicks on the box"
 
 # Of whole files.
 EMPTY = "it is empty"

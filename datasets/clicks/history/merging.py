@@ -5,7 +5,6 @@ them all finds no visitor. Yet one person who comes back every night has one tag
 three people who make a page public. A visitor's number is that tag and a serial number.
 """
 
-import time
 from hashlib import blake2b
 
 import numpy as np
@@ -39,11 +38,14 @@ def merged(stored: Hits, new: Hits, salt: bytes) -> Hits:
 
 
 def within_limits(hits: Hits) -> Hits:
-    """The latest of hits that come by time. Times in the future are faults, and push nothing out."""
-    end = int(np.searchsorted(hits["time"], time.time() + _DAY))
-    latest = hits["time"][end - 1] if end else 0
-    start = max(int(np.searchsorted(hits["time"], latest - MAX_DAYS * _DAY)), len(hits) - MAX_HITS)
-    return Hits(hits.records[start:])
+    """The latest hits. Only days with requests count, so a pause or a wrong clock pushes nothing out."""
+    starts = _day_starts(hits)[-MAX_DAYS:]
+    return Hits(hits.records[max(*starts[:1].tolist(), len(hits) - MAX_HITS, 0) :])
+
+
+def _day_starts(hits: Hits) -> Ints:
+    """Of hits that come by time."""
+    return np.flatnonzero(np.diff(hits["time"] // _DAY, prepend=-np.inf))
 
 
 def _anonymous(hits: Hits, salt: bytes) -> Hits:
@@ -101,7 +103,7 @@ def _longest_gaps(stored: Hits) -> Floats:
     agents[codes], marked[codes[stored.having(READS_ROBOTS | SENT_LOG_IN)]] = stored["agent"], 1
     crowds = _groups(agents, marked)
     share = np.where(marked, _RISK_IF_MARKED, _RISK) * 256**_TAG_BYTES / np.bincount(crowds)[crowds]
-    gaps = np.where(share >= 1, MAX_DAYS * _DAY, share * np.ptp(stored["time"]))
+    gaps = np.where(share >= 1, MAX_DAYS * _DAY, share * len(_day_starts(stored)) * _DAY)
     return np.maximum(gaps, VISIT_PAUSE_SECONDS)[codes]
 
 

@@ -63,7 +63,9 @@ def test_only_that_visitor_and_only_links(walk, line, read):
 
 def test_where_the_log_names_the_host(walk, read):
     lines = walk(1, [("/a", "", False), ("/b", "/a", True)])
-    assert list(read(f"tea.example:443 {each}" for each in lines).visits) == [["/a"]]
+    reading = read(f"tea.example:443 {each}" for each in lines)
+    assert list(reading.visits) == [["/a"]]
+    assert reading.report.dropped == {"assets": 1, "clicks on the box": 1}
 
 
 def reader(random, shelves, boxes):

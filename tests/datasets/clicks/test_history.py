@@ -199,11 +199,12 @@ def test_settings_and_periods_apply_to_earlier_days_and_lose_nothing(traffic, ni
 
 
 def test_the_oldest_go_at_the_limits(line, traffic, night, monkeypatch):
+    monkeypatch.setattr(merging, "MAX_DAYS", 3)
     night([*traffic(30), line(9, "/teas/a", 20_000 * DAY)])  # a wrong clock pushes nothing out
-    assert len(night(traffic(20, 300 * DAY, 100))) == 51
-    assert len(night(traffic(10, 402 * DAY, 200))) == 31
+    assert len(night(traffic(20, 900 * DAY, 100))) == 51
+    assert len(night(traffic(10, 902 * DAY, 200))) == 31
     monkeypatch.setattr(merging, "MAX_HITS", 34)
-    assert len(night(traffic(1, 403 * DAY, 300)).views) == 34
+    assert len(night(traffic(1, 903 * DAY, 300)).views) == 34
 
 
 def test_runs_at_once_lose_nothing(traffic, tmp_path, folder):
