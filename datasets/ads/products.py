@@ -92,4 +92,4 @@ def _listed_variants(row: Values) -> list[Values]:
 def _amount(price: str) -> float:
     """Enough to compare one product's prices, whether they are written 1,200.50 or 1.200,50."""
     whole, cents = re.fullmatch(r"(.*?)(?:[.,](\d\d?))?\D*", price[:40], re.DOTALL).groups("0")  # type: ignore[union-attr]
-    return float(f"{re.sub(r'[^0-9]', '', whole) or 0}.{cents}")
+    return float(f"0{''.join(filter(str.isdecimal, whole))}.{cents}")

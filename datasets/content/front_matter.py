@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-MAX_YAML_NESTING = 100
+MAX_FIELD_DEPTH = 100
 FrontMatter = dict[str, Any]  # with keys in lower case
 
 _FRONT_MATTER = re.compile(
@@ -16,6 +16,7 @@ _FRONT_MATTER = re.compile(
     | (?P<json>\{\s*".*?^\}) )[ \t]*$""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{MAX_FIELD_DEPTH}}}""")
 _SCRIPT_COMMENT = re.compile(r"^[ \t]*+(//|/?\*).*", re.MULTILINE)
 _SCRIPT_VALUE = re.compile(r"""\b(\w++)["']?\s*+[:(]\s*+(?:(["'`])([^"'`\n]*+)\2|(true|false))""")
 _SCRIPT_OBJECT = re.compile(r"\b(\w++)\s*+:\s*+\{(?=([^{}]*+))")
@@ -26,14 +27,14 @@ def split_front_matter(text: str) -> tuple[FrontMatter | None, str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if found := _FRONT_MATTER.match(text):
         return parse_fields(found[found.lastgroup or 0], found.lastgroup or ""), text[found.end() :]
-    if re.match(r"\s*(---|\+\+\+)\s*\n\s*\w+\s*[:=]", text):
+    if re.match(r"\s*(---|\+\+\+)[ \t]*\n\s*\w+\s*[:=]", text):
         raise ValueError("it has no closing line")
     return None, text
 
 
 def parse_fields(text: str, kind: str) -> FrontMatter:
     """`kind` is a file's ending. Raises ValueError."""
-    loaders: dict[str, Callable[[str], object]] = {"toml": tomllib.loads, "json": json.loads}
+    loaders: dict[str, Callable[[str], object]] = {"toml": _toml, "json": json.loads}
     try:
         return table(loaders.get(kind, _script if kind.endswith(("js", "ts")) else _yaml)(text))
     except (yaml.YAMLError, RecursionError) as error:
@@ -46,9 +47,15 @@ def _yaml(text: str) -> object:
     for event in yaml.parse(text, yaml.CBaseLoader) if len(text) > 1_000 else ():
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
-        if max(depth, aliases) > MAX_YAML_NESTING:
-            raise ValueError(f"it is past the limit of {MAX_YAML_NESTING} levels or aliases")
+        if max(depth, aliases) > MAX_FIELD_DEPTH:
+            raise ValueError(f"it is past the limit of {MAX_FIELD_DEPTH} levels or aliases")
     return yaml.load(text, yaml.CBaseLoader)
+
+
+def _toml(text: str) -> object:
+    if _DEEP_KEY.search(text):  # the loader is quadratic in a key's parts
+        raise ValueError(f"it is past the limit of {MAX_FIELD_DEPTH} levels")
+    return tomllib.loads(text)
 
 
 def _script(text: str) -> FrontMatter:

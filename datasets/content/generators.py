@@ -96,7 +96,7 @@ def find_generator(folder: Path) -> Generator:
             return generator
     if folder.name == "_posts" or (folder / "_posts").is_dir():
         return Generator("Jekyll", folder.parent if folder.name == "_posts" else folder)
-    usual = (folder / "content", folder, folder.parent)
+    usual = () if (folder / "index.html").is_file() else (folder / "content", folder, folder.parent)
     root = next((each for each in usual if each.name == "content" and each.is_dir()), folder)
     return Generator("Hugo" if root.name == "content" else "", root)
 

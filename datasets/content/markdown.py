@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 
 from cmarkgfm import Options, github_flavored_markdown_to_html
 
@@ -62,7 +62,7 @@ def markdown_records(
         except (ValueError, BayleafError) as error:  # it may be a draft, so it is left out
             broken.append(f"{file} ({' '.join(str(error).split())[:120]})")
             continue
-        if own is not None or _is_page_without_front_matter(file, generator):
+        if own is not None or (body.strip() and _is_page_without_front_matter(file, generator)):
             records += _records(file, generator.fields(file, own or {}), body, generator)
     if broken:
         notes.append(
@@ -71,19 +71,21 @@ def markdown_records(
     return records
 
 
+def _is_html(file: PurePath) -> bool:
+    return file.name.lower().endswith(".html")
+
+
 def _split(file: Path) -> tuple[FrontMatter | None, str]:
     """The front matter, if there is any, and the rest."""
     data = start_of(file, MAX_MARKDOWN_BYTES)
-    if file.suffix == ".html" and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
+    if _is_html(file) and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
         return None, ""
     return split_front_matter(decode(data, name=file)[0] if data else "")
 
 
 def _is_page_without_front_matter(file: PurePosixPath, generator: Generator) -> bool:
     is_note = generator.name in ("", "Eleventy", "Jekyll") and _PROJECT_NOTE.fullmatch(file.stem)
-    if file.suffix == ".html" or is_note:
-        return False
-    return generator.name != "Jekyll" or "_posts" in file.parts
+    return not is_note and (generator.name != "Jekyll" or "_posts" in file.parts)
 
 
 def _records(
@@ -113,9 +115,7 @@ def _records(
         yield PageRecord(address, hidden=True, guessed=True)
         return
     body = cells.without_code(_SCRIPT_LINE.sub("", body[: 3 * MAX_TEXT_CHARACTERS]))
-    html = (
-        body if file.suffix == ".html" else github_flavored_markdown_to_html(body, Options.CMARK_OPT_UNSAFE)
-    )
+    html = body if _is_html(file) else github_flavored_markdown_to_html(body, Options.CMARK_OPT_UNSAFE)
     page = summarise_fragment(html)
     tags = [tag for key in ("tags", "categories", "keywords", "series") for tag in texts(fields.get(key))]
     content = PageContent(

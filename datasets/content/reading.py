@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 MAX_CONTENT_PAGES = 2_000_000
 MAX_SITEMAPS = 5_000
+MAX_INDEX_DEPTH = 10
 _URL = re.compile("https?://", re.IGNORECASE)
 
 
@@ -61,6 +62,7 @@ class ContentReader:
     formats: dict[str, str] = field(default_factory=dict)  # source: what it held
     notes: list[str] = field(default_factory=list)  # warnings for the user
     _sitemaps: set[str] = field(default_factory=set)  # those that an index has led to
+    _depth: int = 0  # of indexes
     _fetcher: "Fetcher | None" = None
 
     def read(self, sources: StrPath | Iterable[StrPath]) -> SiteContent:
@@ -142,6 +144,8 @@ class ContentReader:
     def _all_of(self, sitemaps: Iterable[StrPath], index: StrPath) -> list[PageRecord]:
         """A part that is missing would silently take its pages off the site, so it stops the run."""
         records: list[PageRecord] = []
+        self._depth += 1
+        _check_size(self._depth, MAX_INDEX_DEPTH, "sitemap indexes inside each other", index)
         for sitemap in sitemaps:
             if isinstance(sitemap, str) and not (self.fetch and _URL.match(sitemap)):
                 raise BayleafError(f"{index} lists {sitemap}. Save that in the same folder, or add `fetch=`.")
@@ -150,6 +154,7 @@ class ContentReader:
                 _check_size(len(self._sitemaps), MAX_SITEMAPS, "sitemaps", index)
                 records += self._source(sitemap)[1]
                 _check_size(len(records), MAX_CONTENT_PAGES, "pages", index)
+        self._depth -= 1
         return records
 
     def _fetched(self, records: list[PageRecord], fetcher: "Fetcher") -> list[PageRecord]:

@@ -24,6 +24,7 @@ _SOURCE_CODE = re.compile(rb"\W{0,3}(---|\+\+\+)\s|\s*(<\?php|<%|#!)")
 _NO_PAGE = re.compile(
     r"(^|/)(40[0-4]|410|50[0-4x]|offline)(/index)?\.html$|^google[\da-f]{16}\.html$|_files/"
 )
+_IS_TEXT = re.compile("[^\ud800-\udfff]*").fullmatch  # a name in a foreign encoding makes no address
 _TITLE_BREAK = re.compile(r"\s[|·•»:–—-]+\s|\s?｜\s?")
 
 
@@ -93,7 +94,7 @@ def files_in(folder: Path) -> list[str]:
         below = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
         paths = filter(os.path.isfile, (f"{parent}/{name}" for name in files if name[0] != "."))
         names += [below + path.rpartition("/")[2] for path in paths]
-    return sorted(names)
+    return sorted(filter(_IS_TEXT, names))
 
 
 def start_of(file: Path, size: int) -> bytes:

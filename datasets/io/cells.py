@@ -16,9 +16,9 @@ _MARKUP = re.compile(r"[<&\[{\\]").search
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LINE_BREAK = re.compile(r"(?<!\\)(?<!\b[A-Z]:)\\[nr]")  # as WooCommerce writes it
 _CODE = re.compile(
-    r"""\{\{.{0,400}?\}\} | \{%.{0,400}?%\}  # of Liquid and Hugo; the rest are WordPress's
+    r"""\{\{[^{}]{0,400}+\}\} | \{%[^{}]{0,400}%\}  # of Liquid and Hugo; the rest are WordPress's
     | \[ (?: /[a-z][\w-]* | [a-z][\w-]*\s[^\[\]=]{1,40}=[^\[\]]* | [a-z]+[_-][\w-]+\s?/?
-    | (?P<name>[a-z]+)(?=\].{0,2000}?\[/(?P=name)\]) | gallery ) \](?!\()""",
+    | (?P<name>[a-z]+)(?=\](?:[^\[]{0,2000}+\[){1,20}?/(?P=name)\]) | gallery ) \](?!\()""",
     re.VERBOSE | re.DOTALL,
 )
 _NEXT_URL = re.compile(r"(?:\s?[;,|!]\s?|\s)(?=https?://\S)(?<!=.)|\s[!|]\s")

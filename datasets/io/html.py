@@ -20,7 +20,8 @@ MAX_PAGE_BYTES = 2_000_000  # the rest of a longer page is ignored
 MAX_TEXT_CHARACTERS = 10_000
 _MAX_ELEMENTS = 20_000
 _MAX_HEADINGS = 100
-_HUGE_TAG = re.compile(r"<(\w++)\s[^<>]{5000,}+>")  # the parser is quadratic in a tag's attributes
+# The parser is quadratic in a tag's attributes.
+_HUGE_TAG = re.compile(r"""<(\w++)(?:\s++(?:[^<>"'\s]++|"[^"]*+"|'[^']*+')++){500,}+""")
 _NOINDEX = re.compile(r"\bnoindex\b|(^|,)\s*none\b", re.IGNORECASE)
 _ROBOTS = ("robots", "googlebot")
 _REFRESH = re.compile(r"""\s*[01]\s*[;,]\s*url\s*=\s*['"]?([^'"]+)""", re.IGNORECASE)
@@ -123,7 +124,7 @@ def parse_html(html: str | bytes, encoding: str | None = None) -> Element:
         other = declared or detect_encoding(html, from_html_meta=True) or "cp1252"
         html = bytes_to_str(html, "utf-8", fallback_encodings=[other])
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
-    document: Element | None = etree.fromstring(_HUGE_TAG.sub(r"<\1>", html).encode(errors="replace"), parser)
+    document: Element | None = etree.fromstring(_HUGE_TAG.sub(r"<\1", html).encode(errors="replace"), parser)
     if document is None:
         return etree.Element("html")
     if published := _LINKED_DATE.search(html):  # in a script, which is taken out next

@@ -67,18 +67,23 @@ def parse_feed(data: bytes, name: object, encoding: str | None = None) -> Table:
 
 
 def _record(item: Element) -> dict[str, str]:
-    record = {str(key).rpartition("}")[2]: value for key, value in item.items()}
-    # Merchant's own g:title comes last, to overrule the feed's title.
-    for child in sorted(item.iterchildren("{*}*"), key=lambda child: "base.google.com" in str(child.tag)):
+    record: dict[str, str] = {}
+    # Merchant's own g:title comes first, to overrule the feed's title. Later links lead to translations.
+    for child in sorted(item.iterchildren("{*}*"), key=lambda child: "base.google.com" not in str(child.tag)):
         key, link = local_name(child), child.get("href") or child.get("url")
         if link and re.search("image|thumbnail", f"{key} {child.get('type')} {child.get('medium')}"):
             record.setdefault("image", link)
-        elif "/mrss" not in str(child.tag) and child.get("rel", "alternate") == "alternate":
+        elif "/mrss" not in str(child.tag) and (not link or _leads_to_page(child)):
             inner = child.find("{*}content") if len(child) else None  # of a structured title or description
             value = text_of(child if inner is None else inner) or child.get("term")
             if value := value or (link and _absolute(child.base, link)):
-                record[key] = f"{record[key]}, {value}" if key in record and key in _REPEATED else value
-    return record
+                is_more = key in _REPEATED and 0 < len(record.get(key, "")) < 10_000
+                record[key] = f"{record[key]}, {value}" if is_more else record.get(key, value)
+    return {str(key).rpartition("}")[2]: value for key, value in item.items()} | record
+
+
+def _leads_to_page(link: Element) -> bool:
+    return link.get("rel", "alternate") == "alternate" and "html" in link.get("type", "html")
 
 
 def _absolute(base: str | None, link: str) -> str:

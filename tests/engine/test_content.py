@@ -47,6 +47,16 @@ def test_a_hidden_page_goes_with_its_views_whatever_other_sources_say():
         joined(lists, *records[1:])
 
 
+def test_a_page_that_the_server_refuses_stays_out_though_the_content_names_it():
+    visits = joined([["/a"]], page("/a"), page("/members/"), page("/new"), closed=frozenset({"/members"}))
+    assert visits.public == {"/a", "/new"}
+
+
+def test_a_noindex_copy_hides_its_original_unless_a_source_has_that_as_public():
+    copies = [page(f"/print/{name}", canonical=f"/{name}", hidden=True) for name in "ab"]
+    assert list(joined([["/a", "/b"]], page("/a"), *copies)) == [["/a"]]
+
+
 def test_duplicates_count_for_their_canonical_page():
     visits = joined(
         [["/print/a", "/b"], ["/old", "/loop-1"]],

@@ -267,3 +267,16 @@ def test_a_damaged_export_gives_ads_or_a_message(samples, tmp_path):
                 assert len({ad.id for ad in ads}) == len(ads)
                 read += 1
     assert read
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_order_of_the_rows_changes_no_ad(write, seed):
+    chance = random.Random(seed)
+    cells = ["", "", "1", "2"], ["Tea", "TEA!", "Pot"], ["A", "B"], ["active", "paused"]
+    rows = [",".join(map(chance.choice, cells)) for _ in range(12)]
+    one, other = (
+        read_ad_files(write("\n".join(["id,title,ad group,status", *order]))).ads
+        for order in (rows, chance.sample(rows, len(rows)))
+    )
+    assert set(one) == set(other)
+    assert len({ad.id for ad in one}) == len(one) >= len({row.split(",")[1] for row in rows})

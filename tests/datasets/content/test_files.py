@@ -169,6 +169,11 @@ def test_a_broken_base_leaves_a_feeds_links_as_they_are(write, pages):
     assert list(pages(write({"t": feed}) / "t")) == ["/tea"]
 
 
+def test_an_entry_is_its_first_page_and_not_a_download_or_a_translation(write, pages):
+    links = '<link type="application/pdf" href="/a.pdf"/><link href="/a"/><link hreflang="de" href="/de/a"/>'
+    assert list(pages(write({"t": f"<feed><entry>{links}</entry></feed>"}) / "t")) == ["/a"]
+
+
 def test_content_of_another_site_is_reported(write):
     folder = write({"visits.txt": "/a /b\n", "t": "page,title\n/c,C"})
     with pytest.warns(BayleafWarning, match="No page of the content was viewed"):

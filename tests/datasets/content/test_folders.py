@@ -228,7 +228,9 @@ def test_a_folder_named_content_far_above_says_nothing(write, pages):
     assert list(pages(write({"content/sites/blog/Tea.md": post()}) / "content/sites/blog")) == ["/Tea/"]
 
 
-@pytest.mark.parametrize("fields", ["a:\n" + "- " * 90_000, "a: &a [x]\nb: [" + "*a, " * 5_000 + "]"], ids=len)
+@pytest.mark.parametrize(
+    "fields", ["a:\n" + "- " * 90_000, "a: &a [x]\nb: [" + "*a, " * 5_000 + "]"], ids=len
+)
 def test_front_matter_past_the_limits_is_left_out(write, pages, fields):
     with pytest.warns(BayleafWarning, match="limit of 100 levels or aliases"):
         assert list(pages(write({"a.md": post(), "b.md": post(fields)}))) == ["/a/"]
