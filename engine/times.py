@@ -52,10 +52,10 @@ _NUMBER = re.compile(r"\d{1,19}([.,]\d*)?(e\+\d\d)?|\d\.\d{9,}E\+\d\d")  # not a
 _COMPACT = re.compile(
     r"((?:199|20\d)\d)(0\d|1[012])([0-3]\d)(?:[T\s_-]?([012]\d)(?:([0-5]\d)([0-5]\d)?)?)?(?![\d:])"
 )
-_DOTTED_CLOCK = re.compile(r"(?<=\d\s)(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?![\d:])")
+_DOTTED_CLOCK = re.compile(r"(?<=\d[\s_])(\d\d?)[.h-](\d\d)(?:[.-](\d\d))?(?![\d:])")
 _NUMERIC_DATE = re.compile(r"(?<![\d/.-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _HALF = re.compile(r"(?<=\0)\s*([ap])\.? ?m\b\.?|午(前|後)", re.IGNORECASE)
-_PLACE = re.compile(r"[A-Z][a-z]{3,}(/[A-Z][A-Za-z_]+)+")
+_PLACE = re.compile(r"(US|[A-Z][a-z]{3,})(/[A-Z][A-Za-z_]+)+")
 _WORD = re.compile(r"[A-Za-z]{2,}\.?")
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 _JAPANESE = str.maketrans("年月日時分秒", "-- :: ")
@@ -207,6 +207,7 @@ def _day(text: str, order: DateOrder) -> tuple[float, float, float]:
 def _plain(text: str, order: DateOrder) -> str:
     """As dateutil reads it right: in English, with the year first, and without remarks in brackets."""
     text = unicodedata.normalize("NFKD", text.translate(_JAPANESE)).encode("ascii", "ignore").decode()
+    text = re.sub(r"(?<=\0) *\(([A-Z]{3,4})\)", r" \1", text)  # but this is the only zone
     text = re.sub(r"[(\[][^\d\0]*[)\]]|[\[\]'\"@]|(GMT|UTC)(?=[+-])|(?<=[+-]\d{4}) [A-Z]+$", " ", text)
     if found := _NUMERIC_DATE.search(text):
         day, month = (found[1], found[3]) if order == "dmy" else (found[3], found[1])

@@ -142,7 +142,8 @@ def _with_date_order(logs: list[Log], options: ReadOptions, progress: Progress) 
     later = (rows for log in doubtful for rows in read_on(log.source, log.format, progress))
     while not date_order(dates) and (rows := next(later, None)) is not None:
         dates |= numeric_dates(rows.texts(*TIMES))
-    harmless = not any(options.period) and all(log.source.size for log in doubtful)
+    # One date may be read either way, unless it is compared with a period or with other nights.
+    harmless = not (any(options.period) or options.history) and all(log.source.size for log in doubtful)
     usual = settled_order(dates, harmless, doubtful[0].source.name) if doubtful else "dmy"
     return [log.told(date_order=order or usual) for log, order in zip(logs, own, strict=True)]
 

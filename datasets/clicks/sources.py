@@ -28,6 +28,9 @@ MAX_PACKING = 500  # unpacked bytes for each packed one; logs have 10 to 50
 ANY_PACKING_BYTES = 256 << 20  # up to which that is not asked
 
 _LATER_SAMPLES = 4
+_CHANGING = re.compile(  # in the names of one log's files
+    r"(?i)\.(gz|bz2|xz|zst)$|(?<=\dZ)_.*|[\da-f]{8}(-[\da-f]{4}){3}|[\da-f]{8,}|[\d\W_]"
+)
 _COLOUR = re.compile(rb"\x1b\[[\d;]*[mK]")
 
 
@@ -51,7 +54,7 @@ class Source:
 
     def family(self) -> str:
         """What its name shares with those of its earlier and later files: no dates, numbers or random ids."""
-        return re.sub(r"\.(gz|bz2|xz|zst)$|(?<=\dZ)_.*|[\da-fA-F]{8,}|[\d\W_]", "", self.files()[0])
+        return _CHANGING.sub("", self.files()[0])
 
     def locate(self, line: int) -> tuple[str, int]:
         """The file that holds this line, and its number there."""

@@ -157,13 +157,14 @@ def choose_columns(
     if lacks("target", "request"):
         guess("target", lambda at: holds(at, _ADDRESS.match))
     is_count = "time" in roles and not options.time_column and not sample.holds_times(roles["time"])
-    if lacks("date") and (lacks("time") or is_count):
+    if (lacks("date") or not sample.holds_times(roles["date"])) and (lacks("time") or is_count):
         guess("time", is_time)
     if "time" in roles and holds(roles["time"], _CLOCK_ALONE.fullmatch):
         if lacks("date"):
             guess("date", is_time)
     elif "time" in roles and "date" in roles:
-        del roles["time" if is_count and holds(roles["time"], _NUMBER.fullmatch) else "date"]
+        is_count = is_count and holds(roles["time"], _NUMBER.fullmatch)
+        del roles["time" if is_count and sample.holds_times(roles["date"]) else "date"]
 
     if lacks(*IDENTITIES, *CLIENTS):
         totals = (at for at, name in enumerate(names) if _TOTALS.fullmatch(fold(name)))

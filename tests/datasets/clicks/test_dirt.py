@@ -6,6 +6,7 @@ import pytest
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.formats import base
+from bayleaf.engine.errors import BayleafError
 
 PAGES = ["/a", "/b", "/c"]
 VIEWS = [(who, page, 1_742_299_200 + 9 * who + at) for who in range(60) for at, page in enumerate(PAGES)]
@@ -55,8 +56,17 @@ def test_a_login_does_not_part_a_visit_in_posthog(read):
     assert list(read([event(*view) for view in VIEWS]).visits) == [PAGES] * 60
 
 
-def test_kibana_s_times(read):
-    reading = read(["visitor,page,time", *(f'u1,{page},"Mar 18, 2025 @ 12:00:00.000"' for page in PAGES)])
+@pytest.mark.parametrize(
+    "time",
+    [
+        "Mar 18, 2025 @ 12:00:00.000",
+        "2025-03-18 21:00 (JST)",
+        "2025-03-18 08:00 US/Eastern",
+        "2025-03-18_12-00-00",
+    ],
+)
+def test_rarer_spellings_of_times(time, read):
+    reading = read(["visitor,page,time", *(f'u1,{page},"{time}"' for page in PAGES)])
     assert reading.report.period[0] == 1_742_299_200
 
 
@@ -110,3 +120,15 @@ def test_odd_lines_are_found_in_any_piece(template, read, monkeypatch):
     reading = read(rows)
     assert list(reading.visits) == [PAGES] * 60
     assert reading.report.examples[reasons.BROKEN] == [f"line {at} of clicks" for at in (31, 32, 151)]
+
+
+def test_a_day_s_number_is_no_date(read):
+    rows = [f"u1,{page},18,2025-03-18 12:00:0{at}" for at, page in enumerate(PAGES)]
+    assert read(["visitor,page,day,created", *rows]).report.period[0] == 1_742_299_200
+
+
+def test_a_history_takes_no_date_that_could_be_either(read, tmp_path):
+    rows = ["visitor,page,time", *(f"u1,{page},03/04/2025 12:00" for page in PAGES)]
+    assert list(read(rows).visits) == [PAGES]
+    with pytest.raises(BayleafError, match="date_order"):
+        read(rows, history=tmp_path / "history")

@@ -2,6 +2,7 @@
 
 import gzip
 import pickle
+import uuid
 from dataclasses import replace
 
 import pytest
@@ -60,3 +61,9 @@ def test_a_series_knows_its_lines_also_on_a_worker(line, tmp_path):
     assert whole.locate(5) == (whole.files()[1], 2)
     copy = pickle.loads(pickle.dumps(replace(whole, held=b"")))
     assert sorted(b"".join(copy.blocks(0, copy.size)).splitlines()) == sorted(text.splitlines())
+
+
+def test_files_that_are_named_by_uuid_are_joined(line, tmp_path):
+    for who in range(12):
+        (tmp_path / f"stream-{uuid.uuid5(uuid.NAMESPACE_URL, str(who))}").write_text(line(who, "/"))
+    assert len(found(tmp_path)) == 1
