@@ -16,14 +16,14 @@ from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 
 _BY_WORDS, _BY_CATEGORY, _OF_ONE_CATEGORY = 80, 120, 300  # candidates, beyond those asked for
-_VOTE = 0.4  # the power of the categories' share of the vote in a score
+_VOTE = 0.25  # the power of the categories' share of the vote in a score
 
 _VOTERS = 20
-_CONTEXT = 0.3  # its share in an ad's merit, beside the fit
-_WORDS = 0.28  # their share in the fit, beside meaning
+_CONTEXT = 0.62  # its share in an ad's merit, beside the fit
+_WORDS, _CATEGORY = 0.18, 0.22  # the shares of words and of its category's meaning in an ad's fit
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject.
-_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.01, 0.02, 0.47
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.055, 0.014, 0.55
 _WEAK = 0.6  # the least fit of an ad, as a share of that
 _WORST = 0.15  # the least score, as a share of the best
 
@@ -46,13 +46,14 @@ def rank_by_meaning(
     inventory: Inventory, meanings: Meanings, page: Floats, query: PageTerms, eligible: Flags, n: int
 ) -> AdRanking:
     words, categories = inventory.index.scores(query), meanings.to_categories(page)
-    rows = _candidates(inventory, words, top(categories, _BY_CATEGORY // 3 + n), eligible, n)
+    at_home = inventory.index.context(query, len(categories))
+    context = (at_home + at_home[inventory.levels[:, 1]]) / 2
+    rows = _candidates(inventory, words, top(categories + 2 * context, _BY_CATEGORY // 3 + n), eligible, n)
     # A category's meaning evens out the odd wording of its ads. A bin has none.
-    own = meanings.to_ads(page, rows)
-    shared = np.where(inventory.binned[rows], own / 2, categories[inventory.homes[rows]])
-    fits = (1 - _WORDS) * (own + shared) / 2 + _WORDS * words[rows]
-    context = inventory.index.context(query, inventory.lineages.take(rows, axis=0))
-    merits = (1 - _CONTEXT) * fits + _CONTEXT * context
+    own, homes = meanings.to_ads(page, rows), inventory.homes[rows]
+    shared = np.where(inventory.binned[rows], own / 2, categories[homes])
+    fits = (1 - _WORDS - _CATEGORY) * own + _CATEGORY * shared + _WORDS * words[rows]
+    merits = (1 - _CONTEXT) * fits + _CONTEXT * context[homes]
     voters = top(merits, _VOTERS)
     votes = np.maximum(merits[voters] - merits.max(initial=0) / 2, 0) ** 2
     chance = (

@@ -39,7 +39,8 @@ class Inventory:
         self.paths = [tuple(step.label for step in lineage) for lineage in lineages]
         self.homes: Ints = np.array([numbers[tree.category_of(ad.id)] for ad in self.ads], int)
         levels = [[numbers[step] for step in _levels(each or [tree.root])] for each in lineages]
-        self.lineages: Ints = np.array(levels, int)[self.homes]
+        self.levels: Ints = np.array(levels, int)  # for each category, the one above it at each level
+        self.lineages: Ints = self.levels[self.homes]
         self.binned: Flags = np.array([category.is_bin for category in self.categories])[self.homes]
         self._members = membership(self.homes)
 

@@ -6,17 +6,18 @@ from bayleaf.engine.language.words import FAMILY
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
-_ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
-_SIZES = frozenset(
+_ALIKE, _ALIKE_ON_ONE_PAGE = 0.65, 0.4  # the share of their words that two titles have in common
+_VARIANTS = frozenset(
     """xxs xs sm md lg xl xxl xxxl small medium large extra mini size sizes twin single double queen king
     pack packs pk pcs count ct mg kg oz fl lb lbs ml cl litre litres liter liters mm cm inch inches ft gb tb
-    サイズ セット パック グラム""".split()  # noqa: SIM905
+    black white silver grey gray graphite gold red blue navy green yellow orange pink purple brown beige
+    ブラック ホワイト シルバー グレー レッド ブルー ピンク 黒 白 赤 青 サイズ セット パック グラム""".split()  # noqa: SIM905
 )
 
 
 class Offer(NamedTuple):
     ad: Ad
-    terms: frozenset[str]  # of its title, without sizes
+    terms: frozenset[str]  # of its title, without sizes and colours
 
     @classmethod
     def of(cls, ad: Ad, index: AdIndex) -> Self:
@@ -24,7 +25,7 @@ class Offer(NamedTuple):
             terms = frozenset(
                 term
                 for term, spelling in index.words(text)
-                if term and not (term.startswith(FAMILY) or spelling[0].isdigit() or spelling in _SIZES)
+                if term and not (term.startswith(FAMILY) or spelling[0].isdigit() or spelling in _VARIANTS)
             )
             if terms:
                 break

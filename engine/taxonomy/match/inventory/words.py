@@ -8,14 +8,13 @@ from math import hypot, log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.sparse import (
     TINY,
     Matrix,
     entries,
-    mean_rows,
     membership,
     ones,
     scale_rows,
@@ -33,8 +32,7 @@ _OPENING = 1000  # characters read from each part of a page
 _TERMS = 24  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
 _TRUST = 0.7  # the power of topicality in a term's weight
-_BROAD = (1, 2)  # the levels of the tree that give context, the top being 0
-_EVENING = 0.8  # the power of a category's size by which its uses of a term are divided
+_PRIOR_ADS = 20  # are added to each category, so that a small one proves less
 _CACHED_CHUNKS = 20_000
 
 
@@ -49,7 +47,6 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
     """All that an `AdIndex` needs. `lineages` has a row for each ad: its category at each level."""
     weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
     rows = vectors.weighted(weights)
-    spread = _spread(rows, lineages)
     return (
         {
             "terms": np.frombuffer("\n".join(vectors.lexicon.terms).encode(), np.uint8),
@@ -58,7 +55,7 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
             "unknown": np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST,
         }
         | _packed("rows", rows)
-        | _packed("spread", spread)
+        | _packed("lifts", _lifts(ones(rows), lineages))
     )
 
 
@@ -79,7 +76,7 @@ class AdIndex:
         self._pairs = {code: column for column, code in enumerate(arrays["pairs"].tolist(), len(terms))}
         self._page_weights: list[float] = arrays["weights"].tolist()
         self._unknown_weight = float(arrays["unknown"])
-        self.rows, self._spread = _unpacked("rows", arrays), _unpacked("spread", arrays)
+        self.rows, self._lifts = _unpacked("rows", arrays), _unpacked("lifts", arrays)
         self._postings = self.rows.T.tocsr()
         self._starts: list[int] = self._postings.indptr.tolist()
         self._analyse = lru_cache(_CACHED_CHUNKS)(analyse)
@@ -105,7 +102,7 @@ class AdIndex:
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
         known = sorted((key for key in totals if isinstance(key, int)), key=totals.__getitem__, reverse=True)
-        content = list(dict(word for word in everything if word[0]).values())
+        content = list(dict.fromkeys(spelling for term, spelling in everything if term))
         return PageTerms({column: totals[column] / length for column in known[:_TERMS]}, spellings, content)
 
     def _count(self, words: Sequence[Word], spellings: dict[int, str]) -> Counter[int | str]:
@@ -125,18 +122,14 @@ class AdIndex:
             np.add.at(scores, self._postings.indices[span], self._postings.data[span] * weight)
         return scores
 
-    def context(self, query: PageTerms, lineages: Ints) -> Floats:
-        """How many of a page's words, from 0 to 1, are at home in the broad categories of some ads.
+    def context(self, query: PageTerms, categories: int) -> Floats:
+        """For each category, how much at home a page's words are in it, from 0 to 1.
 
-        It tells the rings of a page on telescopes from those of a page on weddings.
+        Many words count for more than one, which tells a page on guest beds from the ads for dog beds.
         """
-        if not query.weights:
-            return np.zeros(len(lineages))
         says = np.sqrt(list(query.weights.values()))
-        which, places, values = entries(self._spread, np.array(list(query.weights)))
-        totals = sums(places, values * says[which], self._spread.shape[1]).reshape(len(_BROAD), -1)
-        found = sum(each[lineages[:, level]] for each, level in zip(totals, _BROAD, strict=True))
-        return np.asarray(found / (len(_BROAD) * hypot(*says) * len(says) ** 0.5))
+        which, places, lifts = entries(self._lifts, np.array(list(query.weights), int))
+        return sums(places, lifts * says[which], categories) / max(says.sum(), TINY)
 
     def closeness(self, query: PageTerms, rows: Ints, votes: Floats) -> float:
         """A page's cosine with the weighted sum of some ads.
@@ -160,14 +153,14 @@ class AdIndex:
         return tuple(dict.fromkeys(query.spellings[column] for column in shared))
 
 
-def _spread(rows: Matrix, lineages: Ints) -> Matrix:
-    """For each term, the root of each broad category's share in its use, large categories discounted."""
-    size, blocks = int(lineages.max(initial=0)) + 1, []
-    for level in _BROAD:
-        uses = tally(lineages[:, level], np.arange(len(lineages)), (size, len(lineages))) @ rows
-        shares = mean_rows(scale_rows(uses, np.maximum(uses.sum(axis=1), TINY) ** -_EVENING).T.tocsr())
-        blocks.append(with_values(shares, np.sqrt(shares.data)))
-    return csr_array(hstack(blocks))
+def _lifts(uses: Matrix, lineages: Ints) -> Matrix:
+    """For each term, how much commoner it is in each category than in all the ads, on a log scale up to 1."""
+    count, levels = lineages.shape
+    shape = int(lineages.max(initial=0)) + 1, count
+    members = ones(tally(lineages.ravel(), np.arange(count).repeat(levels), shape))
+    shares = scale_rows(members @ uses, 1 / (members.sum(axis=1) + _PRIOR_ADS))
+    lifts = scale_rows(shares.T.tocsr(), count / np.maximum(uses.sum(axis=0), 1))
+    return with_values(lifts, np.log1p(lifts.data) / log(2 + count / _PRIOR_ADS))
 
 
 def _topicality(vectors: Vectors, lineages: Ints) -> Floats:
