@@ -19,11 +19,13 @@ _BY_WORDS, _BY_CATEGORY, _OF_ONE_CATEGORY = 80, 120, 300  # candidates, beyond t
 _VOTE = 0.25  # the power of the categories' share of the vote in a score
 
 _VOTERS = 20
-_CONTEXT = 0.62  # its share in an ad's merit, beside the fit
-_WORDS, _CATEGORY = 0.18, 0.22  # the shares of words and of its category's meaning in an ad's fit
+_CONTEXT = 0.63  # its share in an ad's merit, beside the fit
+_WORDS, _CATEGORY = 0.18, 0.35  # the shares of words and of its category's meaning in an ad's fit
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
-# the nearest background subject.
-_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = 0.055, 0.014, 0.55
+# the nearest background subject. It falls where the page's words are at home among the leading ads.
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND, _CHANCE_OF_CONTEXT = 0.058, 0.014, 0.55, 0.3
+# A word that no ad uses, such as a name, is near some ad by its spelling alone: "xdotool" is near "stool".
+_LEAST_SCORE = 0.015  # of the best ad, times the logarithm of the number of ads
 _WEAK = 0.6  # the least fit of an ad, as a share of that
 _WORST = 0.15  # the least score, as a share of the best
 
@@ -60,9 +62,11 @@ def rank_by_meaning(
         _CHANCE
         + _CHANCE_GROWTH * log(len(words))
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
+        - _CHANCE_OF_CONTEXT * context[homes[voters[:3]]].sum() / 3
     )
     ranking = _voted(inventory, rows, fits, merits, rows[voters], votes, _WORST)
-    return ranking._replace(chance=chance, weak=_WEAK * chance)
+    related = ranking.scores.max(initial=0) >= _LEAST_SCORE * log(len(words))
+    return ranking._replace(chance=chance if related else inf, weak=_WEAK * chance)
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:

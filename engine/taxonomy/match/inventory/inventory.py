@@ -9,8 +9,8 @@ import orjson
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.language.sparse import membership
 from bayleaf.engine.language.words import Analyser
-from bayleaf.engine.taxonomy.build.cut import LEVELS
 from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.match.inventory.cache import Arrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.offers import Offer

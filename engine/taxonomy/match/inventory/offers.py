@@ -6,7 +6,8 @@ from bayleaf.engine.language.words import FAMILY
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
-_ALIKE, _ALIKE_ON_ONE_PAGE = 0.65, 0.4  # the share of their words that two titles have in common
+_ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
+_STEM = 4  # shared words, beside which one word apiece makes no other product
 _VARIANTS = frozenset(
     """xxs xs sm md lg xl xxl xxxl small medium large extra mini size sizes twin single double queen king
     pack packs pk pcs count ct mg kg oz fl lb lbs ml cl litre litres liter liters mm cm inch inches ft gb tb
@@ -35,4 +36,6 @@ class Offer(NamedTuple):
         if self.ad.product and self.ad.product == other.ad.product:
             return True
         least = _ALIKE_ON_ONE_PAGE if self.ad.url and self.ad.url == other.ad.url else _ALIKE
-        return len(self.terms & other.terms) >= least * len(self.terms | other.terms)
+        shared = len(self.terms & other.terms)
+        variants = shared >= _STEM and len(self.terms ^ other.terms) <= 2  # such as two flavours
+        return variants or shared >= least * len(self.terms | other.terms)

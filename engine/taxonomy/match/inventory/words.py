@@ -129,7 +129,8 @@ class AdIndex:
         """
         says = np.sqrt(list(query.weights.values()))
         which, places, lifts = entries(self._lifts, np.array(list(query.weights), int))
-        return sums(places, lifts * says[which], categories) / max(says.sum(), TINY)
+        known = hypot(*query.weights.values())
+        return sums(places, lifts * says[which], categories) * (known / max(says.sum(), TINY))
 
     def closeness(self, query: PageTerms, rows: Ints, votes: Floats) -> float:
         """A page's cosine with the weighted sum of some ads.

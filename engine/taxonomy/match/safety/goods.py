@@ -13,6 +13,8 @@ from bayleaf.engine.language.sparse import mean_rows, membership
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.match.rules import RESTRICTED_GOODS
+from bayleaf.engine.taxonomy.match.safety.english import is_english
+from bayleaf.engine.taxonomy.match.safety.tone import tone_of
 from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     PLAIN,
     Phrases,
@@ -21,6 +23,7 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     points_needed,
     read_vocabulary,
     signs_in,
+    without,
     words_of,
 )
 
@@ -28,6 +31,7 @@ _TEXT = 4000  # characters read from each part of an ad or a page
 _BODY = 0.5  # the worth of a phrase in an ad's text, against one in its title
 _FROM_CATEGORY = 6, 4.5  # the points from a category full of the goods, for an ad with and without its own
 _USES = 3  # of one phrase that count on a page
+_HOSTILE = 0.003  # the tone from which a page is taken to be against the goods
 _KINDS = len(RESTRICTED_GOODS)
 
 
@@ -57,17 +61,22 @@ def barred_goods(page: PageContent, lifted: Collection[str] = ()) -> int:
     uses = _signs().find(words)
     against = [use.sign.subject for use in _objections().find(words)] if uses else []
     needed, barred = points_needed(words), 0
+    hostile = bool(uses) and (against.count("") >= needed // PLAIN or _sounds_hostile(without(words, uses)))
     for bit, goods in enumerate(RESTRICTED_GOODS):
         if goods not in lifted:
             own = [use for use in uses if use.sign.subject == goods]
             phrases = [use.phrase for use in own]
             points = sum(use.sign.points * min(1, _USES / phrases.count(use.phrase)) for use in own)
             named = any(use.sign.points > 1 for use in own)
-            if own and (goods in against or (named and against.count("") >= needed // PLAIN)):
+            if own and (goods in against or (named and hostile)):
                 barred |= 1 << bit | 1 << bit + _KINDS
             elif points < needed or not named:
                 barred |= 1 << bit
     return barred
+
+
+def _sounds_hostile(words: Sequence[str]) -> bool:
+    return is_english(" ".join(words)) is not False and tone_of(words, "goods.txt")[1] > _HOSTILE
 
 
 @cache

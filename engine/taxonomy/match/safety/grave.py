@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.match.rules import GRAVE_SUBJECTS
 from bayleaf.engine.taxonomy.match.safety.english import foreign_words, is_english
-from bayleaf.engine.taxonomy.match.safety.tone import grave_tone
+from bayleaf.engine.taxonomy.match.safety.tone import tone_of
 from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     PLAIN,
     Phrases,
@@ -19,6 +19,7 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     points_needed,
     read_vocabulary,
     signs_in,
+    without,
     words_of,
 )
 
@@ -26,7 +27,7 @@ _TITLE, _TEXT = 600, 4000  # characters that are read
 _OPENING = 70  # words, which are also judged alone, since news tells the worst first
 _USES = (1, 0.5, 0.25)  # the worth of a phrase's first uses
 _HEADLINE = 4  # words, from which the tone alone may decide
-_POINTS_OF_TONE, _LIGHTEST = 15, -1.5
+_POINTS_OF_TONE, _LIGHTEST = 26, -1.5
 _DOUBT = 1  # points against a page with a strong phrase, if its tone cannot be read
 
 
@@ -67,8 +68,8 @@ def _judge(words: list[str], uses: list[Use], english: bool, lifted: frozenset[s
     if not english:
         total += _DOUBT if any(use.sign.points > 1 for use in uses) else 0
     elif certain < needed and (phrases or len(words) >= _HEADLINE):
-        hidden = {place for use in uses if not use.sign.points for place in range(use.start, use.end)}
-        nearest, tone = grave_tone([word for place, word in enumerate(words) if place not in hidden], lifted)
+        harmless = (use for use in uses if not use.sign.points)
+        nearest, tone = tone_of(without(words, harmless), "grave.txt", lifted)
         total += max(_POINTS_OF_TONE * tone, _LIGHTEST) * needed / PLAIN
     if max(total, certain) < needed:
         return None

@@ -93,6 +93,11 @@ class Phrases:
         return Use(start, found[0], phrase.replace(" ", "") if JAPANESE.search(phrase) else phrase, found[1])
 
 
+def without(words: Sequence[str], uses: Iterable[Use]) -> list[str]:
+    hidden = {place for use in uses for place in range(use.start, use.end)}
+    return [word for place, word in enumerate(words) if place not in hidden]
+
+
 def read_vocabulary(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 

@@ -100,13 +100,22 @@ def test_any_text_gives_valid_json(demo):
 def test_meaning_finds_ads_that_share_no_word_and_says_so(small):
     found = small.match("Choosing sneakers for jogging").ads
     assert [each.category for each in found] == [small.category_of("ad007").id] * 5
-    assert all("sneakers" in each.meaning and each.words == each.meaning for each in found)
+    assert all("jogging" in each.meaning and each.words == each.meaning for each in found)
 
 
 def test_one_shared_word_is_not_enough(english):
     taxonomy = build_taxonomy([*english, Ad("x", "Fly Fishing Log")])
     page = "Logging in Java: each class gets a logger, and the server writes a new log file every day."
     assert taxonomy.match(page).withheld == "unrelated"
+
+
+def test_a_name_that_is_spelled_like_a_product_is_unrelated(demo):
+    assert [demo.match(name).withheld for name in ("xdotool", "Zbigniew Kowalczyk")] == ["unrelated"] * 2
+
+
+def test_a_word_with_a_number_is_named_once():
+    (found,) = build_taxonomy([Ad("1", "Ultra HD television")]).match("A 4K television or a 4K projector").ads
+    assert len(set(found.words)) == len(found.words) > 1
 
 
 def test_scores_compare_between_pages(small):

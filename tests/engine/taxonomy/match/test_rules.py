@@ -123,3 +123,15 @@ def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tm
     assert shown(PAGE, "--address", "/kids/a") == COFFEE - {"ad002", "ad008"}
     assert shown(page) == COFFEE - {"ad002", "ad009"}
     assert "about death" in bayleaf("ads", "match", xml, "Barista found dead").out
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ("Sharp microwave in silver", "Sharp microwave in black"),
+        ("Sharp solo microwave oven, Aurora", "Sharp solo microwave oven, Zenith"),
+    ],
+)
+def test_a_list_holds_one_variant_of_a_product(titles):
+    ads = [Ad(str(number), title) for number, title in enumerate([*titles, "Bosch grill microwave"])]
+    assert sorted(ids(build_taxonomy(ads).match("Which microwave oven?"))) in (["0", "2"], ["1", "2"])

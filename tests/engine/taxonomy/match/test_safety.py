@@ -22,6 +22,10 @@ RECIPE = "Cream the butter and sugar, fold in the flour and bake the sponge unti
         ("I thought about ending my life", "self-harm"),
         ("She starts chemotherapy for breast cancer next week", "illness"),
         ("A care home worker was filmed slapping and taunting elderly residents", "abuse"),
+        ("Our boy lost his battle on Sunday. He loved Lego and his dog.", "death"),
+        ("Jockey killed at Ascot. The race was a furlong old and the favourite led the field.", "death"),
+        ("3 hurt when a van slams into a shop", "disaster"),
+        ("祖母が静かに逝きました", "death"),
         ("温泉旅館で火災、建物が全焼", "disaster"),
         ("俳優の山田さんが亡くなった", "death"),
         ("もう死にたいと思ったときに", "self-harm"),
@@ -40,6 +44,8 @@ def test_grave_pages(text, subject):
         "United win the penalty shoot-out after sudden death",
         "How to kill weeds, and what to do with dead leaves",
         "My phone battery died again",
+        "Improve your swimming stroke",
+        "エースが右肩の負傷で欠場",
         "死ぬほどおいしいケーキを必死で作った",
         "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
         RECIPE + "My grandmother, who died years ago, made it every Sunday.",
@@ -87,6 +93,22 @@ def test_restricted_goods_stand_only_beside_pages_for_them(english, ad, about, o
     assert shown(about)
     assert not shown(other, "sensitive", "unrelated")
     assert shown(other, "sensitive", "unrelated", "restricted")
+
+
+@pytest.mark.parametrize(
+    ("ad", "page"),
+    [
+        ("Menthol cigarettes", "Cigarette butts are poisoning our beaches"),
+        ("Rioja red wine", "Growing up with a father who loved red wine more than us"),
+        ("Compact 9mm pistol", "I handed in my pistol and I sleep better"),
+        ("Online casino and poker", "My husband's secret casino habit cost us our marriage"),
+    ],
+)
+def test_a_page_can_be_against_goods_without_the_usual_words(english, ad, page):
+    taxonomy = build_taxonomy([*english, Ad("x", ad)])
+    for allow, shown in (("sensitive", False), ("restricted", True)):
+        found = taxonomy.match(page, rules=AdRules(allow=["sensitive", "unrelated", allow]))
+        assert ("x" in [each.ad.id for each in found.ads]) == shown
 
 
 def test_a_glue_gun_is_no_weapon(english):
