@@ -3,8 +3,8 @@
     python -m benchmarks.matching [articles] [safety] [titles] [speed] [semantic]
 
 All but `semantic`, which embeds 4,000 ads, run by default. The pages in pages/ are invented and
-model-labelled. Thresholds were chosen on tuning.jsonl and on the Japanese news with even ids; report.jsonl and
-the odd ids are only reported on.
+model-labelled. Thresholds were chosen on tuning.jsonl, on the acceptance pages and on the Japanese news with
+even ids; report.jsonl and the odd ids are only reported on.
 """
 
 import csv
@@ -162,9 +162,7 @@ def speed() -> None:
         command = (BAYLEAF, "ads", "match", output, "stainless steel microwave")
         (first, _), (later, megabytes) = whole_process(*command), whole_process(*command)
         show = whole_process(BAYLEAF, "ads", "show", output)[0]
-        print(
-            f"ads match: {first:.1f} s at first, then {later:.1f} s and {megabytes:.0f} MB; show: {show:.1f} s"
-        )
+        print(f"ads match: {first:.1f} s, then {later:.1f} s and {megabytes:.0f} MB; show: {show:.1f} s")
         taxonomy = load_taxonomy(output)
         taxonomy.match("warm")
     vectoriser = peer_vectoriser()

@@ -107,6 +107,14 @@ def test_the_current_page_decides_for_a_visit(english):
     assert visit().withheld == "unrelated"
 
 
+def test_expected_pages_bring_no_ads_to_a_page_that_suits_none(small):
+    model = learn(Visits.from_lists([["/p1", "/p2"]] * 9 + [["/p3"]] * 9), "mwst")
+    saved = {"/p2": PageContent(text=PAGE)}
+    assert small.match_visit(model, ["/p1"], saved_pages=saved).ads
+    saved["/p1"] = PageContent("Privacy policy", text="We keep personal data as the law requires.")
+    assert small.match_visit(model, ["/p1"], saved_pages=saved).withheld == "unrelated"
+
+
 def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tmp_path):
     small.save(xml := tmp_path / "ads.xml")
     (settings := tmp_path / "bayleaf.toml").write_text(
@@ -133,5 +141,5 @@ def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tm
     ],
 )
 def test_a_list_holds_one_variant_of_a_product(titles):
-    ads = [Ad(str(number), title) for number, title in enumerate([*titles, "Bosch grill microwave"])]
+    ads = [Ad(str(number), title) for number, title in enumerate([*titles, "Bosch microwave oven"])]
     assert sorted(ids(build_taxonomy(ads).match("Which microwave oven?"))) in (["0", "2"], ["1", "2"])
