@@ -1,6 +1,12 @@
-"""A text ad, as the readers hand it to the engine."""
+"""A text ad, as the readers hand it to the engine and as a taxonomy stores it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
+
+from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.taxonomy.defaults import MAX_ADS, MAX_TEXT
+from bayleaf.engine.text import xml_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +30,31 @@ class Ad:
 
 
 DETAILS = ("url", "image", "price", "starts", "ends", "product")  # the fields that are plain, optional text
+_texts = attrgetter("id", "title", "text", "url", "status", "image", "price", "starts", "ends", "product")
+
+
+def checked_ads(ads: Iterable[Ad]) -> tuple[list[Ad], list[str]]:
+    """The ads as they are stored, and their landing texts, in an order that their content decides."""
+    given = list(ads)
+    if not given:
+        raise BayleafError("There are no ads to build a taxonomy from.")
+    if len(given) > MAX_ADS:
+        raise BayleafError(f"There are {len(given):,} ads, and a taxonomy holds at most {MAX_ADS:,}.")
+    given.sort(key=lambda ad: (ad.title, ad.text, ad.keywords, ad.landing_text, ad.id))
+    stored = [_stored(ad) for ad in given]
+    seen: set[str] = set()
+    for ad in stored:
+        if ad.id in seen:
+            raise BayleafError(f"Two ads have the id {ad.id!r}.")
+        seen.add(ad.id)
+    return stored, [ad.landing_text for ad in given]
+
+
+def _stored(ad: Ad) -> Ad:
+    """As it would be read back from the XML."""
+    if not ad.id:
+        raise BayleafError(f"The ad {ad.title[:60]!r} has no id.")
+    if max(map(len, (*_texts(ad), *ad.keywords))) > MAX_TEXT:
+        raise BayleafError(f"Ad {ad.id[:60]!r} has a field of more than {MAX_TEXT:,} characters.")
+    id, title, text, url, *rest = map(xml_text, _texts(ad))
+    return Ad(id, title, text, url, tuple(map(xml_text, ad.keywords)), "", *rest)

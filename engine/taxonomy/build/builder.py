@@ -10,16 +10,15 @@ from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import embed, model_for
 from bayleaf.engine.language.words import Analyser, find_languages
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.ad import Ad, checked_ads
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.graph import group_by_graph
+from bayleaf.engine.taxonomy.build.graph.clustering import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
-from bayleaf.engine.taxonomy.build.naming import Namer
+from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.defaults import METHODS
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import xml_text

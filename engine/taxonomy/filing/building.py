@@ -5,10 +5,9 @@ from dataclasses import replace
 from itertools import count
 
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.ad import Ad, checked_ads
 from bayleaf.engine.taxonomy.build.builder import Grouping, group_ads, name_tree
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.filing.filer import Filer, Guide
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, close_dropped, example_homes, open_given
 from bayleaf.engine.taxonomy.given import Categories, FiledAds, checked_categories

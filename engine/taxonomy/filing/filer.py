@@ -16,7 +16,7 @@ from bayleaf.engine.taxonomy.defaults import DOUBTFUL
 from bayleaf.engine.taxonomy.filing import votes
 from bayleaf.engine.taxonomy.filing.choice import ROOT, Outline, votes_for
 from bayleaf.engine.taxonomy.filing.features import Features
-from bayleaf.engine.taxonomy.filing.groups import DefaultTree
+from bayleaf.engine.taxonomy.filing.proposals import DefaultTree
 from bayleaf.engine.taxonomy.filing.votes import Lessons
 from bayleaf.engine.taxonomy.given import all_levels
 from bayleaf.engine.taxonomy.tree import Tree

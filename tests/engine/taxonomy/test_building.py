@@ -16,8 +16,8 @@ from bayleaf.engine.language.words import fold
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy import cleaning
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build import cells, graph
-from bayleaf.engine.taxonomy.build.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.graph import cells, clustering
+from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
@@ -106,7 +106,7 @@ def test_landing_pages_group_ads_whose_own_words_say_nothing():
 
 
 def test_ads_beyond_the_sample_are_sorted_into_the_tree(monkeypatch, demo_truth, assert_readable):
-    monkeypatch.setattr(graph, "SAMPLE", 200)
+    monkeypatch.setattr(clustering, "SAMPLE", 200)
     monkeypatch.setattr(cells, "MOST_CELLS", 60)
     taxonomy = build_taxonomy(demo_truth)
     assert_readable(taxonomy, demo_truth)

@@ -11,7 +11,7 @@ from bayleaf.datasets import read_ads
 from bayleaf.engine import build_taxonomy
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build import cells, graph
+from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -164,9 +164,9 @@ def test_the_variants_of_a_product_stand_together_whatever_their_words(english):
 
 
 def test_small_topics_outside_the_sample_keep_their_own_category(monkeypatch, assert_readable):
-    monkeypatch.setattr(graph, "SAMPLE", 300)
+    monkeypatch.setattr(clustering, "SAMPLE", 300)
     monkeypatch.setattr(cells, "MOST_CELLS", 40)
-    monkeypatch.setattr(graph, "MOST_CELLS", 40)
+    monkeypatch.setattr(clustering, "MOST_CELLS", 40)
     small = [ads_of(topic(6, seed), f"s{seed}-") for seed in range(100, 104)]
     ads = ads_of(title for seed in range(10) for title in topic(300, seed)) + [
         ad for each in small for ad in each

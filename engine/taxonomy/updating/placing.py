@@ -12,14 +12,15 @@ from bayleaf.engine.language.sparse import Matrix, nearest
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.graph import group_by_graph
+from bayleaf.engine.taxonomy.build.graph.clustering import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.upkeep import keep_limits
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
+from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.tree import Tree
+from bayleaf.engine.taxonomy.updating.upkeep import keep_limits
 
 _GUIDES = 20_000  # about the most old ads that are consulted, from every category
 _VOTERS = 10

@@ -9,8 +9,8 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import Matrix, entries, ones, scale_columns, sums, with_values
-from bayleaf.engine.taxonomy.build.cut import FEWEST
 from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.limits import FEWEST
 from bayleaf.engine.taxonomy.category import WORDLESS, Category
 
 _WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label

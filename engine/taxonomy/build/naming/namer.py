@@ -9,12 +9,12 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST, LEVELS, fewest_on_top, trim
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.labels import Label, Labeller
-from bayleaf.engine.taxonomy.build.outline import NARROW, ONE_AISLE
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, NARROW, ONE_AISLE, fewest_on_top, trim
+from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.defaults import LEVELS
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,

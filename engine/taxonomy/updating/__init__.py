@@ -7,17 +7,16 @@ from typing import Any
 from bayleaf.engine.errors import ConflictError, UsageError
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.ad import Ad, checked_ads
 from bayleaf.engine.taxonomy.build.builder import languages_of, name_categories
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
-from bayleaf.engine.taxonomy.build.placing import place
-from bayleaf.engine.taxonomy.cleaning import checked_ads
 from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, example_homes
 from bayleaf.engine.taxonomy.given import Categories, FiledAds
 from bayleaf.engine.taxonomy.history import Replaced
 from bayleaf.engine.taxonomy.ids import former_ids
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy
+from bayleaf.engine.taxonomy.updating.placing import place
 from bayleaf.engine.text import counted
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, FEWEST
 from bayleaf.engine.taxonomy.build.group import Group
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST
 from bayleaf.engine.taxonomy.category import BINS, Category
 
 LARGE = 40  # ads, from which a category gets subcategories

@@ -1,20 +1,11 @@
 """Chooses the nodes of a dendrogram that make the best tree of a size that people can read."""
 
-from math import ceil
-
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.taxonomy.build.graph.linkage import Dendrogram
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.linkage import Dendrogram
-from bayleaf.engine.taxonomy.category import Category
-from bayleaf.engine.taxonomy.defaults import LEVELS as LEVELS
-
-BRANCHES = 15
-FEWEST = 3  # ads in a subcategory
-FEW = 60  # among no more ads than this, even a single one deserves a top category
-_TOP_SHARE = 0.005  # of the ads, which a top category needs
-_ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, most_in_leaf
 
 _NOISE = 0.02  # differences between similarities matter less below this
 _COST = 0.15  # the distinctness at which a large group pays its way
@@ -25,24 +16,6 @@ _UNRELATED = 0.002  # unless it is no more alike than this
 _CROWDING = 0.2
 _LARGE = 0.25  # a catch-all has over this share of the ads,
 _LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
-
-
-def fewest_on_top(ads: int) -> int:
-    """The size of the smallest top category, in a tree of this many ads."""
-    return 1 if ads <= FEW else max(FEWEST, ceil(_TOP_SHARE * ads))
-
-
-def most_in_leaf(ads: int) -> float:
-    """The size above which a category without subcategories is crowded."""
-    return max(_ROOMY, ads / _ROOMY)
-
-
-def trim(category: Category, levels: int) -> None:
-    """Leave at most `levels` levels of subcategories."""
-    if levels <= 0:
-        category.ads, category.children = category.all_ads(), []
-    for child in category.children:
-        trim(child, levels - 1)
 
 
 def cut_tree(tree: Dendrogram, vague: Flags, levels: int, branches: int, ads: int, split: bool) -> Group:

@@ -16,7 +16,7 @@ from bayleaf.engine.language.sparse import (
     with_values,
 )
 from bayleaf.engine.language.topics import centred, topic_similarity, unit
-from bayleaf.engine.taxonomy.build.linkage import coarsen
+from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 
 MOST_CELLS = 1_500

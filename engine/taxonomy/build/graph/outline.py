@@ -7,23 +7,14 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.taxonomy.build.cells import AdCells
-from bayleaf.engine.taxonomy.build.cut import (
-    BRANCHES,
-    FEW,
-    FEWEST,
-    absorb_strays,
-    catch_alls,
-    cut_tree,
-    fewest_on_top,
-)
+from bayleaf.engine.taxonomy.build.graph.cells import AdCells
+from bayleaf.engine.taxonomy.build.graph.cut import absorb_strays, catch_alls, cut_tree
+from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEW, FEWEST, NARROW, ONE_AISLE, fewest_on_top
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
 
 TRADE = 0.75  # a subject with this share of the ads is the shop's trade, and says nothing as a category
-NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
-ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
 _SHORT, _MAIN = 10, 1 / 3  # a top level of this length is short, and a department of this share a main one
 _COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
 _ALIKE = 0.15  # if their mean similarity is this or more

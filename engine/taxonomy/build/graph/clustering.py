@@ -14,15 +14,16 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.build.cells import MOST_CELLS, Sample, closest_cells, make_cells
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, LEVELS
 from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.graph.cells import MOST_CELLS, Sample, closest_cells, make_cells
+from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
+from bayleaf.engine.taxonomy.build.graph.outline import outline
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.linkage import coarsen
-from bayleaf.engine.taxonomy.build.outline import outline
+from bayleaf.engine.taxonomy.build.limits import BRANCHES
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import PLAINLY, classify, named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS
+from bayleaf.engine.taxonomy.defaults import LEVELS
 
 SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
 _MISFITS = 0.2  # the part of the sample that goes to the ads that are least like the rest of it

@@ -1,8 +1,9 @@
 """Keeps an updated tree within the limits of a built one, and leaves alone what people have edited."""
 
 from bayleaf.engine.taxonomy.build.builder import divide
-from bayleaf.engine.taxonomy.build.cut import BRANCHES, LEVELS, fewest_on_top, most_in_leaf, trim
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, fewest_on_top, most_in_leaf, trim
 from bayleaf.engine.taxonomy.category import UNRELATED, Category
+from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.tree import Tree
 
 

@@ -1,0 +1,1 @@
+"""The default method: similar ads -> cells -> departments -> the topics inside each."""

@@ -1,0 +1,31 @@
+"""The size and shape of a tree that people can read."""
+
+from math import ceil
+
+from bayleaf.engine.taxonomy.category import Category
+
+BRANCHES = 15
+FEWEST = 3  # ads in a subcategory
+FEW = 60  # among no more ads than this, even a single one deserves a top category
+NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
+ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
+_TOP_SHARE = 0.005  # of the ads, which a top category needs
+_ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
+
+
+def fewest_on_top(ads: int) -> int:
+    """The size of the smallest top category, in a tree of this many ads."""
+    return 1 if ads <= FEW else max(FEWEST, ceil(_TOP_SHARE * ads))
+
+
+def most_in_leaf(ads: int) -> float:
+    """The size above which a category without subcategories is crowded."""
+    return max(_ROOMY, ads / _ROOMY)
+
+
+def trim(category: Category, levels: int) -> None:
+    """Leave at most `levels` levels of subcategories."""
+    if levels <= 0:
+        category.ads, category.children = category.all_ads(), []
+    for child in category.children:
+        trim(child, levels - 1)

@@ -1,0 +1,1 @@
+"""Gives categories their labels."""
