@@ -46,10 +46,22 @@ class AdFeatures(AdVectors):
         strengths = np.array([max(cues[forms[name]].values()) if name in forms else 0 for name in self.names])
         return np.asarray(self.telling * (1 + _CUE_WEIGHT * strengths))
 
+    @cached_property
     def products(self) -> Ints:
         """For each ad, the row of the first variant of its product."""
         firsts: dict[str | int, int] = {}
         return np.array([firsts.setdefault(ad.product or row, row) for row, ad in enumerate(self.ads)], int)
+
+    @cached_property
+    def originals(self) -> Ints:
+        """For each ad, the first row of those that are its product, or differ only in size or colour."""
+        _, firsts, which = np.unique(self.hashes(self.telling), return_index=True, return_inverse=True)
+        return np.asarray(self.products[firsts][which])
+
+    def hashes(self, columns: Flags) -> Ints:
+        """Equal for ads whose products are equal in some columns, and zero for those that are empty there."""
+        salt = np.random.default_rng(0).integers(2**63, size=self.shape[1], dtype=np.uint64)
+        return np.asarray(self.counts.astype(np.uint64) @ (salt * columns))[self.products]
 
     def meanings(self, rows: Matrix) -> Floats | None:
         """Static vectors for weighted rows of terms, if the ads are in English."""

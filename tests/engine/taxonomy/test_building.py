@@ -14,7 +14,7 @@ from bayleaf.datasets import read_ads
 from bayleaf.engine.errors import BayleafError, Cancelled, UsageError
 from bayleaf.engine.language.words import fold
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy import cleaning
+from bayleaf.engine.taxonomy import ad as ad_module
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
@@ -163,7 +163,7 @@ def test_bad_options_are_refused(english, options):
 
 
 def test_bad_ads_are_refused(english, monkeypatch):
-    monkeypatch.setattr(cleaning, "MAX_ADS", 30)
+    monkeypatch.setattr(ad_module, "MAX_ADS", 30)
     for ads, cause in [
         ([], "no ads"),
         (english[:2] * 2, "Two ads have the id"),

@@ -5,12 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.neighbours import Points
 from bayleaf.engine.language.sparse import (
     Matrix,
+    lengths,
     row_counts,
+    scale_columns,
+    scale_rows,
     split_by,
+    unit_rows,
 )
 from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
@@ -20,6 +24,7 @@ from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
 from bayleaf.engine.taxonomy.build.graph.outline import outline
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.limits import BRANCHES
+from bayleaf.engine.taxonomy.build.slogans import specificity
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import PLAINLY, classify, named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS
@@ -30,6 +35,8 @@ _MISFITS = 0.2  # the part of the sample that goes to the ads that are least lik
 _SCARCE = 12  # or that plainly name a subject of which it has fewer ads than this
 _NEIGHBOURS = 30
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
+_OWN_WORD = 0.7  # and its weight in what its one ad is about
+_MANY = 300  # distinct ads, among which a word that only one has is a detail
 _STAGE, _STEPS = "Grouping ads", 4
 
 
@@ -43,17 +50,15 @@ def group_by_graph(
     features: AdFeatures, embeddings: Floats | None, progress: Progress, levels: int = LEVELS
 ) -> Clustering:
     progress.step(_STAGE, 0, _STEPS)
-    # A product's variants are one point, and so are ads that differ only in sizes and colours.
-    products = features.products()
-    hashes = _hashes(features.counts, features.telling)[products]
-    distinct = products[np.unique(hashes, return_index=True)[1]]
+    distinct = np.unique(features.originals)
     users = row_counts(features.counts[distinct]) * features.telling
-    if embeddings is None:
+    hashes = features.hashes(features.telling)
+    if embeddings is None and len(distinct) > _MANY:
         # Ads that differ only in words that no other ad has, such as model numbers, are one point too.
-        linking = _hashes(features.counts, (users > 1) | (features.emphasis > 1))[products]
-        hashes = np.where(_hashes(features.counts, users > 1)[products] > 0, linking, hashes)
+        linking = features.hashes((users > 1) | (features.emphasis > 1))
+        hashes = np.where(features.hashes(users > 1) > 0, linking, hashes)
     point_of, firsts = _points(hashes)
-    firsts = products[firsts]
+    firsts = features.products[firsts]
     topicality, wordless = features.telling * _UNSHARED_WEIGHT, np.flatnonzero(point_of < 0).tolist()
     unworded = [Group(members=wordless, label=WORDLESS)] if wordless else []
     if not len(firsts):
@@ -61,17 +66,19 @@ def group_by_graph(
 
     shared = np.flatnonzero(users > 1)
     emphasis = features.emphasis * np.sqrt(1 + np.log((len(distinct) + 1) / (users + 1)))
+    specific = specificity(features.counts[distinct], named_subjects(features.mentions[distinct]))
     points = Points(
-        features.weighted(emphasis * (users > 1))[firsts][:, shared],
+        scale_columns(features.weighted(emphasis * (users > 1))[firsts], specific)[:, shared],
         np.empty((len(firsts), 0), np.float32) if embeddings is None else centred(embeddings[firsts]),
         np.bincount(point_of[point_of >= 0]),
     )
-    sample, topicality[shared] = _explore(
-        points, named_subjects(features.mentions[firsts], PLAINLY), progress
-    )
-    points, rows = points.reweighted(topicality[shared]), firsts[sample.points]
-    meanings = features.meanings(features.weighted(emphasis * topicality)[rows])
-    subjects = classify(features.mentions[rows], points.words[sample.points], sample.graph, meanings)
+    named = named_subjects(features.mentions[firsts], PLAINLY)
+    sample, topicality[shared] = _explore(points, named, progress)
+    words = features.weighted(emphasis * np.where(users == 1, _OWN_WORD, topicality))[firsts]
+    words = unit_rows(scale_columns(words, specific))
+    points, sample = _discounted(points.reweighted(topicality[shared]), sample, lengths(words[:, shared]))
+    meanings, mentions = features.meanings(words[sample.points]), features.mentions[firsts[sample.points]]
+    subjects = classify(mentions, points.words[sample.points], sample.graph, meanings)
     progress.step(_STAGE, _STEPS - 1, _STEPS)
 
     cells, cell_of = make_cells(points, sample, subjects, meanings)
@@ -82,7 +89,8 @@ def group_by_graph(
     root.renumber(split_by(point_of + 1)[1:])
     root.children += unworded
     known = (point_of >= 0) & (cell_of[point_of] >= 0)
-    return Clustering(root, topicality, np.where(known, cells.subjects[cell_of[point_of]], UNKNOWN))
+    subjects = np.where(known, cells.subjects[cell_of[point_of]], UNKNOWN)
+    return Clustering(root, topicality * specific, subjects)
 
 
 def _points(hashes: Ints) -> tuple[Ints, Ints]:
@@ -92,10 +100,15 @@ def _points(hashes: Ints) -> tuple[Ints, Ints]:
     return point_of - wordless, firsts[wordless:]
 
 
-def _hashes(counts: Matrix, columns: Flags) -> Ints:
-    """Equal for rows that are equal in some columns, and zero for those that are empty there."""
-    salt = np.random.default_rng(0).integers(2**63, size=counts.shape[1], dtype=np.uint64)
-    return np.asarray(counts.astype(np.uint64) @ (salt * columns))
+def _discounted(points: Points, sample: Sample, shared: Floats) -> tuple[Points, Sample]:
+    """Weakens the links of ads that have little in `shared` words.
+
+    Otherwise "Kitchen fitting" and "Tyre fitting" would be twins in a small inventory.
+    """
+    if not points.meanings.shape[1]:
+        sampled = shared[sample.points]
+        sample = sample._replace(graph=scale_columns(scale_rows(sample.graph, sampled), sampled))
+    return points._replace(words=scale_rows(points.words, shared)), sample
 
 
 def _explore(points: Points, named: Ints, progress: Progress) -> tuple[Sample, Floats]:

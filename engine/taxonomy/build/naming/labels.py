@@ -41,12 +41,15 @@ class Label(NamedTuple):
     text: str
     described: float  # the share of the ads that use one of its phrases
     is_echo: bool  # it has no word that the labels above it lack
+    products: int  # in the category, where variants count once;
+    leading: int  # those that use its first phrase,
+    titled: int  # and those that do so in a heading
 
 
 class Labeller:
     def __init__(self, features: AdFeatures, topicality: Floats) -> None:
         self._rows = {ad.id: row for row, ad in enumerate(features.ads)}
-        self._names, self._analyse = features.names, features.analyse
+        self._names, self._analyse, self._originals = features.names, features.analyse, features.originals
         self._analysed: dict[str, set[str]] = {}
         prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
         self._uses: Matrix = scale_columns(
@@ -94,7 +97,10 @@ class Labeller:
         echoes = [term for term in names if term not in fresh]
         titled, echoed = (_users(usage, some, usage.in_headings) / max(size, 1) for some in (terms, echoes))
         is_echo = self._terms(text) <= said or titled < _MINOR * echoed
-        return words, Label(text, described, is_echo)
+        products, first = self._originals[self.rows(category)], np.isin(usage.terms, terms[:1])
+        leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
+        counts = (len(np.unique(each)) for each in (products, leading, in_titles))
+        return words, Label(text, described, is_echo, *counts)
 
     def overlap(self, one: str, other: str) -> bool:
         """Whether two labels have a word in common."""

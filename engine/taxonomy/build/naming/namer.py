@@ -13,12 +13,15 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, NARROW, ONE_AISLE, fewest_on_top, trim
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
-from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.category import UNRELATED, Category
 from bayleaf.engine.taxonomy.defaults import LEVELS
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
 _DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied
+_LEADING = 0.6  # the share of a few products that must use a label's first phrase,
+_FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
+_LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _LONGEST = 30  # characters of a label that "other" is put before
@@ -29,7 +32,7 @@ class Namer:
     def __init__(self, features: AdFeatures, topicality: Floats, subjects: Ints, progress: Progress) -> None:
         """`subjects` has the number of each ad's."""
         self._labeller, self._subjects, self._progress = Labeller(features, topicality), subjects, progress
-        self._language = features.language
+        self._language, self._has_departments = features.language, np.mean(subjects != UNKNOWN) > 0.5
         numbered, divisions = vocabulary().subjects, vocabulary().divisions
         aisles = [aisle for subject in numbered for aisle in subject.parts]
         # The narrowest of the names that fit equally well comes first, and wins.
@@ -76,7 +79,7 @@ class Namer:
                 child.label = general
             elif has_aisles and self._in_no_aisle(child) > _FITS:
                 child.label = self._other(child, parent, path)
-            elif not tidy or _suits(own, child, parent, path):
+            elif not tidy or (_suits(own, child, parent, path) and not self._is_mixed(own, parent, path)):
                 child.label = own.text
             elif child.children and (path or _opens_on_top(child, parent)):
                 parent.children = [each for each in parent.children if each is not child] + child.children
@@ -86,12 +89,22 @@ class Namer:
             elif path:
                 nameless.append(child)
                 continue
+            elif self._is_mixed(own, parent, path) and len(parent.children) > 1:
+                _set_aside(child, parent)
+                continue
             else:
                 child.label = own.text
             named.append(child)
         if tidy and path and (other := _gathered(parent, named, nameless, LEVELS - len(path) - 1)):
             other.words = self._labeller.label(other, family, said, set())[0]
             other.label = self._other(other, parent, path)
+
+    def _is_mixed(self, label: Label, parent: Category, path: Sequence[str]) -> bool:
+        """Whether it strings together the words of unrelated ads, as in "mirror, mini, heart"."""
+        least = _LEADING_BESIDE_DEPARTMENTS if self._has_departments and not path else 0
+        needed = np.interp(label.products, _FEW_TO_MANY, [_LEADING, least]) * label.products
+        # Inside a department, titles say what the ads are, and other words that a few share are chance.
+        return bool((label.titled if parent.label in self._general else label.leading) < needed)
 
     def _general_name(
         self, category: Category, parent: Category, family: Floats, own: Label, path: Sequence[str]
@@ -156,6 +169,13 @@ def _opens_on_top(category: Category, root: Category) -> bool:
     """Whether its subcategories can be top categories in its place."""
     room = len(root.children) + len(category.children) <= BRANCHES
     return room and min(child.size for child in category.children) >= fewest_on_top(root.size)
+
+
+def _set_aside(category: Category, root: Category) -> None:
+    root.children.remove(category)
+    aside = root.bin(UNRELATED)
+    aside.children += category.children
+    aside.ads += category.ads
 
 
 def _gathered(

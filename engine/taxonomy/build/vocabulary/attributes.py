@@ -13,6 +13,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 
 _LISTS = tomllib.loads(Path(__file__).with_name("attributes.toml").read_text("utf-8"))
+_TAGS = "|".join(_LISTS.pop("tags").split()).replace("-", r"\W?")
 _UNITS = _LISTS.pop("units").split()
 _MEASURE = re.compile(rf"(?:^| )x?\d[\dx]*(?:{'|'.join(_UNITS)})?(?: |$)")
 _MARKUP = re.compile(
@@ -22,7 +23,9 @@ _MARKUP = re.compile(
     r"|\[/\w+\]|\[\w+_\w+\]|\[\w+ [^\[\]=]*=[^\[\]]*\]",  # shortcodes
     re.IGNORECASE,
 )
-_INTERNAL_TAG = re.compile(r"[_:=|]|^\W*[a-z0-9]+(?:-[a-z0-9]+){2,}$", re.IGNORECASE)
+_INTERNAL_TAG = re.compile(
+    rf"[_:=|]|^\W*(?:[a-z0-9]+(?:-[a-z0-9]+){{2,}}|(?:{_TAGS})s?\W*\d*)$", re.IGNORECASE
+)
 
 
 def without_markup(text: str) -> str:

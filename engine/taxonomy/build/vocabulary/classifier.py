@@ -27,7 +27,8 @@ _SHARPNESS = 0.4  # how much the leading department of similar ads is favoured
 _BY_WORDS = 0.4  # the part of their say that goes by single words, and not by links
 _PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
 _CONFIRMED = 0.5  # and the most that a subject is if an ad names it more than once
-_SLIGHT = 0.1  # links and words that weigh about this much in all count for half
+_OWN_SAY = 1.5  # links that weigh this much in all count for half,
+_SLIGHT = 0.1  # and so do words that weigh this much
 _FAINT = 0.05  # a belief that decides nothing
 _WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one of an aisle
 
@@ -37,6 +38,7 @@ _KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
 _UNANIMOUS, _SOME = 0.7, 0.1  # or the share of its cues, if this share of it has any
 _MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
 _PATCHY, _SURE = 0.25, 0.75  # where more ads than this are unknown, more of the cues must agree
+_WELL_LINKED = 0.8  # around the ads whose links count for this much
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
 # Which subjects stand
@@ -45,6 +47,8 @@ PLAINLY = 0.9  # and the strength at which that is all they need. Otherwise:
 _COHERENT = 0.2  # the share of their ads' links that must stay among them,
 _RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher for a department with under this share of the ads,
 _FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
+_FAINT_LINKS = 0.3  # links of this weight for each ad may lead anywhere
+_SMALL = 500  # among fewer ads than this, "several" shrinks in proportion
 _TRADE = 0.5  # the share of the ads that a shop's main department has
 _OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it to be claimed
 
@@ -62,7 +66,7 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     if np.mean(said.any(axis=1)) < _MOSTLY_KNOWN:
         return np.full(len(said), UNKNOWN)
     links = with_values(graph, graph.data * (graph.indices != graph.tocoo().row))
-    step = scale_rows(links, 1 / (links.sum(axis=1) + _SLIGHT))
+    step = scale_rows(links, 1 / (links.sum(axis=1) + _OWN_SAY))
     evidence = said**_DECISIVE
     if meanings is not None:
         evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - _ALIKE, 0) ** 2
@@ -135,7 +139,7 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
     if 1 - unknown.mean() < _MOSTLY_KNOWN:
         return np.ones(len(own), bool)
     if unknown.mean() > _PATCHY:
-        return np.asarray(support < _SURE)
+        return np.asarray((support < _SURE) & (1 - staying > _WELL_LINKED))
     # Unknown ads among known ones merely have no cue.
     return np.asarray(unknown & (around(around(unknown) >= _CORE) >= _FRINGE))
 
@@ -167,13 +171,13 @@ def _borne_out(beliefs: Floats, said: Floats, least: float, if_rare: float, link
         rare = np.interp(sizes, [0, _SEVERAL / 2], [0, if_rare])
         needed = np.where(sizes < _RARE * len(chosen), rare, usual)
         staying = (chosen[starts] == chosen[links.indices]) - needed[chosen[starts]]
-        coherent = totals(chosen[starts], links.data * staying) >= 0
+        coherent = totals(chosen[starts], links.data * staying) >= -_FAINT_LINKS * sizes
         backing = totals(chosen, np.minimum(said[rows, chosen], 1)) / np.maximum(sizes, 1)
         sound = (sizes == 0) | (backing > PLAINLY - 0.01) | (coherent & (backing >= least))
         if sound.all():
             return chosen
         # A subject that fails keeps the ads that name it plainly, if it has several.
-        has_core = totals(chosen, plain[rows, chosen] * 1.0) >= _FEW
+        has_core = totals(chosen, plain[rows, chosen] * 1.0) >= _FEW * min(len(chosen) / _SMALL, 1)
         beliefs = beliefs * (sound | (plain & has_core))
 
 

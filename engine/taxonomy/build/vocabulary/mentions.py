@@ -1,8 +1,11 @@
 """Finds the vocabulary's cues in ads."""
 
+import re
+
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.lexicon import STOP_NUMBER, Lexicon, Tokens
 from bayleaf.engine.language.sparse import Matrix, tally, with_values
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
@@ -11,13 +14,14 @@ _FIELDS = (1, 0.4, 0.3)  # the say of an ad's heading, its text and its landing 
 _TWO_WORDS = 1.5  # against one
 _MODIFIER = 0.4  # "coffee" in "coffee mug"
 _LATER_PHRASE = 0.6  # "laptop" in "Backpack for a laptop"
+_KANA = re.compile("[\u3041-\u30ff]+")
 
 
 def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
     """How prominently each ad uses each cue: 1 for the word that says what a title offers."""
     numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
     forms = {form: numbers[cue] for form, cue in vocabulary().forms.items()}
-    single = np.array([forms.get(spelling, -1) for spelling in lexicon.spellings])
+    single = np.array([_cue(spelling, forms) for spelling in lexicon.spellings])
     words = {spelling: number for number, spelling in enumerate(lexicon.spellings)}
     double = {
         words[first] * len(single) + words[second]: cue
@@ -36,6 +40,16 @@ def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
         found = tally(tokens.rows[places], cues[places], (ads, len(numbers)), weights[places] ** 2)
         fields.append(with_values(found, np.sqrt(found.data)))  # repeats add little
     return fields[0] + fields[1] + fields[2]
+
+
+def _cue(spelling: str, forms: dict[str, int]) -> int:
+    """Its number, or -1. A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
+    if spelling.isascii() or not JAPANESE.search(spelling):
+        return forms.get(spelling, -1)
+    # Kana spell sounds, so a short run of them ends other words by chance.
+    endings = (spelling[start:] for start in range(len(spelling)))
+    whole = (end for end in endings if end == spelling or len(end) > 2 or not _KANA.fullmatch(end))
+    return next((forms[ending] for ending in whole if ending in forms), -1)
 
 
 def _read_pairs(tokens: Tokens, base: int, double: dict[int, int], cues: Ints, weights: Floats) -> None:
