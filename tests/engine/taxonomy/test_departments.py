@@ -80,6 +80,42 @@ def test_goods_that_share_no_word_meet_in_their_department(shop):
     assert titles_by_top(build_taxonomy(ads_of(set().union(*wanted.values())))) == wanted
 
 
+def test_slogans_and_tags_group_nothing_in_a_small_shop():
+    slogans = ["Made in small batches in Maine.", "A customer favourite.", "Thoughtfully designed to last."]
+    tags = ["Staff pick", "under-50", "fall 2026", "Dana's choice"]
+    wanted = {name: set(titles.split(", ")) for name, titles in SHOP.items()}
+    titles = [title for titles in SHOP.values() for title in titles.split(", ")]
+    ads = [Ad(str(n), title, slogans[n % 3], keywords=(tags[n % 4],)) for n, title in enumerate(titles)]
+    taxonomy = build_taxonomy(ads)
+    assert titles_by_top(taxonomy) == wanted
+    assert not any(top.children for top in taxonomy.root.children)
+
+
+def test_one_chance_word_does_not_outweigh_what_ads_offer():
+    wanted = {
+        "Kitchen fitting, Emergency plumber, Mobile locksmith, Roofer and chimney sweep",
+        "Mobile tyre fitting, Brake pads and exhausts, Car valeting",
+        "Emergency dentist, Chiropractor, Physio clinic",
+    }
+    taxonomy = build_taxonomy(ads_of(title for titles in sorted(wanted) for title in titles.split(", ")))
+    assert set(map(frozenset, titles_by_top(taxonomy).values())) == {frozenset(w.split(", ")) for w in wanted}
+
+
+def test_a_chain_of_chance_words_gets_no_label():
+    words, own = invented(13, 1), invented(24, 2)
+    chain = [f"{own[2 * n]} {words[n]} {own[2 * n + 1]} {words[n + 1]}" for n in range(12)]
+    goods = [title for titles in SHOP.values() for title in titles.split(", ")]
+    taxonomy = build_taxonomy(ads_of(goods * 3) + ads_of(chain, "b"))
+    for category in taxonomy.root.walk():
+        if (first := category.label.split(",")[0]) in words:
+            assert sum(first in ad.title for ad in category.all_ads()) >= 0.6 * category.size
+
+
+def test_a_japanese_compound_is_a_kind_of_its_ending():
+    titles = ["夫婦箸", "飯茶碗", "雪平鍋", "冬のセーター", "綿の靴下", "春のワンピース"]
+    assert titles_by_top(build_taxonomy(ads_of(titles)))["キッチン用品"] == set(titles[:3])
+
+
 def test_goods_are_grouped_by_kind_and_not_by_brand(assert_readable):
     kinds = {"Clothing": ["shirt", "hoodie", "jacket"], "Kitchen & dining": ["mug", "spatula", "platter"]}
     teams = [f"{one} {two}" for one, two in zip(invented(12, 1), invented(12, 2), strict=True)]
@@ -124,7 +160,8 @@ def test_pack_sizes_stand_together_and_name_nothing(samples):
         ads = ads_of(row["title"] for row in csv.DictReader(file))
     taxonomy = build_taxonomy(ads)
     assert len({(ad.title.split()[0], taxonomy.category_of(ad.id)) for ad in ads}) == len(ads) // 4
-    assert {"shampoo", "engine oil", "wall paint", "plant food"} <= set(titles_by_top(taxonomy))
+    for kind in "Shampoo", "Engine Oil", "Wall Paint", "Plant Food":
+        assert home_of(taxonomy, [ad for ad in ads if kind in ad.title])
     assert label_words(taxonomy).isdisjoint({"gal", "qt", "oz"})
 
 

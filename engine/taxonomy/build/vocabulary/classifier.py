@@ -23,6 +23,7 @@ _ROUNDS = 2
 _DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
 _DOUBT = 0.15  # evidence of this strength is half believed
 _MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
+_ALIKE_ALONE = 0.25  # or from this one, for an ad with no cue and no links: any made-up name gets near it
 _SHARPNESS = 0.4  # how much the leading department of similar ads is favoured
 _BY_WORDS = 0.4  # the part of their say that goes by single words, and not by links
 _PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
@@ -69,7 +70,8 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     step = scale_rows(links, 1 / (links.sum(axis=1) + _OWN_SAY))
     evidence = said**_DECISIVE
     if meanings is not None:
-        evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - _ALIKE, 0) ** 2
+        alike = np.where(said.any(axis=1) | (links.sum(axis=1) > _FAINT_LINKS), _ALIKE, _ALIKE_ALONE)[:, None]
+        evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - alike, 0) ** 2
     beliefs = _beliefs(evidence, np.clip(said - 1, 0, _CONFIRMED), words, step)
     beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
     subjects = _chosen(beliefs, said, links)
