@@ -102,7 +102,7 @@ class Features:
             alone, whole = np.split(unit(embed(texts, self._model, self._progress)), 2)
             meanings = _with_embeddings(meanings, alone + whole)
         shared = unit_rows(summing @ words)[:, : self.words.shape[1]]
-        subjects = subjects_of_names(list(labels), summing, self._languages)
+        subjects = subjects_of_names(paths, summing, list(labels), self._languages)
         say = _SAME_WORDS + 1 - (meanings**2).sum(axis=1)
         return Points(_beside(scale_rows(shared, say), subjects), meanings, np.ones(len(paths), int))
 

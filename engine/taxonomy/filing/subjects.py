@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayleaf.engine.kernels import Ints
-from bayleaf.engine.language.sparse import Matrix, tally
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.sparse import TINY, Matrix, mean_rows, membership, tally
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
+from bayleaf.engine.taxonomy.category import CategoryPath
 
+_BESIDE = 0.25  # the say of the categories beside a name, against its own cues
 _HINT = 0.35  # a name that has only a hint this strong, such as "Drinks", means it
-_AISLE, _DEPARTMENT = 0.15, 0.12  # what it adds to their similarity that an ad and a name share one
+_AISLE, _DEPARTMENT = 0.35, 0.3  # what it adds to their similarity that an ad and a name share one
 
 
 def subjects_of_ads(subjects: Ints) -> Matrix:
@@ -22,8 +24,32 @@ def subjects_of_ads(subjects: Ints) -> Matrix:
     return tally(rows, known, shape).maximum(tally(rows, departments[known], shape))
 
 
-def subjects_of_names(labels: Sequence[str], levels: Matrix, languages: Sequence[str]) -> Matrix:
-    """`levels` has a row for each category, with the weight of each of `labels` in its path."""
+def subjects_of_names(
+    paths: Sequence[CategoryPath], levels: Matrix, labels: Sequence[str], languages: Sequence[str]
+) -> Matrix:
+    """`levels` has a row for each of `paths`, with the weight of each of `labels` in it."""
+    known = vocabulary()
+    said = levels @ _said(labels, languages)
+    to_department = known.departments[:, None] == np.arange(len(known.subjects))
+    # The categories beside a name settle what it means: "Tees" among golf clubs are no shirts.
+    beside = _group_means(np.minimum(said @ to_department, 1), [path[:-1] or path for path in paths])
+    beside /= np.maximum(beside.max(axis=1, keepdims=True), TINY)
+    said *= beside[:, known.departments] ** 2
+    departments = said @ to_department + _BESIDE * beside
+    departments /= np.maximum(departments.max(axis=1, keepdims=True), _HINT)
+    weights = np.where(to_department.diagonal(), _DEPARTMENT * departments, _AISLE * np.minimum(said, 1))
+    rows, columns = np.nonzero(weights > 0.01)
+    return tally(rows, columns, (len(weights), len(known.subjects)), weights[rows, columns])
+
+
+def _group_means(values: Floats, keys: Sequence[CategoryPath]) -> Floats:
+    numbers: dict[CategoryPath, int] = {}
+    groups = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return np.asarray((mean_rows(membership(groups)) @ values)[groups])
+
+
+def _said(labels: Sequence[str], languages: Sequence[str]) -> Floats:
+    """How strongly each label names each subject."""
     known = vocabulary()
     names = AdFeatures([Ad(str(row), label) for row, label in enumerate(labels)], {}, languages)
     said = (names.mentions @ known.strengths).toarray()
@@ -37,10 +63,4 @@ def subjects_of_names(labels: Sequence[str], levels: Matrix, languages: Sequence
     }
     for row, label in enumerate(labels):
         said[row, general.get(label.casefold(), [])] = 1
-    said = levels @ said
-    is_department = known.departments == np.arange(len(known.subjects))
-    departments = said @ (known.departments[:, None] == np.arange(len(known.subjects)))
-    departments /= np.maximum(departments.max(axis=1, keepdims=True), _HINT)
-    weights = np.where(is_department, _DEPARTMENT * departments, _AISLE * np.minimum(said, 1))
-    rows, columns = np.nonzero(weights)
-    return tally(rows, columns, (len(weights), len(known.subjects)), weights[rows, columns])
+    return said

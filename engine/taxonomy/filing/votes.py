@@ -25,7 +25,7 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.filing.features import Features
 
 _CANDIDATES = 12  # categories that an ad keeps votes for
-_SHARPNESS = 25  # a name that is closer by 0.1 gets e^2.5 times the vote
+_SHARPNESS = 20  # a name that is closer by 0.1 gets e^2 times the vote
 _NO_NAME = 0.16  # the similarity of "none of these",
 _CHANCE = 0.035  # and its rise as the names get e times as many
 _FAINT, _FAIR = 0.6, 0.55  # a share of the similarity of a name's typical ad, and one that is never faint
