@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.recommend.blend.features import FEATURE_STEP
 from bayleaf.engine.recommend.blend.scoring import CONTEXT, COUNTS, PIECES, Weights, score
-from bayleaf.engine.recommend.blend.train.examples import TrainingData
+from bayleaf.engine.recommend.blend.train.folds import Rounds, TrainingData
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 
 PULL, LEVEL_PULL = 10.0, 0.5  # of a prior on each coefficient, and on the level that all curves share
@@ -13,30 +13,37 @@ COUNTED_PAIRS = 3  # say as much about a probability as the curve does
 LEAST_SLOPE = 0.05  # so that a higher score is always a higher probability
 
 
-def calibrated(layer: Floats, examples: TrainingData, visits: int) -> Weights:
-    scores = score(layer, examples.rows.reshape(-1, examples.rows.shape[2]) * FEATURE_STEP).reshape(
-        examples.listed.shape
+def calibrated(layer: Floats, rounds: Rounds, visits: int) -> Weights:
+    scores, contexts, hits, viewed = map(
+        np.concatenate, zip(*(_shown(layer, data) for data in rounds), strict=True)
     )
-    cut = np.sort(np.where(examples.listed, scores, -np.inf), axis=1)[:, -LIST_LENGTH:][:, :1]
-    shown = examples.listed & (scores >= cut)
-    knots = np.quantile(scores[shown] if shown.any() else [0.0], np.linspace(0, 1, PIECES + 1))
+    knots = np.quantile(scores if len(scores) else [0.0], np.linspace(0, 1, PIECES + 1))
     knots[[0, -1]] = -1000, 1000
-    pieces = np.clip(scores[shown][:, None], knots[:-1], knots[1:])
-    inputs = np.column_stack((pieces, examples.rows[:, :, CONTEXT][shown] * FEATURE_STEP))
+    inputs = np.column_stack((np.clip(scores[:, None], knots[:-1], knots[1:]), contexts))
     centre = inputs.sum(axis=0) / max(len(inputs), 1)
-    inputs, hits = np.column_stack((inputs - centre, np.ones(len(inputs)))), examples.hits[shown]
+    inputs = np.column_stack((inputs - centre, np.ones(len(inputs))))
 
     # Each evidence count starts from the curve of them all, and leaves it as far as its own queries say.
     # Before any query, a score is taken for the log of a probability, a little low.
     level = centre[:PIECES].sum() - knots[1:-1].sum() + 1
     shared = _logistic(inputs, hits, np.array([1.0] * PIECES + [0] * len(CONTEXT) + [level]), LEVEL_PULL)
-    groups = np.minimum(examples.viewed, COUNTS)[np.nonzero(shown)[0]] - 1
+    groups = np.minimum(viewed, COUNTS) - 1
     curves = np.array(
         [_logistic(inputs[groups == each], hits[groups == each], shared, PULL) for each in range(COUNTS)]
     )
     curves[:, -1] -= curves[:, :-1] @ centre
     counting = np.array([1 / COUNTED_PAIRS, 1 / max(visits, 1)], np.float32)
     return Weights(layer, knots.astype(np.float32), curves.astype(np.float32), counting)
+
+
+def _shown(layer: Floats, data: TrainingData) -> tuple[Floats, Floats, Flags, Ints]:
+    """For each page in a top 8: its score, its CONTEXT, whether it was viewed, and its evidence count."""
+    parts = np.array_split(data.rows.reshape(-1, data.rows.shape[2]), 8)  # as floats they are twice the size
+    scores = np.concatenate([score(layer, part * FEATURE_STEP) for part in parts]).reshape(data.listed.shape)
+    cut = np.sort(np.where(data.listed, scores, -np.inf), axis=1)[:, -LIST_LENGTH:][:, :1]
+    shown = data.listed & (scores >= cut)
+    contexts = data.rows[:, :, CONTEXT][shown] * FEATURE_STEP
+    return scores[shown], contexts, data.hits[shown], data.viewed[np.nonzero(shown)[0]]
 
 
 def _logistic(inputs: Floats, hits: Flags, prior: Floats, level_pull: float) -> Floats:

@@ -43,14 +43,26 @@ class _PairBlock(NamedTuple):
     triple_chances: Floats
 
 
+class _Tallies(NamedTuple):
+    """A row for each page that is met while one page's visits are read."""
+
+    sums: Floats  # of each measure, with a last row for the totals
+    strength: Floats
+    met: Ints  # a list
+    slots: Ints  # one more than its place among the partners
+
+
 def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     views, size = indexed(visits), len(visits.pages)
     width = ORDER_MEASURES if visits.ordered else SET_MEASURES
     together = np.zeros((min(size, CORE),) * 2)
+    tallies = _Tallies(
+        np.zeros((size + 1, width)), np.zeros(size, np.float32), *np.zeros((2, size + 1), np.int32)
+    )
     blocks = []
     for first in range(0, size, _BLOCK):
         progress.step("Counting pairs", first, size)
-        blocks.append(_block(views, range(size)[first : first + _BLOCK], width, together))
+        blocks.append(_block(views, range(size)[first : first + _BLOCK], tallies, together))
     lengths, partners, counts, measures, triple_counts, triples, chances = map(
         np.concatenate, zip(*blocks, strict=True)
     )
@@ -63,8 +75,8 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     return Pairs(starts, partners, counts, measures, triple_starts, triples, chances, _facts(visits))
 
 
-def _block(views: Views, pages: range, width: int, together: Floats) -> _PairBlock:
-    size, room = len(views.by_page_starts) - 1, len(pages) * PARTNERS
+def _block(views: Views, pages: range, tallies: _Tallies, together: Floats) -> _PairBlock:
+    width, room = tallies.sums.shape[1], len(pages) * PARTNERS
     block = _PairBlock(
         lengths=np.zeros(len(pages), np.int32),
         partners=np.zeros(room, np.int32),
@@ -74,7 +86,7 @@ def _block(views: Views, pages: range, width: int, together: Floats) -> _PairBlo
         triples=np.zeros(room * TRIPLES, np.int32),
         triple_chances=np.zeros(room * TRIPLES, np.float32),
     )
-    pairs, triples = _count(views, pages.start, block, np.zeros((size + 1, width)), together)
+    pairs, triples = _count(views, pages.start, block, tallies, together)
     lengths = len(pages), pairs, pairs, pairs, pairs, triples, triples
     return _PairBlock._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
 
@@ -97,11 +109,13 @@ def _direct_links(together: Floats, counts: Ints) -> Floats:
 
 
 @kernel
-def _count(views: Views, first: int, block: _PairBlock, sums: Floats, together: Floats) -> tuple[int, int]:
+def _count(
+    views: Views, first: int, block: _PairBlock, tallies: _Tallies, together: Floats
+) -> tuple[int, int]:
     """Fill the block for the pages from `first` on, and return how many pairs and triples it holds."""
     lengths, partners, counts, measures, triple_counts, triples, chances = block
-    size, width, totals = len(sums), sums.shape[1], sums[-1]  # the last row is no page
-    strength, met, slots = np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.int32)
+    sums, strength, met, slots = tallies
+    width, totals = sums.shape[1], sums[-1]
     pair = triple = 0
     for page in range(first, first + len(lengths)):
         found = _sum_visits(views, page, sums, met)

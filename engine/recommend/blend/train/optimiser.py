@@ -1,8 +1,11 @@
 """Fits the layer that scores pages, by gradient descent from fixed weights."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from bayleaf.engine.kernels import Floats
+import numpy as np
+from numpy.random import Generator
+
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import (
     FADED_MEAN,
@@ -18,7 +21,7 @@ from bayleaf.engine.recommend.blend.features import (
 )
 from bayleaf.engine.recommend.blend.pairs import NEXT, SHORT, SOON_AFTER, TOGETHER
 from bayleaf.engine.recommend.blend.scoring import UNITS
-from bayleaf.engine.recommend.blend.train.examples import TrainingData
+from bayleaf.engine.recommend.blend.train.folds import Rounds, TrainingData
 
 EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.02
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
@@ -50,43 +53,48 @@ def fixed_layer(features: int, measures: int, next: bool, visits: int) -> Floats
     return layer
 
 
-def fit_layer(examples: TrainingData, start: Floats, visits: int, progress: Progress) -> Floats:
+def fit_layer(rounds: Rounds, start: Floats, visits: int, progress: Progress) -> Floats:
     """Adam on a softmax over each shortlist. It starts as the fixed score, and decays towards it."""
-    random = np.random.default_rng(0)
-    rows, features = examples.rows, examples.rows.shape[2]
-    sample = rows[:: len(rows) // 500 + 1][examples.listed[:: len(rows) // 500 + 1]] * FEATURE_STEP
-    centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + np.float32(0.1))
-    unlisted = np.where(examples.listed, np.float32(0), np.float32(-50))
-    targets = examples.hits / examples.wanted[:, None].astype(np.float32)
-
+    random, features = np.random.default_rng(0), len(start)
     layer = np.zeros((features + 2, FREE_UNITS + 1), np.float32)
     layer[:features, :-1] = random.normal(0, features**-0.5, (features, FREE_UNITS))
     layer[-1, -1] = 1
     # One unit stands for the linear path.
     floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(np.float32)
     speed, size = np.zeros_like(layer), np.zeros_like(layer)
-    order = np.concatenate([random.permutation(len(rows)) for _ in range(EPOCHS)])
-    batches = [order[first : first + BATCH_QUERIES] for first in range(0, len(order), BATCH_QUERIES)]
-    for step, batch in enumerate(batches, 1):
-        progress.step("Fitting the blend", step, len(batches))
-        inputs = rows[batch] * FEATURE_STEP
-        base = inputs @ start + unlisted[batch]
+    done, total = 0, EPOCHS * rounds.queries
+    for step, (data, batch) in enumerate(_batches(rounds, random), 1):
+        progress.step("Fitting the blend", done, total)
+        if step == 1:
+            sample = data.rows[::4][data.listed[::4]] * FEATURE_STEP
+            centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + np.float32(0.1))
+        inputs = data.rows[batch] * FEATURE_STEP
+        base = inputs @ start + np.where(data.listed[batch], np.float32(0), np.float32(-50))
         inputs -= centre
         inputs *= scale
-        imagined = np.exp(base - base.max(axis=1, keepdims=True))
-        imagined *= ANCHORING_VISITS / visits / imagined.sum(axis=1, keepdims=True)
-        gradient = _gradient(layer, floors, inputs, base, targets[batch] + imagined)
+        targets = np.exp(base - base.max(axis=1, keepdims=True))
+        targets *= ANCHORING_VISITS / visits / targets.sum(axis=1, keepdims=True)
+        targets += data.hits[batch] / data.wanted[batch, None].astype(np.float32)
+        gradient = _gradient(layer, floors, inputs, base, targets)
         gradient += layer * (DECAY / visits)
         gradient[-1, -1] = 0
         speed += 0.1 * (gradient - speed)
         size += 0.01 * (gradient * gradient - size)
-        rate = RATE * (1 - step / (len(batches) + 1)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        rate = RATE * (1 - done / total) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         layer -= rate * speed / (np.sqrt(size) + 1e-8)
+        done += len(batch)
 
     layer[:features] *= scale[:, None]
     layer[features] -= (centre[:, None] * layer[:features]).sum(axis=0)
     layer[:features, -1] += start
     return np.column_stack((layer, -layer[:, -1]))
+
+
+def _batches(rounds: Rounds, random: Generator) -> Iterator[tuple[TrainingData, Ints]]:
+    for data in rounds:
+        order = np.concatenate([random.permutation(len(data.rows)) for _ in range(EPOCHS)])
+        for batch in np.array_split(order, len(order) // BATCH_QUERIES + 1):
+            yield data, batch
 
 
 def _gradient(layer: Floats, floors: Floats, rows: Floats, base: Floats, targets: Floats) -> Floats:
