@@ -51,10 +51,10 @@ def all_text(html: str) -> str:
 
 
 def summarise_fragment(html: str) -> PageContent:
-    """For an article on its own, which has no menus."""
-    document = parse_html(html)
+    """For an article on its own, which has no menus, and has line breaks between its blocks."""
+    document = parse_html(html.replace("<br", " <br"))
     headings = [_line(heading.xpath("string()")) for heading in document.iter("h1", "h2", "h3")]
-    text = _line(_text(document, main_content=False), MAX_TEXT_CHARACTERS)
+    text = _line(document.xpath("string()"), MAX_TEXT_CHARACTERS)
     return PageContent(_line(document.xpath("string(//h1)")), tuple(headings[:_MAX_HEADINGS]), text)
 
 
