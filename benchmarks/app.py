@@ -1,5 +1,6 @@
 """The app on a pseudo-terminal: its start, and the time from a key to the end of the repaint."""
 
+import contextlib
 import csv
 import os
 import statistics
@@ -10,6 +11,7 @@ from itertools import cycle
 from pathlib import Path
 
 from bayleaf.datasets import read_visits
+from bayleaf.datasets.categories import read_categories
 from bayleaf.engine import Ad, build_taxonomy, learn
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts
 from benchmarks.terminal import Terminal
@@ -17,7 +19,7 @@ from benchmarks.terminal import Terminal
 KOSARAK = DATA / "clicks" / "kosarak.spmf"
 ADS = 100_000
 SIZE = (120, 40)
-DOWN, BACKSPACE, ENTER = "\x1b[B", "\x7f", "\r"
+DOWN, END, BACKSPACE, ENTER, ESCAPE = "\x1b[B", "\x1b[F", "\x7f", "\r", "\x1b"
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -29,14 +31,14 @@ Empty().run()
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         os.environ["XDG_STATE_HOME"] = folder
         run_parts(starting, first_run, repainting, during_training)
 
 
 def starting() -> None:
     empty, first, pane = [], [], []
-    for _ in range(7):
+    for _ in range(5):
         with Terminal(sys.executable, "-c", EMPTY_APP) as terminal:
             empty.append(terminal.shows("Quit"))
         with Terminal(BAYLEAF) as terminal:
@@ -61,13 +63,14 @@ def first_run() -> None:
 
 
 def large_files(folder: Path) -> list[Path]:
-    """All of kosarak, given product names as titles so that ads match, and public texts as 100,000 ads."""
+    """All of kosarak, given product names as titles so that ads match, and 100,000 public texts, filed."""
     texts = []
     for name in ("offers", "products", "snippets"):
         with (DATA / "ads" / f"{name}.csv").open(newline="", encoding="utf-8") as file:
             texts += [row["title"] for row in csv.DictReader(file)]
     ads = [Ad(f"ad{n}", text, f"offer {n}") for n, text in zip(range(ADS), cycle(texts))]
-    build_taxonomy(ads).save(folder / "ads.xml")
+    categories = read_categories(DATA / "categories" / "google-products-en.txt")
+    build_taxonomy(ads, categories=categories).save(folder / "ads.xml")
     visits = read_visits(KOSARAK)
     titled = replace(visits, titles=dict(zip(visits.pages, texts[::2], strict=False)))
     learn(titled, min_visitors=1).save(folder / "site.bayleaf")
@@ -76,7 +79,8 @@ def large_files(folder: Path) -> list[Path]:
 
 def repainting() -> None:
     files = large_files(Path(os.environ["XDG_STATE_HOME"]))
-    demo, large = _key_times([], "green"), _key_times(["open", *files], "phone")
+    (rules := Path("rules.toml")).touch()
+    demo, large = _key_times([], "green"), _key_times(["open", *files, rules], "phone")
     for name in demo:
         ratio = large[name] / demo[name]
         measured = f"{large[name] * 1e3:.0f} ms / {demo[name] * 1e3:.0f} ms = {ratio:.2f}x"
@@ -93,7 +97,8 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
         def search(text: str) -> float:
             press("/")
             times = [press(letter) for letter in text]
-            press(BACKSPACE * len(text) + "\t")
+            press(BACKSPACE * len(text))
+            terminal.type(ESCAPE).settles(0.2)
             return statistics.median(times)
 
         terminal.shows("Mark a page")
@@ -110,6 +115,23 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
         times["An expand in the taxonomy"] = statistics.median(press(ENTER) for _ in range(6))
         times["A search key in ads"] = search(word)
         times["A search key that finds no ad"] = search("qzxjq")
+        terminal.type("w").shows("to go")
+        terminal.settles(0.3)
+        times["Accepting a doubtful ad"] = statistics.median(terminal.type("y").shows("✓") for _ in range(6))
+        terminal.settles(1)
+        terminal.type("6").shows("A good box")
+        terminal.settles(0.3)
+        times["The next page's box"] = statistics.median(press(DOWN) for _ in range(6))
+        times["A search key in boxes"] = search(word)
+        press(END)  # where the boxes are full
+        press(ENTER)
+        blocks = []
+        for _ in range(3):
+            blocks.append(terminal.type("b").shows("blocked here"))
+            terminal.settles(0.3)
+            terminal.type("u").shows("Undid")
+            terminal.settles(0.3)
+        times["Blocking a link"] = statistics.median(blocks)
     return times
 
 

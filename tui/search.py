@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -19,7 +20,8 @@ class Index:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self._texts = [_folded(text) for text in texts]
-        self._holders: dict[str, list[int]] = defaultdict(list)  # of each whole word
+        # The texts that hold each whole word. Arrays spare the garbage collector a walk over them all.
+        self._holders: dict[str, array[int]] = defaultdict(lambda: array("i"))
         for position, text in enumerate(self._texts):
             for word in set(_WORD.findall(text)):
                 self._holders[word].append(position)
@@ -47,9 +49,8 @@ class Index:
         return list(dict.fromkeys([*whole, *hits]))[:MAX_FOUND]
 
     def _with_whole_words(self, query: str) -> Sequence[int]:
-        fewest, *others = sorted((self._holders.get(word, []) for word in _WORD.findall(query)), key=len) or [
-            []
-        ]
+        holders: list[Sequence[int]] = [self._holders.get(word, ()) for word in _WORD.findall(query)]
+        fewest, *others = sorted(holders, key=len) or [()]
         return sorted(set(fewest).intersection(*others)) if fewest and others else fewest
 
     def _matching(self, words: Sequence[str], candidates: Iterable[int]) -> list[int]:

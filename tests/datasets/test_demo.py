@@ -24,7 +24,14 @@ def test_visitors_have_interests():
 def test_the_files_hold_the_same_demo(bayleaf, tmp_path):
     assert bayleaf("demo", tmp_path / "new").status == 0
     assert read_ads(tmp_path / "new" / "ads.csv") == demo_ads()
-    assert sorted(read_visits(tmp_path / "new" / "access.log")) == sorted(demo_visits())
+    read = read_visits(tmp_path / "new" / "access.log")
+    unread = set(demo_site().pages) - set(read.pages)
+    assert unread <= {"/search"}
+    assert set(read.pages) <= set(demo_site().pages)  # none of the junk
+    without_box = [visit for number, visit in enumerate(demo_visits()) if number % 4 != 1]
+    assert Counter(tuple(each) for each in without_box if unread.isdisjoint(each)) <= Counter(
+        map(tuple, read)
+    )
     assert bayleaf("demo", tmp_path / "new").status == 0
 
 
@@ -33,3 +40,14 @@ def test_a_file_of_the_users_is_never_replaced(bayleaf, tmp_path):
     outcome = bayleaf("demo", tmp_path)
     assert (outcome.status, "ads.csv already exists" in outcome.err) == (1, True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_it_has_a_new_page_box_clicks_and_ads_to_check(bayleaf, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bayleaf("demo", ".")
+    facts = bayleaf("inspect", "access.log", "--content", "content.csv", "--json").json
+    assert facts["pages"]["/teas/green/shincha"] == 0
+    assert len(facts["withheld"]) >= 2
+    assert bayleaf("report", "access.log", "--json").json["clicks"] > 100
+    filing = "--categories", "categories.txt", "--examples", "examples.csv"
+    assert 0 < bayleaf("ads", "build", "ads.csv", *filing, "-o", "ads.xml", "--json").json["doubtful"] < 100

@@ -31,6 +31,7 @@ _Answer = TypeVar("_Answer")
 class _Step(NamedTuple):
     change: Callable[["Taxonomy"], str]
     command: str  # that does the same
+    ads: Sequence[str]  # that it places
 
 
 class Curator:
@@ -38,7 +39,16 @@ class Curator:
         self._app = app
         self._asked_threshold: float | None = None  # of the rebuild under way
         self._editing: Job | None = None
-        self._waiting: list[_Step] = []  # for that job to end
+        self._steps: list[_Step] = []  # those of that job, and then those that wait for it
+
+    @property
+    def placing(self) -> set[str]:
+        """The ads of the edits that are under way."""
+        return {ad for step in self._steps for ad in step.ads} if self._is_editing else set()
+
+    @property
+    def _is_editing(self) -> bool:
+        return self._editing is not None and self._editing is self._app.jobs.running.get(JobKey.TAXONOMY)
 
     @property
     def _opened(self) -> OpenTaxonomy:
@@ -85,7 +95,7 @@ class Curator:
             what = f"'{self._opened.tree.ads[ads[0]].title}'"
 
         def picked(to: str) -> None:
-            self._edit(lambda tree: tree.move(items, to), "move", *items, to, awaited=not ads)
+            self._edit(lambda tree: tree.move(items, to), "move", *items, to, ads=ads)
             then()
 
         self._pick_category(f"Move {what} into…", list(self._opened.destinations), picked)
@@ -98,7 +108,7 @@ class Curator:
             tree.move(item, home.id)
             return ""
 
-        self._edit(change, "move", item, home.id, awaited=False)
+        self._edit(change, "move", item, home.id, ads=[ad])
 
     def merge(self, category: str) -> None:
         def picked(into: str) -> None:
@@ -146,17 +156,21 @@ class Curator:
         self._ask(Pick(title, names, describe, index=index, columns=(ListColumn(), ListColumn())), then)
 
     def _edit(
-        self, change: Callable[["Taxonomy"], str], *words: str, label: str | None = None, awaited: bool = True
+        self,
+        change: Callable[["Taxonomy"], str],
+        *words: str,
+        label: str | None = None,
+        ads: Sequence[str] = (),
     ) -> None:
-        """Edits wait their turn, so that keys never wait for a large tree."""
-        step = _Step(change, command("ads", "edit", self._opened.target, *words, label=label))
-        if self._editing and self._editing is self._app.jobs.running.get(JobKey.TAXONOMY):
-            self._waiting.append(step)
+        """Edits wait their turn, so that the keys that place ads never wait for a large tree."""
+        step = _Step(change, command("ads", "edit", self._opened.target, *words, label=label), ads)
+        if self._is_editing:
+            self._steps.append(step)
         elif not self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
-            self._apply([step], awaited)
+            self._apply([step], awaited=not ads)
 
     def _apply(self, steps: Sequence[_Step], awaited: bool) -> None:
-        opened, self._waiting = self._opened, []
+        opened, self._steps = self._opened, list(steps)
 
         def work(_: Progress) -> tuple[str, OpenTaxonomy]:
             tree, edited = opened.tree.copy(), opened
@@ -171,8 +185,8 @@ class Curator:
             self._app.change(taxonomy=outcome[1])
             if outcome[0]:
                 self._app.notify(outcome[0])
-            if self._waiting:
-                self._apply(self._waiting, awaited=False)
+            if waiting := self._steps[len(steps) :]:
+                self._apply(waiting, awaited=False)
 
         self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", awaited=awaited)
         self._editing = self._app.jobs.running[JobKey.TAXONOMY]

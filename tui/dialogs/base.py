@@ -49,6 +49,9 @@ class Dialog(ModalScreen[DialogReply]):
             yield from self.body()
             yield KeyBar()
 
+    def on_mount(self) -> None:
+        self.app.clear_notifications()  # they would cover it
+
     def body(self) -> ComposeResult:
         raise NotImplementedError
 

@@ -103,7 +103,7 @@ class AdsPane(Pane):
         self.home = self.outline = OutlineView((), self._subcategories, self._tree_cells, id="outline")
         self.outline.add_class("-steered")
         self._tree_panel = Panel("", self.outline, id="tree")
-        self._list = AdList()
+        self._list = AdList(lambda: self._curator.placing)
         self.found, self._search = self._list.rows, self._list.search
 
     def body(self) -> ComposeResult:
@@ -227,7 +227,7 @@ class AdsPane(Pane):
 
     def action_accept(self) -> None:
         if isinstance(ad := self.found.current, Ad):
-            if ad.id not in self.taxonomy.placed:
+            if ad.id not in self.taxonomy.placed and ad.id not in self._curator.placing:
                 self._curator.accept(ad.id)
             self.found.action_move(1)
 

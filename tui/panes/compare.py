@@ -257,6 +257,8 @@ class ComparePane(Pane):
             _, _, arcs, learning, answer, shown = result_cells(chosen)
             cost = f" Learns {f'{arcs} arcs ' * bool(arcs)}in {learning}, answers in {answer}"
             about += line((f"{cost}, and shows {shown} of the pages.", MUTED))
+            by_count = (f"{share:.3f} with {count}" for count, share in chosen.accuracy.items())
+            notes.insert(0, (f"By the pages known: {', '.join(by_count)}.", MUTED))
         self._verdict.update(lines(verdict, "", about, *notes) if self.results else line(verdict))
 
     def _model_cells(self, name: str) -> list[Cell]:

@@ -83,8 +83,9 @@ class DataPane(Pane):
             yield Panel("Open", self.choices, id="open")
             yield self._traffic_panel
             yield Panel("Top pages", self._top, id="top-pages")
+        with Vertical(id="right"):
+            yield from (self._report_panel, self._removed_panel)
             yield Panel("Visit lengths", self._lengths, id="lengths")
-        yield Vertical(self._report_panel, self._removed_panel, id="right")
 
     def show(self, before: Workspace) -> None:
         now = self.workspace
@@ -133,6 +134,7 @@ class DataPane(Pane):
 
     def action_overrule(self) -> None:
         if self.removed.has_focus and self.removed.current:
+            self._removed_panel.label(note="v overrules")
             overrule(self.app, self.removed.current)
         else:
             self.screen.set_focus(self.removed)

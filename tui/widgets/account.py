@@ -27,7 +27,7 @@ def account(now: Workspace) -> Content | None:
 
 def _sections(now: Workspace) -> Iterator[Iterator[Part]]:
     if now.model or now.taxonomy:
-        yield iter([line(("Next ", KEY), best_advice(now))])
+        yield iter([line(("Next: ", KEY), best_advice(now))])
     if now.visits:
         yield _about_visits(now.visits)
     if now.model:

@@ -1,6 +1,6 @@
 """A searchable list of ads and categories, above the chosen one in full."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import TYPE_CHECKING
 
 from textual.containers import Vertical
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 
 class AdList(Vertical):
-    def __init__(self) -> None:
+    def __init__(self, placing: Callable[[], Container[str]]) -> None:
+        self._placing = placing
         self.rows: RowList[Ad | Category] = RowList((ListColumn(),), self._cells, empty="No ads.", id="found")
         self.search = SearchField(self.rows, "/ to search")
         self.about = Prose()
@@ -69,7 +70,8 @@ class AdList(Vertical):
         if isinstance(item, Category):
             return [line((f"▸ {item.label}", GOOD), (f"  {counted(item.size, 'ad')}", MUTED))]
         if self.doubts:
-            settled, home = item.id in self.doubts.placed, self.doubts.category_of(item.id).label
+            settled = item.id in self.doubts.placed or item.id in self._placing()
+            home = self.doubts.category_of(item.id).label
             state = ("  ✓ ", GOOD) if settled else (f"{self.doubts.confidence(item.id):3.0%} ", MARKED)
             marked = ("● " if item.id in self.marked else "", MARKED)
             return [lambda width: _filed(line(state, marked, item.title or item.text), home, width)]

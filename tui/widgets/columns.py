@@ -16,6 +16,9 @@ def columns(values: Sequence[float], width: int, height: int) -> Content:
     """From zero up, over the whole width. With more values than cells, a bar is the mean of several."""
     starts = [cell * len(values) // width for cell in range(width + 1)]
     means = [fmean(values[start : max(end, start + 1)]) for start, end in pairwise(starts)]
+    if width >= 2 * len(values):  # there is room for a gap after each bar
+        cells = width // len(values)
+        means = [each for value in values for each in (*[value] * (cells - 1), 0)]
     top = max(means) or 1
     levels = [max(round(mean / top * height * 8), mean > 0) for mean in means]
     rows = (

@@ -171,5 +171,5 @@ async def test_the_advice_moves_on_as_it_is_followed(using):
         await user.press("1", "o", *"titles", "enter")
         assert "from their words" in best_advice(user.workspace)
         await user.press("o", *"pages", "enter")
-        assert "Open more logs. These cover 3 days" in user.screen
+        assert "Next: open more logs. These cover 3 days" in user.screen
         assert user.workspace.model.learned.titles == {"/": "Home", "/teas": "Teas"}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
+from bayleaf.engine.recommend.box import review
 from bayleaf.engine.recommend.evaluation import comparison
 from bayleaf.tui.workspace import Workspace
 
@@ -26,9 +27,17 @@ def fixed_comparison(visits, on_result, **_):
     return comparison.Comparison("paper", "the share found", 400, 100, 1600, results, "Use blend.")
 
 
-@pytest.mark.parametrize("size", [(80, 24), (200, 50)], ids=["80x24", "200x50"])
+def fixed_box(box, page, n=8):
+    model = box.model
+    links = [model.suggestion(other) for other in model.pages[3 : 3 + model.number(page)] if other != page]
+    links = [each._replace(because=page, basis="visits", support=12) for each in links]
+    return review.PageReview(page, model.titles[page], 40, "A cause.", links, {"/teas": "ancestor"})
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 45)], ids=["80x24", "160x45"])
 async def test_panes(using, shop, snapshot, monkeypatch, size):
     monkeypatch.setattr(comparison, "compare", fixed_comparison)
+    monkeypatch.setattr(review, "review_page", fixed_box)
     snapshot = snapshot.use_extension(TextFile)
     async with using(on=replace(shop, taxonomy=None), size=size) as user:
         await user.press("down", "space")
@@ -37,6 +46,8 @@ async def test_panes(using, shop, snapshot, monkeypatch, size):
         assert user.screen == snapshot(name="network")
         await user.press("2", "r")
         assert user.screen == snapshot(name="compare")
+        await user.press("6", "slash", *"green", "enter", "enter")
+        assert user.screen == snapshot(name="review")
         await user.press("5")
         assert user.screen == snapshot(name="no-ads")
         user.app.change(taxonomy=shop.taxonomy)
