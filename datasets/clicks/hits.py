@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -47,7 +47,7 @@ class Hits:
         return cls(records)
 
     @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
+    def joined(cls, parts: Sequence["Hits | PackedHits"]) -> Self:
         return cls(
             np.concatenate([np.zeros(0, _BYTES), *(part.records.view(_BYTES) for part in parts)]).view(_HIT)
         )
@@ -64,14 +64,28 @@ class Hits:
     def having(self, marks: int) -> Flags:
         return np.asarray((self["marks"] & marks) != 0)
 
-    def split(self, partitions: int) -> list[Self]:
+    def split(self, partitions: int) -> list["PackedHits"]:
         """A partition for each range of visitors' numbers, so of addresses. Hits keep their order."""
         places = ((self["visitor"] >> ADDRESS_BITS) * np.uint64(partitions) >> ADDRESS_BITS).astype(np.uint16)
         ends = np.cumsum(np.bincount(places, minlength=partitions))
-        # Arrow's memory can be handed back to the system, whereas malloc keeps what threads freed.
-        ordered = np.frombuffer(pa.allocate_buffer(self.records.nbytes), _HIT)
-        self.records.take(np.argsort(places, kind="stable"), out=ordered, mode="clip")
-        return [type(self)(ordered[start:end]) for start, end in pairwise([0, *ends])]
+        ordered = self.records.take(np.argsort(places, kind="stable"))
+        return [PackedHits.of(ordered[start:end]) for start, end in pairwise([0, *ends])]
+
+
+class PackedHits(NamedTuple):
+    """Hits that wait for the rest of the log. They are most of the memory that a large one needs."""
+
+    length: int
+    packed: bytes
+
+    @classmethod
+    def of(cls, records: NDArray[np.void]) -> Self:
+        return cls(len(records), pa.compress(records.view(np.uint8), "lz4_raw", asbytes=True))
+
+    @property
+    def records(self) -> NDArray[np.void]:
+        size = self.length * _HIT.itemsize
+        return np.frombuffer(pa.decompress(self.packed, size, "lz4_raw", asbytes=True), _HIT)
 
 
 @dataclass

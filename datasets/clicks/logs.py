@@ -7,13 +7,13 @@ from itertools import compress
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.executors.local import run_locally
 from bayleaf.datasets.clicks.history.folder import History
 from bayleaf.datasets.clicks.hits import EXAMPLES, Labels, Tally
 from bayleaf.datasets.clicks.lists import in_one_order
+from bayleaf.datasets.clicks.memory import return_freed_memory
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.report import Report
@@ -27,7 +27,7 @@ from bayleaf.engine.pages.publishing.titles import usual_titles
 from bayleaf.engine.pages.publishing.verdict import Verdict, judge
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.text import counted
-from bayleaf.engine.visits import Visits, visit_starts
+from bayleaf.engine.visits import Visits
 
 _AGENTS = 10  # in the report
 _MAIL = re.compile(r"[\w.+-]+@[\w.-]+")
@@ -53,12 +53,15 @@ def read_logs(
     views = verdict.evidence.views
     kept = verdict.published[views.pages]
     report.agents = _top_agents(traffic.agents[kept], views.visitors[kept], labels)
+    if timed and kept.any():
+        report.period = float(views.times[kept].min()), float(views.times[kept].max())
+    titles = usual_titles(verdict.evidence, traffic.titles * kept) if labels.titles else {}
+    del traffic, views  # for their memory
     visits = Visits.from_verdict(verdict, timed, by_visitor=options.by == "visitor")
+    del verdict
     report.dropped += {reasons.LED_BY_BOX: int(kept.sum()) - len(visits.views)}
     if visits.starts is not None and len(visits):
         visits = visits.take(np.argsort(visits.starts, kind="stable"))
-        report.period = float(views.times[kept].min()), float(views.times[kept].max())
-    titles = usual_titles(verdict.evidence, traffic.titles * kept) if labels.titles else {}
     return replace(
         visits,
         ordered=timed or not in_one_order(visits),
@@ -96,7 +99,7 @@ def _traffic(
     else:
         partitions, tallies, labels = run_locally(logs, options, method, progress)
 
-    pa.default_memory_pool().release_unused()
+    return_freed_memory()
     _account(logs, tallies, report)
     report.dropped += {reasons.REPEATED: sum(each.repeated for each in partitions)}
     relayed, direct = sum(each.relayed for each in partitions), [each.addresses for each in partitions]
@@ -123,7 +126,7 @@ def _account_for_pages(verdict: Verdict, report: Report) -> None:
 
 def _top_agents(agents: Ints, visitors: Ints, labels: Labels) -> dict[str, int]:
     """From each view's agent and visitor: the agents with the most visitors."""
-    numbers, counts = np.unique(agents[visit_starts(visitors, np.zeros(len(visitors)))], return_counts=True)
+    numbers, counts = np.unique(agents[np.diff(visitors, prepend=np.int32(-1)) != 0], return_counts=True)
     top = np.argsort(-counts, kind="stable")[:_AGENTS]
     found = {
         _MAIL.sub("...", labels.agents.get(numbers.item(each), "")[:200]): counts.item(each) for each in top

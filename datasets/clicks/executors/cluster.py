@@ -1,7 +1,5 @@
 """The two stages of reading logs, on Dask workers. Tasks only read, so a lost one is simply run again."""
 
-import ctypes
-import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,6 +9,7 @@ from typing import Any
 
 from bayleaf.datasets.clicks.executors.local import Execution, filter_block, partition_count
 from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
+from bayleaf.datasets.clicks.memory import keep_freed_memory
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.sessions.partitions import SessionOptions, build_partition
@@ -57,7 +56,7 @@ def filter_part(
     log: Log, number: int, start: int, stop: int | None, options: ReadOptions, partitions: int
 ) -> list[Any]:
     """Each partition's hits, and last the account of the lines."""
-    _keep_freed_memory()
+    keep_freed_memory()
     source = replace(log.source, name=f"{log.source.name} (on a worker)")
     if source.path and source.path.exists() and source.path.stat().st_size < (source.size or 0):
         raise BayleafError(
@@ -73,17 +72,6 @@ def filter_part(
         *(Hits.joined([block[partition] for block in blocks]) for partition in range(partitions)),
         (tally, labels),
     ]
-
-
-def _keep_freed_memory() -> None:
-    """Dask has glibc return each freed array to the system, which makes filtering half as slow again.
-
-    These are the thresholds that glibc reaches when it is left alone.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 64 << 20)
-        libc.mallopt(mmap_threshold, 32 << 20)
 
 
 def _ranges(log: Log) -> Sequence[tuple[int, int | None]]:

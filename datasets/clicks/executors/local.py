@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from bayleaf.datasets.clicks.filter.views import ViewFilter
 from bayleaf.datasets.clicks.formats.base import Block
-from bayleaf.datasets.clicks.hits import Hits, Labels, Tally
+from bayleaf.datasets.clicks.hits import Labels, PackedHits, Tally
+from bayleaf.datasets.clicks.memory import return_freed_memory
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.sessions.partitions import Partition, SessionOptions, build_partition
@@ -23,7 +24,7 @@ _MOST_PARTITIONS = 64
 
 
 class FilteredBlock(NamedTuple):
-    partitions: list[Hits]
+    partitions: list[PackedHits]
     tally: Tally
     labels: Labels
 
@@ -60,9 +61,9 @@ def run_locally(
 
 def filter_logs(
     logs: Sequence[Log], options: ReadOptions, count: int, progress: Progress
-) -> tuple[list[list[Hits]], list[Tally], Labels]:
+) -> tuple[list[list[PackedHits]], list[Tally], Labels]:
     """The hits come in `count` partitions, each with a part for every block."""
-    parts: list[list[Hits]] = [[] for _ in range(count)]
+    parts: list[list[PackedHits]] = [[] for _ in range(count)]
     tallies, labels = [Tally() for _ in logs], Labels()
     total = sum(log.source.size or 0 for log in logs) if all(log.source.size for log in logs) else None
     owners: deque[Tally] = deque()
@@ -84,7 +85,9 @@ def filter_logs(
     return parts, tallies, labels
 
 
-def build_partitions(parts: list[list[Hits]], method: SessionOptions, progress: Progress) -> list[Partition]:
+def build_partitions(
+    parts: list[list[PackedHits]], method: SessionOptions, progress: Progress
+) -> list[Partition]:
     """Empties the list as it goes, to free its memory."""
 
     def building(count: int) -> Iterator[Callable[[], Partition]]:
@@ -92,6 +95,7 @@ def build_partitions(parts: list[list[Hits]], method: SessionOptions, progress: 
             progress.step("Building visits", count - len(parts), count)
             yield partial(build_partition, method, *parts.pop(0))
 
+    return_freed_memory()
     return list(_in_order(building(len(parts))))
 
 

@@ -1,16 +1,18 @@
 """Joins the partitions into the evidence on all pages, and tells which visitors are one person."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import numbered
+from bayleaf.datasets.clicks.memory import return_freed_memory
 from bayleaf.datasets.clicks.sessions.partitions import Partition
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.people import are_proxies
 from bayleaf.engine.pages.publishing.evidence import Evidence, Requests
+
+_RETURNED_TOGETHER = 16  # partitions
 
 
 class Traffic(NamedTuple):
@@ -32,9 +34,10 @@ def join_partitions(partitions: list[Partition], names: dict[int, str], from_ser
         np.where(codes < len(numbers), codes, -1),
         np.cumsum([len(numbers), *(len(each.pages) for each in partitions)])[:-1],
     )
-    agents = np.concatenate([each.agents for each in partitions])
-    titles = np.concatenate([each.titles for each in partitions])
-    view_parts, answer_parts, first = [], [], 0
+    count = sum(len(each.agents) for each in partitions)
+    all_views = Requests(*(np.empty(count, column.dtype) for column in partitions[0].views))
+    agents, titles = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    answer_parts, first, done = [], 0, 0
     for places in renumberings:
         partition, new = partitions.pop(0), np.append(places, np.int32(-1))
         views, answers = (
@@ -43,17 +46,18 @@ def join_partitions(partitions: list[Partition], names: dict[int, str], from_ser
             )
             for each in (partition.views, partition.answers)
         )
-        view_parts.append(views)
+        wholes, parts = (*all_views, agents, titles), (*views, partition.agents, partition.titles)
+        for whole, part in zip(wholes, parts, strict=True):
+            whole[done : done + len(part)] = part
+        done += len(views.pages)
         answer_parts.append(answers.where(answers.pages >= 0))  # nothing is asked about a page without a name
         first = int(max(views.visitors.max(initial=first), answers.visitors.max(initial=first))) + 1
-    views, answers = _with_people(_joined(view_parts), _joined(answer_parts))
+        if len(partitions) % _RETURNED_TOGETHER == 0:
+            return_freed_memory()
+    views, answers = _with_people(all_views, Requests(*map(np.concatenate, zip(*answer_parts, strict=True))))
     return Traffic(
         Evidence([names[page] for page in numbers.tolist()], views, answers, from_server), agents, titles
     )
-
-
-def _joined(parts: Sequence[Requests]) -> Requests:
-    return Requests(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _with_people(views: Requests, answers: Requests) -> tuple[Requests, Requests]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits
+from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits, PackedHits
 from bayleaf.datasets.clicks.sessions.box_views import mark_box_views
 from bayleaf.datasets.clicks.sessions.chains import chains
 from bayleaf.datasets.clicks.sessions.crawlers import SIGNS, crawler_signs
@@ -43,7 +43,7 @@ class Partition(NamedTuple):
     addresses: AddressCounts
 
 
-def build_partition(method: SessionOptions, *parts: Hits) -> Partition:
+def build_partition(method: SessionOptions, *parts: Hits | PackedHits) -> Partition:
     """`parts` are in the order of their lines, which settles ties in time."""
     hits, owners = _by_visitor(Hits.joined(parts))
     pages, codes = numbered(np.concatenate([np.zeros(1, np.uint64), hits["page"], hits["referrer"]]))

@@ -68,7 +68,7 @@ def refusals(evidence: Evidence, open_until: Floats) -> tuple[Requests, Requests
     turned &= ~refused.having(shown.BOT) | refused.having(shown.SEARCH_ENGINE)
     turned &= ~np.isin(refused.people, refused.people[open_until[refused.pages] > refused.times])
     in_doubt = evidence.per_page(refused.pages[turned])[readers.pages] > 0
-    served = readers.pages[in_doubt] << 32 | readers.people[in_doubt]
+    served = readers.pages[in_doubt].astype(np.int64) << 32 | readers.people[in_doubt]
     turned &= ~np.isin(refused.pages.astype(np.int64) << 32 | refused.people, served)
     asked_ones, turned_ones = refused.where(asked), refused.where(turned)
     return asked_ones.last_of_each(asked_ones.people), turned_ones.last_of_each(turned_ones.people)

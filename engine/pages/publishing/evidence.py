@@ -101,14 +101,21 @@ class Evidence:
     @cached_property
     def readers(self) -> Readers:
         views, bits = self.views, int(self.views.people.max(initial=0)).bit_length()
-        keys = (views.pages.astype(np.int64) << bits | views.people) << _PEOPLE_BITS
+        keys = views.pages.astype(np.int64) << bits  # in place from here on, since views are many
+        keys |= views.people
+        keys <<= _PEOPLE_BITS
         linked = ((self.sources >= 0) | views.having(FROM_INSIDE)) & (self.sources != views.pages)
         keys |= views.marks & LINKED - 1 | linked * np.uint16(LINKED)
         keys.sort()
-        pairs = keys >> _PEOPLE_BITS
-        firsts = np.flatnonzero(np.diff(pairs, prepend=-1))
-        marks, pairs = np.bitwise_or.reduceat(keys.astype(np.uint16), firsts), pairs[firsts]
-        return Readers(pairs >> bits, pairs & (1 << bits) - 1, marks & (1 << _PEOPLE_BITS) - 1)
+        marks = keys.astype(np.uint16) & (1 << _PEOPLE_BITS) - 1
+        keys >>= _PEOPLE_BITS
+        is_first = np.ones(len(keys), bool)
+        is_first[1:] = keys[1:] != keys[:-1]
+        keys = keys[is_first]
+        people = keys.astype(np.int32) & (1 << bits) - 1
+        keys >>= bits
+        keys = keys.astype(np.int32)
+        return Readers(keys, people, np.bitwise_or.reduceat(marks, np.flatnonzero(is_first)))
 
     @cached_property
     def views_per_page(self) -> Ints:
@@ -161,11 +168,12 @@ class Evidence:
     def sizes(self) -> Floats:
         """Each page's median size. NaN where it is unknown, and everywhere if pages are all as long."""
         served = self.answers.where(self.answers.having(SEARCH_ENGINE) & self.answers.having(SERVED))
-        keys = np.concatenate(
-            [each.pages.astype(np.int64) << 32 | each.sizes for each in (self.views, served)]
-        )
-        keys = np.sort(keys[keys.astype(np.uint32) > 0])
-        counts, sizes = self.per_page(keys >> 32), np.full(len(self.pages), np.nan)
+        pages, lengths = np.append(self.views.pages, served.pages), np.append(self.views.sizes, served.sizes)
+        pages, lengths = pages[lengths > 0], lengths[lengths > 0]
+        counts, sizes = self.per_page(pages), np.full(len(self.pages), np.nan)
+        keys = np.left_shift(pages, 32, dtype=np.int64)
+        keys |= lengths
+        keys.sort()
         known = np.flatnonzero(counts)
         sizes[known] = keys[(np.cumsum(counts) - (counts + 1) // 2)[known]].astype(np.uint32)
         usual = np.median(keys[:: len(keys) // 999 + 1].astype(np.uint32)) if len(keys) else 0

@@ -71,8 +71,10 @@ class Verdict(NamedTuple):
         sources, pages = evidence.sources, evidence.views.pages
         followed = published[sources] & published[pages] & (sources != pages)
         followed &= ~evidence.views.having(shown.BY_BOX)
-        links = np.sort((sources.astype(np.int64) << 32 | pages)[followed])
-        links = links[np.diff(links, prepend=-1) != 0]
+        links = np.left_shift(sources[followed], 32, dtype=np.int64)
+        links |= pages[followed]
+        links.sort()
+        links = np.append(links[:1], links[1:][links[1:] != links[:-1]])
         counts = evidence.per_page(links & 0xFFFFFFFF)
         leading = int(np.count_nonzero(evidence.per_page(links >> 32)))
         common = np.flatnonzero(counts >= max(_LEAST_SOURCES, leading / 10)).tolist()
