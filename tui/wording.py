@@ -43,15 +43,16 @@ def result_cells(result: "Result") -> list[str]:
 
 _IN_THE_APP = {  # options that a key sets; the others are given when the app is started
     "pages": "the pages (n in Compare)",
-    "epsilon": "ε (e in Compare)",
-    "protocol": "the protocol (p in Compare)",
+    "epsilon": "the shortcut (e in Compare)",
+    "protocol": "the question (p in Compare)",
     "threshold": "the threshold (b in Ads)",
     "next": "the next-page question (n in Recommend)",
+    "categories": "your categories (C in Ads)",
+    "examples": "examples (X in Ads)",
+    "update_taxonomy": "an update (U in Ads)",
     "columns": "the column's name (a, to open as ads)",
 }
-_COMMAND_OF = {"max_parents": "train", "seconds": "train"} | dict.fromkeys(
-    ("semantic", "update_taxonomy", "categories", "examples"), "ads build"
-)
+_COMMAND_OF = {"max_parents": "train", "seconds": "train", "semantic": "ads build"}
 _FLAGS = {"columns": "--column", "update_taxonomy": "--update"}  # others are spelled as in Python
 _OPTION = re.compile(r"`(update_taxonomy|[a-z_]+(?==))=?([^`]*)`")
 

@@ -46,7 +46,7 @@ def _lists(
 def _json(lists: Iterator[tuple[str, list[Recommendation]]]) -> Iterator[str]:
     yield "{"
     for place, (page, results) in enumerate(lists):
-        line = json.dumps({page: [each._asdict() for each in results]})[1:-1]
+        line = json.dumps({page: [each.to_json() for each in results]})[1:-1]
         yield f",\n{line}" if place else f"\n{line}"
     yield "\n}\n"
 
