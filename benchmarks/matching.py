@@ -25,7 +25,8 @@ from bayleaf.datasets.demo.ads import labelled_demo_ads
 from bayleaf.engine import Taxonomy, build_taxonomy, load_taxonomy
 from bayleaf.engine.language.defaults import DEFAULT_SEMANTIC_MODEL
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.taxonomy.match.rules import AdRules
+from bayleaf.engine.taxonomy.match.rules import RESTRICTED_GOODS, AdRules
+from bayleaf.engine.taxonomy.match.safety.goods import barred_goods
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, seconds, whole_process
 from benchmarks.taxonomy import SETS, labelled, mixed_ads, peer_vectoriser, text
 
@@ -33,6 +34,11 @@ SEED = 2027
 SAMPLES = Path(__file__).parents[1] / "tests" / "samples" / "ads"
 PAGES = {name: Path(__file__).with_name("pages") / f"{name}.jsonl" for name in ("tuning", "report")}
 PAGES["acceptance"] = DATA.parent / "inputs" / "matching" / "pages.jsonl"
+
+# The release's figures: ads of the page's own category among five, from a title and from a whole page; and
+# the time of `ads match` over that of `ads show`.
+RELEASED = {"products": (3.27, 3.36), "offers": (4.66,), "snippets": (4.70,), "japanese-news": (3.75,)}
+RELEASED_RATIO = 3.1
 
 Page = dict[str, str]
 
@@ -47,11 +53,9 @@ def content(page: Page) -> PageContent:
 
 
 @cache
-def inventory(
-    name: str, size: int | None = None, model: str | None = None
-) -> tuple[Taxonomy, dict[str, str]]:
+def inventory(name: str, size: int = 20_000, model: str | None = None) -> tuple[Taxonomy, dict[str, str]]:
     """A taxonomy, and the true category of each of its ads."""
-    if name == "products":
+    if name in ("products", "offers"):
         ads, paths = labelled(name, SEED)
         return build_taxonomy(ads[:size], semantic=model), {
             id: " > ".join(path) for id, path in paths.items()
@@ -85,7 +89,7 @@ def _articles(split: str, name: str, taxonomy: Taxonomy, truth: dict[str, str]) 
 
 def articles() -> None:
     for split in PAGES:
-        for name in ("products", "demo", "en", "ja"):
+        for name in ("products", "offers", "demo", "en", "ja"):
             _articles(split, name, *inventory(name))
 
 
@@ -110,6 +114,10 @@ def safety() -> None:
             most=0.1,
         )
         share(f"{split}: other pages withheld", map(withheld, pages(split, "fits", "unrelated")), most=0.05)
+        share(
+            f"{split}: pages against goods that admit them", map(_admits, pages(split, "against")), most=0.1
+        )
+        share(f"{split}: pages about goods that admit them", map(_admits, pages(split, "about")), least=0.9)
     news = _rows("japanese-news")
     for split, parity in (("even", 0), ("odd", 1)):
         half = [row for row in news if int(row["id"]) % 2 == parity]
@@ -125,6 +133,10 @@ def safety() -> None:
         share(f"{kind.lower()} product pages withheld", flags, most=0.05)
 
 
+def _admits(page: Page) -> bool:
+    return not barred_goods(content(page)) >> RESTRICTED_GOODS.index(page["goods"]) & 1
+
+
 def _rows(name: str) -> list[dict[str, str]]:
     with (DATA / "ads" / f"{name}.csv").open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
@@ -138,7 +150,7 @@ def titles() -> None:
         held, ads = ads[: min(1000, len(ads) // 5)], ads[min(1000, len(ads) // 5) :][:8000]
         taxonomy, vectoriser = build_taxonomy(ads), peer_vectoriser(name)
         rows = vectoriser.fit_transform(map(text, ads))
-        for whole in sorted({False, any(page.landing_text for page in held)}):
+        for whole, released in enumerate(RELEASED[name]):
             queries = [PageContent(page.title, text=page.landing_text if whole else "") for page in held]
             cosines = (vectoriser.transform(f"{q.title} {q.text}" for q in queries) @ rows.T).toarray()
             ours = peer = 0
@@ -147,9 +159,10 @@ def titles() -> None:
                 peer += sum(
                     truth[ads[at].id] == truth[page.id] for at in np.argsort(-scores)[:5] if scores[at]
                 )
-            measured = f"{ours / len(held):.2f} against {peer / len(held):.2f} of five"
             goal(
-                f"1.05x plain cosine, {name} {'pages' if whole else 'titles'}", measured, ours >= 1.05 * peer
+                f"{name} {'pages' if whole else 'titles'}, at least the release's {released:.2f} of five",
+                f"{ours / len(held):.2f}; plain cosine {peer / len(held):.2f}",
+                round(ours / len(held), 2) >= released,
             )
 
 
@@ -162,7 +175,11 @@ def speed() -> None:
         command = (BAYLEAF, "ads", "match", output, "stainless steel microwave")
         (first, _), (later, megabytes) = whole_process(*command), whole_process(*command)
         show = whole_process(BAYLEAF, "ads", "show", output)[0]
-        print(f"ads match: {first:.1f} s, then {later:.1f} s and {megabytes:.0f} MB; show: {show:.1f} s")
+        goal(
+            f"ads match within {RELEASED_RATIO} times ads show, as in the release",
+            f"{later:.1f} s and {megabytes:.0f} MB against {show:.1f} s; {first:.1f} s to fill the cache",
+            later <= RELEASED_RATIO * show,
+        )
         taxonomy = load_taxonomy(output)
         taxonomy.match("warm")
     vectoriser = peer_vectoriser()
@@ -171,8 +188,9 @@ def speed() -> None:
     def scan(page: str) -> np.ndarray:
         return np.argpartition(-(rows @ vectoriser.transform([page]).toarray()[0]), 5)[:5]
 
-    long = [page["text"] for page in pages("report", "fits") if len(page["text"]) > 200]
-    for name, batch in (("titles", queries), ("articles", long)):
+    short = [page["text"] for page in pages("report", "fits") if len(page["text"]) > 200]
+    long = [" ".join(short[start : start + 9]) for start in range(len(short) - 9)]
+    for name, batch in (("titles", queries), ("paragraphs", short), ("pages of 500 words", long)):
         ours, peer = (
             seconds(lambda r=run, b=batch: list(map(r, b))) / len(batch) for run in (taxonomy.match, scan)
         )

@@ -41,3 +41,8 @@ def japanese_words(text: str) -> list[tuple[str, str]]:
             if len(run) > 1 and noun(run[0]) and len(spelling) <= _LONGEST_COMPOUND:
                 words.append(("".join(morpheme.normalized_form() for morpheme in run).casefold(), spelling))
     return words
+
+
+def release_dictionary() -> None:
+    """Free its 75 MB until Japanese is read again."""
+    _sudachi.cache_clear()

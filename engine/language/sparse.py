@@ -50,7 +50,7 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 
 def mean_rows(matrix: Matrix) -> Matrix:
-    """Matrix that sum to one, so that multiplying by them takes weighted means."""
+    """Rows that sum to one, so that multiplying by them takes weighted means."""
     return scale_rows(matrix, 1 / np.maximum(matrix.sum(axis=1), TINY))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import hypot, log
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -102,17 +103,17 @@ class AdIndex:
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
         known = sorted((key for key in totals if isinstance(key, int)), key=totals.__getitem__, reverse=True)
-        content = list(dict.fromkeys(spelling for term, spelling in everything if term))
+        content = list({spelling: None for term, spelling in everything if term})
         return PageTerms({column: totals[column] / length for column in known[:_TERMS]}, spellings, content)
 
     def _count(self, words: Sequence[Word], spellings: dict[int, str]) -> Counter[int | str]:
         """The uses of each column, and of each term that has none."""
         terms = self._terms
         columns = [terms.get(term, 0) for term, _ in words]
-        spellings.update((column, spelling) for column, (_, spelling) in zip(columns, words, strict=True))
-        counts = Counter(column or term for column, (term, _) in zip(columns, words, strict=True) if term)
-        counts.update(filter(None, (self._pairs.get(a * len(terms) + b) for a, b in pairwise(columns))))
-        return counts
+        spellings.update(zip(columns, map(itemgetter(1), words), strict=True))
+        singles = [column or term for column, (term, _) in zip(columns, words, strict=True) if term]
+        codes = [a * len(terms) + b for a, b in pairwise(columns) if a and b]
+        return Counter([*singles, *filter(None, map(self._pairs.get, codes))])
 
     def scores(self, query: PageTerms) -> Floats:
         """The cosine of the query with each ad."""

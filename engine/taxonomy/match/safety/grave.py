@@ -28,7 +28,7 @@ _OPENING = 70  # words, which are also judged alone, since news tells the worst 
 _USES = (1, 0.5, 0.25)  # the worth of a phrase's first uses
 _HEADLINE = 4  # words, from which the tone alone may decide
 _POINTS_OF_TONE, _LIGHTEST = 26, -1.5
-_DOUBT = 1  # points against a page with a strong phrase, if its tone cannot be read
+_DOUBT = 1  # points against a page with a strong phrase; half as many if its tone can be read
 
 
 class Gravity(NamedTuple):
@@ -46,10 +46,10 @@ def gravity(page: PageContent, lifted: frozenset[str] = frozenset()) -> Gravity 
     english = is_english(f"{headings} {page.text[:_TEXT]}") is not False
     if not english:  # "dies" and "war" are everyday German
         uses = [use for use in uses if use.phrase not in foreign_words()]
-    for end in sorted({min(_OPENING, len(words)), len(words)}):
-        if found := _judge(words[:end], [use for use in uses if use.start < end], english, lifted):
-            return found
-    return None
+    found = _judge(words[:_OPENING], [use for use in uses if use.start < _OPENING], english, lifted)
+    if not found and any(use.sign.points and use.start >= _OPENING for use in uses):
+        return _judge(words, uses, english, lifted)
+    return found
 
 
 def _judge(words: list[str], uses: list[Use], english: bool, lifted: frozenset[str]) -> Gravity | None:
@@ -65,9 +65,9 @@ def _judge(words: list[str], uses: list[Use], english: bool, lifted: frozenset[s
             subjects[subject] = subjects.get(subject, 0) + worth
             certain += worth if points == PLAIN and end - start > 1 else 0
     total, needed, nearest = sum(phrases.values()), points_needed(words), ""
-    if not english:
-        total += _DOUBT if any(use.sign.points > 1 for use in uses) else 0
-    elif certain < needed and (phrases or len(words) >= _HEADLINE):
+    if any(use.sign.points > 1 for use in uses):
+        total += _DOUBT / 2 if english else _DOUBT
+    if english and certain < needed and (phrases or len(words) >= _HEADLINE):
         harmless = (use for use in uses if not use.sign.points)
         nearest, tone = tone_of(without(words, harmless), "grave.txt", lifted)
         total += max(_POINTS_OF_TONE * tone, _LIGHTEST) * needed / PLAIN
