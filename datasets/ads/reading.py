@@ -105,6 +105,10 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
         progress.step("Reading ads", done, len(paths))
         table = read_export(path, columns, options.encoding)
         fields = columns.assign(table.columns)
+        if {"handle", "record"} <= fields.keys() and not any(
+            column in row.cells for column in fields.get("category", ()) for row in table.rows
+        ):
+            fields["category"] = fields["record"]  # many shops on Shopify file by Type alone
         header += table.columns
         if done == len(paths) - 1 and (missing := columns.missing(header, needs)):
             raise BayleafError(f"{path} has no column {missing[0]!r}. It has {listed(table.columns, 12)}.")

@@ -73,6 +73,12 @@ def test_shopify_has_an_ad_for_each_product(read, header):
     assert [ad.status for ad in others] == ["out of stock", "active", "active", "paused", "paused", "removed"]
 
 
+def test_shopifys_type_is_the_category_where_there_is_no_other(tmp_path):
+    for category, expected in {"": ("Tea",), "Food > Drinks": ("Food", "Drinks")}.items():
+        (tmp_path / "t").write_text(f"Handle,Title,Type,Product Category\nsencha,Sencha,Tea,{category}")
+        assert read_ad_files(tmp_path / "t").categories == {"sencha": expected}
+
+
 def test_metas_export_and_report(read):
     tea, pot = read(
         "Campaign Name,Ad Set Run Status,Ad Set Name,Link,Ad ID,Ad Status,Ad Name,Title,Body,Permalink",
