@@ -104,7 +104,7 @@ def _lines(file: VisitList) -> Iterator[_ListBlock]:
             names.update(_SPMF_NAME.findall(data))
         if data.startswith((b"#", b"%", b"@")) or re.search(rb"\n[#%@]", data):
             data = _COMMENT.sub(b"", data)
-        text = np.frombuffer(data, np.uint8)
+        text = np.frombuffer(data, np.uint8)  # Arrow's splitting takes about twice as long
         spans = np.flatnonzero(np.diff(in_page[text], prepend=False)).astype(np.int32).reshape(-1, 2)
         ends = np.searchsorted(spans[:, 0], np.flatnonzero(text == ord("\n")))
         counts = np.diff(ends, prepend=0)

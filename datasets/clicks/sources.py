@@ -9,7 +9,6 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
-from itertools import filterfalse
 from pathlib import Path
 from typing import IO
 
@@ -185,7 +184,7 @@ class Source:
         decoder = None
         for chunk in chunks:
             if self.undecided and not chunk.isascii():
-                telling = b"\n".join(filterfalse(bytes.isascii, chunk.split(b"\n")))
+                telling = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
                 _, encoding = decode(telling, name=self.name)
                 self.undecided, self.encoding = False, None if encoding == "utf-8" else encoding
             if self.encoding and not decoder:

@@ -115,6 +115,8 @@ def split_rows(
     # Quotes inside a cell that were not doubled. PHP leaves those after a backslash so.
     inner = re.compile(rf'(?<=\\)"|(?<=[^{separator}"])"(?!"| *[{separator}\r\n]|$)')
 
+    at, ahead, doubtful = skip, -1, 0  # lines that a bad quote ran across are then read one by one
+
     def next_row(rows: Any, start: int) -> tuple[list[str], int]:
         """The cells, and how many lines they take: none, if they are badly quoted."""
         nonlocal doubtful
@@ -125,7 +127,6 @@ def split_rows(
         doubtful = max(doubtful, start + rows.line_num - 1)
         return [], 0
 
-    at, ahead, doubtful = skip, -1, 0  # lines that a bad quote ran across are then read one by one
     while at < len(lines):
         line, unclosed, following = lines[at], None, range(at, at + 1 if at < doubtful else len(lines))
         if at != ahead or at <= doubtful:  # one reader serves until a row has to be mended

@@ -1,7 +1,8 @@
 """Finds the fields of each line of a text log.
 
 This is written by hand because it is much of the work on the commonest input. Arrow's regular expressions
-take over ten times as long, and its CSV reader knows neither brackets nor lines that end early.
+take over ten times as long. Its CSV reader knows neither brackets nor lines that end early, and takes three
+times as long on a W3C log.
 """
 
 from collections.abc import Mapping
