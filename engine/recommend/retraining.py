@@ -17,11 +17,11 @@ class ModelChanges(NamedTuple):
     visits_before: int
     pages_before: int
     new_pages: list[str]  # the most viewed first, as are the next
-    lost_pages: list[str]
+    lost_pages: list[str]  # also those that it still has, but that are gone from the site
 
     def __str__(self) -> str:
         sizes = f"{counted(self.pages_before, 'page')} from {counted(self.visits_before, 'visit')}"
-        lists = {"New": self.new_pages, "No longer in it": self.lost_pages}
+        lists = {"New": self.new_pages, "No longer recommended": self.lost_pages}
         told = [f"{heading}: {some_of(pages, 3)}." for heading, pages in lists.items() if pages]
         return " ".join([f"The last model had {sizes}.", *(told or ["The pages are the same."])])
 
@@ -34,15 +34,20 @@ def replace_model(
         earlier = None
         with suppress(BayleafError):  # a damaged model is best replaced
             earlier = load_model(path) if Path(path).is_file() else None
+        before, now = _live_pages(earlier) if earlier else {}, _live_pages(model)
         if earlier and not (force or earlier.synthetic):
             _check_size(path, "visit", earlier.visit_count, model.visit_count)
-            _check_size(path, "page", min(len(earlier.pages), pages or len(earlier.pages)), len(model.pages))
+            _check_size(path, "page", min(len(before), pages or len(before)), len(now))
         model.save(path)
     if not earlier:
         return None
-    before, now = set(earlier.pages), set(model.pages)
-    new, lost = [p for p in model.pages if p not in before], [p for p in earlier.pages if p not in now]
-    return ModelChanges(earlier.visit_count, len(before), new, lost)
+    new, lost = [page for page in now if page not in before], [page for page in before if page not in now]
+    return ModelChanges(earlier.visit_count, len(earlier.pages), new, lost)
+
+
+def _live_pages(model: Model) -> dict[str, None]:
+    """An evening on which the server answered 404 to everything leaves none."""
+    return dict.fromkeys(page for page in model.pages if page not in model.gone)
 
 
 def _check_size(path: StrPath, unit: str, before: int, now: int) -> None:

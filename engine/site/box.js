@@ -152,7 +152,8 @@
       link.onclick = link.onauxclick = (event) => {
         if (event.button > 1) return;
         noteSeen();
-        tell("click", [...common, ["position", place + 1], ...about(items[place])]);
+        const own = kind === "ads" && link.host === location.host ? [["path", link.pathname + link.search]] : [];
+        tell("click", [...common, ["position", place + 1], ...about(items[place]), ...own]);
       };
     });
   }

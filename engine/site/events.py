@@ -16,18 +16,17 @@ class BoxEvent(NamedTuple):
     box: str  # a random id, which the clicks on a box share with its being shown
     page: str  # empty where the model lacks it
     slot: str  # links or ads
-    items: tuple[
-        tuple[str, str], ...
-    ]  # each page or ad id, and its basis: all that were shown, or the one clicked
+    items: tuple[tuple[str, str], ...]  # page or ad id, and basis: all that were shown, or the one clicked
     position: int  # of a click, from 1
+    path: str = ""  # of a clicked ad that leads to a page of the site
 
     @classmethod
     def from_query(cls, query: str, day: str) -> Self | None:
         """None for what box.js would not send."""
         fields = parse_qs(query, keep_blank_values=True)
-        kind, visit, group, box, page, slot, position = (
+        kind, visit, group, box, page, slot, position, path = (
             fields.get(name, [""])[0]
-            for name in ("event", "visit", "group", "box", "page", "slot", "position")
+            for name in ("event", "visit", "group", "box", "page", "slot", "position", "path")
         )
         targets, bases = fields.get("to", []), fields.get("basis", [])
         listed = slot in ("links", "ads") and 0 < len(targets) == len(bases) <= MAX_LINKS
@@ -36,4 +35,4 @@ class BoxEvent(NamedTuple):
         if not (whole and visit and box and group in ("box", *CONTROLS)):
             return None
         items = tuple(zip(targets, bases, strict=False))
-        return cls(kind, day, visit, group, box, page, slot, items, int(position) if placed else 0)
+        return cls(kind, day, visit, group, box, page, slot, items, int(position) if placed else 0, path)

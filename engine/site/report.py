@@ -13,7 +13,7 @@ from bayleaf.engine.site.events import BoxEvent
 
 Z = 1.96  # of a 95% interval
 LEAST_VISITS = 100  # in each group; the lengths of fewer are too skewed for the interval
-LONGEST_VISIT = 20  # pages; a longer one counts as this, so that no single visit decides
+_MOST_PAGES = 20  # pages; a longer one counts as this, so that no single visit decides
 _CONTROLS = {"none": "no box", "popular": "the popular pages"}
 
 
@@ -97,13 +97,14 @@ def report_box(events: Iterable[BoxEvent]) -> BoxReport:
     boxes: dict[str, BoxEvent] = {}
     clicks: set[tuple[str, int]] = set()
     views: dict[str, tuple[str, str]] = {}
+    shared: dict[object, Any] = {}  # a page shows the same list many times
     for event in events:
         if event.kind == "view":
             views[event.box] = event.visit, event.group
         elif event.kind == "click":
             clicks.add((event.box, event.position))
         elif event.group == "box" or event.slot == "ads":
-            boxes.setdefault(event.box, event)
+            boxes.setdefault(event.box, event._replace(items=shared.setdefault(event.items, event.items)))
 
     total, ads = ClickRate(), ClickRate()
     tables = {
@@ -137,7 +138,7 @@ def _count(rates: Iterable[ClickRate], clicks: int) -> None:
 def _trials(views: Iterable[tuple[str, str]]) -> list[Trial]:
     lengths = defaultdict[str, list[int]](list)
     for (_, group), pages in Counter(views).items():
-        lengths[group].append(min(pages, LONGEST_VISIT))
+        lengths[group].append(min(pages, _MOST_PAGES))
     controls = [control for control in _CONTROLS if control in lengths] or ["none"] * bool(lengths)
     return [_trial(control, lengths["box"], lengths[control]) for control in controls]
 

@@ -5,7 +5,9 @@ from bayleaf.engine.site.events import BoxEvent
 
 
 def clicked_page(address: str) -> str:
-    """The path of the page whose link was clicked; empty for any other request."""
+    """The path of the page of the site that a click led to; empty for any other request."""
     _, found, rest = address.partition("/event.gif?event=click&")
     event = BoxEvent.from_query(f"event=click&{rest}", "") if found else None
-    return split_host(event.items[0][0])[1] if event and event.slot == "links" else ""
+    if not event:
+        return ""
+    return split_host(event.items[0][0])[1] if event.slot == "links" else event.path

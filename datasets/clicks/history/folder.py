@@ -14,7 +14,7 @@ from bayleaf.datasets.clicks.executors.local import Execution, build_partitions,
 from bayleaf.datasets.clicks.history.files import KnownFiles
 from bayleaf.datasets.clicks.history.merging import merged, within_limits
 from bayleaf.datasets.clicks.history.names import Decoys, public_pages
-from bayleaf.datasets.clicks.history.storage import FILE, Stored, claimed, save
+from bayleaf.datasets.clicks.history.storage import ARCHIVE, Stored, claimed, save
 from bayleaf.datasets.clicks.hits import Hits
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log, plan
@@ -42,7 +42,7 @@ def opened_history(
         yield None
         return
     folder = Path(options.history)
-    own = (folder / FILE).resolve()
+    own = (folder / ARCHIVE).resolve()
     with claimed(folder, create=bool(sources)) as stored:
         yield History(folder, stored, [source for source in sources if source.path != own], options, named)
 

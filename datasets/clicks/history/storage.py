@@ -21,8 +21,8 @@ from bayleaf.engine.arrow import from_numbers, to_numbers
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import file_errors, locked, replacing
 
-FILE = "history.zip"
-FORMAT = 1  # it covers the meaning of the hits' marks, and how pages and agents become numbers
+ARCHIVE = "history.zip"
+_FORMAT = 1  # it covers the meaning of the hits' marks, and how pages and agents become numbers
 _HEADER, _HITS = "history.json", "hits.parquet"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, pa.ArrowException, EOFError, RuntimeError),
@@ -47,7 +47,7 @@ class Stored:
 @contextmanager
 def claimed(folder: Path, create: bool) -> Iterator[Stored]:
     """What the folder holds. Any other run waits until this one lets go."""
-    path = folder / FILE
+    path = folder / ARCHIVE
     with file_errors(folder, "write"):
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder} is a file. Name a folder for the history.")
@@ -60,7 +60,7 @@ def claimed(folder: Path, create: bool) -> Iterator[Stored]:
 
 def save(stored: Stored, folder: Path) -> None:
     header = {
-        "format": FORMAT,
+        "format": _FORMAT,
         "pages": stored.pages,
         "titles": stored.titles,
         "decoys": sorted(stored.decoys),
@@ -78,7 +78,9 @@ def save(stored: Stored, folder: Path) -> None:
     with file_errors(folder, "write"):
         for draft in folder.glob(".bayleaf-*.tmp"):  # of a run that was killed
             draft.unlink(missing_ok=True)
-    with replacing(folder / FILE) as file, zipfile.ZipFile(file, "w") as archive:
+    with replacing(folder / ARCHIVE) as file, zipfile.ZipFile(file, "w") as archive:
+        if not (folder / ARCHIVE).exists():
+            Path(file.name).chmod(0o600)
         archive.writestr(_HEADER, json.dumps(header), zipfile.ZIP_DEFLATED, 1)
         archive.writestr(_HITS, memoryview(packed.getvalue()).cast("B"))
 
@@ -87,7 +89,7 @@ def _load(path: Path) -> Stored:
     try:
         with file_errors(path), zipfile.ZipFile(path) as archive:
             header = json.loads(archive.read(_HEADER))
-            if header["format"] > FORMAT:
+            if header["format"] > _FORMAT:
                 raise BayleafError(f"{path} was written by a newer bayleaf. Upgrade to read it.")
             table = pq.ParquetFile(pa.BufferReader(archive.read(_HITS))).read()
         hits = Hits.of(len(table))

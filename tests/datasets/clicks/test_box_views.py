@@ -5,8 +5,9 @@ from urllib.parse import urlencode
 
 import pytest
 
+from bayleaf.datasets.box_events import read_box_events
 from bayleaf.datasets.clicks.reading import read_visits
-from bayleaf.engine import learn
+from bayleaf.engine import learn, report_box
 from bayleaf.engine.recommend.box.selection import Box
 
 DAY, SITE = 86_400, "https://tea.example"
@@ -59,6 +60,39 @@ def test_only_that_visitor_and_only_links(walk, line, read):
     steps = [("/a", "", False), ("/b", "/a", False)]
     lines = [*walk(1, steps), line(2, click("/a", "/b"), 40), line(1, click("/a", "/b", "ads"), 40)]
     assert list(read(lines).visits) == [["/a", "/b"]]
+
+
+def test_an_ad_for_the_sites_own_page(walk, line, read):
+    lines = walk(1, [("/a", "", False), ("/b?utm_source=ad", "/a", False)])
+    lines.append(line(1, click("/a", "ad7", "ads") + "&path=%2Fb%3Futm_source%3Dad", 40))
+    assert list(read(lines).visits) == [["/a"]]
+
+
+@pytest.mark.filterwarnings("ignore::bayleaf.engine.errors.BayleafWarning")
+@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 5))))
+def test_mangled_events_and_names_do_no_harm(seed, walk, line, tmp_path):
+    random = Random(seed)
+    odd = [*"&=?#;%/.@+é茶\0\udcff", "%00", "%ff", "%25", "//", "x7Kq92mfLp", "&to=", "9" * 30, "²", "click"]
+
+    def mangled(text):
+        for _ in range(random.randint(0, 3)):
+            place = random.randint(1, len(text))
+            text = text[:place] + random.choice(odd) + text[place + random.choice([0, 1, 99]) :]
+        return text
+
+    lines = [each for who in range(1, 60) for each in walk(who, reader(random, SHELVES, {}), 50 * who)]
+    event = click(HERE, BAD)
+    for who in range(100, 400):
+        target = random.choice([event, event.replace("=click", "=shown"), "/share/a?k=v"])
+        lines.append(
+            line(who, mangled(target), random.choice([who, who, who, -20_000 * DAY, 2_000_000 * DAY]))
+        )
+    (log := tmp_path / "access.log").write_bytes("\n".join(lines).encode(errors="surrogateescape"))
+    assert report_box(read_box_events(log)).total.shown > 0
+    first, again = (read_visits(paths, history=tmp_path / "history") for paths in (log, []))
+    expected = read_visits(log).most_viewed(min_visitors=3)
+    for visits in (first, again):
+        assert sorted(filter(None, visits.over(expected.pages))) == sorted(filter(None, expected))
 
 
 def test_where_the_log_names_the_host(walk, read):

@@ -173,7 +173,7 @@ def test_nothing_private_is_stored_or_published(line, traffic, night, folder):
     assert not [secret for secret in secrets if secret in json.dumps(header(folder))]
     pages = learn(read_visits(history=folder), "mwst", min_visitors=1).pages
     assert {page for page in pages if not page.startswith("/teas/")} <= {"/news", "/find", "/doc"}
-    assert folder.stat().st_mode & 0o077 == 0
+    assert (folder.stat().st_mode | (folder / "history.zip").stat().st_mode) & 0o077 == 0
 
 
 def test_trying_every_address_finds_nobody(line, night, folder):
