@@ -36,7 +36,7 @@
     tabs.postMessage("?");
     return new Promise((resolve) => {
       tabs.onmessage = ({ data }) => data?.id && resolve(data);
-      setTimeout(resolve, 150);
+      setTimeout(resolve, 500); // a busy phone is slow to answer
     }).finally(() => tabs.close());
   }
 

@@ -138,7 +138,7 @@ def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
     kind = _kind(path) if requests else PAGE
     page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
     if kind == ASSET and (clicked := clicked_page(path)):
-        return Address(ASSET, path[:200], _read_address(rule, False, clicked.encode()).number, BY_BOX)
+        return Address(ASSET, path[:200], _read_address(rule, False, clicked).number, BY_BOX)
     if not page:
         return Address(kind or EXCLUDED, path[:200])
     marks = query_marks(path, rule.keeps) if page != path else 0

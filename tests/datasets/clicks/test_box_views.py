@@ -69,7 +69,7 @@ def test_an_ad_for_the_sites_own_page(walk, line, read):
 
 
 @pytest.mark.filterwarnings("ignore::bayleaf.engine.errors.BayleafWarning")
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 5))))
+@pytest.mark.parametrize("seed", range(5))
 def test_mangled_events_and_names_do_no_harm(seed, walk, line, tmp_path):
     random = Random(seed)
     odd = [*"&=?#;%/.@+é茶\0\udcff", "%00", "%ff", "%25", "//", "x7Kq92mfLp", "&to=", "9" * 30, "²", "click"]

@@ -173,7 +173,7 @@ def test_train_says_what_changed_and_refuses_to_lose_most_of_a_model(bayleaf, tm
     for outcome, cause in [(train(99, 31), "has 200 visits"), (train(200, 9), "has 32 pages")]:
         assert (outcome.status, cause in outcome.err, "--force" in outcome.err) == (1, True, True)
     assert load_model(tmp_path / "m").visit_count == 200
-    assert "No longer in it: /page-30." in train(200, 30).out
+    assert "No longer recommended: /page-30." in train(200, 30).out
     assert train(200, 31, "--pages", 5).status == train(20, 5, "--force").status == 0
 
 
