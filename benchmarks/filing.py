@@ -1,13 +1,16 @@
 """Filing into given categories, against MiniLM's nearest name and scikit-learn's LinearSVC.
 
-    python -m benchmarks.filing [names] [semantic] [examples] [confidence] [proposals] [speed]
+    python -m benchmarks.filing [names] [examples] [confidence] [proposals] [speed] [minilm]
 
-The methods were chosen on the first 4,000 shuffled rows of products and offers. These parts use the last
-4,000, and the two other sets. The vocabulary was written with all four sets in view.
+`minilm` embeds 24,000 texts, and runs only when it is named.
+
+The methods were chosen on the first 4,000 shuffled rows of the English sets. These parts use the last
+4,000, and the Japanese news. The vocabulary was written with all four sets in view.
 """
 
 import csv
 import random
+import sys
 import tempfile
 from collections import Counter
 from functools import cache
@@ -69,30 +72,25 @@ def nearest_name(name: str) -> float:
     return max(scores)
 
 
-def by_name(model: str | None, target: float) -> None:
-    for name in ENGLISH:
-        ads, truth = labelled(name)
-        ours = fmean(
-            right(build_taxonomy(ads, categories=set(truth.values()), semantic=model), truth).values()
-        )
-        peer = nearest_name(name)
-        measured = f"{ours:.3f} against {peer:.3f}: {ours / peer:.2f}x"
-        goal(
-            f"{name} by name{', semantic' if model else ''}, {target}x MiniLM",
-            measured,
-            ours >= target * peer,
-        )
+@cache
+def by_name(name: str, model: str | None = None) -> float:
+    ads, truth = labelled(name)
+    return fmean(right(build_taxonomy(ads, categories=set(truth.values()), semantic=model), truth).values())
 
 
 def names() -> None:
-    by_name(None, 1.0)
-    ads, truth = labelled("japanese-news")
-    accuracy = fmean(right(build_taxonomy(ads, categories=set(truth.values())), truth).values())
-    print(f"japanese-news by name, which MiniLM cannot read: {accuracy:.3f}")
+    """The peer is in `minilm`."""
+    for name in SETS:
+        print(f"{name} by name: {by_name(name):.3f}")
 
 
-def semantic() -> None:
-    by_name(DEFAULT_SEMANTIC_MODEL, 1.08)
+def minilm() -> None:
+    for name in ENGLISH:
+        peer = nearest_name(name)
+        for how, model, target in (("plain", None, 1.0), ("semantic", DEFAULT_SEMANTIC_MODEL, 1.08)):
+            ours = by_name(name, model)
+            measured = f"{ours:.3f} against {peer:.3f}: {ours / peer:.2f}x"
+            goal(f"{name} by name, {how}, {target}x MiniLM", measured, ours >= target * peer)
 
 
 def linear_svc(
@@ -194,4 +192,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    run_parts(names, semantic, examples, confidence, proposals, speed)
+    run_parts(names, examples, confidence, proposals, speed, *[minilm] * ("minilm" in sys.argv))

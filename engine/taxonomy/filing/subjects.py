@@ -6,12 +6,15 @@ import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.sparse import TINY, Matrix, mean_rows, membership, tally
+from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import CategoryPath
 
 _BESIDE = 0.25  # the say of the categories beside a name, against its own cues
+_MEANING, _ALIKE = 2.0, 0.15  # the weight of a meaning that is like a subject's, from this cosine up
 _HINT = 0.35  # a name that has only a hint this strong, such as "Drinks", means it
 _AISLE, _DEPARTMENT = 0.35, 0.3  # what it adds to their similarity that an ad and a name share one
 
@@ -63,4 +66,9 @@ def _said(labels: Sequence[str], languages: Sequence[str]) -> Floats:
     }
     for row, label in enumerate(labels):
         said[row, general.get(label.casefold(), [])] = 1
-    return said
+    if names.language == "en":
+        # A name without a cue, such as "Pantry", goes by its meaning.
+        meanings = static_vectors([label if label.isascii() else "" for label in labels])
+        guess = np.clip(_MEANING * (meanings @ subject_meanings().T - _ALIKE), 0, 1)
+        said += guess * (1 - np.minimum(said.max(axis=1, keepdims=True), 1))
+    return np.asarray(said)

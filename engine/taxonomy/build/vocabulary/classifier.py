@@ -71,7 +71,7 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     evidence = said**_DECISIVE
     if meanings is not None:
         alike = np.where(said.any(axis=1) | (links.sum(axis=1) > _FAINT_LINKS), _ALIKE, _ALIKE_ALONE)[:, None]
-        evidence += _MEANING * np.maximum(unit(meanings) @ _subject_meanings().T - alike, 0) ** 2
+        evidence += _MEANING * np.maximum(unit(meanings) @ subject_meanings().T - alike, 0) ** 2
     beliefs = _beliefs(evidence, np.clip(said - 1, 0, _CONFIRMED), words, step)
     beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
     subjects = _chosen(beliefs, said, links)
@@ -81,7 +81,8 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
 
 
 @cache
-def _subject_meanings() -> Floats:
+def subject_meanings() -> Floats:
+    """A unit vector for each subject, from its English cues."""
     english = np.flatnonzero([cue.isascii() for cue in vocabulary().cues])
     cues = static_vectors([cue for cue in vocabulary().cues if cue.isascii()])
     return centred(vocabulary().strengths[english].T @ cues)
