@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -73,6 +74,11 @@ def split_path(path: str | Sequence[str]) -> CategoryPath:
     """The labels in "Tea > Green tea", or in a list of them, tidied as they are stored."""
     levels = re.split("[>＞›]", path) if isinstance(path, str) else path
     return tuple(filter(None, map(tidy_label, levels)))
+
+
+def label_key(label: str) -> str:
+    """Equal for two ways to type a label, such as in capitals or in full-width letters."""
+    return unicodedata.normalize("NFKC", label).casefold()
 
 
 def tidy_label(label: str) -> str:

@@ -5,7 +5,14 @@ from collections.abc import Iterable
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath, split_path, tidy_label
+from bayleaf.engine.taxonomy.category import (
+    PATH_SEPARATOR,
+    Category,
+    CategoryPath,
+    label_key,
+    split_path,
+    tidy_label,
+)
 from bayleaf.engine.taxonomy.defaults import MAX_LABEL
 from bayleaf.engine.taxonomy.given import GivenIndex
 from bayleaf.engine.taxonomy.tree import Tree
@@ -177,7 +184,7 @@ def _checked_label(label: str, siblings: list[Category]) -> str:
     if not 0 < len(label) <= MAX_LABEL:
         raise BayleafError(f"A label has 1 to {MAX_LABEL} characters.")
     for sibling in siblings:
-        if sibling.label.casefold() == label.casefold():
+        if label_key(sibling.label) == label_key(label):
             raise BayleafError(
                 f"{_name(sibling)} beside it has that label. Choose another, or merge the two."
             )

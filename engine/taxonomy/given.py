@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, CategoryPath, split_path, tidy_label
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, CategoryPath, label_key, split_path, tidy_label
 from bayleaf.engine.taxonomy.defaults import MAX_GIVEN, MAX_GIVEN_DEPTH, MAX_LABEL
 
 # A path is "Tea > Green tea" or a list of labels. In a mapping, each has its standard id.
@@ -27,7 +27,7 @@ def checked_categories(categories: Categories) -> dict[CategoryPath, str]:
     for name in names:
         path: CategoryPath = ()
         for label in checked_path(name):
-            path = spellings.setdefault((*path, label.casefold()), (*path, label))
+            path = spellings.setdefault((*path, label_key(label)), (*path, label))
         if path and not given.get(path):
             given[path] = tidy_label(str(ids[name])) if ids else ""
         check_count(len(spellings))
@@ -74,4 +74,4 @@ def all_levels(paths: Iterable[CategoryPath]) -> set[CategoryPath]:
 
 
 def folded(labels: Iterable[str]) -> CategoryPath:
-    return tuple(label.casefold() for label in labels)
+    return tuple(label_key(label) for label in labels)

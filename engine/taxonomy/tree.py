@@ -8,7 +8,7 @@ from typing import Self
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.files import FileVersion
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, Category, CategoryPath, label_key
 from bayleaf.engine.taxonomy.defaults import DOUBTFUL, MAX_DEPTH
 from bayleaf.engine.taxonomy.history import Edit, Snapshot
 
@@ -86,10 +86,10 @@ class Tree:
     def find(self, name: str) -> Category | None:
         if name in self.categories:
             return self.categories[name]
-        ending = PATH_SEPARATOR + name.strip().casefold()
+        ending = PATH_SEPARATOR + label_key(name.strip())
         paths = {category: self.path_text(category) or category.label for category in self.root.walk()}
-        found = [c for c, path in paths.items() if (PATH_SEPARATOR + path.casefold()).endswith(ending)]
-        found = [c for c in found if PATH_SEPARATOR + paths[c].casefold() == ending and c.given] or found
+        found = [c for c, path in paths.items() if (PATH_SEPARATOR + label_key(path)).endswith(ending)]
+        found = [c for c in found if PATH_SEPARATOR + label_key(paths[c]) == ending and c.given] or found
         if len(found) > 1:
             choices = ", ".join(f"{category.id} ({paths[category]})" for category in found[:5])
             raise BayleafError(f"Several categories are called {name!r}. Give an id: {choices}.")

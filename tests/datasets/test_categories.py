@@ -122,3 +122,15 @@ def test_examples_find_their_ads(saved, text):
 def test_another_ad_with_the_same_id_only_teaches(saved):
     [(ad, path)] = read_examples(saved("id,title,category\n007,Walking poles,Sport\n"), ADS).items()
     assert (ad.title, path) == ("Walking poles", ("Sport",))
+
+
+@pytest.mark.parametrize("header", ["", "id,category\n,"])
+def test_html_entities_are_read_as_their_characters(saved, header):
+    assert read_categories(saved(f"{header}Home &amp; Garden &gt; Decor\n")) == {
+        ("Home & Garden", "Decor"): ""
+    }
+
+
+def test_two_ways_to_type_a_label_are_one_category(saved):
+    text = "Café > Beans\nCafe\u0301 > Cups\n\uff23afé > Jugs\n"
+    assert list(read_categories(saved(text))) == [("Café", "Beans"), ("Café", "Cups"), ("Café", "Jugs")]

@@ -45,7 +45,7 @@ def build_tree(
 
 
 @dataclass(frozen=True)
-class Grouping:
+class GroupedAds:
     """A tree without names, and what was learned about the ads on the way."""
 
     ads: Sequence[Ad]  # as they are stored
@@ -65,7 +65,7 @@ def group_ads(
     progress: Progress,
     keywords: Mapping[str, tuple[str, ...]] | None = None,
     threshold: float | None = None,
-) -> Grouping:
+) -> GroupedAds:
     """By the graph method or, given a threshold, by the greedy one."""
     stored, pages = checked_ads(ads)
     languages = languages_of(stored, pages)
@@ -81,10 +81,10 @@ def group_ads(
     else:
         group, weights, subjects = group_by_graph(vectors, embeddings, progress)
     model = semantic and xml_text(semantic)
-    return Grouping(stored, languages, keywords, vectors, weights, subjects, embeddings, model, group)
+    return GroupedAds(stored, languages, keywords, vectors, weights, subjects, embeddings, model, group)
 
 
-def name_tree(root: Category, grouping: Grouping, progress: Progress, tidy: bool = True) -> None:
+def name_tree(root: Category, grouping: GroupedAds, progress: Progress, tidy: bool = True) -> None:
     """Name the categories that have no label. With `tidy`, those that no name fits may be dissolved."""
     Namer(grouping.vectors, grouping.topicality, grouping.subjects, progress).name_below(root, tidy=tidy)
 

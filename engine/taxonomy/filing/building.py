@@ -6,7 +6,7 @@ from itertools import count
 
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad, checked_ads
-from bayleaf.engine.taxonomy.build.builder import Grouping, group_ads, name_tree
+from bayleaf.engine.taxonomy.build.builder import GroupedAds, group_ads, name_tree
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.filing.filer import Filer, Guide
 from bayleaf.engine.taxonomy.filing.targets import apply_examples, close_dropped, example_homes, open_given
@@ -96,7 +96,7 @@ def _file(
     changed: Collection[Category],
     keywords: Mapping[str, tuple[str, ...]] | None,
     progress: Progress,
-) -> Grouping:
+) -> GroupedAds:
     """Give a place to the ads that have none. Filed ads may move to the `changed` categories."""
     taken = {ad.id for ad in ads}
     spare_ids = (id for number in count() if (id := f"guide {number}") not in taken)

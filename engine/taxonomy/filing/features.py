@@ -25,7 +25,7 @@ from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.language.words import FAMILY
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.taxonomy.build.builder import Grouping
+from bayleaf.engine.taxonomy.build.builder import GroupedAds
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, CategoryPath
@@ -47,7 +47,7 @@ class Features:
     Only words in Latin letters have one. Where they are few, the vector is short and the words count more.
     """
 
-    def __init__(self, grouping: Grouping, taught: Ints, progress: Progress) -> None:
+    def __init__(self, grouping: GroupedAds, taught: Ints, progress: Progress) -> None:
         """`taught` has the number of the category that a person gave each ad, or UNKNOWN."""
         self._vectors, self._model, self._progress = grouping.vectors, grouping.semantic, progress
         said = named_subjects(self._vectors.mentions)

@@ -9,7 +9,7 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, scale_rows, split_by, tally
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.builder import Grouping
+from bayleaf.engine.taxonomy.build.builder import GroupedAds
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.defaults import DOUBTFUL
@@ -40,7 +40,7 @@ class Filer:
     """Ads are rows of the grouping, and categories are numbers of the outline."""
 
     def __init__(
-        self, tree: Tree, grouping: Grouping, guides: Mapping[str, Guide], progress: Progress
+        self, tree: Tree, grouping: GroupedAds, guides: Mapping[str, Guide], progress: Progress
     ) -> None:
         self._tree, self._ads, self._progress = tree, grouping.ads, progress
         self._outline = outline = Outline(tree.root)

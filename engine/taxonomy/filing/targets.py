@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from bayleaf.engine.errors import BayleafError, warn
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import BINS, PATH_SEPARATOR, Category, CategoryPath
+from bayleaf.engine.taxonomy.category import BINS, PATH_SEPARATOR, Category, CategoryPath, label_key
 from bayleaf.engine.taxonomy.given import FiledAds, GivenIndex, all_levels, check_count, checked_path
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.text import counted, some_of, xml_text
@@ -119,16 +119,16 @@ class _Children:
 
     def _labels(self, parent: Category) -> dict[str, Category]:
         if parent not in self._of:
-            self._of[parent] = {child.label.casefold(): child for child in parent.children}
+            self._of[parent] = {label_key(child.label): child for child in parent.children}
         return self._of[parent]
 
     def find(self, top: Category, path: CategoryPath) -> Category | None:
-        child = self._labels(top).get(path[0].casefold())
+        child = self._labels(top).get(label_key(path[0]))
         return self.find(child, path[1:]) if child and path[1:] else child
 
     def named(self, parent: Category, label: str) -> Category:
         """It is made if there is none."""
-        if label.casefold() not in self._labels(parent):
+        if label_key(label) not in self._labels(parent):
             parent.children.append(Category(label=label))
-            self._labels(parent)[label.casefold()] = parent.children[-1]
-        return self._labels(parent)[label.casefold()]
+            self._labels(parent)[label_key(label)] = parent.children[-1]
+        return self._labels(parent)[label_key(label)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.language.sparse import Matrix, row_counts, scale_columns, unit_rows
-from bayleaf.engine.taxonomy.build.builder import Grouping
+from bayleaf.engine.taxonomy.build.builder import GroupedAds
 from bayleaf.engine.taxonomy.build.slogans import USUAL_TOPICALITY, class_topicality, specificity
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 
@@ -13,7 +13,7 @@ _ENOUGH = 500  # examples, with which the classifier can tell a brand by itself
 _PROVEN = 1.3  # the weight of a word that many examples of just one category have
 
 
-def weighted_words(grouping: Grouping, subjects: Ints, taught: Ints) -> Matrix:
+def weighted_words(grouping: GroupedAds, subjects: Ints, taught: Ints) -> Matrix:
     """Unit rows. `subjects` are what the ads say they offer, and `taught` the examples' categories.
 
     Words count less if most ads have them, or ads of all kinds, as with a slogan or a brand. But they count

@@ -26,6 +26,7 @@ _GUIDES = 20_000  # about the most old ads that are consulted, from every catego
 _VOTERS = 10
 _PROBES = 200  # the ads of a group whose closeness is measured
 _FAINT, _RELATED, _SAME = 0.05, 0.25, 0.999  # cosines with the closest old ad
+_CHANCE = 0.15  # the cosine that unrelated ads reach with one word in common
 _MOSTLY_NEW = 0.8  # the share of new ads in a new topic,
 _APART = 0.7  # and how close they may be to old ads, against how close they are to each other
 _AGREED = 2 / 3  # of a new topic's ads must be related to a category for it to go there
@@ -80,7 +81,7 @@ def _add(
     for row, ad in enumerate(newcomers):
         if ad.id in settled:
             continue
-        if ballot.familiarity[row] >= _FAINT:
+        if ballot.lineages[row] or ballot.familiarity[row] >= _FAINT:
             [draft.root, *ballot.lineages[row]][-1].ads.append(ad)
         else:
             draft.root.bin(UNRELATED if rows[[row]].sum() else WORDLESS).ads.append(ad)
@@ -92,15 +93,34 @@ class Ballot:
     def __init__(self, rows: Matrix, subjects: Ints, old_lineages: list[list[Category]]) -> None:
         """`rows` and `subjects` are those of the new ads and then of the old."""
         self._rows, self._count = rows, rows.shape[0] - len(old_lineages)
-        self._old_lineages = old_lineages
+        self._old_lineages, self._sizes = old_lineages, Counter(map(tuple, old_lineages))
         self._departments = np.where(subjects == UNKNOWN, UNKNOWN, vocabulary().departments[subjects])
         self.lineages: list[list[Category]] = [[]] * self._count
         self.familiarity = np.zeros(self._count)
         new, old = np.split(np.arange(len(subjects)), [self._count])
         self._vote(new, old)
         # A team's mug belongs with the other mugs, although it shares more words with the team's shirts.
-        for subject in np.setdiff1d(subjects[new], [UNKNOWN]):
-            self._vote(new[subjects[new] == subject], old[subjects[old] == subject])
+        for kinds in self._departments, subjects:
+            for kind in np.setdiff1d(kinds[new], [UNKNOWN]):
+                fresh, fellows = new[kinds[new] == kind], old[kinds[old] == kind]
+                self._join(fresh, fellows, subjects)
+                self._vote(fresh, fellows)
+
+    def _join(self, new: Ints, fellows: Ints, subjects: Ints) -> None:
+        """Place ads with old ones of their kind, which need share no word: a first skirt among the clothes.
+
+        They go where those are most varied, and never into the category of one other aisle.
+        """
+        held: dict[tuple[Category, ...], list[int]] = defaultdict(list)
+        for row in fellows.tolist():
+            held[tuple(self._old_lineages[row - self._count])].append(subjects[row])
+        if held:
+            # A category that they only stray into is no home.
+            home = max(held, key=lambda each: len(set(held[each])) * len(held[each]) / self._sizes[each])
+            if 2 * len(held[home]) >= self._sizes[home]:
+                for row in new.tolist():
+                    if len(set(held[home])) > 1 or subjects[row] in held[home]:
+                        self.lineages[row] = list(home)
 
     def _vote(self, new: Ints, old: Ints) -> None:
         """Let some of the old ads place some of the new, where they have words in common."""
@@ -136,10 +156,16 @@ class Ballot:
         fresh = self._fresh(group)
         if group.label or len(fresh) < max(FEWEST, _MOSTLY_NEW * len(group.all_members())):
             return False
+        department, count = Counter(self._departments[fresh].tolist()).most_common(1)[0]
+        of_one_kind = department != UNKNOWN and count > _AGREED * len(fresh)
+        if of_one_kind and department not in self._departments[self._count :]:
+            return True
         # The first is the ad itself.
         fellows = nearest(self._rows[fresh[:_PROBES]], self._rows[fresh], FEWEST)
         closeness = (fellows.sum() / fellows.shape[0] - 1) / (FEWEST - 1)
-        return bool(max(np.median(self.familiarity[fresh]), _FAINT) < _APART * closeness)
+        return bool(
+            max(np.median(self.familiarity[fresh]), _FAINT if of_one_kind else _CHANCE) < _APART * closeness
+        )
 
 
 def _agreed(lineages: list[list[Category]], voters: int) -> list[Category]:

@@ -254,6 +254,20 @@ def test_a_new_ad_joins_its_kind_rather_than_its_brand():
     assert all("mug" in ad.title for ad in new.category_of("new").ads)
 
 
+def test_a_new_ad_that_shares_no_word_joins_its_department():
+    ads = ads_of(title for titles in SHOP.values() for title in titles.split(", "))
+    new, _ = update_taxonomy(
+        build_taxonomy(ads), ads + ads_of(["Cotton hoodie", "Iron cage for a parrot"], "b")
+    )
+    assert [new.path(new.category_of(id)) for id in ("b0", "b1")] == [("Clothing",), ("Pet supplies",)]
+
+
+def test_new_ads_of_a_new_department_open_it():
+    ads = ads_of(title for titles in SHOP.values() for title in titles.split(", "))
+    new, _ = update_taxonomy(build_taxonomy(ads), ads + ads_of(["Lipstick", "Shampoo", "Perfume"], "b"))
+    assert titles_by_top(new)["Beauty"] == {"Lipstick", "Shampoo", "Perfume"}
+
+
 def test_the_top_level_of_public_products(public_data, assert_readable):
     ads = random.Random(0).sample(read_ads(public_data / "ads" / "products.csv"), 2000)
     taxonomy = build_taxonomy(ads)

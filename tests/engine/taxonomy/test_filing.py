@@ -269,3 +269,16 @@ def test_the_smallest_inputs_lose_no_ad(titles, given):
 def test_refusals(english, given, cause):
     with pytest.raises(BayleafError, match=cause):
         build_taxonomy(english, **given)
+
+
+def test_the_categories_beside_a_name_settle_what_it_means():
+    golf = [f"Sports > Golf > {name}" for name in ("Golf Tees", "Golf Balls", "Golf Clubs", "Putters")]
+    clothes = [f"Apparel > {name}" for name in ("Shirts & Tops", "Dresses", "Socks")]
+    taxonomy = build_taxonomy([Ad("a", "Harbour crew tee"), Ad("b", "Wool socks")], categories=golf + clothes)
+    assert taxonomy.path(taxonomy.category_of("a")) == ("Apparel", "Shirts & Tops")
+
+
+def test_a_name_without_a_cue_takes_its_kind_of_ads():
+    ads = [Ad("a", "Pecan granola"), Ad("c", "Emergency locksmith")]
+    taxonomy = build_taxonomy(ads, categories=["Things to eat", "Contractors"])
+    assert [taxonomy.category_of(id).label for id in "ac"] == ["Things to eat", "Contractors"]
