@@ -112,7 +112,9 @@ def _traffic(
         crawled += scanned
     if any(crawled):
         report.dropped[reasons.CRAWLER] = sum(crawled)
-        report.examples[reasons.CRAWLER] = list(compress((*crawlers.SIGNS[1:], *scanners.SIGNS), crawled))
+        report.examples[reasons.CRAWLER] = list(
+            compress((*crawlers.SIGNS[1:], *scanners.SCANNER_SIGNS), crawled)
+        )
     return traffic, labels
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from bayleaf.engine.pages.addresses import decoded
 from bayleaf.engine.pages.secrets import MAIL, WEB_TOKEN
 
-TRACKING, SECRET, SEARCH, STATE, BLANK = "tracking", "secret", "search", "state", "blank"
+TRACKING, SECRET, SEARCH_TERM, STATE, BLANK_FIELD = "tracking", "secret", "search", "state", "blank"
 
 # Each pattern's groups are named after the kinds. State is who the visitor is, or how the page is shown.
 _BY_KEY = re.compile(

@@ -16,7 +16,7 @@ from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.sessions.partitions import Partition, SessionOptions, build_partition
 from bayleaf.engine.progress import Progress
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 _MOST_THREADS = 6  # beyond them, the interpreter's part of the work leaves nothing to gain
 _BYTES_PER_PARTITION = 32 << 20
@@ -99,11 +99,11 @@ def build_partitions(
     return list(_in_order(building(len(parts))))
 
 
-def _in_order(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+def _in_order(jobs: Iterable[Callable[[], _Result]]) -> Iterator[_Result]:
     """Runs jobs on threads, taking only a few ahead, so that memory stays bounded and Ctrl-C is prompt."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = min(cores, _MOST_THREADS)
-    waiting: deque[Future[Result]] = deque()
+    waiting: deque[Future[_Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for job in jobs:
             waiting.append(pool.submit(job))

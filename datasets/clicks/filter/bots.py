@@ -35,7 +35,7 @@ _SEARCH_ENGINE = re.compile(
     re.IGNORECASE,
 )
 _RECORD = struct.Struct("=QIi?")
-COLUMNS = np.dtype([("bot", np.uint64), ("agent", np.uint32), ("marks", np.int32), ("excluded", bool)])
+AGENT_RECORD = np.dtype([("bot", np.uint64), ("agent", np.uint32), ("marks", np.int32), ("excluded", bool)])
 
 
 class Agent(NamedTuple):

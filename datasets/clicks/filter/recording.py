@@ -14,6 +14,7 @@ from bayleaf.datasets.clicks.filter.numbers import whole_numbers
 from bayleaf.datasets.clicks.filter.profile import Profile
 from bayleaf.datasets.clicks.filter.referrers import origins
 from bayleaf.datasets.clicks.filter.senders import Senders
+from bayleaf.datasets.clicks.filter.targets import TargetKind
 from bayleaf.datasets.clicks.hits import ADDRESS_BITS, Hits, Labels
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Floats, Ints
@@ -47,16 +48,18 @@ def _marks(block: ReadRows) -> Ints:
     rows, _, asked, statuses, _, senders = block
     answers = _BY_STATUS.take(statuses, mode="clip")
     of_person = senders.marks & shown.BOT == 0
-    marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == targets.PAGE))
-    referred, is_asset = rows.filled("referrer"), asked["kind"] == targets.ASSET
-    accepted = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == targets.PAGE))
+    marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == TargetKind.PAGE))
+    referred, is_asset = rows.filled("referrer"), asked["kind"] == TargetKind.ASSET
+    accepted = (answers == shown.REDIRECTED) | (
+        (answers == shown.SERVED) & (asked["kind"] == TargetKind.PAGE)
+    )
     # A log-in form that is shown again has failed.
-    let_in = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == targets.API))
+    let_in = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == TargetKind.API))
     for mark, flags in {
         hits.ASSET | hits.BROWSES: is_asset,
-        hits.BROWSES: referred | (asked["kind"] == targets.FILE),
+        hits.BROWSES: referred | (asked["kind"] == TargetKind.FILE),
         shown.BY_BOX: asked["marks"] & shown.BY_BOX != 0,
-        hits.READS_ROBOTS: asked["kind"] == targets.ROBOTS,
+        hits.READS_ROBOTS: asked["kind"] == TargetKind.ROBOTS,
         hits.SENT_FORM: (asked["marks"] & hits.SENT_FORM != 0) & accepted,
         hits.SENT_LOG_IN: (asked["marks"] & hits.SENT_LOG_IN != 0) & let_in,
     }.items():

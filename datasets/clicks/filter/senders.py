@@ -31,7 +31,7 @@ class Senders:
         rule, texts = options.visitor_rule, rows.column("agent")
         missing = (b"-", rows.blank) * (profile.agents and profile.requests)
         agents = texts.map(bots.agent_reader(rule, options.keep_bots, missing).__getitem__)
-        read = targets.unpacked(agents.map(attrgetter("record")), bots.COLUMNS)
+        read = targets.unpacked(agents.map(attrgetter("record")), bots.AGENT_RECORD)
         marks, excluded, visitors = read["marks"].copy(), read["excluded"].copy(), read["bot"].copy()
         is_other_bot = marks & (shown.BOT | shown.SEARCH_ENGINE) == shown.BOT
         chosen = np.flatnonzero(requests if rule.keep_addresses else requests & ~is_other_bot)

@@ -2,6 +2,7 @@
 
 import re
 import struct
+from enum import IntEnum
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -20,18 +21,34 @@ from bayleaf.engine.pages.rule import PageRule
 MAX_ADDRESS_BYTES = 8192  # as servers allow
 ROLES = ("host", "method", "query", "target", "request")  # that make a target
 
-# An asset is what a browser needs to show a page. A file is any other, such as a download or an icon.
-PAGE, ABSENT, UNREADABLE, ASSET, FILE, ROBOTS, FEED, API, EXCLUDED = range(9)
-NOT_PAGES = {reasons.ASSET: (ASSET, ROBOTS), reasons.FEED: (FEED, FEED), reasons.API: (API, API)}  # from, to
+
+class TargetKind(IntEnum):
+    PAGE = 0
+    ABSENT = 1
+    UNREADABLE = 2
+    ASSET = 3  # what a browser needs to show a page
+    FILE = 4  # any other, such as a download or an icon
+    ROBOTS = 5
+    FEED = 6
+    API = 7
+    EXCLUDED = 8
+
+
+PAGE = TargetKind.PAGE
+NOT_PAGES = {  # the first kind of each, and the last
+    reasons.ASSET: (TargetKind.ASSET, TargetKind.ROBOTS),
+    reasons.FEED: (TargetKind.FEED, TargetKind.FEED),
+    reasons.API: (TargetKind.API, TargetKind.API),
+}
 
 _ENDINGS = {
-    ASSET: "css js mjs cjs axd xsl woff woff2 ttf otf eot png jpg jpeg gif svg svgz webp avif",
-    FILE: """ico map wasm webmanifest heic bmp tif tiff xbm
+    TargetKind.ASSET: "css js mjs cjs axd xsl woff woff2 ttf otf eot png jpg jpeg gif svg svgz webp avif",
+    TargetKind.FILE: """ico map wasm webmanifest heic bmp tif tiff xbm
         mp3 mp4 m4a m4v m4s webm ogg ogv wav flac mov avi mpg mpeg flv swf m3u8 ts vtt
         pdf ps eps doc docx xls xlsx ppt pptx csv epub txt log conf ini yml yaml sql patch diff sh py rb
         zip gz tgz bz2 xz zst tar rar 7z jar war exe msi dmg pkg deb rpm gem whl apk iso bin""",
-    FEED: "xml rss atom rdf ics",
-    API: "json jsonp ashx asmx svc",
+    TargetKind.FEED: "xml rss atom rdf ics",
+    TargetKind.API: "json jsonp ashx asmx svc",
 }
 _BY_ENDING = {ending: kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 _BY_START = re.compile(
@@ -42,11 +59,12 @@ _BY_START = re.compile(
     re.VERBOSE,
 )
 _BY_LAST_PART = {
-    **dict.fromkeys(("feed", "feeds", "rss", "rss2", "atom", "feed.php", "rss.php"), FEED),
+    **dict.fromkeys(("feed", "feeds", "rss", "rss2", "atom", "feed.php", "rss.php"), TargetKind.FEED),
     **dict.fromkeys(
-        (f"{name}.php" for name in ["admin-ajax", "wp-cron", "xmlrpc", "api", "ajax", "matomo", "piwik"]), API
+        (f"{name}.php" for name in ["admin-ajax", "wp-cron", "xmlrpc", "api", "ajax", "matomo", "piwik"]),
+        TargetKind.API,
     ),
-    "load.php": ASSET,
+    "load.php": TargetKind.ASSET,
 }
 _ABOUT = re.compile(r"/wiki/|.*/(tags?|topics?|category)/[^/]*/?$")  # /wiki/Node.js and /tags/rss are pages
 _BY_QUERY = re.compile(
@@ -57,7 +75,7 @@ _BY_QUERY = re.compile(
 
 
 _RECORD = struct.Struct("=QQiB?")
-COLUMNS = np.dtype(  # of a target's record
+TARGET_RECORD = np.dtype(
     [("page", np.uint64), ("site", np.uint64), ("marks", np.int32), ("kind", np.uint8), ("get", bool)]
 )
 
@@ -131,16 +149,16 @@ def _read(addresses: Memo[Address], requests: bool, roles: tuple[str, ...], join
 
 def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
     if not raw or len(raw) > MAX_ADDRESS_BYTES or (requests and raw[:1] != b"/"):
-        return Address(UNREADABLE if raw else ABSENT, "")
+        return Address(TargetKind.UNREADABLE if raw else TargetKind.ABSENT, "")
     path = raw.decode(errors="surrogateescape")
     if path.startswith("//"):
         path = "/" + path.lstrip("/")
     kind = _kind(path) if requests else PAGE
     page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
-    if kind == ASSET and (clicked := clicked_page(path)):
-        return Address(ASSET, path[:200], _read_address(rule, False, clicked).number, BY_BOX)
+    if kind == TargetKind.ASSET and (clicked := clicked_page(path)):
+        return Address(TargetKind.ASSET, path[:200], _read_address(rule, False, clicked).number, BY_BOX)
     if not page:
-        return Address(kind or EXCLUDED, path[:200])
+        return Address(kind or TargetKind.EXCLUDED, path[:200])
     marks = query_marks(path, rule.keeps) if page != path else 0
     return Address(PAGE, page, fingerprint(page.encode(errors="surrogateescape")) >> 1, marks)
 
@@ -155,7 +173,13 @@ def _kind(address: str) -> int:
     last = path.removesuffix("/").rpartition("/")[2].partition(";")[0]
     ending = last.rpartition(".")[2] if "." in last and path[-1] != "/" else ""
     if (kind := _BY_LAST_PART.get(last) or _BY_ENDING.get(ending)) and not _ABOUT.match(path):
-        return ROBOTS if path == "/robots.txt" else FILE if kind == ASSET and "icon" in last else kind
+        return (
+            TargetKind.ROBOTS
+            if path == "/robots.txt"
+            else TargetKind.FILE
+            if kind == TargetKind.ASSET and "icon" in last
+            else kind
+        )
     if found := _BY_START.match(path) or (query and _BY_QUERY.search(query)):
-        return API if found["API"] else FEED if found["FEED"] else ASSET
+        return TargetKind.API if found["API"] else TargetKind.FEED if found["FEED"] else TargetKind.ASSET
     return PAGE

@@ -13,6 +13,7 @@ from bayleaf.datasets.clicks.filter.numbers import statuses_of
 from bayleaf.datasets.clicks.filter.profile import IS_VIEW, Profile
 from bayleaf.datasets.clicks.filter.recording import ReadRows, record
 from bayleaf.datasets.clicks.filter.senders import Senders
+from bayleaf.datasets.clicks.filter.targets import TargetKind
 from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Ints
@@ -37,7 +38,7 @@ class ViewFilter:
         roles = rows.among(*targets.ROLES)
         reader = targets.target_reader(options.rule, profile.requests, roles)
         self._targets = rows.column(*roles).map(reader.__getitem__)
-        self._asked = targets.unpacked(self._targets.map(attrgetter("record")), targets.COLUMNS)
+        self._asked = targets.unpacked(self._targets.map(attrgetter("record")), targets.TARGET_RECORD)
         if "content_type" in rows.cells:
             by_content = rows.column("content_type").array(_content_kind, np.uint8)
             self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
@@ -81,7 +82,7 @@ class ViewFilter:
                 reasons.OTHER_EVENT, ~is_view, lambda row: masked(events[row].decode(errors="replace"))
             )
         is_request = (self._statuses >= 0) & profile.requests
-        self._drop(reasons.OTHER_EVENT, (self._kinds == targets.ABSENT) & ~is_request)
+        self._drop(reasons.OTHER_EVENT, (self._kinds == TargetKind.ABSENT) & ~is_request)
         untimed = rows.lines[self._drop(reasons.BROKEN, np.isnan(self._times.utc))]
         unanswered = rows.lines[self._drop(reasons.BROKEN, self._statuses < 0)]
         broken = np.concatenate([untimed, unanswered, rows.left_out.get(reasons.BROKEN, untimed[:0])])
@@ -112,18 +113,22 @@ class ViewFilter:
 
         for reason, (first, last) in targets.NOT_PAGES.items():
             self._drop(reason, (kinds >= first) & (kinds <= last), path)
-        unreadable = (kinds == targets.UNREADABLE) | (kinds == targets.ABSENT)
+        unreadable = (kinds == TargetKind.UNREADABLE) | (kinds == TargetKind.ABSENT)
         self._drop(reasons.ERROR, (statuses >= 400) | unreadable, answer)
         self._drop(reasons.OTHER_METHOD, ~self._asked["get"], asked)
         self._drop(reasons.REDIRECT, (statuses >= 300) & (statuses != 304), answer)
         self._drop(reasons.OTHER_STATUS, (statuses != 200) & (statuses != 304), answer)
         self._drop(reasons.PREFETCH, self._rows.column("purpose").array(_PREFETCH.search), path)
-        self._drop(reasons.EXCLUDED, kinds == targets.EXCLUDED, path)
+        self._drop(reasons.EXCLUDED, kinds == TargetKind.EXCLUDED, path)
 
 
 def _content_kind(content_type: bytes) -> int:
     if content_type in BLANKS or b"html" in content_type.lower():
-        return targets.PAGE
+        return TargetKind.PAGE
     return (
-        targets.API if b"json" in content_type else targets.FEED if b"xml" in content_type else targets.ASSET
+        TargetKind.API
+        if b"json" in content_type
+        else TargetKind.FEED
+        if b"xml" in content_type
+        else TargetKind.ASSET
     )

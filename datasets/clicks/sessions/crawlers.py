@@ -8,8 +8,8 @@ from bayleaf.engine.pages.publishing.evidence import MISSING, Requests
 from bayleaf.engine.visits import visit_starts
 
 BURSTS = ((30, 10), (60, 90))  # nobody views so many pages in so many seconds
-LONGEST_VISIT = 500
-LONGEST_VISIT_UNSEEN = 200  # for a visitor who is never seen to browse
+_LONGEST_VISIT = 500
+_LONGEST_VISIT_UNSEEN = 200  # for a visitor who is never seen to browse
 MOST_VIEWS_UNSEEN = 20  # the same, in a log that shows others browsing
 LEAST_PROBES = 10
 SIGNS = ("", "read robots.txt", "probe for pages", "never browse", "too fast", "endless visits")
@@ -32,7 +32,7 @@ def crawler_signs(hits: Requests, referrers: bool) -> Ints:
         first, last = slice(None, 1 - pages), slice(pages - 1, None)
         fast[who[first][(who[first] == who[last]) & (times[last] - times[first] <= seconds)]] = True
     firsts = visit_starts(who, times)
-    longest = np.where(browses[who[firsts]], LONGEST_VISIT, LONGEST_VISIT_UNSEEN)
+    longest = np.where(browses[who[firsts]], _LONGEST_VISIT, _LONGEST_VISIT_UNSEEN)
     endless[who[firsts][np.diff(firsts, append=len(who)) >= longest]] = True
     probes = (missing >= LEAST_PROBES) & (missing > 4 * views)
     unseen = referrers & ~browses & (np.bincount(who, minlength=count) >= MOST_VIEWS_UNSEEN)

@@ -12,18 +12,18 @@ from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.evidence import Evidence
 from bayleaf.engine.pages.publishing.hints import PROBE, hint
 
-SIGNS = ("scan for pages that nobody reads", "share an agent that loads no assets")
+SCANNER_SIGNS = ("scan for pages that nobody reads", "share an agent that loads no assets")
 LEAST_UNREAD = 3  # pages
 LEAST_NETWORKS = 8  # of one agent
 _USUAL = 0.3  # of the visitors load assets, where a log shows that they do
 
 
 def without_scanners(traffic: Traffic) -> tuple[Traffic, list[int]]:
-    """Returns the views of each of `SIGNS` too."""
+    """Returns the views of each of `SCANNER_SIGNS` too."""
     evidence, views = traffic.evidence, traffic.evidence.views
     firsts = np.flatnonzero(np.diff(views.visitors, prepend=-1))
     if not len(firsts):
-        return traffic, [0] * len(SIGNS)
+        return traffic, [0] * len(SCANNER_SIGNS)
     lengths, marks = np.diff(firsts, append=len(views.pages)), np.bitwise_or.reduceat(views.marks, firsts)
     loads, doubted = marks & shown.LOADS_ASSETS != 0, marks & TRUSTED == 0
     scans = _scanning(evidence, firsts, lengths, marks) & doubted

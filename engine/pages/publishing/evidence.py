@@ -220,11 +220,11 @@ def query_marks(address: str, is_kept: Callable[[str], bool] = lambda _: False) 
         for key, each in zip(keys, sent, strict=True)
     ]
     kept = [key for key, kind in zip(keys, kinds, strict=True) if key and not kind]
-    blanks = kinds.count(parameters.BLANK)
+    blanks = kinds.count(parameters.BLANK_FIELD)
     is_blank_form = blanks > len(kept) and not any(map(IDENTIFYING.fullmatch, kept))
     is_blank_form |= blanks > 0 and kept == ["name"]  # a link to a page has no empty field beside its name
     return (
         HAD_SECRET * (parameters.SECRET in kinds)
-        | HAD_SEARCH * (parameters.SEARCH in kinds or is_blank_form)
+        | HAD_SEARCH * (parameters.SEARCH_TERM in kinds or is_blank_form)
         | ALTERED * bool(set(kinds) - {parameters.TRACKING, None})
     )

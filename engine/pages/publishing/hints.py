@@ -25,7 +25,8 @@ _ADDING = r"add|remove|delete|del|update|toggle"
 _SEARCHING = r"""(?:catalog|site-?)?search(?:[-_]?results?)?|find|suchen?|recherche|buscar?|ricerca|pesquisa
     |zoeken|szukaj|poisk|検索"""
 
-ACCOUNT, ADMIN, SEARCH = "account", "admin", "search"  # the names of the patterns' groups, as are the next
+# The names of the groups in the patterns below.
+ACCOUNT, ADMIN, SEARCH_FORM = "account", "admin", "search"
 ACTION, CONFIRMATION, PROBE = "action", "thanks", "probe"
 _BY_PATH = re.compile(
     rf"""{_HOST}{_SECTION}/(?:

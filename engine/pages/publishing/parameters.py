@@ -24,6 +24,7 @@ _SEARCHING = re.compile(
     r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.IGNORECASE
 )
 _WAY_OF_SHOWING = re.compile(r"action|view", re.IGNORECASE)  # on some sites; on others, they name pages
+_OFFSET = re.compile(r"(limit)?start|offset|skip", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
 _MANY_PATHS = 5
@@ -166,7 +167,8 @@ class _Usage:
         paths, values = len(set(bare[bare >= 0].tolist())), set(use.values)
         linked = int(self._linked[use.pages].sum())
         from_outside = linked * 10 <= people.sum()
-        paginates = all(value.isdecimal() for value in values) and "2" in values and not alike
+        paginates = all(value.isdecimal() for value in values) and not alike
+        paginates &= "2" in values or bool(_OFFSET.fullmatch(key))
         in_script = all(map(_SCRIPT.match, names))
 
         may_vary = _WAY_OF_SHOWING.fullmatch(key) or not IDENTIFYING.fullmatch(key)

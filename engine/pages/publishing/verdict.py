@@ -27,16 +27,16 @@ from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.pages.secrets import masked
 
 # Why a page is withheld, in the words that `inspect` prints.
-PROBE = "probes"
-CALL = "background calls"
+PROBES = "probes"
+BACKGROUND_CALLS = "background calls"
 SEARCH = "searches and blank forms"
-ACTION = "action links"
-CONFIRMATION = "confirmation pages"
-ACCOUNT = "account and admin pages"
-REFUSED = "pages closed to strangers"
-LOGGED_IN = "logged-in pages"
-PRIVATE_LINK = "private links"
-PRIVATE = (ACCOUNT, REFUSED, LOGGED_IN, PRIVATE_LINK)
+ACTION_LINKS = "action links"
+CONFIRMATIONS = "confirmation pages"
+ACCOUNT_PAGES = "account and admin pages"
+CLOSED_PAGES = "pages closed to strangers"
+LOGGED_IN_PAGES = "logged-in pages"
+PRIVATE_LINKS = "private links"
+PRIVATE = (ACCOUNT_PAGES, CLOSED_PAGES, LOGGED_IN_PAGES, PRIVATE_LINKS)
 
 _BELOW_TOP = re.compile(r"(?<=[^/#])/.+")
 _LEAST_SOURCES = 5  # pages that lead to one, for `linked_from`
@@ -99,7 +99,7 @@ def judge(
     is_gone &= ~public
     spared = evidence.home | public | _flags(evidence, lambda page: page[0] != "/")
     objections = _objections(evidence, rule, is_gone)
-    shut = objections[REFUSED] & _answered(evidence, shown.REFUSED) & ~spared
+    shut = objections[CLOSED_PAGES] & _answered(evidence, shown.REFUSED) & ~spared
     if stems := set(map(without_ending, vouched)):
         spared |= _flags(evidence, lambda page: without_ending(page) in stems) & ~shut
     withheld = {}
@@ -127,15 +127,15 @@ def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str,
     logged_in, refused = closed_pages(evidence, is_gone, suggested == hints.ADMIN)
     sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
     return {
-        PROBE: non_pages.probes(evidence, suggested == hints.PROBE),
-        ACCOUNT: np.isin(suggested, (hints.ACCOUNT, hints.ADMIN)),
-        REFUSED: refused,
-        LOGGED_IN: logged_in,
-        CALL: non_pages.background_calls(evidence),
-        SEARCH: (suggested == hints.SEARCH) | non_pages.search_results(evidence) & ~sought,
-        ACTION: suggested == hints.ACTION,
-        CONFIRMATION: (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence),
-        PRIVATE_LINK: private_links(evidence),
+        PROBES: non_pages.probes(evidence, suggested == hints.PROBE),
+        ACCOUNT_PAGES: np.isin(suggested, (hints.ACCOUNT, hints.ADMIN)),
+        CLOSED_PAGES: refused,
+        LOGGED_IN_PAGES: logged_in,
+        BACKGROUND_CALLS: non_pages.background_calls(evidence),
+        SEARCH: (suggested == hints.SEARCH_FORM) | non_pages.search_results(evidence) & ~sought,
+        ACTION_LINKS: suggested == hints.ACTION,
+        CONFIRMATIONS: (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence),
+        PRIVATE_LINKS: private_links(evidence),
     }
 
 
@@ -152,7 +152,7 @@ def _suggestions(evidence: Evidence, rule: PageRule) -> NDArray[np.str_]:
     in_section = (np.bincount(section, each * counted)[section] for each in (searched, people))
     suggested[doubted[_is_sought(searched, people) | _is_sought(*in_section)]] = ""
     for page, name in zip(doubted.tolist(), names, strict=True) if rule.keep_parameters else ():
-        if suggested[page] == hints.SEARCH and any(map(rule.keeps, parameters_of(name))):
+        if suggested[page] == hints.SEARCH_FORM and any(map(rule.keeps, parameters_of(name))):
             suggested[page] = ""
     return suggested
 
