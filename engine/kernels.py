@@ -27,7 +27,7 @@ def kernel(function: Function) -> Function:
         compiled: Any = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # neither the install folder nor the home folder can hold a cache
         return cast(Function, numba.njit(**options)(function))
-    if not numba.config.DISABLE_JIT:
+    if compiled is not function:  # unless compiling is turned off
         compiled._cache.load_overload = partial(_load, compiled._cache)
     return cast(Function, compiled)
 

@@ -35,7 +35,7 @@ def join_partitions(partitions: list[Partition], names: dict[int, str], from_ser
         np.cumsum([len(numbers), *(len(each.pages) for each in partitions)])[:-1],
     )
     count = sum(len(each.agents) for each in partitions)
-    all_views = Requests(*(np.empty(count, column.dtype) for column in partitions[0].views))
+    all_views = Requests._make(np.empty(count, column.dtype) for column in partitions[0].views)
     agents, titles = np.empty(count, np.uint32), np.empty(count, np.uint32)
     answer_parts, first, done = [], 0, 0
     for places in renumberings:

@@ -123,7 +123,7 @@ def _mostly_seen_by(evidence: Evidence, insiders: Flags, among: Flags) -> Flags:
 
 def _by_chance(evidence: Evidence) -> float:
     """How unlikely a page's readers must be. Among many pages, some have unlikely ones."""
-    return min(0.005, 0.02 / max(np.count_nonzero(evidence.visitors_per_page >= SEVERAL), 1))
+    return min(0.005, 0.02 / max(int((evidence.visitors_per_page >= SEVERAL).sum()), 1))
 
 
 def _only_seen_by(evidence: Evidence, insiders: Flags) -> tuple[Flags, Flags]:

@@ -49,7 +49,7 @@ def _scraps(evidence: Evidence, among: Flags) -> Flags:
     """Answers far too short for a page of this site, with which nobody began a visit, such as polls."""
     sizes, counts = evidence.sizes, evidence.views_per_page
     if not (short := among & (sizes < _SCRAP_BYTES) & (evidence.search_engines == 0)).any():
-        return short
+        return np.asarray(short)
     entrances = (counts - evidence.views_with(shown.STEP | shown.FROM_INSIDE)) * ~np.isnan(sizes)
     usual = np.median(np.repeat(sizes, entrances)) if entrances.any() else 0
     return np.asarray(short & (sizes * 10 < usual) & (entrances * 10 <= counts))
