@@ -1,7 +1,6 @@
 """Pages from the sources of a static site: Markdown with front matter."""
 
 import re
-from codecs import getincrementaldecoder
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
@@ -81,11 +80,9 @@ def _split(file: Path) -> tuple[FrontMatter | None, str]:
     data = start_of(file, MAX_MARKDOWN_BYTES)
     if _is_html(file) and not data.lstrip(b"\xef\xbb\xbf").startswith((b"---", b"+++")):
         return None, ""
-    try:  # as generators read it. Detection would take a sixth of the time
-        text = getincrementaldecoder("utf-8-sig")().decode(data, final=len(data) < MAX_MARKDOWN_BYTES)
-    except UnicodeError:
-        text = decode(data, name=file)[0]
-    return split_front_matter(text)
+    if len(data) == MAX_MARKDOWN_BYTES:
+        data = data[: data.rfind(b"\n")]  # and not in the middle of a character
+    return split_front_matter(decode(data, name=file)[0])
 
 
 def _is_page_without_front_matter(file: PurePosixPath, generator: Generator) -> bool:
