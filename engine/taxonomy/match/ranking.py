@@ -98,7 +98,7 @@ def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible:
         if (count := count + len(members)) >= _BY_CATEGORY + n:
             break
     rows = np.sort(np.concatenate(found))
-    return rows[rows != np.append(-1, rows[:-1])]
+    return np.asarray(rows[rows != np.append(-1, rows[:-1])])
 
 
 def _voted(

@@ -18,13 +18,13 @@ from platformdirs import user_cache_path
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.files import replacing
 
-Arrays = dict[str, NDArray[Any]]
+IndexArrays = dict[str, NDArray[Any]]
 
 _KEPT = 4  # files of each kind, those used last
 _LIBRARIES = ("pystemmer", "stopwordsiso", "sudachidict-core", "sudachipy", "tokenizers", "wordllama")
 
 
-def cached(kind: str, inputs: Iterable[bytes], make: Callable[[], Arrays]) -> Arrays:
+def cached(kind: str, inputs: Iterable[bytes], make: Callable[[], IndexArrays]) -> IndexArrays:
     """A cache that is damaged or cannot be written only costs time."""
     digest = hashlib.sha256(_program())
     for part in inputs:

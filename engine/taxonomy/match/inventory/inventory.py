@@ -11,7 +11,7 @@ from bayleaf.engine.language.sparse import membership
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import LEVELS
-from bayleaf.engine.taxonomy.match.inventory.cache import Arrays, cached
+from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.offers import Offer
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
@@ -58,14 +58,16 @@ class Inventory:
         """A category's own ads."""
         return self._members.indices[self._members.indptr[category] : self._members.indptr[category + 1]]
 
-    def _made(self, kind: str, slow: bool, inputs: list[bytes], make: Callable[[], Arrays]) -> Arrays:
+    def _made(
+        self, kind: str, slow: bool, inputs: list[bytes], make: Callable[[], IndexArrays]
+    ) -> IndexArrays:
         return cached(kind, [*inputs, self._wording], make) if slow else make()
 
     @cached_property
     def _wording(self) -> bytes:
         return orjson.dumps([(ad.title, ad.keywords, ad.text, self.landing.get(ad.id)) for ad in self.ads])
 
-    def _words(self, analyse: Analyser) -> Arrays:
+    def _words(self, analyse: Analyser) -> IndexArrays:
         self.vectors = self.vectors or AdVectors(self.ads, self.landing, analyse)
         goods = goods_of_ads(self.ads, self.landing, self.homes, self.binned)
         return index_arrays(self.vectors, self.lineages) | {"goods": goods.astype(np.int16)}
@@ -75,7 +77,7 @@ class Inventory:
         if reader is None or (reader.is_static and not any_english):
             return None
 
-        def read() -> Arrays:
+        def read() -> IndexArrays:
             headings = [" ".join((ad.title, *ad.keywords)) for ad in self.ads]
             bodies = [" ".join((ad.text, *self.landing.get(ad.id, ()))).strip() for ad in self.ads]
             return reader.ads(headings, bodies)

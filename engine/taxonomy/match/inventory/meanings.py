@@ -13,7 +13,7 @@ from bayleaf.engine.language.sparse import membership
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.taxonomy.match.inventory.cache import Arrays
+from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 
 _TEXT = 2000  # characters read from each part of an ad or a page
 _AD_BODY, _PAGE_TITLE = 1.1, 0.35  # their say, against an ad's title and a page's text
@@ -44,7 +44,7 @@ class Reader:
         vectors = self._embed(texts)
         return unit(vectors - self._centre * vectors.any(axis=1, keepdims=True))
 
-    def ads(self, headings: Sequence[str], bodies: Sequence[str]) -> Arrays:
+    def ads(self, headings: Sequence[str], bodies: Sequence[str]) -> IndexArrays:
         """Their vectors as bytes, and the factor that restores them."""
         vectors = np.empty((len(headings), len(self._centre)), np.float32)
         for start in range(0, len(headings), _BATCH):
@@ -75,7 +75,7 @@ class Reader:
 class Meanings:
     """The vectors of the ads and of their categories, and the reader that made them."""
 
-    def __init__(self, reader: Reader, ads: Arrays, homes: Ints) -> None:
+    def __init__(self, reader: Reader, ads: IndexArrays, homes: Ints) -> None:
         self.reader, self._vectors, self._step = reader, ads["vectors"], ads["step"]
         self._categories = unit(np.asarray(membership(homes) @ self._vectors, np.float32))
 

@@ -27,7 +27,7 @@ from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
 from bayleaf.engine.language.words import Analyser, Word
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.taxonomy.match.inventory.cache import Arrays
+from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 
 _OPENING = 1000  # characters read from each part of a page
 _TERMS = 24  # the page's weightiest, which are looked up
@@ -44,7 +44,7 @@ class PageTerms(NamedTuple):
     words: list[str]  # all that carry meaning, each once
 
 
-def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
+def index_arrays(vectors: Vectors, lineages: Ints) -> IndexArrays:
     """All that an `AdIndex` needs. `lineages` has a row for each ad: its category at each level."""
     weights = np.sqrt(vectors.idf) * _topicality(vectors, lineages[:, :3]) ** _TRUST
     rows = vectors.weighted(weights)
@@ -60,18 +60,18 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> Arrays:
     )
 
 
-def _packed(name: str, matrix: Matrix) -> Arrays:
+def _packed(name: str, matrix: Matrix) -> IndexArrays:
     parts = matrix.data, matrix.indices, matrix.indptr, np.array(matrix.shape)
     return {f"{name}{number}": part for number, part in enumerate(parts)}
 
 
-def _unpacked(name: str, arrays: Arrays) -> Matrix:
+def _unpacked(name: str, arrays: IndexArrays) -> Matrix:
     *parts, shape = (arrays[f"{name}{number}"] for number in range(4))
     return csr_array(tuple(parts), tuple(shape))  # type: ignore[no-any-return,call-overload,unused-ignore]
 
 
 class AdIndex:
-    def __init__(self, arrays: Arrays, analyse: Analyser) -> None:
+    def __init__(self, arrays: IndexArrays, analyse: Analyser) -> None:
         terms = arrays["terms"].tobytes().decode().split("\n")
         self._terms = {term: column for column, term in enumerate(terms)}
         self._pairs = {code: column for column, code in enumerate(arrays["pairs"].tolist(), len(terms))}
