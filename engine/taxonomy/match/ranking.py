@@ -24,6 +24,7 @@ _WORDS, _CATEGORY = 0.18, 0.35  # the shares of words and of its category's mean
 # The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls where the page's words are at home among the leading ads.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND, _CHANCE_OF_CONTEXT = 0.058, 0.014, 0.55, 0.3
+_CHANCE_OF_MODEL = 0.09  # in place of the first, since an embedding model's cosines run higher
 # A word that no ad uses, such as a name, is near some ad by its spelling alone: "xdotool" is near "stool".
 _LEAST_SCORE = 0.015  # of the best ad, times the logarithm of the number of ads
 _WEAK = 0.6  # the least fit of an ad, as a share of that
@@ -59,7 +60,7 @@ def rank_by_meaning(
     voters = top(merits, _VOTERS)
     votes = np.maximum(merits[voters] - merits.max(initial=0) / 2, 0) ** 2
     chance = (
-        _CHANCE
+        (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL)
         + _CHANCE_GROWTH * log(len(words))
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
         - _CHANCE_OF_CONTEXT * context[homes[voters[:3]]].sum() / 3
