@@ -58,10 +58,11 @@ def kind_of(
 
 
 def _lists_categories(start: bytes) -> bool:
-    """Most lines are a path such as "Tea > Green tea", and no first line names a column for those."""
-    first, *lines = start.splitlines()[:200] or [b""]
-    heads_columns = any(separator in first for separator in b",;\t") and not first.startswith(b"#")
-    return not heads_columns and 2 * sum(b" > " in line for line in (first, *lines)) > len(lines)
+    """Most lines are a path such as "Tea > Green tea": no addresses, and no cells under a header."""
+    first, *lines = start.replace(b"\0", b"").splitlines()[:200] or [b""]
+    heads_columns = any(separator in first for separator in b",;\t") and b"#" not in first[:4]
+    paths = sum(b" > " in line and b"> /" not in line and b"://" not in line for line in (first, *lines))
+    return not heads_columns and 2 * paths > len(lines)
 
 
 def _kind_of_folder(folder: Path) -> Kind:

@@ -1,14 +1,13 @@
 """All that the app has open. It is replaced whole on each change, so threads never see half of one."""
 
-import shlex
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from bayleaf.engine.text import printable
 from bayleaf.tui.arcs import ArcOutline
+from bayleaf.tui.command_line import command
 from bayleaf.tui.search import MAX_FOUND, Index
 
 if TYPE_CHECKING:
@@ -22,28 +21,6 @@ if TYPE_CHECKING:
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
 SETTINGS_FILE, DEMO_SETTINGS = "bayleaf.toml", "demo-rules.toml"  # the latter is in the state folder
 _SAVE_FIRST = ("# This tree is in no file yet: press s in the Ads pane first.",)
-
-
-def command(*words: object, **options: object) -> str:
-    """A command line, quoted for a shell. Options that are None or False are left out; a list repeats."""
-    flags = []
-    for name, value in options.items():
-        flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-        for each in value if isinstance(value, list) else [value]:
-            if each is not None and each is not False:
-                flags += [flag] if each is True else [flag, str(each)]
-    plain = list(map(str, words))
-    dashed = next((place for place, word in enumerate(plain) if word.startswith("-")), None)
-    parts = [*plain, *flags] if dashed is None else [*plain[:dashed], *flags, "--", *plain[dashed:]]
-    return " ".join(["bayleaf", *map(_quoted, parts)])
-
-
-def _quoted(word: str) -> str:
-    """Control characters are spelled out, so that the command can be shown and pasted safely."""
-    if printable(word) == word:
-        return shlex.quote(word)
-    spelled = repr(word.encode(errors="surrogateescape") + b'"')[2:-2]  # the " makes repr escape any '
-    return f"$'{spelled}'"
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ from bayleaf.engine.text import counted
 from bayleaf.tui.actions import preparing
 from bayleaf.tui.actions.saving import unless_lost
 from bayleaf.tui.base import BaseApp
+from bayleaf.tui.command_line import command
 from bayleaf.tui.dialogs.prompts import Pick, Prompt, share, some_text
 from bayleaf.tui.jobs import Job, JobKey
 from bayleaf.tui.search import Index
 from bayleaf.tui.widgets.rows import ListColumn
 from bayleaf.tui.wording import ABOUT
-from bayleaf.tui.workspace import OpenTaxonomy, command
+from bayleaf.tui.workspace import OpenTaxonomy
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy

@@ -1,11 +1,13 @@
 """Opening files: asks what it must, starts the reading, and takes in each part as it is ready."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
+from typing import TYPE_CHECKING
 
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import DEFAULT_LEARNER
@@ -19,6 +21,9 @@ from bayleaf.tui.dialogs.prompts import Confirm
 from bayleaf.tui.jobs import JobKey, explain
 from bayleaf.tui.wording import options_named
 from bayleaf.tui.workspace import AdFormat, OpenModel, Origin
+
+if TYPE_CHECKING:
+    from bayleaf.datasets.settings import Settings
 
 LONG_WAIT_SECONDS = 60
 # The work that is stale once a part of the workspace is replaced.
@@ -63,16 +68,19 @@ class Files:
         form = AdFormatForm(Origin(paths).name, tried or self._app.options.ads, problem)
         self._app.ask(form, lambda ads: self._read(paths, ads, {"ads": list(paths)}))
 
-    def read_again(self) -> None:
-        """The open visits, under the settings as they now are."""
+    def follow_settings(self, before: "Settings | None") -> None:
+        """Reads the visits again if the rules for reading them have changed."""
+        from bayleaf.datasets.settings import Settings
+
         app = self._app
+        old, new = before or Settings(), app.workspace.settings or Settings()
 
         def read() -> None:
             if visits := app.workspace.visits:
                 steps = partial(opening.reopen_visits, visits.source, app.options, app.workspace)
                 self._load(visits.source.name, steps, lambda: None, app.jobs.complain)
 
-        if app.workspace.visits:
+        if app.workspace.visits and (old.page_rule, old.visitor_rule) != (new.page_rule, new.visitor_rule):
             unless_lost(app, app.workspace.unsaved({"model"}), read)
 
     def _read(self, paths: Sequence[Path], ads: AdFormat, kinds: opening.Kinds) -> None:
@@ -81,12 +89,16 @@ class Files:
             file_by(app, "categories", paths)
             return
 
+        def opened() -> None:
+            if paths:
+                app.memory.remember(paths)
+            if "model" not in parts:
+                self.follow_settings(now.settings)
+
         def read() -> None:
             steps = partial(opening.open_files, kinds, replace(app.options, ads=ads), app.workspace)
             failed = partial(self._failed, paths, ads, kinds)
-            self._load(
-                Origin(paths).name, steps, lambda: app.memory.remember(paths) if paths else None, failed
-            )
+            self._load(Origin(paths).name, steps, opened, failed)
             if parts == {"taxonomy"} and app.pane_name not in ("Data", "Ads"):
                 app.call_later(app.action_pane, "Ads")
             elif parts == {"model"} and app.pane_name == "Ads":
@@ -118,9 +130,11 @@ class Files:
                 self._app.jobs.relay(progress, partial(self._take, changes, began))
 
         def done(_: None) -> None:
-            then()
             self._learn_in_full()
+            then()
+            gc.freeze()  # a full collection over what was loaded would hold up a key for half a second
 
+        gc.unfreeze()
         self._app.jobs.start(JobKey.OPEN, work, done, label=f"Opening {name}", failed=failed)
 
     def _learn_in_full(self) -> None:
@@ -134,6 +148,7 @@ class Files:
 
     def _take_in_full(self, stand_in: OpenModel, began: float, model: OpenModel) -> None:
         self._app.change(model=replace(model, unsaved=stand_in.unsaved or _took_long(began, model)))
+        gc.freeze()
 
     def _take(self, changes: opening.NewParts, began: float) -> None:
         self._app.jobs.cancel(*(key for part, key in _WORK_ON.items() if part in changes))

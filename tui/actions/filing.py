@@ -12,10 +12,11 @@ from bayleaf.engine.text import counted
 from bayleaf.tui.actions import preparing
 from bayleaf.tui.actions.saving import unless_lost
 from bayleaf.tui.base import BaseApp
+from bayleaf.tui.command_line import command
 from bayleaf.tui.dialogs.browsing import Browse
 from bayleaf.tui.dialogs.prompts import Confirm
 from bayleaf.tui.jobs import JobKey
-from bayleaf.tui.workspace import OpenTaxonomy, Origin, command
+from bayleaf.tui.workspace import OpenTaxonomy, Origin
 
 if TYPE_CHECKING:
     from bayleaf.datasets.ads.reading import AdOptions

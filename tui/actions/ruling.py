@@ -99,7 +99,6 @@ def _read(path: Path) -> "Settings":
 
 
 def _follow(app: BaseApp, path: Path | None, settings: "Settings", edits: tuple["SettingsEdit", ...]) -> None:
-    before = app.workspace.settings or type(settings)()
+    before = app.workspace.settings
     app.change(settings=settings, settings_file=path, rule_edits=edits)
-    if (before.page_rule, before.visitor_rule) != (settings.page_rule, settings.visitor_rule):
-        Files(app).read_again()
+    Files(app).follow_settings(before)

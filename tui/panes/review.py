@@ -17,6 +17,7 @@ from bayleaf.tui.actions import ruling
 from bayleaf.tui.actions.exporting import EXPORT, export_box
 from bayleaf.tui.actions.reviewing import SiteReview, box_report, review_site
 from bayleaf.tui.actions.saving import save_model
+from bayleaf.tui.command_line import command
 from bayleaf.tui.dialogs.prompts import pick_page
 from bayleaf.tui.dialogs.report import ReportView
 from bayleaf.tui.jobs import JobKey, explain
@@ -30,7 +31,7 @@ from bayleaf.tui.widgets.panel import Panel, Prose
 from bayleaf.tui.widgets.rows import Cell, ListColumn, RowList
 from bayleaf.tui.widgets.suited import SuitedAds
 from bayleaf.tui.widgets.text import GOOD, MARKED, MUTED, key_hint, line
-from bayleaf.tui.workspace import Workspace, command
+from bayleaf.tui.workspace import Workspace
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings_edits import LinkRule
@@ -114,7 +115,8 @@ class ReviewPane(Pane):
             self.report = None
             jobs.cancel(JobKey.REPORT)
             if now.visits and now.visits.facts["period"]:
-                jobs.start(JobKey.REPORT, partial(box_report, now.visits.source), self._take_report)
+                work = partial(box_report, now.visits.source)
+                jobs.start(JobKey.REPORT, work, self._take_report, label="Looking for the box's events")
         self._show_headline()
 
     def commands(self) -> list[str]:

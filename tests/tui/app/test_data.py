@@ -78,6 +78,14 @@ async def test_settings_named_on_the_command_line_shape_pages_and_answers(using)
         assert sorted(each.page for each in user.app.pane.top.rows.items) == ["/a", "/b"]
 
 
+async def test_settings_that_are_opened_later_shape_the_open_visits(using):
+    Path("visits.txt").write_text("/a /b /private/1\n" * 3)
+    Path("site.toml").write_text('[pages]\nexclude = ["/private/*"]\n')
+    async with using("visits.txt", options=TREE) as user:
+        await user.press("o", *"site", "enter")
+        assert sorted(user.workspace.model.learned.pages) == ["/a", "/b"]
+
+
 async def test_a_model_that_took_long_is_not_dropped_unasked(using, monkeypatch):
     monkeypatch.setattr(files, "LONG_WAIT_SECONDS", 0)
     Path("visits.txt").write_text("/a /b\n" * 3)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from bayleaf.datasets.kinds import kind_of
 from bayleaf.engine import load_taxonomy
 from bayleaf.tui.actions import preparing
 
@@ -87,3 +88,18 @@ async def test_doubtful_ads_are_accepted_or_moved_one_by_one(using, shop):
         assert "all settled" in user.screen
         await user.press("u")
         assert "1 to go" in user.screen
+
+
+@pytest.mark.parametrize(
+    ("text", "is_list"),
+    [
+        ("# Version: 1, 2\n1 - Pets\n2 - Pets > Dogs\n3 - Pets > Food, Treats\n", True),
+        ("Tea > Green\r\nTea > Black\r\n", True),
+        ("/ > /teas > /cart\n/ > /teas\n", False),
+        ("title,category\nSencha,Tea > Green\nAssam,Tea > Black\n", False),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_list_of_categories_is_told_from_visits_and_ads(text, is_list, encoding):
+    Path("file.txt").write_bytes(text.encode(encoding))
+    assert (kind_of("file.txt") == "categories") is is_list

@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 from textual.widgets import Input
 
+from bayleaf.tui.command_line import command
 from bayleaf.tui.jobs import JobKey
 from bayleaf.tui.memory import Memory, state_file
 from bayleaf.tui.panes import PANES
 from bayleaf.tui.search import Index
-from bayleaf.tui.workspace import Options, command
+from bayleaf.tui.workspace import Options
 from benchmarks.terminal import Terminal
 
 BAYLEAF = sys.executable, "-c", "from bayleaf.tui.cli import main; main()"
