@@ -18,6 +18,9 @@ from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.wording import for_app
 
+KEY_WAIT_SECONDS = 0.25
+RULE_WAIT_SECONDS = 5  # on a stale list, a second press would take the rule back
+
 _Result = TypeVar("_Result")
 
 
@@ -45,7 +48,7 @@ class JobKey(Enum):
 class Job:
     label: str  # for the status line; a job without one is too brief to show or to stop
     vital: bool  # finished even when the user quits
-    awaited: bool  # the next key may need its result
+    wait: float  # the seconds for which a key that needs its result may be held
     stage: str = ""
     fraction: float | None = None
     started: float = field(default_factory=time.monotonic)
@@ -80,11 +83,11 @@ class Jobs:
         label: str = "",
         failed: Callable[[Exception], object] | None = None,
         vital: bool = False,
-        awaited: bool = True,
+        wait: float | None = None,
     ) -> None:
         """Run `work` on a thread; hand its result to `then`, or its error to `failed`, on the interface's."""
         self.cancel(key)
-        job = self.running[key] = Job(label, vital, awaited)
+        job = self.running[key] = Job(label, vital, KEY_WAIT_SECONDS if wait is None else wait)
 
         def run() -> None:
             outcome: Callable[[], object]
@@ -102,7 +105,7 @@ class Jobs:
 
     def just_started(self, *keys: JobKey | Path) -> bool:
         jobs = (self.running[key] for key in keys if key in self.running)
-        return any(job.awaited and time.monotonic() - job.started < 0.25 for job in jobs)
+        return any(time.monotonic() - job.started < job.wait for job in jobs)
 
     def relay(self, progress: Progress, news: Callable[[], object]) -> None:
         """From a job's thread, hand the interface a part of the result, unless it is stale by then."""

@@ -168,9 +168,9 @@ class Curator:
         if self._is_editing:
             self._steps.append(step)
         elif not self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
-            self._apply([step], awaited=not ads)
+            self._apply([step], wait=0 if ads else None)
 
-    def _apply(self, steps: Sequence[_Step], awaited: bool) -> None:
+    def _apply(self, steps: Sequence[_Step], wait: float | None) -> None:
         opened, self._steps = self._opened, list(steps)
 
         def work(_: Progress) -> tuple[str, OpenTaxonomy]:
@@ -187,9 +187,9 @@ class Curator:
             if outcome[0]:
                 self._app.notify(outcome[0])
             if waiting := self._steps[len(steps) :]:
-                self._apply(waiting, awaited=False)
+                self._apply(waiting, wait=0)
 
-        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", awaited=awaited)
+        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", wait=wait)
         self._editing = self._app.jobs.running[JobKey.TAXONOMY]
 
     def _rebuild(self, threshold: float | None) -> None:

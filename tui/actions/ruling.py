@@ -11,7 +11,7 @@ from bayleaf.tui.actions.files import Files
 from bayleaf.tui.actions.saving import typed_path
 from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Prompt
-from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.jobs import RULE_WAIT_SECONDS, JobKey
 from bayleaf.tui.memory import state_file
 from bayleaf.tui.workspace import DEMO_SETTINGS, SETTINGS_FILE
 
@@ -89,7 +89,7 @@ def undo_rule(app: BaseApp) -> None:
 
 def _start(app: BaseApp, work: Callable[[object], Outcome], done: Callable[[Outcome], None]) -> None:
     if not app.busy_with(JobKey.RULES):
-        app.jobs.start(JobKey.RULES, work, done, label="Saving the rule", vital=True)
+        app.jobs.start(JobKey.RULES, work, done, label="Saving the rule", vital=True, wait=RULE_WAIT_SECONDS)
 
 
 def _read(path: Path) -> "Settings":

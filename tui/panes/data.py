@@ -154,6 +154,8 @@ class DataPane(Pane):
             )
 
     def _show_removed(self, found: list[Removal]) -> None:
+        if not found and self.removed.has_focus:
+            self.screen.set_focus(self.home)
         self._removed_panel.display = bool(found)
         self._removed_panel.label(note="v overrules")
         self.removed.columns = (

@@ -13,7 +13,7 @@ from bayleaf.tui.actions import preparing, ruling
 from bayleaf.tui.actions.exporting import EXPORT, export_box
 from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.dialogs.prompts import Pick
-from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.jobs import RULE_WAIT_SECONDS, JobKey
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.fields import SearchField
@@ -116,7 +116,8 @@ class RecommendPane(Pane):
             self.pages.refresh()
             self.ads.show(self.app.jobs, now)
         if other_model or (now.viewed, now.rival) != (before.viewed, before.rival):
-            self._ask(afresh=not before.model or before.model.index is not self.open_model.index)
+            afresh = not before.model or before.model.index is not self.open_model.index
+            self._ask(afresh, RULE_WAIT_SECONDS if now.rule_edits != before.rule_edits else None)
 
     def commands(self) -> list[str]:
         now = self.workspace
@@ -243,7 +244,7 @@ class RecommendPane(Pane):
         else:
             self.app.notify("Open visits to learn a second model from, or open two models together.")
 
-    def _ask(self, afresh: bool = False) -> None:
+    def _ask(self, afresh: bool = False, wait: float | None = None) -> None:
         now, asks_next = self.workspace, self.next
         both, boxed = [opened for opened in (now.model, now.rival) if opened], self.boxed and now.viewed
         models = [opened.learned for opened in both]
@@ -263,7 +264,7 @@ class RecommendPane(Pane):
                 unknown = [f"Unknown: {' '.join(answer.unknown)}"] if answer.unknown else []
                 top.label(note=" · ".join([model.learner, *unknown, *map(for_app, answer.notes)]))
 
-        self.app.jobs.start(JobKey.ANSWER, ask, show)
+        self.app.jobs.start(JobKey.ANSWER, ask, show, wait=wait)
 
     def _page_cells(self, number: int) -> list[Cell]:
         model = self.open_model.learned

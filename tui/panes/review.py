@@ -20,7 +20,7 @@ from bayleaf.tui.actions.saving import save_model
 from bayleaf.tui.command_line import command
 from bayleaf.tui.dialogs.prompts import pick_page
 from bayleaf.tui.dialogs.report import ReportView
-from bayleaf.tui.jobs import JobKey, explain
+from bayleaf.tui.jobs import RULE_WAIT_SECONDS, JobKey, explain
 from bayleaf.tui.panes.base import Pane
 from bayleaf.tui.search import tally
 from bayleaf.tui.widgets.bars import Line
@@ -75,6 +75,7 @@ class ReviewPane(Pane):
         super().__init__()
         self.site: SiteReview | None = None
         self.report: BoxReport | BayleafError | None = None
+        self._asked: str | None = None  # the page whose box is shown, or on its way
         self._headline = Line()
         columns = (
             ListColumn(width=1),
@@ -110,7 +111,7 @@ class ReviewPane(Pane):
                 self._list_pages()
             jobs.start(JobKey.REVIEW, partial(review_site, opened, self.site), self._take, label="Reviewing")
         if now is not before:
-            self._ask_for_box()
+            self._ask_for_box(RULE_WAIT_SECONDS if now.rule_edits != before.rule_edits else None)
         if now.visits is not before.visits:
             self.report = None
             jobs.cancel(JobKey.REPORT)
@@ -226,8 +227,13 @@ class ReviewPane(Pane):
         self._headline.show(good)
 
     @on(RowList.Highlighted, "#list")
-    def _ask_for_box(self) -> None:
+    def _follow_cursor(self) -> None:
+        if self.pages.current != self._asked:
+            self._ask_for_box()
+
+    def _ask_for_box(self, wait: float | None = None) -> None:
         opened, page = self.open_model, self.pages.current
+        self._asked = page
         self._ads.show(self.app.jobs, replace(self.workspace, viewed=(page,) if page else ()))
         if page is None:
             self.app.jobs.cancel(JobKey.BOX)
@@ -245,7 +251,7 @@ class ReviewPane(Pane):
             visits = (f", {counted(review.visits, 'visit')}. ", MUTED)
             self._about.update(line(page, visits, (review.cause, MUTED if review.good else MARKED)))
 
-        self.app.jobs.start(JobKey.BOX, work, show)
+        self.app.jobs.start(JobKey.BOX, work, show, wait=wait)
 
     def _page_cells(self, page: str) -> list[Cell]:
         label = page_label(page, self.open_model.learned.titles)

@@ -13,7 +13,8 @@ from bayleaf.engine import Ad, Model, Taxonomy, Visits
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.recommend.ranking import PosteriorRanker
 from bayleaf.engine.taxonomy.category import Category
-from bayleaf.tui.actions import preparing
+from bayleaf.tui import jobs
+from bayleaf.tui.actions import files, preparing
 from bayleaf.tui.app import BayleafApp
 from bayleaf.tui.workspace import Origin, Workspace
 
@@ -146,6 +147,8 @@ def using(tmp_path, monkeypatch):
     """Runs the app in an empty folder, on a workspace or on files."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(files, "LONG_WAIT_SECONDS", PATIENCE)  # so that a busy machine changes no outcome
+    monkeypatch.setattr(jobs, "KEY_WAIT_SECONDS", PATIENCE)
 
     @asynccontextmanager
     async def run(*paths, on=None, size=(80, 24), options=None, waits=True):

@@ -57,7 +57,7 @@ async def test_two_models_side_by_side(using, shop):
 
 async def test_keys_that_arrive_together_act_in_order(using, shop):
     async with using(on=shop) as user:
-        for key in ["slash", *"teaq", "backspace", "enter", "tab", "enter", "3"]:
+        for key in ["slash", *"teasq", "backspace", "enter", "tab", "enter", "3"]:
             user.app.post_message(events.Key(key, "/" if key == "slash" else None))
         await user.wait()
         assert user.workspace.viewed == ("/teas", shop.model.learned.recommend(["/teas"])[0].page)

@@ -2,6 +2,8 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+from textual import events
+
 from bayleaf.datasets.demo.log import demo_log
 from bayleaf.engine import review
 from bayleaf.tui.workspace import Options, Origin
@@ -40,6 +42,17 @@ async def test_rules_show_at_once_keep_comments_and_are_undone(using, shop):
         await user.press("u", "u")
         assert shown(user) == before
         assert Path("rules.toml").read_text() == RULES
+
+
+async def test_keys_that_arrive_together_block_one_link_each(using, shop):
+    Path("rules.toml").touch()
+    async with using("rules.toml", on=shop) as user:
+        await user.press(*GREEN)
+        before = shown(user)
+        for _ in range(2):
+            user.app.post_message(events.Key("b", "b"))
+        await user.wait()
+        assert list(user.workspace.settings.rules.box_rule("/teas/green").block) == before[:2]
 
 
 async def test_a_page_that_is_blocked_everywhere_leaves_every_box(using, shop):
