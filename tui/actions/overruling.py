@@ -60,7 +60,7 @@ def overrule(app: BaseApp, removal: Removal) -> None:
     from bayleaf.datasets.settings_edits import add_pattern
 
     if not (remedy := removal.remedy):
-        app.notify(f"No rule of bayleaf's own removed the {removal.reason}, so there is none to overrule.")
+        app.notify(f"No setting brings back the {removal.reason}.")
         return
     title = f"Keep some of the {removal.reason}"
 

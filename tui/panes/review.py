@@ -111,6 +111,7 @@ class ReviewPane(Pane):
                 self._list_pages()
             jobs.start(JobKey.REVIEW, partial(review_site, opened, self.site), self._take, label="Reviewing")
         if now is not before:
+            self._ads.set_class(not now.taxonomy, "-unused")
             self._ask_for_box(RULE_WAIT_SECONDS if now.rule_edits != before.rule_edits else None)
         if now.visits is not before.visits:
             self.report = None
@@ -234,8 +235,8 @@ class ReviewPane(Pane):
     def _ask_for_box(self, wait: float | None = None) -> None:
         opened, page = self.open_model, self.pages.current
         self._asked = page
-        self._ads.show(self.app.jobs, replace(self.workspace, viewed=(page,) if page else ()))
         if page is None:
+            self._ads.show(self.app.jobs, replace(self.workspace, viewed=()))
             self.app.jobs.cancel(JobKey.BOX)
             self.box.clear()
             self._about.update(line())
@@ -248,6 +249,7 @@ class ReviewPane(Pane):
 
         def show(review: "PageReview") -> None:
             self.box.show(review, opened.learned)
+            self._ads.show(self.app.jobs, replace(self.workspace, viewed=(page,)))  # slower, so second
             visits = (f", {counted(review.visits, 'visit')}. ", MUTED)
             self._about.update(line(page, visits, (review.cause, MUTED if review.good else MARKED)))
 
