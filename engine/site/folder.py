@@ -28,6 +28,8 @@ from bayleaf.engine.taxonomy.match.rules import AdRules
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
+_Shard = dict[str, bytes]  # each page's entry, as JSON, under its key
+
 SHARD_BYTES = 3000  # on average
 _DATA = re.compile(r"data-[0-9a-f]{12}(\.tmp)?")
 _OWN_FILES = {"box.js": b"/* bayleaf", "box.json": b'{"bayleaf"', "event.gif": PIXEL}  # and their starts
@@ -50,7 +52,7 @@ def export_site(
     site = display.for_site(Holdout(holdout, control))
     _check_folder(folder)
     shards = _shards(_entries(display, progress or Progress()))
-    digests = b"".join(blake2b(shard, digest_size=8).digest() for shard in shards)
+    digests = b"".join(blake2b(_as_json(shard), digest_size=8).digest() for shard in shards)
     data = folder / f"data-{blake2b(digests, digest_size=6).hexdigest()}"
     index = orjson.dumps(site | {"data": data.name, "shards": len(shards)})
     with file_errors(folder, "write"):
@@ -100,15 +102,20 @@ def _entries(display: Display, progress: Progress) -> dict[str, bytes]:
     return {key_of(name): shown[page] for name, page in names.items()}
 
 
-def _shards(entries: Mapping[str, bytes]) -> list[bytes]:
+def _shards(entries: Mapping[str, bytes]) -> list[_Shard]:
     count = min(sum(map(len, entries.values())) // SHARD_BYTES + 1, len(entries)) | 1
-    members: list[list[bytes]] = [[] for _ in range(count)]
-    for key, entry in sorted(entries.items()):
-        members[shard_of(key, count)].append(orjson.dumps(key) + b":" + entry)
-    return [b"{" + b",".join(each) + b"}" for each in members]
+    shards: list[_Shard] = [{} for _ in range(count)]
+    for key in sorted(entries):
+        shards[shard_of(key, count)][key] = entries[key]
+    return shards
 
 
-def _write_shards(data: Path, shards: list[bytes], like: Path | None) -> None:
+def _as_json(shard: _Shard) -> bytes:
+    """Made when it is needed, so that a large site's data is held only once."""
+    return b"{" + b",".join(orjson.dumps(key) + b":" + entry for key, entry in shard.items()) + b"}"
+
+
+def _write_shards(data: Path, shards: list[_Shard], like: Path | None) -> None:
     """With the owner and modes of the data that they replace."""
     draft = data.with_suffix(".tmp")
     shutil.rmtree(draft, ignore_errors=True)
@@ -116,7 +123,7 @@ def _write_shards(data: Path, shards: list[bytes], like: Path | None) -> None:
         draft.mkdir()
         model = like / "0.json" if like and (like / "0.json").exists() else None
         for number, shard in enumerate(shards):
-            (draft / f"{number}.json").write_bytes(shard)
+            (draft / f"{number}.json").write_bytes(_as_json(shard))
             if model:
                 take_on_access(draft / f"{number}.json", model)
         if like:

@@ -119,7 +119,7 @@ def _repeats(stored: Hits, new: Hits) -> Flags:
 
 def _groups(*columns: NDArray[np.generic]) -> Ints:
     """A number for each row, the same for equal rows."""
-    groups = np.zeros(len(columns[0]), np.int32)
+    groups: Ints = np.zeros(len(columns[0]), np.int32)
     for column in columns:
         groups = numbered(groups.astype(np.int64) << 32 | numbered(np.ascontiguousarray(column))[1])[1]
     return groups

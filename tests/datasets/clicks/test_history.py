@@ -242,6 +242,33 @@ def test_damage_is_told_and_left_as_it_is(traffic, night, folder):
             assert "history.zip" in str(error) and (folder / "history.zip").read_bytes() == damaged
 
 
+def test_format_1_keeps_its_meaning(line, night, folder):
+    """Stored hits outlive a release. New numbers here need a new format version and a migration."""
+    statuses = [200, 404, 301, 302, 401, 403]
+    lines = [
+        line(1, "/a", at, status, referrer="https://www.google.com/") for at, status in enumerate(statuses)
+    ]
+    lines += [line(2, "/a", 7, agent="Googlebot/2.1"), line(3, "/robots.txt", 8), line(4, "/a.css", 9)]
+    night(
+        [*lines, line(5, "/login", 10, 302, method="POST"), line(6, "/a?token=x7Kq92mfLpZ4", 11, user="kim")]
+    )
+    hits = pq.read_table(io.BytesIO(ZipFile(folder / "history.zip").read("hits.parquet"))).to_pydict()
+    assert (hits["page"][0], hits["agent"][0], hits["network"][0]) == (6214203091143501064, 3387929244, 27079)
+    assert hits["marks"] == [
+        0x10801001,
+        0x10002001,
+        0x10004001,
+        0x10008001,
+        0x10010001,
+        0x10020001,
+        0xC1000,
+        0x2000000,
+        0x11000000,
+        0x8000000,
+        0xC01028,
+    ]
+
+
 def test_what_it_refuses(night, folder, tmp_path):
     with pytest.raises(BayleafError, match="no history in"):
         read_visits(history=folder)
