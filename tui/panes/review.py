@@ -177,7 +177,7 @@ class ReviewPane(Pane):
 
     def action_report(self) -> None:
         if isinstance(self.report, BayleafError):
-            self.app.notify(explain(self.report))
+            self.app.notify(f"{explain(self.report)} If the box is not on your site yet, e exports it.")
         elif self.report:
             self.app.push_screen(ReportView(self.report, self.open_model.learned.titles))
         elif JobKey.REPORT in self.app.jobs.running:
