@@ -273,7 +273,8 @@ class Model(StoredModel):
         return pins, np.array([self.numbers[pin] for pin in pins if pin in self.numbers], np.int32)
 
     def _evidence_numbers(self, addresses: list[str]) -> list[int | None]:
-        return list(map(self.number, addresses))
+        numbers = list(map(self.numbers.get, addresses))
+        return list(map(self.number, addresses)) if None in numbers else numbers
 
     def _readable(self, addresses: list[str]) -> list[str]:
         """Those of the unknown pages whose words may be used."""

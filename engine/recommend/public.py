@@ -32,8 +32,10 @@ class PublicModel(Model):
         return self.pages[number] in self.blocked
 
     def _evidence_numbers(self, addresses: list[str]) -> list[int | None]:
-        hidden = self._hidden_numbers
-        return [None if number in hidden else number for number in map(self.number, addresses)]
+        numbers, hidden = Model._evidence_numbers(self, addresses), self._hidden_numbers
+        return (
+            numbers if hidden.isdisjoint(numbers) else [None if each in hidden else each for each in numbers]
+        )
 
     def _readable(self, addresses: list[str]) -> list[str]:
         return [address for address in addresses if not self.hides(address)]

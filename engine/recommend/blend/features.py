@@ -58,6 +58,7 @@ def describe(
     width, facts, measures, flows = pairs.measures.shape[1], pairs.facts, pairs.measures, listed.walk.flows
     numbers, triples, cosines = listed.pairs, listed.triples, listed.cosines
     used, fading = np.empty(len(listed.evidence), np.int32), np.empty(len(listed.evidence), np.float32)
+    turns, ties = np.empty_like(used), np.empty_like(used)  # of the evidence that a page is paired with
     count, faded, its_visits, its_reach = 0, 0.0, 0.0, 0.0
     for one in range(len(listed.evidence)):
         if one != left_out:
@@ -71,12 +72,13 @@ def describe(
 
     for row, place in enumerate(places):
         page, support, linked, triple = listed.pages[place], 0, 0, 0.0
-        direct = votes = says = best_cosine = total_cosine = 0.0
+        direct = votes = says = paired_fading = best_cosine = total_cosine = 0.0
         say = 1.0
         for turn in range(count):
             pair, cosine = numbers[place, used[turn]], cosines[place, used[turn]]
             best_cosine, total_cosine = max(best_cosine, cosine), total_cosine + cosine
             if pair >= 0:
+                turns[linked], ties[linked], paired_fading = turn, pair, paired_fading + fading[turn]
                 support, linked = max(support, pairs.visits[pair]), linked + 1
                 direct += pull(measures, pair, next) * (fading[turn] / faded if next else 1 / count)
                 votes += say * vote(measures, pair) if next else 0
@@ -93,15 +95,20 @@ def describe(
         rows[row, FIRST_TRIPLE] = quick_log(1e-3 + (triples[place, used[0], used[1]] if count > 1 else 0))
 
         floor = 1e-4 + 0.02 * facts[page, SHARE]
+        unpaired, floor_log, direct_log = count - linked, quick_log(floor), quick_log(floor + 1)
         for column in range(width):
-            at, total, logs, faded_total = GENERAL + SUMMARIES * column, 0.0, 0.0, 0.0
-            for turn in range(count):
-                pair = numbers[place, used[turn]]
-                value = floor + (measures[pair, column] if pair >= 0 else column == DIRECT)
-                logged = quick_log(value)
+            at, least = GENERAL + SUMMARIES * column, direct_log if column == DIRECT else floor_log
+            total = floor * count + unpaired * (column == DIRECT)
+            logs, faded_total = least * unpaired, floor * faded + (faded - paired_fading) * (column == DIRECT)
+            rows[row, at + FIRST] = rows[row, at + SECOND] = least
+            for tie in range(linked):
+                turn, value = turns[tie], measures[ties[tie], column]
+                logged = quick_log(floor + value)
                 total, logs, faded_total = total + value, logs + logged, faded_total + value * fading[turn]
                 if turn < 2:
-                    rows[row, at + FIRST + turn] = rows[row, at + SECOND] = logged
+                    rows[row, at + FIRST + turn] = logged
+            if count == 1:
+                rows[row, at + SECOND] = rows[row, at + FIRST]
             rows[row, at + MEAN] = quick_log(total / count)
             rows[row, at + GEOMETRIC_MEAN] = logs / count
             rows[row, at + FADED_MEAN] = quick_log(faded_total / faded)

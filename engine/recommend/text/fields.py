@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase, ascii_uppercase, punctuation
 
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.visits import Visits
@@ -17,12 +18,20 @@ _FILE = re.compile(r"(?:/(?:index|default|main))?(?:\.[a-z][a-z0-9]{1,4}){1,2}$|
 # Folders that sites of any subject have. Two pages are no more alike for standing in one of them.
 _PLAIN_FOLDER = re.compile(
     r"""/(?: (?:article|archive|blog|blogpost|collection|content|doc|download|entry|file|item|page|post
-    |product|project|public|static|tag|topic|wiki)s? | categor(?:y|ies) | misc | news | html
+    |product|project|public|site|static|tag|topic|wiki)s? | categor(?:y|ies) | misc | news | html
     )(?=/|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_FILLER_WORD = re.compile(r"\b(?:vs|part)\b", re.IGNORECASE)
-_BREAK = re.compile(r"%[0-9A-F]{2}|[!-&(-/:-@\[-`{-~]|(?<=[a-z]{2})(?=[A-Z][a-z])")
+# Words of a name that tell what kind of text it is, and not what it is about.
+_FILLER_WORD = re.compile(
+    r"\b(?:vs|howto|using|intro|introduction|tips|(?:part|site|website|guide|tutorial)s?)\b"
+)
+_MARKUP = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
+_MARKS = punctuation.replace("'", "")
+_PLAIN = bytes.maketrans(
+    f"{ascii_uppercase}{_MARKS}".encode(), f"{ascii_lowercase}{' ' * len(_MARKS)}".encode()
+)
+_BREAK = re.compile(r"%[0-9A-F]{2}|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
 def fields_of(page: str, title: str = "", content: PageContent | None = None) -> tuple[str, str, str]:
@@ -31,8 +40,17 @@ def fields_of(page: str, title: str = "", content: PageContent | None = None) ->
     folders, _, name = _PLAIN_FOLDER.sub("", _FILE.sub("", path)).rstrip("/").rpartition("/")
     values = " ".join(parameter.partition("=")[2] for parameter in query.split("&"))
     text = f"{' '.join(content.headings)[: OPENING // 3]} {content.text[:OPENING]}" if content else ""
-    name = f"{title[:LONGEST_NAME]} {_BREAK.sub(' ', f'{name} {values}')}"
-    return _FILLER_WORD.sub(" ", name), _BREAK.sub(" ", folders), text
+    name = f"{_prose(title[:LONGEST_NAME])} {_plain(_BREAK.sub(' ', f'{name} {values}'))}"
+    return _FILLER_WORD.sub(" ", name), _plain(_BREAK.sub(" ", folders)), _prose(text)
+
+
+def _prose(text: str) -> str:
+    return _plain(_MARKUP.sub(" ", text) if "://" in text or "www." in text or "&" in text else text)
+
+
+def _plain(text: str) -> str:
+    """Without ASCII capitals and punctuation. Each spelling is analysed apart, and this halves them."""
+    return text.encode(errors="replace").translate(_PLAIN).decode()
 
 
 def page_fields(visits: Visits) -> PageFields:
@@ -48,3 +66,8 @@ def page_fields(visits: Visits) -> PageFields:
 
 def has_words(fields: PageFields) -> bool:
     return any(_LETTER.search(text) for texts in fields for text in texts if text)
+
+
+def only_numbered(visits: Visits) -> bool:
+    """Whether nothing is known of the pages but numbers. It needs no reading."""
+    return not (visits.titles or visits.content) and all(map(str.isdigit, visits.pages))

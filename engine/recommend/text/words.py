@@ -46,10 +46,12 @@ class PageWords:
         fields = page_fields(visits)
         if not has_words(fields):
             return None
+        from bayleaf.engine.language.japanese import release_dictionary
         from bayleaf.engine.recommend.text.terms import count_uses, languages_of, rarity, weighted
 
         languages = languages_of(fields)
         uses = count_uses(fields, languages, progress)
+        release_dictionary()
         rarities = rarity(np.bincount(uses.columns, minlength=len(uses.terms)), len(fields))
         table = weighted(uses, rarities, np.arange(len(uses.terms)), len(fields))
         used = np.bincount(table.columns, minlength=len(uses.terms)) > 0

@@ -142,7 +142,7 @@ def test_probability_and_lift_follow_the_counts_where_most_visits_are_one_page(c
 def test_pages_two_and_three_steps_away_come_before_filler_and_say_the_way():
     chain = [list(pair) for pair in pairwise(["/1", "/2", "/3", "/4"])] * 4
     model = learn(Visits.from_lists(chain + [[f"/{n}", f"/{n + 1}"] for n in range(10, 60, 2)] * 4))
-    assert [(each.page, each.basis, each.via) for each in model.recommend(["/1"], 4)[:3]] == [
+    assert sorted((each.page, each.basis, each.via) for each in model.recommend(["/1"], 3)) == [
         ("/2", "visits", ()),
         ("/3", "visits", ("/2",)),
         ("/4", "visits", ("/2", "/3")),

@@ -44,8 +44,8 @@ def blog():
 @pytest.mark.parametrize(
     ("page", "title", "words"),
     [
-        ("/blog/2015/ssh-keyFiles.html", "", (["ssh", "key", "Files"], ["2015"])),
-        ("/teas/green/index.php?kind=sencha", "Sencha", (["Sencha", "green", "sencha"], ["teas"])),
+        ("/blog/2015/ssh-keyFiles.html", "", (["ssh", "key", "files"], ["2015"])),
+        ("/teas/green/index.php?kind=sencha", "Sencha", (["sencha", "green", "sencha"], ["teas"])),
         ("//docs.example.com/files/c-vs-rust/", "", (["c", "rust"], [])),
     ],
 )

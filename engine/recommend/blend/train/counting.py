@@ -46,7 +46,7 @@ class _PairBlock(NamedTuple):
 class _Tallies(NamedTuple):
     """A row for each page that is met while one page's visits are read."""
 
-    sums: Floats  # of each measure, with a last row for the totals
+    sums: Floats  # of each measure
     strength: Floats
     met: Ints  # a list
     slots: Ints  # one more than its place among the partners
@@ -57,7 +57,9 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     width = ORDER_MEASURES if visits.ordered else SET_MEASURES
     together = np.zeros((min(size, CORE),) * 2)
     tallies = _Tallies(
-        np.zeros((size + 1, width)), np.zeros(size, np.float32), *np.zeros((2, size + 1), np.int32)
+        np.zeros((size, width), np.float32),
+        np.zeros(size, np.float32),
+        *np.zeros((2, size + 1), np.int32),
     )
     blocks = []
     for first in range(0, size, _BLOCK):
@@ -115,25 +117,30 @@ def _count(
     """Fill the block for the pages from `first` on, and return how many pairs and triples it holds."""
     lengths, partners, counts, measures, triple_counts, triples, chances = block
     sums, strength, met, slots = tallies
-    width, totals = sums.shape[1], sums[-1]
+    width = sums.shape[1]
+    totals, scales = np.empty(width, np.float32), np.empty(width, np.float32)
     pair = triple = 0
     for page in range(first, first + len(lengths)):
         found = _sum_visits(views, page, sums, met)
         if width == ORDER_MEASURES:
             _sum_clicks(views, page, sums)
+        visits = sums[page, TOGETHER]
         for column in range(width):
-            totals[column] = 3.0 if column >= SOON_AFTER else 1.0  # so that a few visits prove little
-            sums[page, column] = 0 if column else sums[page, column]
-            for place in range(found):
-                totals[column] += sums[met[place], column]
-        totals[TOGETHER] = sums[page, TOGETHER] + 2
-        for place in range(found):
-            other = met[place]
-            strength[other] = 0
+            totals[column] = 3 if column >= SOON_AFTER else 1  # so that a few visits prove little
+            sums[page, column] = 0
+        for other in met[:found]:
+            for column in range(width):
+                totals[column] += sums[other, column]
+        totals[TOGETHER] = visits + 2
+        for column in range(width):
+            scales[column] = 1 / totals[column]
+        for other in met[:found]:
+            total = np.float32(0)
             for column in range(SHORT, width):
-                strength[other] += sums[other, column] / totals[column] * (other != page)
-            if page < len(together) and other < len(together):
-                together[page, other] = sums[other, TOGETHER]
+                total += sums[other, column] * scales[column]
+            strength[other] = total
+        for other in range(len(together) if page < len(together) else 0):
+            together[page, other] = sums[other, TOGETHER]
         begin = pair
         for place in range(keep_largest(met, strength, found, PARTNERS)):
             if met[place] != page:
@@ -141,9 +148,9 @@ def _count(
                 for column in range(width):
                     measures[pair, column] = sums[met[place], column] / totals[column]
                 pair += 1
-        for place in range(found):
+        for other in met[:found]:
             for column in range(width):
-                sums[met[place], column] = 0
+                sums[other, column] = 0
         lengths[page - first] = pair - begin
         triple += _count_triples(
             views,
@@ -160,21 +167,26 @@ def _count(
 @subkernel
 def _sum_visits(views: Views, page: int, sums: Floats, met: Ints) -> int:
     """Add up the visits that viewed `page`, and list in `met` the pages that they viewed."""
-    found = 0
+    found, read, size = 0, 0, len(met) - 1
     for entry in range(views.by_page_starts[page], views.by_page_starts[page + 1]):
         view = views.by_page[entry]
         if views.fresh[view]:
-            begin, end = (
-                views.distinct_starts[views.visits[view]],
-                views.distinct_starts[views.visits[view] + 1],
-            )
-            weight = 1 / max(end - begin - 1, 1)
-            for other in views.distinct[begin:end]:
-                met[found] = other
-                found += sums[other, TOGETHER] == 0
-                sums[other, TOGETHER] += 1
+            visit = views.visits[view]
+            begin, end = views.distinct_starts[visit], views.distinct_starts[visit + 1]
+            weight, read = np.float32(1 / max(end - begin - 1, 1)), read + end - begin
+            for place in range(np.uint64(begin), np.uint64(end)):
+                other = views.distinct[place]
+                if read <= size:
+                    met[found] = other
+                    found += sums[other, TOGETHER] == 0
+                sums[other, TOGETHER] += np.float32(1)
                 sums[other, SHORT] += weight
                 sums[other, SHORTER] += weight * weight
+    if read > size:  # then it was quicker to keep no list, and to look at every page now
+        found = 0
+        for number in range(size):
+            met[found] = number
+            found += sums[number, TOGETHER] > 0
     return found
 
 

@@ -1,7 +1,7 @@
 """Holds visits out of the counts, and describes their queries for the weights to learn from."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, Future
 from math import ceil
 from typing import NamedTuple
 
@@ -16,10 +16,8 @@ from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
 from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
-from bayleaf.engine.recommend.blend.train.linking import link
 from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT, Queries
 from bayleaf.engine.recommend.blend.tree import PageTree
-from bayleaf.engine.recommend.text.index import Neighbours
 from bayleaf.engine.visits import Visits
 
 FOLDS = 8
@@ -39,8 +37,8 @@ class Fold(NamedTuple):
     held: Visits
     hidden: Flags  # pages that lost their visits, to teach the weights what words are worth for a new page
     pairs: Pairs
-    links: Links
     tree: PageTree
+    links: Links
 
 
 class TrainingData(NamedTuple):
@@ -51,25 +49,23 @@ class TrainingData(NamedTuple):
     wanted: Ints  # per query, on the list or not
 
 
-def make_folds(
-    visits: Visits, neighbours: Neighbours, learn_tree: TreeLearner, pool: Executor, progress: Progress
-) -> list[Fold]:
+def start_folds(
+    visits: Visits, worded: bool, learn_tree: TreeLearner, pool: Executor, progress: Progress
+) -> list[Future[Fold]]:
+    """Their links are yet to be made, so that the pages' words can be read meanwhile."""
     lengths = np.diff(visits.matrix.indptr).astype(np.int64)
-    unviewed = np.mean(visits.visits_per_page == 0)
-    hidden_share = np.clip(unviewed, LEAST_HIDDEN, MOST_HIDDEN) if neighbours.cosines.any() else 0
-    random, folds = np.random.default_rng(0), []
-    for number in range(_fold_count(lengths)):
+    hidden_share = np.clip(np.mean(visits.visits_per_page == 0), LEAST_HIDDEN, MOST_HIDDEN) if worded else 0
+
+    def counted(number: int) -> Fold:
         rows = np.arange(number, len(visits), FOLDS)[:MOST_HELD_OUT]
         others = np.delete(np.arange(len(visits)), rows)
         rest = visits.take(others[np.cumsum(lengths[others] ** 2) <= _most_pairs(lengths)])
-        hidden = random.random(len(visits.pages)) < hidden_share
+        hidden = np.random.default_rng(number).random(len(visits.pages)) < hidden_share
         rest = rest.keeping(~hidden[rest.views])
-        network = pool.submit(learn_tree, rest, progress.quiet())
-        pairs = count_pairs(rest, progress)
-        folds.append(
-            Fold(visits.take(rows), hidden, pairs, link(pairs, neighbours), PageTree.of(network.result()))
-        )
-    return folds
+        pairs, tree = count_pairs(rest, progress), PageTree.of(learn_tree(rest, progress))
+        return Fold(visits.take(rows), hidden, pairs, tree, Links.none(0))
+
+    return [pool.submit(counted, number) for number in range(_fold_count(lengths))]
 
 
 def _fold_count(lengths: Ints) -> int:

@@ -9,18 +9,17 @@ from threadpoolctl import threadpool_limits
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import feature_count
-from bayleaf.engine.recommend.blend.links import Links
-from bayleaf.engine.recommend.blend.pairs import Pairs
 from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.blend.scoring import Weights
 from bayleaf.engine.recommend.blend.train.calibration import calibrated
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
-from bayleaf.engine.recommend.blend.train.folds import Fold, Rounds, make_folds
+from bayleaf.engine.recommend.blend.train.folds import Fold, Rounds, start_folds
 from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import prefixes, sets_to_calibrate, sets_to_rank
 from bayleaf.engine.recommend.ranking import NetworkLearner
-from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
+from bayleaf.engine.recommend.text.fields import only_numbered
+from bayleaf.engine.recommend.text.index import no_neighbours
 from bayleaf.engine.recommend.text.words import PageWords
 from bayleaf.engine.visits import Visits
 
@@ -37,28 +36,29 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
 
     crawls = np.diff(visits.matrix.indptr) > CRAWL
     usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
-    words = PageWords.of(visits, progress)
-    neighbours = words.neighbours(progress) if words else no_neighbours(len(visits.pages))
+    quiet = progress.quiet()
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
-        counted = pool.submit(_counted, usable, neighbours, progress.quiet())
-        folds = make_folds(usable, neighbours, learn_tree, pool, progress)
-        network = pool.submit(learn_tree, visits, progress.quiet())
+        started = start_folds(usable, not only_numbered(visits), learn_tree, pool, quiet)
+        pairs, network = pool.submit(count_pairs, usable, quiet), pool.submit(learn_tree, visits, quiet)
+        words = PageWords.of(visits, progress)
+        neighbours = words.neighbours(progress) if words else no_neighbours(len(visits.pages))
+        folds: list[Fold] = []
+        for job in started:
+            progress.step("Counting pairs", len(folds), len(started))
+            fold = job.result()
+            folds.append(fold._replace(links=link(fold.pairs, neighbours)))
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
         questions = (False, True) if visits.ordered else (False,)
         weights = [_weights(folds, next, held_out, len(usable), pool, progress) for next in questions]
-    return Blend(network.result(), *counted.result(), weights, words, _notes(len(visits), held_out))
-
-
-def _counted(visits: Visits, neighbours: Neighbours, progress: Progress) -> tuple[Pairs, Links]:
-    pairs = count_pairs(visits, progress)
-    return pairs, link(pairs, neighbours, trend_boosts(visits))
+    links = link(pairs.result(), neighbours, trend_boosts(usable))
+    return Blend(network.result(), pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
     folds: Sequence[Fold], next: bool, held_out: int, visits: int, pool: Executor, progress: Progress
 ) -> Weights:
-    held, _, pairs, links, _ = folds[0]
+    held, _, pairs, _, links = folds[0]
     layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)
     if held_out >= FEWEST_TO_FIT:
         count = NEXT_QUERIES if next else ORDER_QUERIES if held.ordered else SET_QUERIES

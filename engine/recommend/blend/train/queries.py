@@ -37,7 +37,8 @@ def sets_to_rank(visits: Visits, count: int, random: Generator) -> Queries:
 def sets_to_calibrate(visits: Visits, count: int, random: Generator) -> Queries:
     """As a site would ask: a visit counts once for each page it views, and may have nothing left to view."""
     lengths = np.diff(visits.matrix.indptr)
-    rows = random.permutation(np.repeat(np.arange(len(visits)), np.minimum(lengths, LONGEST_WEIGHT)))[:count]
+    rows = random.permutation(np.repeat(np.arange(len(visits)), np.minimum(lengths, LONGEST_WEIGHT)))
+    rows = np.resize(rows, min(count, 3 * len(rows)))  # on a small site, more draws leave less to chance
     sizes = random.geometric(0.3, len(rows))
     return _split(visits, rows[sizes <= lengths[rows]], sizes[sizes <= lengths[rows]], random)
 
