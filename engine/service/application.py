@@ -76,7 +76,7 @@ class Service:
         return json_response(orjson.dumps(self._display().for_site(self.holdout)))
 
     async def visit(self, request: Request) -> Response:
-        pages = from_query(request.scope["query_string"], 1, "n").pages
+        pages = from_query(request.scope["query_string"], 1).pages
         return json_response(orjson.dumps(self._display().for_visit(pages)))
 
     def _display(self) -> Display:
@@ -86,14 +86,14 @@ class Service:
     async def ads(self, request: Request) -> Response:
         if self.taxonomy is None:
             raise HTTPException(404, "This server has no ads: it was started without a taxonomy.")
-        pages, n, _, text = await _ads_parameters(request)
+        pages, n, _, text, address = await _ads_parameters(request)
         if bool(pages) == (text is not None):
             raise HTTPException(400, "Give either the viewed pages or a page's text.")
         taxonomy, current = self.taxonomy.current, self.recommender.current
         if text is None:
             match = taxonomy.match_visit(current.model, pages, n, self.saved_pages, rules=current.ad_rules)
         else:
-            match = taxonomy.match(text, n, rules=current.ad_rules)
+            match = taxonomy.match(text, n, rules=current.ad_rules, address=address)
         return json_response(orjson.dumps(match.to_json()))
 
     async def health(self, request: Request) -> Response:
@@ -141,14 +141,14 @@ def _age(live: Live[Any]) -> dict[str, object]:
 
 
 async def _ads_parameters(request: Request) -> Parameters:
-    asked = from_query(request.scope["query_string"], _ADS, "text")
+    asked = from_query(request.scope["query_string"], _ADS, "text", "address")
     if request.method != "POST":
         return asked
     kind = request.headers.get("content-type", "text/plain").partition(";")[0].strip().lower()
     if kind not in ("application/json", "text/plain"):
         raise HTTPException(415, "Send application/json, or a page's text as text/plain.")
     body = await _body(request)
-    return asked._replace(text=decoded(body)) if kind == "text/plain" else from_json(body, asked.n)
+    return asked._replace(text=decoded(body)) if kind == "text/plain" else from_json(body, asked)
 
 
 async def _body(request: Request) -> bytes:

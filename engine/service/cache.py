@@ -26,13 +26,13 @@ class AnswerCache:
 
     def answer(self, query: bytes) -> bytes:
         if (body := self._answers.get(query)) is None:
-            pages, n, next, _ = from_query(query, LIST_LENGTH, "next")
+            pages, n, next, _, _ = from_query(query, LIST_LENGTH, "next")
             body = self._remember(query, self.model.answer(pages, n, next))
         return body
 
     def box_answer(self, query: bytes) -> bytes:
         if (body := self._answers.get(key := b"box " + query)) is None:  # no query holds a space
-            pages, n, *_ = from_query(query, LIST_LENGTH, "n")
+            pages, n, *_ = from_query(query, LIST_LENGTH)
             body = self._remember(key, self.box.answer(pages, n))
         return body
 

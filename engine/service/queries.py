@@ -11,6 +11,7 @@ MAX_BODY_BYTES = 262_144
 MAX_PAGES = 500
 MAX_RESULTS = 100
 _NOT_UTF_8 = "The request is not in UTF-8."
+_NOT_OPTIONS = ("page", "", "_")  # scripts get past caches by _
 _FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
@@ -19,10 +20,11 @@ class Parameters(NamedTuple):
     n: int
     next: bool = False
     text: str | None = None
+    address: str = ""  # of the page with that text
 
 
-def from_query(query: bytes, n: int, option: str) -> Parameters:
-    """A query string with `page`, `n`, and the route's one other `option`: `next` or `text`."""
+def from_query(query: bytes, n: int, *options: str) -> Parameters:
+    """A query string with `page`, `n`, and the route's other `options`."""
     if len(query) > MAX_QUERY_BYTES:
         raise HTTPException(414, f"A query has at most {MAX_QUERY_BYTES:,} bytes.")
     try:
@@ -30,30 +32,29 @@ def from_query(query: bytes, n: int, option: str) -> Parameters:
     except UnicodeDecodeError:
         raise HTTPException(400, _NOT_UTF_8) from None
     pages = [value for key, value in fields if key == "page"]
-    others = {
-        key: value for key, value in fields if key not in ("page", "", "_")
-    }  # scripts get past caches by _
+    others = {key: value for key, value in fields if key not in _NOT_OPTIONS}
     if not others:
         return _checked(Parameters(pages, n))
-    if unknown := others.keys() - {"n", option}:
-        raise HTTPException(400, f"There is no parameter {min(unknown)[:40]!r}. Use page, n or {option}.")
+    if unknown := others.keys() - {"n", *options}:
+        known = ", ".join(["page", "n", *options])
+        raise HTTPException(400, f"There is no parameter {min(unknown)[:40]!r}. This route takes {known}.")
     count, flag = others.get("n", str(n)), others.get("next", "0").lower()
     if flag not in _FLAGS:
         raise HTTPException(400, "next must be true or false.")
     n = int(count) if count.isdecimal() and len(count) < 9 else 0
-    return _checked(Parameters(pages, n, _FLAGS[flag], others.get("text")))
+    return _checked(Parameters(pages, n, _FLAGS[flag], others.get("text"), others.get("address", "")))
 
 
-def from_json(body: bytes, n: int) -> Parameters:
+def from_json(body: bytes, in_query: Parameters) -> Parameters:
     try:
         given: Any = orjson.loads(body)
     except orjson.JSONDecodeError as error:
         raise HTTPException(400, f"The body is not JSON: {error}.") from None
-    if isinstance(given, dict) and given.keys() <= {"text", "pages", "n"}:
-        pages, n, text = given.get("pages", []), given.get("n", n), given.get("text")
-        typed = type(n) is int and isinstance(text, str | None) and isinstance(pages, list)
-        if typed and all(isinstance(page, str) for page in pages):
-            return _checked(Parameters(pages, n, text=text))
+    if isinstance(given, dict) and given.keys() <= {"text", "address", "pages", "n"}:
+        asked = in_query._replace(**{"pages": [], "text": None} | given)
+        typed = type(asked.n) is int and isinstance(asked.text, str | None) and isinstance(asked.pages, list)
+        if typed and all(isinstance(each, str) for each in (*asked.pages, asked.address)):
+            return _checked(asked)
     raise HTTPException(400, 'Send {"text": "..."} or {"pages": ["..."]}, with a number "n" if you like.')
 
 

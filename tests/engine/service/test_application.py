@@ -14,7 +14,7 @@ from bayleaf.engine.service import cache, live, server
 from bayleaf.engine.service.application import Service, live_taxonomy
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
-from bayleaf.engine.taxonomy.match.rules import AdRules
+from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
 from bayleaf.engine.visits import Visits
 
 
@@ -73,6 +73,15 @@ def test_the_settings_rules_for_ads_apply(model, taxonomy):
     client = TestClient(Service(Live(lambda: cached, ["-"]), Live(lambda: taxonomy, ["-"])).application())
     for target in ("/ads?text=green+tea", "/ads?page=/teas/green", "/visit.json?page=/teas/green"):
         assert client.get(target).json()["ads"] == []
+
+
+def test_a_text_with_its_address_gets_that_section_s_rules(model, taxonomy):
+    cached = AnswerCache(model, AdRules(sections=[AdRule(pages="/quiet/*", block_ads="*")]))
+    client = TestClient(Service(Live(lambda: cached, ["-"]), Live(lambda: taxonomy, ["-"])).application())
+    assert client.get("/ads?text=green+tea&address=/loud/tea").json()["ads"]
+    assert not client.get("/ads?text=green+tea&address=/quiet/tea").json()["ads"]
+    assert not client.post("/ads", json={"text": "green tea", "address": "/quiet/tea"}).json()["ads"]
+    assert not client.post("/ads?address=/quiet/tea", json={"text": "green tea"}).json()["ads"]
 
 
 def test_health_gives_the_training_date_and_period(client, model, tmp_path):
