@@ -34,7 +34,7 @@ from bayleaf.engine.taxonomy.filing.weights import weighted_words
 
 _ABOVE = 0.4  # how much a level of a path counts, against the level below it
 _SAME_WORDS = 0.3  # what it adds to their meaning that an ad uses the very words of a name
-_EMBEDDED = 0.5  # the share of sentence embeddings in a meaning
+_EMBEDDED = 0.3  # the share of sentence embeddings in a meaning
 _MEANING = 0.35  # its share, beside that of words, in the similarity of two ads
 _NEUTRAL = 20  # made-up ads of no meaning, which keep the mean of a few ads from being one of them
 _BATCH = 50_000
@@ -47,12 +47,12 @@ class Features:
     Only words in Latin letters have one. Where they are few, the vector is short and the words count more.
     """
 
-    def __init__(self, grouping: GroupedAds, taught: Ints, progress: Progress) -> None:
-        """`taught` has the number of the category that a person gave each ad, or UNKNOWN."""
+    def __init__(self, grouping: GroupedAds, taught: Ints, labels: Sequence[str], progress: Progress) -> None:
+        """`taught` is the category that a person gave each ad, or UNKNOWN. `labels` are the user's."""
         self._vectors, self._model, self._progress = grouping.vectors, grouping.semantic, progress
         said = named_subjects(self._vectors.mentions)
         self.clear = said != UNKNOWN  # the ad says what it offers
-        self.words = weighted_words(grouping, said, taught)
+        self.words = weighted_words(grouping, said, taught, labels)
         self.meanings = _with_embeddings(self._meanings(self.words, self._vectors.names), grouping.embeddings)
         self._subjects = subjects_of_ads(np.where(grouping.subjects == UNKNOWN, said, grouping.subjects))
         self._languages = grouping.languages

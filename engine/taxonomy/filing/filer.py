@@ -59,9 +59,9 @@ class Filer:
         self._proposals: list[Ints] = []
 
         self._default = DefaultTree(grouping.group, grouping.ads)
-        self._features = Features(
-            grouping, np.where(self._taught, outline.owners[self._homes], UNKNOWN), progress
-        )
+        taught = np.where(self._taught, outline.owners[self._homes], UNKNOWN)
+        labels = [category.label for category in outline.categories if category.given]
+        self._features = Features(grouping, taught, labels, progress)
         self._graph = votes.neighbours(self._features, self._default.order, progress)
         # A level that was given only as part of longer paths takes no ads by name.
         levels = all_levels(tree.given) - tree.given.keys() | {()}

@@ -282,3 +282,15 @@ def test_a_name_without_a_cue_takes_its_kind_of_ads():
     ads = [Ad("a", "Pecan granola"), Ad("c", "Emergency locksmith")]
     taxonomy = build_taxonomy(ads, categories=["Things to eat", "Contractors"])
     assert [taxonomy.category_of(id).label for id in "ac"] == ["Things to eat", "Contractors"]
+
+
+def test_a_colour_counts_where_the_categories_go_by_it():
+    kinds = ("green", "black")
+    ads = [
+        Ad(f"{kind}{n}", f"{word} {kind} tea", "Loose leaves, picked by hand.")
+        for kind in kinds
+        for n, word in enumerate(["Buy", "Fine", "Our"])
+    ]
+    paths = ["Teas > Green tea", "Teas > Black tea"]
+    taxonomy = build_taxonomy(ads, categories=paths, examples={"green0": paths[0]})
+    assert [taxonomy.category_of(ad.id).label for ad in ads] == ["Green tea"] * 3 + ["Black tea"] * 3
