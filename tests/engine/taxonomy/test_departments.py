@@ -111,6 +111,13 @@ def test_a_chain_of_chance_words_gets_no_label():
             assert sum(first in ad.title for ad in category.all_ads()) >= 0.6 * category.size
 
 
+def test_a_lone_ad_joins_a_department_by_its_meaning_or_stands_aside():
+    goods = [title for titles in SHOP.values() for title in titles.split(", ")]
+    tops = titles_by_top(build_taxonomy(ads_of([*goods, "Doggy treats", "Zqx"])))
+    assert "Doggy treats" in tops["Pet supplies"]
+    assert tops[UNRELATED] == {"Zqx"}
+
+
 def test_a_japanese_compound_is_a_kind_of_its_ending():
     titles = ["夫婦箸", "飯茶碗", "雪平鍋", "冬のセーター", "綿の靴下", "春のワンピース"]
     assert titles_by_top(build_taxonomy(ads_of(titles)))["キッチン用品"] == set(titles[:3])

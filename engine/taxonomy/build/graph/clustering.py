@@ -37,6 +37,7 @@ _NEIGHBOURS = 30
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
 _OWN_WORD = 0.7  # and its weight in what its one ad is about
 _MANY = 300  # distinct ads, among which a word that only one has is a detail
+_SELF_EVIDENT = (500, 2_000)  # between these numbers of ads, their links come to show the slogans unaided
 _STAGE, _STEPS = "Grouping ads", 4
 
 
@@ -67,6 +68,7 @@ def group_by_graph(
     shared = np.flatnonzero(users > 1)
     emphasis = features.emphasis * np.sqrt(1 + np.log((len(distinct) + 1) / (users + 1)))
     specific = specificity(features.counts[distinct], named_subjects(features.mentions[distinct]))
+    specific **= np.interp(len(distinct), _SELF_EVIDENT, [1, 0])
     points = Points(
         scale_columns(features.weighted(emphasis * (users > 1))[firsts], specific)[:, shared],
         np.empty((len(firsts), 0), np.float32) if embeddings is None else centred(embeddings[firsts]),

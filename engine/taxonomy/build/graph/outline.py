@@ -64,7 +64,10 @@ class Planner:
         places = min(max(2 * share + 2, branches - len(self._large(sections))), branches)
         topics = self._topics(rest, levels, places, beside=bool(sections))
         sections = self._joined(sections, branches - len(self._large(topics))) + topics
-        top = sorted(self._large(sections), key=lambda each: -self.size(each))[:branches]
+        # Beside departments, one or two ads of no known kind are no category, however few all the ads are.
+        least = FEWEST if 2 * self.size(Section(None, rest)) < self._ads else 1
+        large = [each for each in self._large(sections) if each.subject or self.size(each) >= least]
+        top = sorted(large, key=lambda each: -self.size(each))[:branches]
         return top, [each for each in sections if each not in top and not self._adopted(each, top)]
 
     def grown(self, section: Section, levels: int) -> Group:

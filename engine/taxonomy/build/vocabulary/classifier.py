@@ -19,7 +19,7 @@ from bayleaf.engine.language.topics import centred, unit
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 # Beliefs
-_ROUNDS = 2
+_ROUNDS = 3
 _DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
 _DOUBT = 0.15  # evidence of this strength is half believed
 _MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
@@ -27,6 +27,7 @@ _ALIKE_ALONE = 0.25  # or from this one, for an ad with no cue and no links: any
 _SHARPNESS = 0.4  # how much the leading department of similar ads is favoured
 _BY_WORDS = 0.4  # the part of their say that goes by single words, and not by links
 _PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
+_ALONE = 0.3  # and what any is besides, for an ad without links
 _CONFIRMED = 0.5  # and the most that a subject is if an ad names it more than once
 _OWN_SAY = 1.5  # links that weigh this much in all count for half,
 _SLIGHT = 0.1  # and so do words that weigh this much
@@ -39,7 +40,7 @@ _KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
 _UNANIMOUS, _SOME = 0.7, 0.1  # or the share of its cues, if this share of it has any
 _MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
 _PATCHY, _SURE = 0.25, 0.75  # where more ads than this are unknown, more of the cues must agree
-_WELL_LINKED = 0.8  # around the ads whose links count for this much
+_WELL_LINKED = 0.8  # an ad whose links count for less than this is too lone to be called foreign
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
 # Which subjects stand
@@ -104,13 +105,13 @@ def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -
     shares = with_values(words, words.data**2)
     asking = scale_columns(shares, 1 / (shares.sum(axis=0) + _SLIGHT))
     itself = asking.multiply(shares).sum(axis=1)[:, None]
-    beliefs = _believed(evidence)
+    beliefs, floor = _believed(evidence), _FLOOR + _ALONE * (1 - step.sum(axis=1))[:, None] ** 2
     for _ in range(_ROUNDS):
         near = step @ beliefs
         by_words = (asking @ (shares.T @ beliefs) - itself * beliefs) / np.maximum(1 - itself, 3 * _SLIGHT)
         context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
         prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
-        agreement = (_by_department(context) + _PRIOR * prior + _FLOOR)[:, _departments()[1]]
+        agreement = (_by_department(context) + _PRIOR * prior + floor)[:, _departments()[1]]
         sharper = context * agreement**_SHARPNESS
         context = sharper * (context.sum(axis=1) / (sharper.sum(axis=1) + TINY))[:, None]
         beliefs = _believed(evidence * (agreement + confirmed)) + context
@@ -142,9 +143,10 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
     if 1 - unknown.mean() < _MOSTLY_KNOWN:
         return np.ones(len(own), bool)
     if unknown.mean() > _PATCHY:
-        return np.asarray((support < _SURE) & (1 - staying > _WELL_LINKED))
-    # Unknown ads among known ones merely have no cue.
-    return np.asarray(unknown & (around(around(unknown) >= _CORE) >= _FRINGE))
+        foreign = support < _SURE
+    else:  # unknown ads among known ones merely have no cue
+        foreign = unknown & (around(around(unknown) >= _CORE) >= _FRINGE)
+    return np.asarray(foreign & (1 - staying > _WELL_LINKED))
 
 
 def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
