@@ -40,7 +40,7 @@ class Curator:
         self._app = app
         self._asked_threshold: float | None = None  # of the rebuild under way
         self._editing: Job | None = None
-        self._steps: list[_Step] = []  # those of that job, and then those that wait for it
+        self._steps: list[_Step] = []  # that job's, and then those that wait for it
 
     @property
     def placing(self) -> set[str]:
@@ -170,26 +170,32 @@ class Curator:
         elif not self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
             self._apply([step], wait=0 if ads else None)
 
-    def _apply(self, steps: Sequence[_Step], wait: float | None) -> None:
-        opened, self._steps = self._opened, list(steps)
+    def _apply(self, steps: list[_Step], wait: float | None) -> None:
+        opened, step, self._steps = self._opened, steps[0], steps
 
         def work(_: Progress) -> tuple[str, OpenTaxonomy]:
-            tree, edited = opened.tree.copy(), opened
-            for step in steps:
-                done = step.change(tree)
-                edited = replace(edited, script=edited.script_with(step.command))
+            tree = opened.tree.copy()
+            done, edited = step.change(tree), opened
             if any(edit.replaced for edit in opened.tree.history[len(tree.history) :]):  # an update is undone
-                edited = preparing.with_its_ads(edited, tree)
-            return done, preparing.with_tree(edited, tree, unsaved=tree.edited or opened.file is not None)
+                edited = preparing.with_its_ads(opened, tree)
+            unsaved, script = tree.edited or opened.file is not None, opened.script_with(step.command)
+            return done, preparing.with_tree(edited, tree, unsaved=unsaved, script=script)
+
+        def go_on() -> None:
+            if steps[1:]:
+                self._apply(steps[1:], wait=0)
 
         def finish(outcome: tuple[str, OpenTaxonomy]) -> None:
             self._app.change(taxonomy=outcome[1])
             if outcome[0]:
                 self._app.notify(outcome[0])
-            if waiting := self._steps[len(steps) :]:
-                self._apply(waiting, wait=0)
+            go_on()
 
-        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", wait=wait)
+        def fail(error: Exception) -> None:
+            self._app.jobs.complain(error)
+            go_on()
+
+        self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", failed=fail, wait=wait)
         self._editing = self._app.jobs.running[JobKey.TAXONOMY]
 
     def _rebuild(self, threshold: float | None) -> None:

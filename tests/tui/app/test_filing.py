@@ -1,11 +1,12 @@
 import shlex
+import threading
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from bayleaf.datasets.kinds import kind_of
-from bayleaf.engine import load_taxonomy
+from bayleaf.engine import Taxonomy, load_taxonomy
 from bayleaf.tui.actions import preparing
 
 ADS = "id,title\n" + "".join(
@@ -103,3 +104,16 @@ async def test_doubtful_ads_are_accepted_or_moved_one_by_one(using, shop):
 def test_a_list_of_categories_is_told_from_visits_and_ads(text, is_list, encoding):
     Path("file.txt").write_bytes(text.encode(encoding))
     assert (kind_of("file.txt") == "categories") is is_list
+
+
+async def test_keys_do_not_wait_for_a_slow_edit_and_none_is_lost(using, shop, monkeypatch):
+    filed, release, copy = shop.taxonomy.tree.copy(), threading.Event(), Taxonomy.copy
+    filed.given, filed.confidences = {("tea",): ""}, {"ad1": 0.3, "ad4": 0.1, "ad6": 0.2}
+    monkeypatch.setattr(Taxonomy, "copy", lambda self: release.wait() and copy(self))
+    async with using(on=replace(shop, taxonomy=preparing.with_tree(shop.taxonomy, filed))) as user:
+        await user.press("5", "w")
+        await user.press("y", "y", "y", waits=False)
+        assert (user.screen.count("✓"), tree(user).placed) == (3, set())
+        release.set()
+        await user.wait()
+        assert tree(user).placed == {"ad1", "ad4", "ad6"}
