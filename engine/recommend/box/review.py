@@ -20,10 +20,7 @@ class PageReview(NamedTuple):
     cause: str  # of a box that is short or rests on words alone; otherwise empty
     recommendations: list[Recommendation]
     left_out: dict[str, str]  # related pages that the box passes over, and why
-
-    @property
-    def good(self) -> bool:
-        return len(self.recommendations) >= GOOD_LINKS
+    good: bool  # it has enough links of its own
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"recommendations": [each.to_json() for each in self.recommendations]}
@@ -44,13 +41,21 @@ def review_page(box: Box, page: str, n: int = LIST_LENGTH) -> PageReview:
     visits = 0 if (number := model.number(page)) is None else int(model.visits_per_page[number])
     related = {name: why for name, why in left_out.items() if why != HOME}
     cause = _cause(model, page, visits, answer.recommendations, related, n)
-    return PageReview(page, model.titles.get(page), visits, cause, answer.recommendations, related)
+    good = _is_good(box, page, answer.recommendations)
+    return PageReview(page, model.titles.get(page), visits, cause, answer.recommendations, related, good)
 
 
 def good_shares(reviews: Collection[PageReview]) -> tuple[float, float]:
     """The share of the pages that have a good box, and the share of the traffic."""
     good = [each.visits for each in reviews if each.good]
     return len(good) / max(len(reviews), 1), sum(good) / max(sum(each.visits for each in reviews), 1)
+
+
+def _is_good(box: Box, page: str, shown: list[Recommendation]) -> bool:
+    """A pin for all pages says nothing about this one, so it counts only where it would be shown anyway."""
+    if sum(link.page not in box.model.pins for link in shown) < GOOD_LINKS <= len(shown):
+        shown = box.without_pins.recommend([page], GOOD_LINKS)
+    return len(shown) >= GOOD_LINKS
 
 
 def _strength(each: PageReview) -> tuple[int, int, int]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -94,6 +95,11 @@ class Box:
         """The most viewed pages beside those of the menu: what a site could show without a model."""
         ranked = self.model.recommend([], n + CONSIDERED)
         return [each for each in ranked if not self._page(each.page).navigation][:n]
+
+    @cached_property
+    def without_pins(self) -> "Box":
+        """The same box, but for the pins that lead every list."""
+        return Box(self.model.with_rules(replace(self.model.rules, pin=())))
 
     def _pins(self, rule: BoxRule, visit: list[_Page]) -> list[str]:
         """The page's own, and then those of every list, unless the page's rule blocks them."""

@@ -76,6 +76,17 @@ def test_a_short_box_beats_a_wrong_one(learner):
     assert "No other page is often viewed with it" in weakest.cause
 
 
+def test_pins_for_all_pages_make_no_box_good_and_spoil_none():
+    groups = [["/a", "/b", "/c", "/d"], ["/p", "/q", "/r"], ["/lonely"], ["/other"]]
+    model = learn(Visits.from_lists([group for group in groups for _ in range(20)]), "mwst")
+
+    def good(**rules):
+        return {each.page for each in review(model.with_rules(Rules(**rules))) if each.good}
+
+    assert good() == good(pin="/other") == good(pin=["/a", "/p", "/other"]) == set(groups[0])
+    assert good(box=BoxRule("/p", pin="/other")) == {*groups[0], "/p"}
+
+
 def test_near_duplicates_come_once_and_a_series_whole():
     titles = {
         "/a": "Kettle",

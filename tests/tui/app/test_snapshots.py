@@ -31,7 +31,9 @@ def fixed_box(box, page, n=8):
     model = box.model
     links = [model.suggestion(other) for other in model.pages[3 : 3 + model.number(page)] if other != page]
     links = [each._replace(because=page, basis="visits", support=12) for each in links]
-    return review.PageReview(page, model.titles[page], 40, "A cause.", links, {"/teas": "ancestor"})
+    return review.PageReview(
+        page, model.titles[page], 40, "A cause.", links, {"/teas": "ancestor"}, len(links) > 2
+    )
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 45)], ids=["80x24", "160x45"])
