@@ -3,7 +3,6 @@
 python -m benchmarks.blend [paper] [onward] [all_but_one] [honesty] [speed]
 """
 
-from collections import defaultdict
 from functools import cache, partial
 
 import numpy as np
@@ -24,7 +23,12 @@ PAGES = {
     "fifa.txt": None,
     "kosarak.spmf": 6042,
 }
-ORDERED = ("nasa-july.txt", "wikispeedia.txt", "fifa.txt")
+# What the first release reached by the same method.
+RELEASED = {
+    "paper": dict(zip(PAGES, (0.630, 0.386, 0.558, 0.378, 0.359, 0.380), strict=True)),
+    "next-page": {"nasa-july.txt": 0.757, "wikispeedia.txt": 0.609, "fifa.txt": 0.817},
+}
+TUNING_SHARE = 5  # each peer's setting is chosen on one in so many of the test visits
 
 
 @cache
@@ -40,21 +44,31 @@ def contest(name, protocol, users):
     """Print a row of the table, and return the blend's lead over the best peer at its best setting."""
     (train, test, blend), rules = split(name), PROTOCOL_BY_NAME[protocol]
     evaluator = Evaluator(test, train.visits_per_page, rules, users)
-    scores = defaultdict(list)
-    scores["popularity"].append(evaluator.run(ranked_by(popularity(train))).per_user)
-    scores["mwst"].append(evaluator.run(learn(train, "mwst", min_visitors=1).ranker.top).per_user)
+    tuner, marks = Evaluator(test, train.visits_per_page, rules, users // TUNING_SHARE), {}
+    chosen = {
+        "popularity": ranked_by(popularity(train)),
+        "mwst": learn(train, "mwst", min_visitors=1).ranker.top,
+    }
     for peer, _, top in peers.contenders(train, rules.next):
-        scores[peer].append(evaluator.run(top).per_user)
-    bests = {peer: max(settings, key=np.mean) for peer, settings in scores.items()}
+        if (mark := tuner.run(top).per_user.mean()) > marks.get(peer, -1):
+            marks[peer], chosen[peer] = mark, top
+    bests = {peer: evaluator.run(top).per_user for peer, top in chosen.items()}
     best, ours = max(bests.values(), key=np.mean), evaluator.run(blend.ranker.top).per_user
     low, high = np.divide(interval(ours - best), best.mean())
     lead = ours.mean() / best.mean() - 1
     cells = ", ".join(f"{peer} {each.mean():.3f}" for peer, each in bests.items())
     print(f"{name}: {cells}, blend {ours.mean():.3f}, {lead:+.1%} ({low:+.1%} to {high:+.1%})", flush=True)
+    before = RELEASED[protocol][name]
+    goal(
+        f"{name}, no worse than the release",
+        f"{ours.mean():.3f} against {before:.3f}",
+        round(ours.mean(), 3) >= before,
+    )
     return lead
 
 
 def report(title, leads):
+    print(f"Each peer stands at the setting that did best on 1 in {TUNING_SHARE} of the test visits.")
     goal(f"{title}: ahead on every set", f"by at least {min(leads):.1%}", min(leads) > 0)
     goal(f"{title}: by 4% on average", f"{np.mean(leads):.1%}", np.mean(leads) >= 0.04)
 
@@ -64,7 +78,7 @@ def paper():
 
 
 def onward():
-    report("Next page", [contest(name, "next-page", 10_000) for name in ORDERED])
+    report("Next page", [contest(name, "next-page", 10_000) for name in RELEASED["next-page"]])
 
 
 def all_but_one():
@@ -121,7 +135,7 @@ def speed():
         ("EASE as published, by NumPy's inverse", partial(peers.ease, visits, 300, np.linalg.inv)),
         ("EASE tuned, by Cholesky in 32 bits", partial(peers.ease, visits, 300)),
     ):
-        theirs = seconds(fit)
+        theirs = seconds(fit, 3 if name == "ALS" else 1)
         measured = f"{ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x"
         goal(f"Learning 6,042 pages, 2x {name}", measured, theirs >= 2 * ours)
 

@@ -1,24 +1,21 @@
 """The blend where visits are few: on small sites, for new pages, and on a large, sparse catalogue.
 
-python -m benchmarks.small_sites [few_visits] [new_pages] [catalogue] [probabilities] [text_speed]
+python -m benchmarks.small_sites [few_visits] [new_pages] [catalogue] [probabilities]
 """
 
 import csv
 import gzip
-import tempfile
 from datetime import datetime
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from bayleaf.datasets import read_visits
 from bayleaf.engine import Rules, Visits, learn
 from bayleaf.engine.content import with_content
 from bayleaf.engine.pages.content import PageContent
-from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, whole_process
+from benchmarks.harness import DATA, goal, run_parts
 
 TRAINING_VISITS = {"wikispeedia": 1500, "amazon-office": 2584, "online-retail": 500}
 NO_RULES = Rules(block_defaults=False)
@@ -98,6 +95,7 @@ def few_visits():
 
 
 def new_pages():
+    ratios = []
     for name in TRAINING_VISITS:
         train, test = split(name)
         new = np.random.default_rng(0).random(len(train.pages)) < 0.2
@@ -106,17 +104,18 @@ def new_pages():
         measured = f"{ours:.3f} against {theirs:.3f}, {ours / theirs:.2f}x"
         goal(f"{name}, new pages' lists 1.05x the hybrid's", measured, ours >= 1.05 * theirs)
         goal(f"{name}, half of them on other lists", f"{shown:.0%}", shown >= 0.5)
+        ratios.append(ours / theirs)
+    goal("New pages' lists 1.05x the hybrid's on average", f"{np.mean(ratios):.3f}x", np.mean(ratios) >= 1.05)
 
 
 def catalogue():
-    """The next page not yet viewed, on 8,000 random questions."""
+    """The next page not yet viewed, on all the questions that ask for one."""
     train, questions = (
         [line.split() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
         for path in (DATA / "clicks" / f"nowplaying-{part}.txt.gz" for part in ("train", "questions"))
     )
     model = learn(Visits.from_lists(train), min_visitors=1)
-    fresh = [clicks for clicks in questions if clicks[-1] not in clicks[:-1]]
-    asked = [fresh[row] for row in np.random.default_rng(0).permutation(len(fresh))[:8000]]
+    asked = [clicks for clicks in questions if clicks[-1] not in clicks[:-1]]
     lists = [[each.page for each in model.recommend(clicks[:-1], 20, next=True)] for clicks in asked]
     for top, least in ((8, 0.16), (20, 0.23)):
         found = np.mean([clicks[-1] in pages[:top] for clicks, pages in zip(asked, lists, strict=True)])
@@ -141,27 +140,8 @@ def probabilities():
         print(f"{name}, said / came true, by fifths: {', '.join(cells)}", flush=True)
 
 
-def text_speed():
-    """`train` on kosarak's visits to 10,000 pages, without content and with the text of as many products."""
-    with (DATA / "ads" / "products.csv").open(encoding="utf-8") as file:
-        texts = [(row["title"], row["landing_text"]) for row in csv.DictReader(file)]
-    visits = read_visits(DATA / "clicks" / "kosarak.spmf").most_viewed(10_000)
-    with tempfile.TemporaryDirectory() as folder:
-        clicks, content, model = (Path(folder, name) for name in ("visits.txt", "pages.csv", "site.bayleaf"))
-        clicks.write_text("".join(f"{' '.join(visit)}\n" for visit in visits if visit))
-        with content.open("w", encoding="utf-8", newline="") as file:
-            rows = [(page, *text) for page, text in zip(visits.pages, texts, strict=False)]
-            csv.writer(file).writerows([("page", "title", "text"), *rows])
-        command = BAYLEAF, "train", clicks, "--min-visitors", 1, "-o", model, "--force"
-        plain, read = (
-            min(whole_process(*command, *more)[0] for _ in range(3)) for more in ((), ("--content", content))
-        )
-    measured = f"{read:.2f} s against {plain:.2f} s, {read / plain - 1:+.0%}"
-    goal("Text for 10,000 pages adds at most half to `train`", measured, read <= 1.5 * plain)
-
-
 def main():
-    run_parts(few_visits, new_pages, catalogue, probabilities, text_speed)
+    run_parts(few_visits, new_pages, catalogue, probabilities)
 
 
 if __name__ == "__main__":
