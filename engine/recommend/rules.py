@@ -14,7 +14,7 @@ _BUYING = r"(?:shopping[-_]?|view[-_]?|my[-_]?)?(?:cart|basket)|check[-_]?outs?|
 _ADMIN = r"(?:wp-)?admin|administrator"
 _ERROR = r"errors?(?:[-_]?[45]\d\d)?|(?:page[-_]?)?not[-_]?found"
 _SECTION = (
-    r"[a-z]{2}(?:[-_][a-z]{2,4})?|shop|store|app|auth|secure|orders?|index\.php"
+    r"[a-z]{2}(?:[-_][a-z]{2,4})?|shop|shopping|store|app|auth|secure|orders?|index\.php"
     r"|(?:my[-_]?)?accounts?|users?|customers?|members?|mypage"
 )
 # The words count only where sites put such pages, so that /blog/error-handling and /garden/cart stay.

@@ -15,7 +15,7 @@ VISIT_ROUTES, ROUTES = 3, 8
 START = -1
 BEFORE = np.array([START, V, VV, START, W, V, WV, W])  # the route without its last step
 BY_WORDS = np.array([False, False, False, True, False, True, True, True])  # whether that step is a W
-BREADTH = cast(int, np.int64(16))  # the pages from which a route goes on
+BREADTH = cast(int, np.int64(16))  # the most pages from which a route goes on
 
 # Columns of `Links.traits`.
 BORROWED = 0  # the mean share of the visits that the pages with like words have
@@ -107,7 +107,14 @@ def room_to_walk(links: Links, evidence: int) -> int:
 
 @subkernel
 def walk(
-    links: Links, similar: Ints, cosines: Floats, weights: Floats, barred: Flags, slots: Ints, reached: Walk
+    links: Links,
+    similar: Ints,
+    cosines: Floats,
+    weights: Floats,
+    barred: Flags,
+    slots: Ints,
+    reached: Walk,
+    breadth: int,
 ) -> int:
     """Follow each route from the evidence, which has these `weights`, and return how many slots are filled.
 
@@ -124,7 +131,7 @@ def walk(
             front[count] = slot
             count += amounts[slot] > 0
         flow, source = flows[route], sources[route]
-        for slot in front[: keep_largest(front, amounts, count, BREADTH)]:
+        for slot in front[: keep_largest(front, amounts, count, BREADTH if before == START else breadth)]:
             page, amount = pages[slot], amounts[slot]
             if BY_WORDS[route]:
                 targets = similar[slot] if before == START else links.similar[page]

@@ -8,6 +8,7 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
 from bayleaf.engine.recommend.blend.links import (
     AGREEING,
+    BREADTH,
     POPULARITY,
     ROUTES,
     VISIT_ROUTES,
@@ -37,7 +38,7 @@ PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for triples
 FADING, SLOW_FADING = 0.6, 0.75  # the weight that each earlier click keeps: in a sum, and in an agreement
 POPULAR = 0.05  # the weight of a page's popularity in the rough sum, against 1 for its pairs
 THIN = 100  # visits, at which a page leans half as much on the walk as one with none
-LEAST_THINNESS = 0.25  # below it, pages with no words and many partners are not worth a walk
+LEAST_THINNESS = 0.25  # below it the walk is narrow, and left out for pages with no words and many partners
 
 
 class Scratch(NamedTuple):
@@ -120,9 +121,11 @@ def shortlist(
         thinness += shares[one] * THIN / (THIN + expm1(facts[one, VISITS]))
     for entry in range(len(mix)):
         mix[entry] = thinness * links.mix[entry]
-    found = used
-    if width or thinness > LEAST_THINNESS or paired < 2 * SHORTLIST:
-        found = walk(links, similar, cosines, shares, barred, marks, reached)
+    found, thin = used, thinness > LEAST_THINNESS
+    if width or thin or paired < 2 * SHORTLIST:
+        found = walk(
+            links, similar, cosines, shares, barred, marks, reached, BREADTH if thin else BREADTH // 4
+        )
 
     rough, order = np.zeros(room, np.float32), np.empty(room, np.int32)
     for route in range(routes):

@@ -38,13 +38,15 @@ def fields_of(page: str, title: str = "", content: PageContent | None = None) ->
     """What the page is called, the folders that it is in, and what it says."""
     path, _, query = _HOST.sub("", page[:LONGEST_NAME]).partition("?")
     folders, _, name = _PLAIN_FOLDER.sub("", _FILE.sub("", path)).rstrip("/").rpartition("/")
-    values = " ".join(parameter.partition("=")[2] for parameter in query.split("&"))
+    values = " ".join(parameter.partition("=")[2] for parameter in query.split("&")) if query else ""
     text = f"{' '.join(content.headings)[: OPENING // 3]} {content.text[:OPENING]}" if content else ""
     name = f"{_prose(title[:LONGEST_NAME])} {_plain(_BREAK.sub(' ', f'{name} {values}'))}"
     return _FILLER_WORD.sub(" ", name), _plain(_BREAK.sub(" ", folders)), _prose(text)
 
 
 def _prose(text: str) -> str:
+    if not text:
+        return ""
     return _plain(_MARKUP.sub(" ", text) if "://" in text or "www." in text or "&" in text else text)
 
 

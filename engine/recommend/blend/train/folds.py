@@ -1,5 +1,6 @@
 """Holds visits out of the counts, and describes their queries for the weights to learn from."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from math import ceil
@@ -25,7 +26,7 @@ ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting
 RECOUNTED_VIEWS, RECOUNTED_PAIRS = 800_000, 200_000_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 LEAST_HIDDEN, MOST_HIDDEN = 0.03, 0.2  # the share of the pages that a fold treats as new
-ROUND_QUERIES = 2_000  # whose features are in memory at a time
+ROUND_QUERIES, ROUNDS_AHEAD = 1_500, 2  # only these rounds have their features in memory
 
 TreeLearner = Callable[[Visits, Progress], Network]
 Drawer = Callable[[Visits, int, Generator], Queries]
@@ -82,7 +83,7 @@ def _most_pairs(lengths: Ints) -> int:
 
 
 class Rounds:
-    """Queries from all the folds, a few thousand at a time. The pool describes each round during the last."""
+    """Queries from all the folds, some at a time. The pool describes the next rounds while one is in use."""
 
     def __init__(
         self, folds: Sequence[Fold], draw: Drawer, count: int, pool: Executor, new_pages: bool
@@ -98,14 +99,15 @@ class Rounds:
             self._parts.append((fold, barred, Queries(evidence.take(order), wanted.take(order), next)))
         self.queries = sum(len(queries.evidence) for _, _, queries in self._parts)
         self._count = self.queries // ROUND_QUERIES + 1
-        self._coming = pool.submit(self._described, 0)
 
     def __iter__(self) -> Iterator[TrainingData]:
-        for number in range(1, self._count + 1):
-            data = self._coming.result()
-            if number < self._count:
-                self._coming = self._pool.submit(self._described, number)
-            yield data
+        coming: deque[Future[TrainingData]] = deque()
+        for number in range(self._count):
+            coming.append(self._pool.submit(self._described, number))
+            if len(coming) > ROUNDS_AHEAD:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
 
     def _described(self, number: int) -> TrainingData:
         spans = [
