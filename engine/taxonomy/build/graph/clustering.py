@@ -67,8 +67,9 @@ def group_by_graph(
 
     shared = np.flatnonzero(users > 1)
     emphasis = features.emphasis * np.sqrt(1 + np.log((len(distinct) + 1) / (users + 1)))
-    specific = specificity(features.counts[distinct], named_subjects(features.mentions[distinct]))
-    specific **= np.interp(len(distinct), _SELF_EVIDENT, [1, 0])
+    specific = np.ones(len(users))
+    if say := np.interp(len(distinct), _SELF_EVIDENT, [1, 0]):
+        specific = specificity(features.counts[distinct], named_subjects(features.mentions[distinct])) ** say
     points = Points(
         scale_columns(features.weighted(emphasis * (users > 1))[firsts], specific)[:, shared],
         np.empty((len(firsts), 0), np.float32) if embeddings is None else centred(embeddings[firsts]),

@@ -50,6 +50,7 @@ class Labeller:
     def __init__(self, features: AdFeatures, topicality: Floats) -> None:
         self._rows = {ad.id: row for row, ad in enumerate(features.ads)}
         self._names, self._analyse, self._originals = features.names, features.analyse, features.originals
+        self._members: dict[tuple[Category, int], Ints] = {}
         self._analysed: dict[str, set[str]] = {}
         prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
         self._uses: Matrix = scale_columns(
@@ -62,7 +63,10 @@ class Labeller:
         self._appeal = wordiness * (1 + features.headship) * whole * features.emphasis * topicality**0.5
 
     def rows(self, category: Category) -> Ints:
-        return np.sort(np.array([self._rows[ad.id] for ad in category.all_ads()], int))
+        key = category, category.size  # naming only ever adds ads to a category, or only takes some away
+        if key not in self._members:
+            self._members[key] = np.sort(np.array([self._rows[ad.id] for ad in category.all_ads()], int))
+        return self._members[key]
 
     def usage(self, category: Category) -> Usage:
         ads, columns, weights = entries(self._uses, self.rows(category))
@@ -99,7 +103,7 @@ class Labeller:
         is_echo = self._terms(text) <= said or titled < _MINOR * echoed
         products, first = self._originals[self.rows(category)], np.isin(usage.terms, terms[:1])
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
-        counts = (len(np.unique(each)) for each in (products, leading, in_titles))
+        counts = (len(set(each.tolist())) for each in (products, leading, in_titles))
         return words, Label(text, described, is_echo, *counts)
 
     def overlap(self, one: str, other: str) -> bool:
