@@ -41,6 +41,9 @@ _SINCE_VERSION_2 = re.compile(
     | (?P<state> (add(ed)?[-_]?to[-_]?(cart|basket|wishlist|compare)|removed?[-_]item)=)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# /job.php?ref=4711 may be a page of its own. How the parameter is used will tell.
+_NUMBERED = re.compile(r"(ref|s|sid|source|src)=([a-z]{1,4}-?)?\d{1,8}", re.IGNORECASE)
+_OWN_SCRIPT = re.compile(r"(?<!/index)(?<!/default)\.(php|aspx?|jsp|cgi|cfm|pl)$", re.IGNORECASE)
 _FRONT_PAGE = re.compile(r"/(index\.php)?")  # where Drupal's ?q=about is a page
 
 
@@ -51,6 +54,8 @@ def is_tracking(key: str) -> bool:
 
 def known_kind(parameter: str, path: str, version: int = 2) -> str | None:
     """Why a decoded `key=value` is no part of a page's name; None if it may be."""
+    if version > 1 and _NUMBERED.fullmatch(parameter) and _OWN_SCRIPT.search(path):
+        return None
     if kind := _kind_by_key(parameter.partition("=")[0]):
         return kind
     found = _BY_VALUE.search(parameter)

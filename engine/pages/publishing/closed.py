@@ -9,51 +9,93 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.answers import last_open, refusals
 from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, Requests
-from bayleaf.engine.pages.publishing.hints import is_log_in
+from bayleaf.engine.pages.publishing.hints import is_gate, is_log_in
 
 _PARENT_END = re.compile(r"(?<=[^/])[/?.]")  # /staff is above /staff/plans, /staff?tab=2 and /staff.php
 _LEAST_OPEN = 5  # pages that guests read, which make a site an open one
+_IN_SECTION = re.compile(r"[^/]{4}/[^?]|\?")  # not /inbox or /en/inbox, which have no pages like them
 _INDEX = re.compile(r"(/index\.\w+|/)$")
 
 
 def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, Flags]:
     """The pages that only logged-in users saw, and those that strangers are refused."""
     people, readers = evidence.visitors_per_page, evidence.readers
-    logged_in = (readers.marks & shown.LOGGED_IN) != 0
+    named = (readers.marks & shown.LOGGED_IN) != 0  # for each row of `readers`: the log has a user name
     signed_in = (readers.marks & shown.SIGNED_IN) != 0
-    if not ((logged_in | signed_in).any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
+    if not ((named | signed_in).any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
         return np.zeros(len(people), bool), np.zeros(len(people), bool)
     open_until = last_open(evidence)
     is_open = np.isfinite(open_until)
     asked, turned = refusals(evidence, open_until)
+    forms, gates = _log_in_forms(evidence, asked), _gates(evidence)
+    if gates.any():
+        asked, turned = (each.where(~np.append(gates, False)[each.links]) for each in (asked, turned))
+        signed_in &= ~evidence.readers_of(gates)[readers.people]
 
     asks = evidence.per_page(asked.pages)
-    guarded = (evidence.per_page(readers.pages[logged_in]) == people) | (asks > 0)
-    after_log_in = _mostly_seen_by(evidence, signed_in, ~is_open & ~evidence.home)
-    guarded |= (evidence.per_page(turned.pages) > 0) | after_log_in
-    forms = _log_in_forms(evidence, asked)
+    after_log_in = _favoured_by(evidence, signed_in, ~is_open & ~evidence.home)
+    guarded = (evidence.per_page(readers.pages[named]) == people) | after_log_in
+    guarded |= asks + evidence.per_page(turned.pages) > 0
     if _is_for_members(evidence, guarded & ~is_open, is_open, asks):
         asked, turned = Requests.none(), turned.where(turned.having(shown.LOGGED_IN))
-        logged_in[:], after_log_in[:] = False, False
+        named[:], after_log_in[:] = False, False
 
-    asks, turns = (_telling(evidence, each, open_until) for each in (asked, turned))
-    doors = (asks >= np.maximum(2, people / 20)) | (asks + turns >= np.maximum(2, people / 2))
-    doors &= (~is_open | (asks + turns >= 5)) & ~evidence.home & ~(gone & (is_open | (people > MANY)))
-    refused = doors.copy()
-    for door, rooms in _below(evidence, doors).items():
-        if asks[door] >= 2:
-            refused[rooms] |= ~is_open[rooms]
-        elif people[door] or not is_open[rooms].any():  # a folder may only lack an index
-            refused[rooms] |= ~is_open[rooms] & (people[rooms] <= 2 * max(people[door], turns[door]))
-
-    # Those who passed a door are staff, and so are the other pages that only they saw.
-    staff = evidence.readers_of(refused | admin | after_log_in)[readers.people]
-    refused |= _only_seen_by(evidence, staff)[1] & ~is_open & (people > 1)
-    members_only, unlikely = _only_seen_by(evidence, logged_in)
+    refused = _refused(evidence, asked, turned, open_until, gone)
+    # Those who saw a closed page are insiders, and the other pages that only they saw are closed too.
+    insiders = evidence.readers_of(refused | admin | after_log_in)[readers.people]
+    may_be_closed = ~is_open & ~_listed_for_guests(evidence, insiders, is_open)
+    only_insiders, beyond_chance = _only_seen_by(evidence, insiders)
+    refused |= beyond_chance & may_be_closed & (people > 1)
+    members_only, unlikely = _only_seen_by(evidence, named)
     if members_only.any():
         members_only &= unlikely | (evidence.in_family((people > 0) & ~members_only) == 0)
-    members_only = (members_only | after_log_in) & ~is_open
+    members_only = members_only & ~is_open | after_log_in & may_be_closed
+    for below in _below(evidence, members_only | refused).values():
+        members_only[below] |= only_insiders[below] & may_be_closed[below]
     return members_only | forms | _behind(evidence, members_only | refused, is_open), refused
+
+
+def _refused(evidence: Evidence, asked: Requests, turned: Requests, open_until: Floats, gone: Flags) -> Flags:
+    """The pages where many are asked to log in or are turned away, and the pages below those."""
+    people, is_open = evidence.visitors_per_page, np.isfinite(open_until)
+    asks, turns = (_telling(evidence, each, open_until) for each in (asked, turned))
+    refusing = (asks >= np.maximum(2, people / 20)) | (asks + turns >= np.maximum(2, people / 2))
+    refusing &= (~is_open | (asks + turns >= 5)) & ~evidence.home & ~(gone & (is_open | (people > MANY)))
+    refused = refusing.copy()
+    for page, below in _below(evidence, refusing).items():
+        if asks[page] >= 2:
+            refused[below] |= ~is_open[below]
+        elif people[page] or not is_open[below].any():  # a folder may only lack an index
+            refused[below] |= ~is_open[below] & (people[below] <= 2 * max(people[page], turns[page]))
+    return np.asarray(refused)
+
+
+def _gates(evidence: Evidence) -> Flags:
+    """Forms that anybody may pass, such as an age check: people who search for many pages get through."""
+    answers = evidence.answers
+    sent = answers.where(answers.having(shown.REDIRECTED) & (answers.links >= 0))
+    searched = sent.where(sent.having(shown.FROM_SEARCH))
+    passed = searched.where(searched.having(shown.CHALLENGED))
+    gates = evidence.per_page(passed.last_of_each(passed.links).links) >= _LEAST_OPEN
+    gates &= evidence.per_page(passed.links) * 2 >= evidence.per_page(searched.links)
+    for form in np.unique(sent.links).tolist():
+        gates[form] = (gates[form] or is_gate(evidence.pages[form])) and not is_log_in(evidence.pages[form])
+    return np.asarray(gates)
+
+
+def _listed_for_guests(evidence: Evidence, insiders: Flags, is_open: Flags) -> Flags:
+    """The pages of a section that guests read, to which a page that guests read leads.
+
+    On a site with an optional log-in, members read deeper than guests do. This holds only in a section
+    that search engines hardly show: elsewhere they would have found the page, were it public.
+    """
+    readers, sources = evidence.readers, evidence.sources
+    for_guests = evidence.per_page(readers.pages[~insiders]) >= SEVERAL
+    listed = evidence.per_page(evidence.views.pages[np.append(for_guests, False)[sources]]) > 0
+    listed &= evidence.in_family(for_guests) >= np.maximum(_LEAST_OPEN, 2 * evidence.in_family(is_open))
+    listed &= evidence.in_family(evidence.answered(shown.CHALLENGED)) == 0
+    listed[listed] = [bool(_IN_SECTION.search(page)) for page in compress(evidence.pages, listed)]
+    return np.asarray(listed)
 
 
 def _log_in_forms(evidence: Evidence, asked: Requests) -> Flags:
@@ -93,7 +135,10 @@ def _telling(evidence: Evidence, refused: Requests, open_until: Floats) -> Ints:
     people, every = evidence.visitors_per_page, evidence.per_page(refused.pages)
     since = evidence.per_page(refused.pages[refused.times > open_until[refused.pages]])
     stray = (every > since) | ((every > 0) & (people > np.maximum(MANY, 20 * every)))
-    return since if stray.sum() < SEVERAL else since * (since >= np.maximum(5, people))
+    if stray.sum() < SEVERAL:
+        return since
+    chance = every[stray].sum() / (every + people)[stray].sum()
+    return np.asarray(since * ((since >= np.maximum(5, people)) & (chance**since < _by_chance(evidence))))
 
 
 def _is_for_members(evidence: Evidence, guarded: Flags, is_open: Flags, asks: Ints) -> bool:
@@ -111,14 +156,14 @@ def _is_for_members(evidence: Evidence, guarded: Flags, is_open: Flags, asks: In
     return bool(most and members.sum() >= min(MANY, everybody / 3) and for_guests.sum() < _LEAST_OPEN)
 
 
-def _mostly_seen_by(evidence: Evidence, insiders: Flags, among: Flags) -> Flags:
+def _favoured_by(evidence: Evidence, insiders: Flags, among: Flags) -> Flags:
     """The pages where most readers are these, far beyond chance. Others logged in before the log began."""
     people, inside = evidence.visitors_per_page, evidence.per_page(evidence.readers.pages[insiders])
-    mostly = among & (inside * 2 >= people) & (inside >= SEVERAL)
-    chance = (inside[~mostly].sum() + 1) / (people[~mostly].sum() + 2)
+    favoured = among & (inside * 2 >= people) & (inside >= SEVERAL)
+    chance = (inside[~favoured].sum() + 1) / (people[~favoured].sum() + 2)
     share = np.clip(inside / np.maximum(people, 1), 1e-9, 1 - 1e-9)
     surprise = share * np.log(share / chance) + (1 - share) * np.log((1 - share) / (1 - chance))
-    return np.asarray(mostly & (chance < 0.25) & (np.exp(-people * surprise) < _by_chance(evidence)))
+    return np.asarray(favoured & (chance < 0.25) & (np.exp(-people * surprise) < _by_chance(evidence)))
 
 
 def _by_chance(evidence: Evidence) -> float:
@@ -134,13 +179,13 @@ def _only_seen_by(evidence: Evidence, insiders: Flags) -> tuple[Flags, Flags]:
     return only, only & (chance**people < _by_chance(evidence))
 
 
-def _below(evidence: Evidence, doors: Flags) -> dict[int, list[int]]:
-    """The pages under each door."""
-    stems = {_INDEX.sub("", evidence.pages[door]): door for door in np.flatnonzero(doors).tolist()}
-    rooms: dict[int, list[int]] = {}
+def _below(evidence: Evidence, tops: Flags) -> dict[int, list[int]]:
+    """The pages under each of `tops`."""
+    stems = {_INDEX.sub("", evidence.pages[top]): top for top in np.flatnonzero(tops).tolist()}
+    below: dict[int, list[int]] = {}
     starts = tuple(stems) if len(stems) < 50 else ""
     for number, page in enumerate(evidence.pages):
         for end in _PARENT_END.finditer(f"{page}?") if page.startswith(starts) else ():
-            if (door := stems.get(page[: end.start()], number)) != number:
-                rooms.setdefault(door, []).append(number)
-    return rooms
+            if (top := stems.get(page[: end.start()], number)) != number:
+                below.setdefault(top, []).append(number)
+    return below

@@ -135,6 +135,10 @@ class Evidence:
     def views_with(self, marks: int) -> Ints:
         return self.per_page(self.views.pages.compress(self.views.having(marks)))
 
+    def answered(self, marks: int) -> Flags:
+        """For each page, whether one of its `answers` has one of the marks."""
+        return self.per_page(self.answers.pages[self.answers.having(marks)]) > 0
+
     def readers_of(self, pages: Flags) -> Flags:
         """For each person, whether they viewed one of the pages."""
         readers = self.readers

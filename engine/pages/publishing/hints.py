@@ -32,11 +32,11 @@ _BY_PATH = re.compile(
     rf"""{_HOST}{_SECTION}/(?:
     (?P<action> (?:(?:cart|basket|wishlist|compare|favou?rites?|bookmarks?|warenkorb|panier)/(?:{_ADDING})
         | (?:cart/|checkout/cart/)?(?:{_ADDING})[-_]?(?:to|from)[-_]?(?:cart|basket|wishlist|compare)
-        | checkout/cart/(?:{_ADDING})){_AND_BELOW})
+        | checkout/cart/(?:{_ADDING})){_AND_BELOW} | wiki/special:)
     | (?P<account> (?:(?:my[-_]?)?(?:accounts?|orders|invoices|dashboard|wishlist) | my[-_]?(?:page|profile)
         | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
         | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta
-        | mijn[-_]?account | マイページ){_AND_BELOW}
+        | mijn[-_]?account | マイページ | u(?:ser)?cp){_AND_BELOW}
       | (?:settings|preferences|inbox | forgot | (?:forgot(?:ten)?|lost|reset)[-_]?password
         | passwords?[-_/]?(?:reset|new|forgot)){_END} | sales/order
       | (?:order|invoice|receipt|booking|checkout)(?:/[a-z_-]+)*/[a-z-]{{0,4}}\d{{3}}
@@ -55,7 +55,9 @@ _BY_PATH = re.compile(
 )
 _BY_QUERY = re.compile(
     rf"""(?P<action> [?&](?:action|act|do|task|op|cmd|mode|route)=(?:\w+/)*
-        (?:{_ADDING}|edit|vote|buy|reply)(?:[-_]\w+|to\w+|cart|item|product)?(?:&|$))
+        (?:{_ADDING}|edit|vote|buy|reply)(?:[-_]\w+|to\w+|cart|item|product)?(?:&|$)
+      | \?action=(?:history|info|raw|purge|watch)&(?:.*&)?title= | [?&](?:oldid|diff)=.*&title=
+      | [?&]title=special:)
     | (?P<account> [?&](?:route|main_page|controller)=(?:account|my-account|order-detail|history)(?![a-z]))
     | (?P<search> [?&](?:route|main_page|controller|action|do)=(?:\w+/)?search(?![a-z]))
     | (?P<probe> \bunion\b.{{1,12}}\bselect\b | \b(?:sleep|benchmark|extractvalue|md5)\( | <script
@@ -65,6 +67,9 @@ _BY_QUERY = re.compile(
 )
 _LOG_IN = re.compile(
     r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on)|auth|sso|anmeld\w+|connexion|ログイン)(?![a-z])"
+)
+_GATE = re.compile(
+    rf"/(?:(?:verify[-_]?)?age(?:[-_]?(?:gate|check|verif\w+))?|(?:cookie[-_]?)?consent){_END}"
 )
 _HOME = re.compile(rf"(?://[^/]*)?(?:{_LOCALE}(?=/))?/(?:index\.\w+)?")
 _IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.pattern})=([^&]*)", re.IGNORECASE)
@@ -91,6 +96,10 @@ def is_home(page: str) -> bool:
 def is_minor(page: str) -> bool:
     """Whether it is named like a listing or a stray file, of which crawlers fetch every one."""
     return bool(_MINOR.search(page.lower()))
+
+
+def is_gate(page: str) -> bool:
+    return bool(_GATE.search(page.lower()))
 
 
 def is_log_in(page: str) -> bool:

@@ -1,14 +1,18 @@
 """Finds the addresses that answer like pages, but that nobody reads as one."""
 
+from itertools import compress
+
 import numpy as np
 
-from bayleaf.engine.kernels import Flags
+from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is_as_long
 
 _CHANCE = 0.001  # that a real page shows the same
 _UNSEEN = 0.6  # the share of readers who load no asset, above which a log does not show browsers
 _SCRAP_BYTES = 1000
+_MOST_STEPS = 5  # of a checkout
+_LEAST_ALBUM = 5  # pages
 _LEAST_PAUSES = 5  # between two views, to show that the log's times can tell a reader from a script
 
 
@@ -30,6 +34,10 @@ def background_calls(evidence: Evidence) -> Flags:
     unasked, scraps = evidence.per_page(views.pages.compress(automatic)), _scraps(evidence, calls)
     if not (calls & (unasked >= least * counts)).any():
         return scraps
+    if not evidence.has_referrers:  # people leaf through an album as quickly
+        leaves = calls & (unasked >= least * counts) & (people >= SEVERAL)
+        leaves[leaves] = [page.endswith((".html", ".htm")) for page in compress(evidence.pages, leaves)]
+        calls &= evidence.in_family(leaves) < _LEAST_ALBUM
     # /stock?id=7 has few views of its own, but is like all the others.
     alike = evidence.in_family(unasked * calls) >= 0.9 * evidence.in_family(counts)
     calls &= (unasked >= least * counts) | (alike & (unasked > 0))
@@ -68,9 +76,32 @@ def confirmations(evidence: Evidence) -> Flags:
     counts, sent = evidence.views_per_page, evidence.views_with(shown.AFTER_FORM)
     people = evidence.people(shown.AFTER_FORM)
     found = (people >= 0.9 * evidence.visitors_per_page) & (sent * 2 > counts) & (people > 1)
+    found &= ~evidence.answered(shown.CHALLENGED)  # the form stood in the way of a page that people asked for
     # On some sites a script reports each click, which looks like a form before every page.
     chance = (sent[~found].sum() + 1) / (evidence.views_with(shown.STEP)[~found].sum() + 2)
     return np.asarray(found & (chance**people < _CHANCE) & (counts[found].sum() * 4 < counts.sum()))
+
+
+def with_earlier_steps(evidence: Evidence, ends: Flags) -> Flags:
+    """Adds the steps of a checkout: forms that people enter from one page, and send to reach the next."""
+    views, counts = evidence.views, evidence.views_per_page
+
+    def steps_to(targets: Flags, marks: int) -> tuple[Ints, Ints, Ints]:
+        rows = np.flatnonzero(targets[views.pages] & (views.marks & marks == marks))
+        pairs = views.pages[rows - 1].astype(np.int64) << 32 | views.pages[rows]
+        pairs, taken = np.unique(pairs, return_counts=True)
+        return pairs >> 32, pairs & 0xFFFFFFFF, taken
+
+    unsought = evidence.people(shown.FROM_SEARCH | shown.FROM_OUTSIDE) + evidence.search_engines == 0
+    found = ends.copy()
+    for _ in range(_MOST_STEPS if ends.any() else 0):
+        form, end, taken = steps_to(found, shown.STEP | shown.AFTER_FORM)
+        forms = form[(taken >= np.maximum(SEVERAL, counts[form] / 3)) & (taken * 2 >= counts[end])]
+        _, form, taken = steps_to((evidence.per_page(forms) > 0) & unsought & ~found, shown.STEP)
+        if not len(steps := form[taken >= 0.7 * counts[form]]):
+            break
+        found[steps] = True
+    return found
 
 
 def probes(evidence: Evidence, weak_spots: Flags) -> Flags:

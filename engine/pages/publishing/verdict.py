@@ -99,22 +99,22 @@ def judge(
     is_gone &= ~public
     spared = evidence.home | public | _flags(evidence, lambda page: page[0] != "/")
     objections = _objections(evidence, rule, is_gone)
-    shut = objections[CLOSED_PAGES] & _answered(evidence, shown.REFUSED) & ~spared
+    shut = objections[CLOSED_PAGES] & evidence.answered(shown.REFUSED) & ~spared
     if stems := set(map(without_ending, vouched)):
         spared |= _flags(evidence, lambda page: without_ending(page) in stems) & ~shut
     withheld = {}
     for reason, flags in objections.items():
         withheld[reason] = flags & ~spared & (~always | (reason in PRIVATE))
         spared |= withheld[reason]
-    closed = shut | is_gone & _answered(evidence, shown.MISSING)
+    closed = shut | is_gone & evidence.answered(shown.MISSING)
     verdict = Verdict(evidence, rule, withheld, is_gone, is_gone, closed, warnings)
     return verdict._replace(indexed=indexed(evidence, verdict.published) & ~is_gone)
 
 
 def _in_one_spelling(evidence: Evidence, known: Sequence[str]) -> tuple[Evidence, Flags]:
     """Returns the pages that are gone too. A page lives on while any of its spellings is served."""
-    is_gone, answers = gone(evidence), evidence.answers
-    served = evidence.views_per_page + (evidence.per_page(answers.pages[answers.having(shown.SERVED)]) > 0)
+    is_gone = gone(evidence)
+    served = evidence.views_per_page + evidence.answered(shown.SERVED)
     names = one_spelling(evidence.pages, served * ~is_gone, set(known))
     withdrawn = set(compress(names, is_gone))
     withdrawn -= set(compress(names, served * ~is_gone)) if withdrawn else set()
@@ -126,6 +126,7 @@ def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str,
     suggested = _suggestions(evidence, rule)
     logged_in, refused = closed_pages(evidence, is_gone, suggested == hints.ADMIN)
     sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
+    confirmations = (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence)
     return {
         PROBES: non_pages.probes(evidence, suggested == hints.PROBE),
         ACCOUNT_PAGES: np.isin(suggested, (hints.ACCOUNT, hints.ADMIN)),
@@ -134,7 +135,7 @@ def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str,
         BACKGROUND_CALLS: non_pages.background_calls(evidence),
         SEARCH: (suggested == hints.SEARCH_FORM) | non_pages.search_results(evidence) & ~sought,
         ACTION_LINKS: suggested == hints.ACTION,
-        CONFIRMATIONS: (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence),
+        CONFIRMATIONS: non_pages.with_earlier_steps(evidence, confirmations),
         PRIVATE_LINKS: private_links(evidence),
     }
 
@@ -155,10 +156,6 @@ def _suggestions(evidence: Evidence, rule: PageRule) -> NDArray[np.str_]:
         if suggested[page] == hints.SEARCH_FORM and any(map(rule.keeps, parameters_of(name))):
             suggested[page] = ""
     return suggested
-
-
-def _answered(evidence: Evidence, mark: int) -> Flags:
-    return evidence.per_page(evidence.answers.pages[evidence.answers.having(mark)]) > 0
 
 
 def _is_sought(searched: Ints, people: Ints) -> Flags:

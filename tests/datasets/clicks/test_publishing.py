@@ -47,8 +47,8 @@ def test_sites_on_common_platforms(platform, form, tmp_path):
     (tmp_path / "access.log").write_text(log.text(**platforms.FORMS[form]))
     visits = read_clicks(tmp_path / "access.log").visits
     found = platforms.faults(log, visits)
-    # Two limits: a checkout's steps under their own name, and a map's tiles in a log without referrers.
-    known = ("/shopping/", "/tiles/") if form == "common" else "/shopping/"
+    # Two limits: a log-in form in an unusual section, and a map's tiles in a log without referrers.
+    known = ("/shopping/login", "/tiles/") if form == "common" else "/shopping/login"
     assert [page for page in found.pop("junk", ()) if not page.startswith(known)] == [] and found == {}
     if form == "combined":
         learn(visits, "mwst").save(tmp_path / "model")
