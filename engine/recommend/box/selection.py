@@ -13,6 +13,7 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.frames import ResultList
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.recommend.box.structure import (
+    folder_of,
     is_ancestor,
     is_home,
     is_listing,
@@ -24,7 +25,7 @@ from bayleaf.engine.recommend.box.structure import (
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Answer, Model, Recommendation, as_addresses
 from bayleaf.engine.recommend.public import PublicModel
-from bayleaf.engine.recommend.ranking import FILLER, Ranked
+from bayleaf.engine.recommend.ranking import Ranked
 from bayleaf.engine.recommend.rules import BoxRule
 
 CONSIDERED = 40  # predictions
@@ -32,6 +33,10 @@ EVIDENCE_PAGES = 3  # the latest of a visit; the earlier ones are only left out
 LEAST_LIKENESS = 0.2  # below it, the shared word is mostly the name of a folder
 # Only some pages lead anybody to a menu page, though all link to it: at least this share and this many.
 MENU_SHARE, MENU_PAGES = 0.15, 20
+SMALL_FOLDER, SMALL_SHARE = (
+    25,
+    0.25,
+)  # the most pages, and of the site, in a folder whose pages belong together
 REMEMBERED_PAGES = 200_000
 
 # Why a related page is left out.
@@ -80,7 +85,14 @@ class Box:
 
         def choose(ranking: list[Ranked]) -> list[Ranked]:
             fixed = [here, *map(self._page, pins)]
-            shown = self._distinct(fixed, self._fit(ranking, visit, pins, rule, left_out), n + 1, left_out)
+            shown = self._distinct(
+                fixed, self._fit(self._backed(ranking), visit, pins, rule, left_out), n + 1, left_out
+            )
+            if len(shown) == len(fixed):
+                siblings = self._siblings(ranking, here)
+                shown = self._distinct(
+                    fixed, self._fit(siblings, visit, pins, rule, left_out), n + 1, left_out
+                )
             numbers = {page.number for page in shown}
             return [each for each in ranking if each[0] in numbers]
 
@@ -108,25 +120,33 @@ class Box:
         names = dict.fromkeys([*map(model.name, rule.pin), *general])
         return [name for name in names if name not in viewed and name not in model.gone]
 
+    def _backed(self, ranking: list[Ranked]) -> Iterator[_Page]:
+        """The pages that visits or words tie firmly to the evidence."""
+        pages, vouches_for = self.model.pages, self.model.ranker.vouches_for
+        for ranked in ranking:
+            number, _, _, _, _, likeness, _, _ = ranked
+            if vouches_for(ranked) or (likeness >= LEAST_LIKENESS and not self._page(pages[number]).listing):
+                yield self._page(pages[number])
+
+    def _siblings(self, ranking: list[Ranked], here: _Page) -> Iterator[_Page]:
+        """The other pages of a small folder whose name says something, such as the other talks in /talks."""
+        if (folder := folder_of(here.original)) in self._small_folders:
+            pages = self.model.pages
+            alike = (self._page(pages[number]) for number, *_, likeness, _, _ in ranking if likeness)
+            yield from (page for page in alike if folder_of(page.original) == folder and not page.listing)
+
     def _fit(
         self,
-        ranking: list[Ranked],
+        related: Iterator[_Page],
         visit: list[_Page],
         pins: list[str],
         rule: BoxRule,
         left_out: dict[str, str],
     ) -> Iterator[_Page]:
-        """The pages that visits or words back, and that a visitor has no other ready way to."""
+        """Those that a visitor has no other ready way to."""
         model, here, seen = self.model, visit[-1].original, {page.original for page in visit}
-        for ranked in ranking:
-            number, _, basis, _, _, likeness, _, _ = ranked
-            if basis == FILLER:
-                continue
-            by_visits = model.ranker.vouches_for(ranked)
-            if not by_visits and likeness < LEAST_LIKENESS:
-                continue
-            page = self._page(model.pages[number])
-            if (page.listing and not by_visits) or page.name in pins or page.name in model.pins:
+        for page in related:
+            if page.name in pins or page.name in model.pins:
                 continue
             cause = page.navigation or (ANCESTOR if is_ancestor(page.original, here) else None)
             if page.original in seen:
@@ -140,7 +160,7 @@ class Box:
         self, kept: list[_Page], fit: Iterator[_Page], count: int, left_out: dict[str, str]
     ) -> list[_Page]:
         """Fills `kept` up to `count`, with pages that repeat none before them."""
-        words = self.model.ranker.words
+        words, kept = self.model.ranker.words, kept.copy()
         while more := list(islice(fit, count - len(kept))):
             copies = words.copies([page.number for page in kept + more]) if words else []
             originals, titles = {page.original for page in kept}, {page.title for page in kept}
@@ -181,6 +201,13 @@ class Box:
         least = max(3 * usual, min(max(MENU_SHARE, MENU_PAGES / len(pages)), 0.5))
         hubs = (pages[page] for page in self.model.ranker.hubs())
         return frozenset(hubs).union(page for page, share in shares.items() if share >= least)
+
+    @cached_property
+    def _small_folders(self) -> set[str]:
+        pages = self.model.pages
+        counts = Counter(folder_of(page.rstrip("/")) for page in pages)
+        most = min(SMALL_FOLDER, SMALL_SHARE * len(pages))
+        return {folder for folder, count in counts.items() if folder and count <= most}
 
     @cached_property
     def _stock_titles(self) -> set[str]:

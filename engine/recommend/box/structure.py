@@ -56,6 +56,11 @@ def is_listing(page: str) -> bool:
     return bool(_LISTING.search(page))
 
 
+def folder_of(page: str) -> str:
+    """The folder that an `original` stands in."""
+    return page.partition("?")[0].rpartition("/")[0]
+
+
 def section_of(page: str) -> str:
     """The first folder, with the host and the language before it."""
     found = _SECTION.match(page)

@@ -120,6 +120,14 @@ def test_the_footers_pages_are_known_by_name(page):
     assert pages(learn(Visits.from_lists(visits)), "/kayak") == ["/blog/about-paddles"]
 
 
+def test_a_page_with_nothing_else_gets_the_rest_of_its_small_folder():
+    talks = [f"/talks/{name}/" for name in ("vim", "fortran", "hackday", "solaris", "kerberos", "awk")]
+    posts = [f"/diary/x{one}{two}k" for one in "bcdfghjk" for two in "aeiou"]
+    model = learn(Visits.from_lists([[page] for page in (*talks, *posts, "/notes/awk")] * 3))
+    assert set(talks[1:-1]) <= set(pages(model, talks[0])) <= set(talks)
+    assert (pages(model, talks[-1]), pages(model, posts[0])) == (["/notes/awk"], [])
+
+
 def test_content_alone_fills_boxes():
     texts = {"/1": "Brew green tea", "/2": "Store green tea", "/3": "Sharpen a knife", "/4": "Hone a knife"}
     model = learn(content={page: PageContent(title) for page, title in texts.items()})

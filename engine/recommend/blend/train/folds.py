@@ -25,7 +25,7 @@ FOLDS = 8
 ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting is cheap, long ones
 RECOUNTED_VIEWS, RECOUNTED_PAIRS = 800_000, 200_000_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
-LEAST_HIDDEN, MOST_HIDDEN = 0.03, 0.2  # the share of the pages that a fold treats as new
+LEAST_HIDDEN, MOST_HIDDEN = 0.01, 0.2  # the share of the pages that a fold treats as new
 ROUND_QUERIES, ROUNDS_AHEAD = 1_500, 2  # only these rounds have their features in memory
 
 TreeLearner = Callable[[Visits, Progress], Network]
