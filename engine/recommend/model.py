@@ -185,7 +185,7 @@ class Model(StoredModel):
     def led_by(self, pins: Sequence[str], results: list[Recommendation]) -> list[Recommendation]:
         """A pinned page that the model lacks is shown all the same."""
         rest = {result.page: result for result in results}
-        leaders = [rest.pop(pin, None) or self.suggestion(pin) for pin in pins]
+        leaders = [rest.pop(pin, self.suggestion(pin)) for pin in pins]
         return [leader._replace(pinned=True, basis="pinned") for leader in leaders] + list(rest.values())
 
     def suggestion(self, page: str) -> Recommendation:

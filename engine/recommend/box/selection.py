@@ -84,15 +84,12 @@ class Box:
         pins = self._pins(rule, visit)[:n] if rule.pin or model.pins else []
 
         def choose(ranking: list[Ranked]) -> list[Ranked]:
-            fixed = [here, *map(self._page, pins)]
-            shown = self._distinct(
-                fixed, self._fit(self._backed(ranking), visit, pins, rule, left_out), n + 1, left_out
-            )
-            if len(shown) == len(fixed):
-                siblings = self._siblings(ranking, here)
-                shown = self._distinct(
-                    fixed, self._fit(siblings, visit, pins, rule, left_out), n + 1, left_out
-                )
+            shown = fixed = [here, *map(self._page, pins)]
+            for related in self._backed(ranking), self._siblings(ranking, here):
+                if len(shown) == len(fixed):
+                    shown = self._distinct(
+                        fixed, self._fit(related, visit, pins, rule, left_out), n + 1, left_out
+                    )
             numbers = {page.number for page in shown}
             return [each for each in ranking if each[0] in numbers]
 
@@ -166,7 +163,7 @@ class Box:
             originals, titles = {page.original for page in kept}, {page.title for page in kept}
             compared = kept + more
             for place, page in enumerate(more, len(kept)):
-                twins = copies and [compared[earlier] for later, earlier in copies if later == place]
+                twins = [compared[earlier] for later, earlier in copies if later == place]
                 if (
                     page.original in originals
                     or (page.title and page.title in titles)
