@@ -2,7 +2,16 @@
 
 import subprocess
 import sys
+import time
 
-for name in ("network", "blend", "paper", "logs", "taxonomy", "server", "app", "commands"):
+RECOMMENDING = "small_sites", "blend", "scale", "network", "paper", "box"
+OTHERS = "logs", "publishing", "taxonomy", "filing", "matching", "server", "app", "commands"
+
+failed = []
+for name in (*RECOMMENDING, *OTHERS):
     print(f"\n== {name}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+    start = time.perf_counter()
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
+    print(f"({time.perf_counter() - start:.0f} s)", flush=True)
+sys.exit(f"These failed: {', '.join(failed)}." if failed else 0)

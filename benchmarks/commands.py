@@ -1,6 +1,8 @@
 """Whole commands: how soon they start, what a first run costs, and how they grow with their input.
 
-python -m benchmarks.commands [start] [first_run] [growth]
+python -m benchmarks.commands [start] [first_run] [growth] [exports] [compare_budget] [million]
+
+`million` takes about ten minutes, and runs only when it is named.
 """
 
 import os
@@ -61,7 +63,6 @@ def growth():
         "recommend site.bayleaf 0/Europe",
         "recommend site.bayleaf --batch queries.txt --json",
         "show site.bayleaf",
-        "export site.bayleaf --to json",
         "export site.bayleaf --to bif",
         "compare visits.txt",
     )
@@ -80,8 +81,36 @@ def growth():
             )
 
 
+def exports(sizes=(20_000, 200_000)):
+    """Three visits for each page, each to three of six neighbouring pages."""
+    figures = {"json": [], "site": []}
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for size in sizes:
+            steps = np.random.default_rng(0).integers(6, size=(3 * size, 3))
+            rows = ((np.arange(3 * size)[:, None] + steps) % size).tolist()
+            lines = (" ".join(f"/s{page % 50}/page-{page}" for page in row) for row in rows)
+            Path("visits.txt").write_text("\n".join(lines))
+            wall, megabytes = whole_process(BAYLEAF, "train", "visits.txt", "-o", size, "--min-visitors", 1)
+            print(f"train on {size:,} pages: {wall:.1f} s, {megabytes:.0f} MB", flush=True)
+            for to, runs in figures.items():
+                runs.append(whole_process(BAYLEAF, "export", size, "--to", to, "-o", f"{size}-{to}"))
+                print(f"export --to {to}: {runs[-1][0]:.1f} s, {runs[-1][1]:.0f} MB", flush=True)
+    for to, runs in figures.items() if len(sizes) == 2 else ():
+        ratio = runs[1][0] / runs[0][0]
+        goal(f"`export --to {to}` of ten times the pages, at most 12x", f"{ratio:.1f}x", ratio <= 12)
+
+
+def million():
+    exports([1_000_000])
+
+
+def compare_budget():
+    wall, megabytes = whole_process(BAYLEAF, "compare", DATA / "clicks" / "kosarak.spmf", "--pages", 6000)
+    print(f"compare --pages 6000 on kosarak: {wall:.0f} s, {megabytes:.0f} MB")
+
+
 def main():
-    run_parts(start, first_run, growth)
+    run_parts(start, first_run, growth, exports, compare_budget, *[million] * ("million" in sys.argv))
 
 
 if __name__ == "__main__":
