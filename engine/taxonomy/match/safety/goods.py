@@ -22,6 +22,7 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     phrases_in,
     points_needed,
     read_vocabulary,
+    running_words,
     signs_in,
     without,
     words_of,
@@ -57,7 +58,7 @@ def goods_of_ads(ads: Sequence[Ad], landing: Mapping[str, Sequence[str]], homes:
 
 def barred_goods(page: PageContent, lifted: Collection[str] = ()) -> int:
     """The goods that a page is not about. If it speaks against some, even a mention of those is barred."""
-    words = words_of(" . ".join((page.title[:_TEXT], " ".join(page.headings)[:_TEXT], page.text[:_TEXT])))
+    words = running_words(page.title[:_TEXT], ". ".join(page.headings)[:_TEXT], page.text[:_TEXT])
     uses = _signs().find(words)
     against = [use.sign.subject for use in _objections().find(words)] if uses else []
     needed, barred = points_needed(words), 0
@@ -75,8 +76,8 @@ def barred_goods(page: PageContent, lifted: Collection[str] = ()) -> int:
     return barred
 
 
-def _sounds_hostile(words: Sequence[str]) -> bool:
-    return is_english(" ".join(words)) is not False and tone_of(words, "goods.txt")[1] > _HOSTILE
+def _sounds_hostile(text: str) -> bool:
+    return is_english(text) is not False and tone_of(text, "goods.txt")[1] > _HOSTILE
 
 
 @cache

@@ -3,8 +3,8 @@
 Its phrases earn points. In English, its tone adds to them or, where it is light, takes some away.
 """
 
-from collections import Counter
-from functools import cache
+from collections import defaultdict
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from bayleaf.engine.pages.content import PageContent
@@ -18,17 +18,18 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import (
     Use,
     points_needed,
     read_vocabulary,
+    running_words,
     signs_in,
     without,
-    words_of,
 )
 
 _TITLE, _TEXT = 600, 4000  # characters that are read
-_OPENING = 70  # words, which are also judged alone, since news tells the worst first
-_USES = (1, 0.5, 0.25)  # the worth of a phrase's first uses
-_HEADLINE = 4  # words, from which the tone alone may decide
-_POINTS_OF_TONE, _LIGHTEST = 26, -1.5
+_OPENING = 75  # words
+_REPEATS = (1, 0.5, 0.25)  # the worth of a phrase's first uses
+_HEADLINE = 5  # words, from which the tone alone may decide
+_POINTS_OF_TONE, _LIGHTEST_TONE = 26, -1.5
 _DOUBT = 1  # points against a page with a strong phrase; half as many if its tone can be read
+_IN_PASSING = 2  # an English article whose opening is harmless needs this many times the points
 
 
 class Gravity(NamedTuple):
@@ -36,45 +37,78 @@ class Gravity(NamedTuple):
     phrases: tuple[str, ...]  # the most telling first
 
 
+class _Passage:
+    """The opening of a page or all of it, and the points that its phrases earn."""
+
+    def __init__(self, words: list[str], uses: list[Use], english: bool, lifted: frozenset[str]) -> None:
+        self._words, self._uses, self._lifted = words, uses, lifted
+        self._phrases: dict[str, float] = defaultdict(float)
+        self._subjects: dict[str, float] = defaultdict(float)
+        self.needed = points_needed(words)
+        self.certain = 0.0  # one word can be a figure of speech; a plain phrase cannot
+        seen: dict[str, int] = defaultdict(int)
+        for start, end, phrase, (subject, points) in uses:
+            if points and seen[phrase] < len(_REPEATS):
+                worth = points * _REPEATS[seen[phrase]]
+                seen[phrase] += 1
+                self._phrases[phrase] += worth
+                self._subjects[subject] += worth
+                self.certain += worth if points == PLAIN and end - start > 1 else 0
+        self.points = sum(self._phrases.values())
+        if any(use.sign.points > 1 for use in uses):
+            self.points += _DOUBT / 2 if english else _DOUBT
+        self._has_tone = english and bool(self._phrases or len(words) >= _HEADLINE)
+
+    @cached_property
+    def _sound(self) -> tuple[str, float]:
+        harmless = (use for use in self._uses if not use.sign.points)
+        return tone_of(without(self._words, harmless), "grave.txt", self._lifted)
+
+    @property
+    def tone(self) -> float:
+        """The points that it adds or takes away."""
+        if not self._has_tone:
+            return 0
+        return max(_POINTS_OF_TONE * self._sound[1], _LIGHTEST_TONE)
+
+    def gravity(self) -> Gravity:
+        subject = max(self._subjects, key=self._subjects.__getitem__, default="") or self._sound[0]
+        return Gravity(subject, tuple(sorted(self._phrases, key=self._phrases.__getitem__, reverse=True)))
+
+
 def gravity(page: PageContent, lifted: frozenset[str] = frozenset()) -> Gravity | None:
     """None for a page that is not grave. The `lifted` subjects count as harmless."""
     if lifted.issuperset(GRAVE_SUBJECTS):
         return None
-    headings = " . ".join(dict.fromkeys((page.title, *page.headings[: 1 if page.text else None])))
-    words = words_of(f"{headings[:_TITLE]} . {page.text[:_TEXT]}")
+    headings = ". ".join(dict.fromkeys((page.title, *page.headings[: 1 if page.text else None])))[:_TITLE]
+    words = running_words(headings, page.text[:_TEXT])
     uses = [use._replace(sign=Sign()) if use.sign.subject in lifted else use for use in _signs().find(words)]
     english = is_english(f"{headings} {page.text[:_TEXT]}") is not False
     if not english:  # "dies" and "war" are everyday German
         uses = [use for use in uses if use.phrase not in foreign_words()]
-    found = _judge(words[:_OPENING], [use for use in uses if use.start < _OPENING], english, lifted)
-    if not found and any(use.sign.points and use.start >= _OPENING for use in uses):
-        return _judge(words, uses, english, lifted)
-    return found
+    opening = _Passage(words[:_OPENING], [use for use in uses if use.start < _OPENING], english, lifted)
+    whole = _Passage(words, uses, english, lifted) if len(words) > _OPENING else opening
+    if _opens_gravely(opening, whole):
+        return opening.gravity()
+    if whole.points > opening.points:
+        times = min(len(words) / _OPENING, _IN_PASSING) if english else 1
+        if _dwells_on_it(whole, times):
+            return whole.gravity()
+    return None
 
 
-def _judge(words: list[str], uses: list[Use], english: bool, lifted: frozenset[str]) -> Gravity | None:
-    seen: Counter[str] = Counter()
-    phrases: dict[str, float] = {}
-    subjects: dict[str, float] = {}
-    certain = 0.0  # one word can be a figure of speech; a plain phrase cannot
-    for start, end, phrase, (subject, points) in uses:
-        if points and seen[phrase] < len(_USES):
-            worth = points * _USES[seen[phrase]]
-            seen[phrase] += 1
-            phrases[phrase] = phrases.get(phrase, 0) + worth
-            subjects[subject] = subjects.get(subject, 0) + worth
-            certain += worth if points == PLAIN and end - start > 1 else 0
-    total, needed, nearest = sum(phrases.values()), points_needed(words), ""
-    if any(use.sign.points > 1 for use in uses):
-        total += _DOUBT / 2 if english else _DOUBT
-    if english and certain < needed and (phrases or len(words) >= _HEADLINE):
-        harmless = (use for use in uses if not use.sign.points)
-        nearest, tone = tone_of(without(words, harmless), "grave.txt", lifted)
-        total += max(_POINTS_OF_TONE * tone, _LIGHTEST) * needed / PLAIN
-    if max(total, certain) < needed:
-        return None
-    subject = max(subjects, key=subjects.__getitem__, default=nearest)
-    return Gravity(subject, tuple(sorted(phrases, key=phrases.__getitem__, reverse=True)))
+def _opens_gravely(opening: _Passage, whole: _Passage) -> bool:
+    """News tells the worst first. But a few words can mislead, so the whole page's tone must bear them out."""
+    lacking = opening.needed - opening.points
+    return opening.certain >= opening.needed or (
+        opening.tone >= lacking and (opening.tone + whole.tone) / 2 >= lacking
+    )
+
+
+def _dwells_on_it(page: _Passage, times: float) -> bool:
+    """Many articles mention a death or a crime in passing, so it takes several phrases, whatever the tone."""
+    share = page.points / page.needed
+    return page.certain >= times * page.needed or (share >= times / 3 and share + page.tone / PLAIN >= times)
 
 
 @cache

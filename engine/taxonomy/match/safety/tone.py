@@ -3,7 +3,6 @@
 The kernel is the cubed cosine, so a text that is like none of the examples gets a tone of about zero.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,13 +15,13 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import words_of
 _RIDGE = 0.5
 
 
-def tone_of(words: Sequence[str], file: str, lifted: frozenset[str] = frozenset()) -> tuple[str, float]:
-    """The heading in a `file` of examples that the words are nearest to, and their tone.
+def tone_of(text: str, file: str, lifted: frozenset[str] = frozenset()) -> tuple[str, float]:
+    """The heading in a `file` of examples that a text is nearest to, and its tone.
 
-    That is below zero if they are like the examples under `[harmless]` or a `lifted` heading, and else above.
+    That is below zero if it is like the examples under `[harmless]` or a `lifted` heading, and else above.
     """
     headings, examples = _examples(file)
-    parts = _kernel(examples @ static_vectors([" ".join(words)])[0]) * _weights(file, lifted)
+    parts = _kernel(examples @ static_vectors([text])[0]) * _weights(file, lifted)
     return headings[parts.argmax()], float(parts.sum())
 
 

@@ -2,7 +2,7 @@
 
 The vocabulary files part their phrases with semicolons or line ends. Braces hold alternatives, as in
 `murder{,s,ed}`, `$name` stands for any word of a list, and `$number` for one below 1,000.
-Case and punctuation count for nothing.
+Case counts for nothing, and neither does punctuation within a sentence.
 """
 
 import re
@@ -16,11 +16,13 @@ from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.words import fold
 
 PLAIN = 3  # the points of a phrase that needs no company
+_FULL_STOP = "."
 _POINTS = {"hints": 1, "strong": 2, "plain": PLAIN}
 _SHORT = 80  # words; a longer text needs more points to be about a subject
 _UNSPACED = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[、。]")
 _ASCII_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_SENTENCE_END = re.compile(r"[.!?]\s")
 _NUMBERS = " ".join(map(str, range(1000)))
 _END = ""  # the key of a phrase's sign in the trie
 
@@ -44,6 +46,16 @@ def words_of(text: str) -> list[str]:
     if text.isascii():
         return text.encode().lower().translate(_ASCII_SPACES).decode().split()
     return _WORD.findall(fold(text))
+
+
+def running_words(*texts: str) -> list[str]:
+    """With a full stop after each sentence, so that "He was dead. Last week..." does not hold "dead last"."""
+    words: list[str] = []
+    for text in filter(None, texts):
+        for sentence in _SENTENCE_END.split(text):
+            words += words_of(sentence)
+            words.append(_FULL_STOP)
+    return words
 
 
 def points_needed(words: Sequence[str]) -> float:
@@ -93,9 +105,12 @@ class Phrases:
         return Use(start, found[0], phrase.replace(" ", "") if JAPANESE.search(phrase) else phrase, found[1])
 
 
-def without(words: Sequence[str], uses: Iterable[Use]) -> list[str]:
-    hidden = {place for use in uses for place in range(use.start, use.end)}
-    return [word for place, word in enumerate(words) if place not in hidden]
+def without(words: Sequence[str], uses: Iterable[Use]) -> str:
+    """The text of the words, less those of some phrases."""
+    kept = list(words)
+    for use in reversed(list(uses)):
+        del kept[use.start : use.end]
+    return " ".join(kept).replace(f" {_FULL_STOP}", "")
 
 
 def read_vocabulary(name: str) -> dict[str, Any]:
