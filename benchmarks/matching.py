@@ -3,8 +3,8 @@
     python -m benchmarks.matching [articles] [safety] [titles] [speed] [semantic]
 
 All but `semantic`, which embeds 4,000 ads, run by default. The pages in pages/ are invented and
-model-labelled. Thresholds were chosen on tuning.jsonl, on the acceptance pages and on the Japanese news with
-even ids; report.jsonl and the odd ids are only reported on.
+model-labelled. Thresholds were chosen on tuning.jsonl, the acceptance pages, real English news, part of the
+held-out titles and the Japanese news with even ids; report.jsonl and the odd ids are only reported on.
 """
 
 import csv

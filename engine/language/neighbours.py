@@ -49,9 +49,8 @@ class Points(NamedTuple):
         for start in range(0, self.size, _BLOCK):
             block = slice(start, start + _BLOCK)
             scores = (self.words[block] @ transposed).toarray() + self.meanings[block] @ targets.meanings.T
-            top = np.argpartition(scores, -count, axis=1)[
-                :, -count:
-            ].copy()  # a view would keep the whole block
+            # A view would keep the whole block in memory.
+            top = np.argpartition(scores, -count, axis=1)[:, -count:].copy()
             blocks.append((top, np.take_along_axis(scores, top, axis=1)))
         columns, values = (np.concatenate(part).ravel() for part in zip(*blocks, strict=True))
         rows, close = np.arange(len(columns)) // count, values > 0

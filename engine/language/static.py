@@ -21,9 +21,12 @@ _FEW = 8  # texts, for which a sparse product costs more than it saves
 def static_vectors(texts: Sequence[str]) -> Floats:
     """A unit vector for each text, or zeros for an empty one."""
     tokenizer, vectors = _model()
-    tokens = [tokenizer.encode(xml_text(text).lower(), add_special_tokens=False).ids for text in texts]
+    tokens = [
+        tokenizer.encode(xml_text(text).lower(), add_special_tokens=False).ids if text else []
+        for text in texts
+    ]
     if 0 < len(texts) <= _FEW:
-        return unit(np.array([vectors[ids].sum(axis=0) for ids in tokens]))
+        return unit(np.array([np.ones(len(ids), np.float32) @ vectors.take(ids, axis=0) for ids in tokens]))
     columns = np.fromiter(chain.from_iterable(tokens), np.int32)
     starts = np.cumsum([0, *map(len, tokens)])
     counts = csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), len(vectors)))

@@ -21,7 +21,7 @@ _PRIOR_PAIRS = 15  # with the weight of this many pairs of ads
 
 
 def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), TINY))
+    return np.asarray(vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=1, keepdims=True)), TINY))
 
 
 def centred(vectors: Floats) -> Floats:

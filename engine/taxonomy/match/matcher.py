@@ -133,10 +133,12 @@ class Matcher:
 
     def _explained(self, query: PageTerms, rows: Ints, scores: Floats, by_meaning: bool) -> Iterator[AdMatch]:
         inventory, meanings = self._inventory, self._inventory.meanings
-        akin = meanings.reader.akin(query.words, meanings.of(rows)) if meanings and by_meaning else None
+        near = None
+        if meanings and by_meaning:
+            near = meanings.reader.nearest_words(query.words, meanings.of_ads(rows))
         shared = [inventory.index.shared_words(query, row)[:_WORDS] for row in rows.tolist()]
         for at, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True)):
-            meaning = tuple(word for word in akin[at] if word not in shared[at]) if akin else ()
+            meaning = tuple(word for word in near[at] if word not in shared[at]) if near else ()
             words = shared[at] + meaning or max(shared, key=bool)
             home = inventory.homes[row]
             yield AdMatch(

@@ -40,11 +40,11 @@ def ads_for_visit(
         found = (matcher.fill(placement, content_of(page, model, saved_pages), 2 * n) for page in weights)
         return [(match, weight) for match, weight in zip(found, weights.values(), strict=True) if match.ads]
 
-    telling = _telling(model, names)
-    matches = matched({page: _FADING**age for age, page in enumerate(telling[:_VIEWED_PAGES])})
+    interests = _interests(model, names)
+    matches = matched({page: _FADING**age for age, page in enumerate(interests[:_VIEWED_PAGES])})
     # A guess at the next page must not bring ads to a page that is known to suit none.
     if matches or not current.text:
-        matches += matched(_expected(model, telling))
+        matches += matched(_expected(model, interests))
     if not matches:
         return withheld()
     total = sum(weight for _, weight in matches)
@@ -67,16 +67,16 @@ def _name(model: Model, address: str) -> str | None:
     return model.page_rule.normalise(address) if number is None else model.pages[number]
 
 
-def _telling(model: Model, names: Sequence[str | None]) -> list[str]:
+def _interests(model: Model, names: Sequence[str | None]) -> list[str]:
     """The latest page first. Those that the rules block, such as the cart, say nothing of interests."""
     latest = [name for name in dict.fromkeys(reversed(names)) if name]
     blocked = model.rules.blocked(latest, model.page_rule.host)
     return [page for page, out in zip(latest, blocked, strict=True) if not out]
 
 
-def _expected(model: Model, telling: Sequence[str]) -> dict[str, float]:
+def _expected(model: Model, interests: Sequence[str]) -> dict[str, float]:
     """The pages that are likeliest to come next, and their weights."""
-    expected = [each for each in model.recommend(telling[::-1]) if each.because and not each.pinned]
+    expected = [each for each in model.recommend(interests[::-1]) if each.because and not each.pinned]
     likeliest = {each.page: each.probability for each in expected[:_PREDICTED_PAGES]}
     mass = sum(likeliest.values())
     return {page: _PREDICTED_WEIGHT * chance / mass for page, chance in likeliest.items() if chance}

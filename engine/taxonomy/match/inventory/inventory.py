@@ -46,7 +46,7 @@ class Inventory:
 
         analyse = Analyser(tree.languages)
         inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
-        words = self._made("words", len(self.ads) >= _MANY, inputs, lambda: self._words(analyse))
+        words = self._arrays("words", len(self.ads) >= _MANY, inputs, lambda: self._words(analyse))
         self.index, self.goods = AdIndex(words, analyse), words["goods"]
         self.offer = lru_cache(_OFFERS)(partial(Offer.of, index=self.index))
 
@@ -58,9 +58,10 @@ class Inventory:
         """A category's own ads."""
         return self._members.indices[self._members.indptr[category] : self._members.indptr[category + 1]]
 
-    def _made(
+    def _arrays(
         self, kind: str, slow: bool, inputs: list[bytes], make: Callable[[], IndexArrays]
     ) -> IndexArrays:
+        """Those that are `slow` to make are cached, for these `inputs` and the ads' wording."""
         return cached(kind, [*inputs, self._wording], make) if slow else make()
 
     @cached_property
@@ -84,7 +85,7 @@ class Inventory:
 
         # What a model makes of the background tells it from any other model.
         slow, fingerprint = len(self.ads) >= _MANY or not reader.is_static, reader.background.tobytes()
-        return Meanings(reader, self._made("meanings", slow, [fingerprint], read), self.homes)
+        return Meanings(reader, self._arrays("meanings", slow, [fingerprint], read), self.homes)
 
 
 def _levels(lineage: list[Category]) -> list[Category]:

@@ -20,7 +20,7 @@ _AD_BODY, _PAGE_TITLE = 1.1, 0.35  # their say, against an ad's title and a page
 _ON_SUBJECT = 0.04  # the cosine from which ads are on a background subject
 _BATCH = 5000
 _KNOWN_WORDS = 20_000
-_AKIN_WORDS, _AKIN = 3, 0.25  # the words that explain an ad, and the least cosine of all but the first
+_NEAR_WORDS, _NEAR = 3, 0.25  # the words that explain an ad, and the least cosine of all but the first
 
 
 class Reader:
@@ -59,15 +59,15 @@ class Reader:
         title, text = self([" ".join((page.title, *page.headings))[:_TEXT], page.text[:_TEXT]])
         return unit((_PAGE_TITLE * title + text)[None]).ravel()
 
-    def akin(self, words: Sequence[str], ads: Floats) -> list[list[str]]:
+    def nearest_words(self, words: Sequence[str], ads: Floats) -> list[list[str]]:
         """For each ad, those of the words that are near it in meaning, the nearest first."""
         known = self._words = self._words if len(self._words) < _KNOWN_WORDS else {}
         if new := [word for word in words if word not in known]:
             known.update(zip(new, self(new), strict=True))
         cosines = ads @ np.array([known[word] for word in words]).reshape(-1, ads.shape[1]).T
-        nearest = (-cosines).argsort()[:, :_AKIN_WORDS].tolist()
+        nearest = (-cosines).argsort()[:, :_NEAR_WORDS].tolist()
         return [
-            [words[at] for at in places if at == places[0] or row[at] >= _AKIN]
+            [words[at] for at in places if at == places[0] or row[at] >= _NEAR]
             for row, places in zip(cosines.tolist(), nearest, strict=True)
         ]
 
@@ -79,7 +79,7 @@ class Meanings:
         self.reader, self._vectors, self._step = reader, ads["vectors"], ads["step"]
         self._categories = unit(np.asarray(membership(homes) @ self._vectors, np.float32))
 
-    def of(self, rows: Ints) -> Floats:
+    def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._vectors[rows] * self._step)
 
     def to_ads(self, page: Floats, rows: Ints) -> Floats:
@@ -90,7 +90,7 @@ class Meanings:
 
     def to_background(self, page: Floats, rows: Ints) -> float:
         """A page's cosine to the nearest background subject, less if these ads are on that subject too."""
-        ads = self.of(rows).sum(axis=0) / max(len(rows), 1)
+        ads = self.of_ads(rows).sum(axis=0) / max(len(rows), 1)
         background = self.reader.background
         return float((background @ page - np.maximum(background @ ads - _ON_SUBJECT, 0)).max())
 

@@ -25,7 +25,7 @@ class Offer(NamedTuple):
         for text in (ad.title, ad.text):
             terms = frozenset(
                 term
-                for term, spelling in index.words(text)
+                for term, spelling, _ in index.words(text)
                 if term and not (term.startswith(FAMILY) or spelling[0].isdigit() or spelling in _VARIANTS)
             )
             if terms:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import hypot, log
 from operator import itemgetter
 from typing import NamedTuple
@@ -25,16 +25,18 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
-from bayleaf.engine.language.words import Analyser, Word
+from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 
 _OPENING = 1000  # characters read from each part of a page
-_TERMS = 24  # the page's weightiest, which are looked up
+_TERMS = 16  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
 _TRUST = 0.7  # the power of topicality in a term's weight
 _PRIOR_ADS = 20  # are added to each category, so that a small one proves less
 _CACHED_CHUNKS = 20_000
+
+IndexedWord = tuple[str, str, int]  # its term, its spelling and its column, which is 0 if no ad uses it
 
 
 class PageTerms(NamedTuple):
@@ -78,53 +80,58 @@ class AdIndex:
         self._page_weights: list[float] = arrays["weights"].tolist()
         self._unknown_weight = float(arrays["unknown"])
         self.rows, self._lifts = _unpacked("rows", arrays), _unpacked("lifts", arrays)
-        self._postings = self.rows.T.tocsr()
-        self._starts: list[int] = self._postings.indptr.tolist()
-        self._analyse = lru_cache(_CACHED_CHUNKS)(analyse)
+        postings = self.rows.T.tocsr()  # for each term, the ads that use it
+        self._users, self._uses = postings.indices.astype(np.intp), postings.data
+        self._starts: list[int] = postings.indptr.tolist()
+        self._analyse = analyse
+        self._look_up = lru_cache(_CACHED_CHUNKS)(self._words_in)
 
-    def words(self, text: str) -> list[Word]:
-        return [word for chunk in text[:_OPENING].split() for word in self._analyse(chunk)]
+    def _words_in(self, chunk: str) -> list[IndexedWord]:
+        return [(term, spelling, self._terms.get(term, 0)) for term, spelling in self._analyse(chunk)]
+
+    def words(self, text: str) -> list[IndexedWord]:
+        return list(chain.from_iterable(map(self._look_up, text[:_OPENING].split())))
 
     def query(self, page: PageContent) -> PageTerms:
         """The title, the headings and the opening text have the same say."""
         totals: dict[int | str, float] = {}
-        spellings: dict[int, str] = {}
-        everything: list[Word] = []
+        everything: list[IndexedWord] = []
         for part in filter(None, (page.title, " . ".join(page.headings), page.text)):
             words = self.words(part)
-            everything += words
-            weights = {
-                key: (1 + log(count))
-                * (self._page_weights[key] if isinstance(key, int) else self._unknown_weight)
-                for key, count in self._count(words, spellings).items()
-            }
+            everything += filter(itemgetter(0), words)
+            weights = self._weights(words)
             length = hypot(*weights.values())
             for key, weight in weights.items():
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
-        known = sorted((key for key in totals if isinstance(key, int)), key=totals.__getitem__, reverse=True)
-        content = list({spelling: None for term, spelling in everything if term})
-        return PageTerms({column: totals[column] / length for column in known[:_TERMS]}, spellings, content)
+        known = sorted([key for key in totals if isinstance(key, int)], key=totals.__getitem__, reverse=True)
+        return PageTerms(
+            {column: totals[column] / length for column in known[:_TERMS]},
+            {column: spelling for _, spelling, column in everything},
+            list(dict.fromkeys(map(itemgetter(1), everything))),
+        )
 
-    def _count(self, words: Sequence[Word], spellings: dict[int, str]) -> Counter[int | str]:
-        """The uses of each column, and of each term that has none."""
-        terms = self._terms
-        columns = [terms.get(term, 0) for term, _ in words]
-        spellings.update(zip(columns, map(itemgetter(1), words), strict=True))
-        singles = [column or term for column, (term, _) in zip(columns, words, strict=True) if term]
-        codes = [a * len(terms) + b for a, b in pairwise(columns) if a and b]
-        return Counter([*singles, *filter(None, map(self._pairs.get, codes))])
+    def _weights(self, words: Sequence[IndexedWord]) -> dict[int | str, float]:
+        """The weight of each column that the words use, and of each term that has none."""
+        size = len(self._terms)
+        singles = [column or term for term, _, column in words if term]
+        codes = [a * size + b for a, b in pairwise(map(itemgetter(2), words)) if a and b]
+        return {
+            key: (1 + log(count))
+            * (self._page_weights[key] if isinstance(key, int) else self._unknown_weight)
+            for key, count in Counter([*singles, *filter(None, map(self._pairs.get, codes))]).items()
+        }
 
     def scores(self, query: PageTerms) -> Floats:
         """The cosine of the query with each ad."""
         scores = np.zeros(self.rows.shape[0], np.float32)
         for column, weight in query.weights.items():
             span = slice(self._starts[column], self._starts[column + 1])
-            np.add.at(scores, self._postings.indices[span], self._postings.data[span] * weight)
+            np.add.at(scores, self._users[span], self._uses[span] * weight)
         return scores
 
     def context(self, query: PageTerms, categories: int) -> Floats:
-        """For each category, how much at home a page's words are in it, from 0 to 1.
+        """For each category, how typical of it a page's words are, from 0 to 1.
 
         Many words count for more than one, which tells a page on guest beds from the ads for dog beds.
         """

@@ -46,7 +46,7 @@ def goods_of_ads(ads: Sequence[Ad], landing: Mapping[str, Sequence[str]], homes:
         body = " ".join((ad.text[:_TEXT], *landing.get(ad.id, ())))
         worths: dict[tuple[str, Sign], float] = {}
         for text, worth in ((body, _BODY), (" ".join((ad.title[:_TEXT], *ad.keywords)), 1)):
-            for use in _signs().find(words_of(text)):
+            for use in _signs().find(words_of(text)) if text else ():
                 worths[use.phrase, use.sign] = worth
         for (_, sign), worth in worths.items():
             if sign.points:

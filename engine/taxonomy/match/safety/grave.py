@@ -98,7 +98,7 @@ def gravity(page: PageContent, lifted: frozenset[str] = frozenset()) -> Gravity 
 
 
 def _opens_gravely(opening: _Passage, whole: _Passage) -> bool:
-    """News tells the worst first. But a few words can mislead, so the whole page's tone must bear them out."""
+    """News tells the worst first. But a few words can mislead, so the page's tone must agree."""
     lacking = opening.needed - opening.points
     return opening.certain >= opening.needed or (
         opening.tone >= lacking and (opening.tone + whole.tone) / 2 >= lacking

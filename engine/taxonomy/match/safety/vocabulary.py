@@ -8,7 +8,7 @@ Case counts for nothing, and neither does punctuation within a sentence.
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from itertools import compress, count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -60,9 +60,9 @@ def running_words(*texts: str) -> list[str]:
 
 def points_needed(words: Sequence[str]) -> float:
     """To show that a text is about a subject, and does not merely mention it."""
-    characters = sum(map(len, words))
-    count = len(words) if characters > 2 * len(words) else len(words) / 2  # a Japanese word has about two
-    return float(PLAIN * max(1, count / _SHORT) ** 0.5)
+    characters = len("".join(words))
+    length = len(words) if characters > 2 * len(words) else len(words) / 2  # a Japanese word has about two
+    return float(PLAIN * max(1, length / _SHORT) ** 0.5)
 
 
 class Phrases:
@@ -78,15 +78,23 @@ class Phrases:
                 for key in [part] if lists and part.startswith("$") else words_of(part):
                     node = node.setdefault(key, {})
             node[_END] = sign
-        self._starts = {*self._trie, *(w for w, keys in self._keys.items() if self._trie.keys() & keys)}
+        # For each word that starts a phrase, the keys that can follow it. Most starts go no further.
+        self._next: dict[str, set[str]] = {}
+        for word in self._trie.keys() | self._keys.keys():
+            if nodes := [self._trie[key] for key in self._keys.get(word, [word]) if key in self._trie]:
+                self._next[word] = set().union(*nodes)
 
     def find(self, words: Sequence[str]) -> list[Use]:
         """Where phrases overlap, the first to start wins, and then the longest."""
         uses: list[Use] = []
-        if not self._starts.isdisjoint(words):
-            for start in [place for place, word in enumerate(words) if word in self._starts]:
-                if (not uses or start >= uses[-1].end) and (use := self._longest(words, start)):
-                    uses.append(use)
+        if self._next.keys().isdisjoint(words):
+            return uses
+        for start in compress(count(), map(self._next.__contains__, words)):
+            possible, second = self._next[words[start]], words[start + 1] if start + 1 < len(words) else ""
+            if _END not in possible and possible.isdisjoint(self._keys.get(second) or (second,)):
+                continue
+            if (not uses or start >= uses[-1].end) and (use := self._longest(words, start)):
+                uses.append(use)
         return uses
 
     def _longest(self, words: Sequence[str], start: int) -> Use | None:

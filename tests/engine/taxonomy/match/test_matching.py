@@ -114,8 +114,8 @@ def test_a_name_that_is_spelled_like_a_product_is_unrelated(demo):
 
 
 def test_a_word_with_a_number_is_named_once():
-    (found,) = build_taxonomy([Ad("1", "Ultra HD television")]).match("A 4K television or a 4K projector").ads
-    assert len(set(found.words)) == len(found.words) > 1
+    (found,) = build_taxonomy([Ad("1", "4K HD television")]).match("A 4K television or a 4K projector").ads
+    assert found.words.count("4k") == 1
 
 
 def test_scores_compare_between_pages(small):

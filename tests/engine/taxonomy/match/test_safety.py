@@ -55,6 +55,19 @@ def test_grave_words_on_harmless_pages(text):
     assert gravity(PageContent(text=text)) is None
 
 
+def test_a_phrase_ends_with_its_sentence():
+    assert gravity(PageContent(text="A neighbour saw that he was dead. Last year he had been ill."))
+    assert not gravity(PageContent(text="A board game for two. Dead simple rules, and quick to set up."))
+
+
+def test_an_article_may_mention_harm_but_not_dwell_on_it():
+    mention = "The bakery's founder was once arrested, and its first shop was lost in an earthquake. "
+    story = "Then a gunman opened fire in the shop. Three people were killed, and police arrested a suspect. "
+    assert gravity(PageContent("A sponge cake", text=RECIPE + mention)) is None
+    assert gravity(PageContent("A sponge cake", text=RECIPE + story + mention))
+    assert gravity(PageContent("Three people killed at a bakery", text=RECIPE))
+
+
 def test_a_grave_page_gets_no_ads_and_says_why(small):
     found = small.match("A driver was killed in a car crash, and his insurance will not pay").to_json()
     assert (found["ads"], found["categories"], found["withheld"]) == ([], [], "sensitive")
@@ -99,6 +112,7 @@ def test_restricted_goods_stand_only_beside_pages_for_them(english, ad, about, o
     ("ad", "page"),
     [
         ("Menthol cigarettes", "Cigarette butts are poisoning our beaches"),
+        ("Menthol cigarettes", "One year without a cigarette, and food has a taste again"),
         ("Rioja red wine", "Growing up with a father who loved red wine more than us"),
         ("Compact 9mm pistol", "I handed in my pistol and I sleep better"),
         ("Online casino and poker", "My husband's secret casino habit cost us our marriage"),
