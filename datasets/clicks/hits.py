@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bayleaf.engine.kernels import Flags, Ints
 
 # What a hit shows, besides the marks of `engine.pages.publishing.evidence`.
-VIEW, ASSET, READS_ROBOTS, SENT_FORM, SENT_LOG_IN = (1 << bit for bit in range(23, 28))
+VIEW, IS_ASSET, READS_ROBOTS, SENT_FORM, SENT_LOG_IN = (1 << bit for bit in range(23, 28))
 BROWSES = 1 << 28  # it has a referrer, or is for an asset or another file
 RELAYED = 1 << 29  # a CDN's address hides the visitor's
 TRUSTED = 1 << 30  # the owner says that its visitor is a person

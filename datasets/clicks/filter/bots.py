@@ -14,7 +14,7 @@ import numpy as np
 from bayleaf.datasets.clicks.columns import Memo, fingerprint
 from bayleaf.datasets.clicks.hits import TRUSTED
 from bayleaf.engine.pages.people import VisitorRule, is_agent_among
-from bayleaf.engine.pages.publishing.evidence import BOT, SEARCH_ENGINE
+from bayleaf.engine.pages.publishing.evidence import IS_BOT, SEARCH_ENGINE
 
 _KEY = 4  # characters
 _LITERAL_START = re.compile(r"\^?((?:[\w /;:,!@='-]|\\\W)+)(?![*?{])[^|]*")
@@ -58,7 +58,7 @@ def _read(rule: VisitorRule, keep_bots: bool, missing: tuple[bytes, ...], agent:
     name = "" if keep_bots or trusted else "(no user agent)" if agent in missing else bot_name(text)
     engine = _SEARCH_ENGINE.search(agent) if name else None
     bot = fingerprint(engine[0].lower().replace(b"msn", b"bing") if engine else name.encode()) if name else 0
-    marks = BOT * bool(name) | SEARCH_ENGINE * bool(engine) | TRUSTED * trusted
+    marks = IS_BOT * bool(name) | SEARCH_ENGINE * bool(engine) | TRUSTED * trusted
     number = fingerprint(text.encode()) >> 32
     return Agent(text, name, number, _RECORD.pack(bot, number, marks, excluded))
 

@@ -13,6 +13,7 @@ from bayleaf.engine.kernels import Ints
 
 _IPV4 = b"0123456789."
 _WITH_PORT = re.compile(rb"\[(.+)\](?::\d+)?|(?:::ffff:)?([\d.]+)(?::\d+)?")
+_FOR = re.compile(rb'\bfor=\\?"?([][\w:.]+)', re.IGNORECASE)  # in the Forwarded header of RFC 7239
 _IS_ADDRESS = re.compile(ADDRESS.encode())
 _INTERNAL = re.compile(rb"(10|127|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.|::1$|f[cde]\w\w:|unix:|-?$")
 
@@ -81,10 +82,12 @@ def _address(field: bytes) -> bytes:
 
 
 def _chain(header: bytes) -> list[bytes]:
-    """The addresses in X-Forwarded-For, without the site's own proxies at its end."""
+    """The addresses in X-Forwarded-For or Forwarded, without the site's own proxies at its end."""
     if header.count(b".") == 3 and not header.strip(_IPV4):
         return [header]
-    entries = re.split(rb"(?:[\s,+]|%20)+", header[-500:])
+    header = header[-500:]
+    is_keyed = _FOR.search(header.rpartition(b",")[2])  # a client can forge all but the last entry
+    entries = _FOR.findall(header) if is_keyed else re.split(rb"(?:[\s,+]|%20)+", header)
     chain = [address for address in map(_address, entries) if _IS_ADDRESS.fullmatch(address)]
     while len(chain) > 1 and _INTERNAL.match(chain[-1]):
         chain.pop()

@@ -47,7 +47,7 @@ def _marks(block: ReadRows) -> Ints:
     """What each request shows, whether or not it is a view."""
     rows, _, asked, statuses, _, senders = block
     answers = _BY_STATUS.take(statuses, mode="clip")
-    of_person = senders.marks & shown.BOT == 0
+    of_person = senders.marks & shown.IS_BOT == 0
     marks = senders.marks | (asked["marks"] | answers) * (asked["get"] & (asked["kind"] == TargetKind.PAGE))
     referred, is_asset = rows.filled("referrer"), asked["kind"] == TargetKind.ASSET
     accepted = (answers == shown.REDIRECTED) | (
@@ -56,7 +56,7 @@ def _marks(block: ReadRows) -> Ints:
     # A log-in form that is shown again has failed.
     let_in = (answers == shown.REDIRECTED) | ((answers == shown.SERVED) & (asked["kind"] == TargetKind.API))
     for mark, flags in {
-        hits.ASSET | hits.BROWSES: is_asset,
+        hits.IS_ASSET | hits.BROWSES: is_asset,
         hits.BROWSES: referred | (asked["kind"] == TargetKind.FILE),
         shown.BY_BOX: asked["marks"] & shown.BY_BOX != 0,
         hits.READS_ROBOTS: asked["kind"] == TargetKind.ROBOTS,
@@ -148,4 +148,4 @@ def _needed(marks: Ints, senders: Senders, pages: Hashes, times: Floats) -> Ints
 
 def _is_relayed_asset(marks: Ints) -> Flags:
     """Behind a CDN, only its referrer tells whose an asset is."""
-    return np.asarray(marks & (hits.RELAYED | hits.ASSET) == hits.RELAYED | hits.ASSET)
+    return np.asarray(marks & (hits.RELAYED | hits.IS_ASSET) == hits.RELAYED | hits.IS_ASSET)

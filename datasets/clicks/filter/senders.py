@@ -33,7 +33,7 @@ class Senders:
         agents = texts.map(bots.agent_reader(rule, options.keep_bots, missing).__getitem__)
         read = targets.unpacked(agents.map(attrgetter("record")), bots.AGENT_RECORD)
         marks, excluded, visitors = read["marks"].copy(), read["excluded"].copy(), read["bot"].copy()
-        is_other_bot = marks & (shown.BOT | shown.SEARCH_ENGINE) == shown.BOT
+        is_other_bot = marks & (shown.IS_BOT | shown.SEARCH_ENGINE) == shown.IS_BOT
         chosen = np.flatnonzero(requests if rule.keep_addresses else requests & ~is_other_bot)
         identity = profile.identify(rows, chosen, texts)
         numbers, network = identity.visitors, networks.network_numbers(identity)
@@ -54,7 +54,7 @@ class Senders:
             marks[chosen[identity.logged_in]] |= shown.LOGGED_IN
             users = identity.logged_in & identity.by_id
             network[users] = id_numbers(rows.column("user", rows=chosen[users]))
-        visitors[chosen] = np.where(marks[chosen] & shown.BOT, visitors[chosen], numbers)
+        visitors[chosen] = np.where(marks[chosen] & shown.IS_BOT, visitors[chosen], numbers)
         people = np.zeros(len(rows), np.uint32)
         people[chosen] = network >> ADDRESS_BITS
         return cls(agents, visitors, people, marks, excluded)

@@ -18,7 +18,7 @@ from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import site_of, split_host
-from bayleaf.engine.pages.publishing.evidence import BOT
+from bayleaf.engine.pages.publishing.evidence import IS_BOT
 from bayleaf.engine.pages.secrets import masked
 
 _PREFETCH = re.compile(rb"prefetch|prerender|preview", re.IGNORECASE)
@@ -56,7 +56,7 @@ class ViewFilter:
         senders = Senders.of(rows, self._kept, times, profile, options)
         self._drop(reasons.EXCLUDED_VISITOR, senders.excluded)
         requests = self._kept.copy()
-        self._drop(reasons.BOT, senders.marks & BOT != 0, lambda row: senders.agents[row].bot)
+        self._drop(reasons.BOT, senders.marks & IS_BOT != 0, lambda row: senders.agents[row].bot)
         self._drop_all_but_views()
         self._drop(reasons.NO_VISITOR, senders.visitors == 0)
         block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)

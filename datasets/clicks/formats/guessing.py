@@ -114,7 +114,7 @@ def _names(columns: Sequence[Sequence[_Token]], request: int) -> dict[int, str] 
     client = name("remote_addr", [at for at in addresses if at < time] or looked_up or addresses)
     if client is None:
         return None
-    name("x_forwarded_for", addresses)
+    name("x_forwarded_for", [*addresses, *holding(r"(?i)(.*;)?for=.*", after)])
     if client + 3 <= time < request:  # unless a host was put after the user
         name("remote_user", [time - 2 if time > client + 3 and holding(_HOST, [time - 1]) else time - 1])
     quoted = [at for at in after if columns[at][0].opening == '"']

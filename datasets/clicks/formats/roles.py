@@ -26,7 +26,7 @@ _NAMES = {
     "endpoint": "clientendpoint",
     "forwarded": """httpcfconnectingip cfconnectingip httptrueclientip trueclientip httpfastlyclientip
         httpxforwardedfor xforwardedfor proxyaddxforwardedfor forwardedfor xff xforwardfor httpxrealip
-        xrealip proxyprotocoladdr""",
+        xrealip proxyprotocoladdr httpforwarded forwarded""",
     "event": "eventname event eventtype hittype type action イベント名",
     "request": "request requestline",
     "target": PAGE_COLUMNS,

@@ -18,8 +18,10 @@ from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reasons import BLANK, BROKEN
 from bayleaf.datasets.clicks.sources import Source
 from bayleaf.datasets.io.tables import numbered_names, split_rows
+from bayleaf.engine.errors import BayleafError
 
 MAX_CELL_LINES = 100
+MAX_LAYOUTS = 200  # of a W3C log. Each takes a fixed time
 _HEADER = re.compile(rb"#Fields:(?<!\S.{8})(.*)")
 
 
@@ -114,11 +116,16 @@ class W3C(Format):
         return rows
 
     def _sections(self, blocks: Iterable[bytes]) -> Iterator[Block]:
-        names = [""]
+        names, layouts = [""], set()
         for data in blocks:
             start = 0
             for found in _HEADER.finditer(data) if b"#" in data else ():
                 if (fields := found[1].decode(errors="replace").split()) not in (names, []):
+                    layouts.add(tuple(fields))
+                    if len(layouts) > MAX_LAYOUTS:
+                        raise BayleafError(
+                            f"A W3C log may have at most {MAX_LAYOUTS} different #Fields lines."
+                        )
                     end = data.rfind(b"\n", 0, found.start()) + 1
                     yield partial(self._parse, data[start:end], names)
                     start, names = end, fields

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import ADDRESS_BITS, ASSET, READS_ROBOTS, SENT_LOG_IN, VIEW, Hits
+from bayleaf.datasets.clicks.hits import ADDRESS_BITS, IS_ASSET, READS_ROBOTS, SENT_LOG_IN, VIEW, Hits
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
@@ -22,7 +22,7 @@ MAX_HITS = 10_000_000
 _TAG_BYTES = 2
 _TAG_SHIFT = np.uint64(64 - 8 * _TAG_BYTES)
 _RISK, _RISK_IF_MARKED = 0.0001, 0.01  # of taking a stranger for a visitor who comes back
-_SORTS = VIEW | ASSET | shown.SERVED | shown.FAILED | shown.BOT  # the marks that the line alone decides
+_SORTS = VIEW | IS_ASSET | shown.SERVED | shown.FAILED | shown.IS_BOT  # the marks that the line alone decides
 _DAY = 86_400
 
 
@@ -52,7 +52,7 @@ def _anonymous(hits: Hits, salt: bytes) -> Hits:
     """Visitors count from 0. A visitor and its network have one tag where both come from one address."""
     hits = Hits(hits.records.copy())
     own = (hits["visitor"] >> ADDRESS_BITS).astype(np.uint32)
-    networks = np.where((hits["network"] == 0) & ~hits.having(shown.BOT), own, hits["network"])
+    networks = np.where((hits["network"] == 0) & ~hits.having(shown.IS_BOT), own, hits["network"])
     distinct, codes = numbered(np.append(own, networks))
     digests = (blake2b(each.to_bytes(4), digest_size=_TAG_BYTES, key=salt) for each in distinct.tolist())
     tags = np.frombuffer(b"".join(each.digest() for each in digests), f"<u{_TAG_BYTES}").astype(np.uint64)

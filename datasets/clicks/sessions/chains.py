@@ -3,9 +3,15 @@
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import numbered
-from bayleaf.datasets.clicks.hits import ASSET, VIEW
+from bayleaf.datasets.clicks.hits import IS_ASSET, VIEW
 from bayleaf.engine.kernels import Flags, Ints
-from bayleaf.engine.pages.publishing.evidence import AT_ONCE_SECONDS, BOT, FROM_INSIDE, FROM_OUTSIDE, Requests
+from bayleaf.engine.pages.publishing.evidence import (
+    AT_ONCE_SECONDS,
+    FROM_INSIDE,
+    FROM_OUTSIDE,
+    IS_BOT,
+    Requests,
+)
 from bayleaf.engine.visits import VISIT_PAUSE_SECONDS
 
 
@@ -16,10 +22,10 @@ def chains(requests: Requests, relayed: Flags, by_page: bool) -> tuple[Ints, Int
     """
     rows = np.arange(len(relayed))
     firsts = np.maximum.accumulate(rows * (np.diff(requests.visitors, prepend=0) != 0))
-    relayed = relayed & ~requests.having(BOT)
+    relayed = relayed & ~requests.having(IS_BOT)
     roots = np.where(relayed, rows, firsts)
 
-    places = np.flatnonzero(relayed & requests.having(VIEW | ASSET))
+    places = np.flatnonzero(relayed & requests.having(VIEW | IS_ASSET))
     views, agents = requests.where(places), requests.visitors[places].astype(np.int64) << 32
     pages, links = views.pages, views.links
     if not by_page:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import Hashes, numbered
-from bayleaf.datasets.clicks.hits import ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits, PackedHits
+from bayleaf.datasets.clicks.hits import IS_ASSET, RELAYED, SENT_FORM, SENT_LOG_IN, VIEW, Hits, PackedHits
 from bayleaf.datasets.clicks.sessions.box_views import mark_box_views
 from bayleaf.datasets.clicks.sessions.chains import chains
 from bayleaf.datasets.clicks.sessions.crawlers import SIGNS, crawler_signs
@@ -63,14 +63,14 @@ def build_partition(method: SessionOptions, *parts: Hits | PackedHits) -> Partit
         hits, requests = hits.where(order), requests.where(order)._replace(visitors=owners)
 
     loads = np.zeros(owners.max(initial=0) + 1, np.int32)
-    loads[owners[requests.having(ASSET)]] = shown.LOADS_ASSETS
+    loads[owners[requests.having(IS_ASSET)]] = shown.LOADS_ASSETS
     requests.marks[:] |= loads.take(owners)
     is_view = requests.having(VIEW)
     signs = (
         crawler_signs(requests, method.referrers) if method.find_crawlers else np.zeros(len(hits), np.uint8)
     )
     kept = np.flatnonzero(is_view & (signs == 0))
-    requests.marks[signs > 0] |= shown.CRAWLER
+    requests.marks[signs > 0] |= shown.IS_CRAWLER
     return Partition(
         pages[1:],
         _paced(requests.where(kept), method),

@@ -30,7 +30,7 @@ def without_scanners(traffic: Traffic) -> tuple[Traffic, list[int]]:
     crowds = _in_botnet(traffic.agents[firsts], views.people[firsts], loads) & doubted & ~scans
     if (programs := scans | crowds).any():
         answers = evidence.answers
-        flagged = np.isin(answers.visitors, views.visitors[firsts[programs]]) * np.int32(shown.CRAWLER)
+        flagged = np.isin(answers.visitors, views.visitors[firsts[programs]]) * np.int32(shown.IS_CRAWLER)
         evidence = replace(evidence, answers=answers._replace(marks=answers.marks | flagged))
         traffic = traffic._replace(evidence=evidence).keeping(np.repeat(~programs, lengths))
     return traffic, [int(lengths[scans].sum()), int(lengths[crowds].sum())]

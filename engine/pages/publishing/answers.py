@@ -10,7 +10,7 @@ from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, Re
 from bayleaf.engine.pages.publishing.hints import is_log_in, is_translation
 
 _GONE = 6  # the weight of one person who is told that a page is missing, or of two bots
-_PROGRAM = shown.BOT | shown.CRAWLER
+_PROGRAM = shown.IS_BOT | shown.IS_CRAWLER
 _LONG_SECONDS = 86_400  # or a quarter of a shorter log
 
 
@@ -54,7 +54,7 @@ def last_open(evidence: Evidence) -> Floats:
     """When each page was last served to a stranger: a bot, or a guest who came from a search engine."""
     views, answers = evidence.views, evidence.answers
     guests = views.having(shown.FROM_SEARCH) & ~views.having(shown.LOGGED_IN)
-    bots = answers.having(shown.SERVED) & answers.having(shown.BOT) & ~answers.having(shown.LOGGED_IN)
+    bots = answers.having(shown.SERVED) & answers.having(shown.IS_BOT) & ~answers.having(shown.LOGGED_IN)
     return evidence.latest(views.where(guests), answers.where(bots))
 
 
@@ -65,7 +65,7 @@ def refusals(evidence: Evidence, open_until: Floats) -> tuple[Requests, Requests
     asked = refused.having(shown.CHALLENGED) | _led_to(lambda _, to: is_log_in(to), refused, evidence)
     turned = ~asked & ~_led_to(_is_other_form, refused, evidence)
     # A firewall turns some clients away from any page.
-    turned &= ~refused.having(shown.BOT) | refused.having(shown.SEARCH_ENGINE)
+    turned &= ~refused.having(shown.IS_BOT) | refused.having(shown.SEARCH_ENGINE)
     turned &= ~np.isin(refused.people, refused.people[open_until[refused.pages] > refused.times])
     in_doubt = evidence.per_page(refused.pages[turned])[readers.pages] > 0
     served = readers.pages[in_doubt].astype(np.int64) << 32 | readers.people[in_doubt]

@@ -22,7 +22,7 @@ LINKED = 2048  # it came from another page of the site
 REACHED = LINKED | FROM_SEARCH | FROM_OUTSIDE  # as readers reach pages
 # These tell what the answer was, and to whom:
 SERVED, MISSING, MOVED, REDIRECTED, CHALLENGED, FORBIDDEN = (1 << bit for bit in range(12, 18))
-BOT, SEARCH_ENGINE, CRAWLER = 1 << 18, 1 << 19, 1 << 20  # a bot says that it is one, a crawler does not
+IS_BOT, SEARCH_ENGINE, IS_CRAWLER = 1 << 18, 1 << 19, 1 << 20  # a bot says that it is one, a crawler does not
 ALTERED = 1 << 22  # the address had parameters that may have caused the answer
 BY_BOX = 1 << 21  # a click on the box, or a view that it led to
 REFUSED = REDIRECTED | CHALLENGED | FORBIDDEN

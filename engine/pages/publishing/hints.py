@@ -76,6 +76,7 @@ _IN_LANGUAGE = re.compile(rf"{_HOST}({_LOCALE})(?:/|$)|.*[?&](?:{LANGUAGE.patter
 _FOLDER = re.compile(rf"{_HOST}(?:{_LOCALE}(?=/[^?]))?(?:/[^/?]+(?=/[^?]))?")
 _MINOR = re.compile(
     r"[?&]paged?=|/(?:tags?|category|author|page|archives?)/|/\d{4}(?:/\w{2,3}){0,2}/?$"
+    r"|/(?:files|uploads|images|scripts|assets|static)/(?:.*/)?$"  # the server's own index of a folder
     r"|\.(?![sxp]?htm|php|asp|jsp|cfm)[a-z]+/?$"
 )
 _NUMBER = re.compile(r"\d+")

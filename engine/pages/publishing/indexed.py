@@ -18,7 +18,7 @@ def indexed(evidence: Evidence, published: Flags) -> Flags:
     if not found.any():
         return found
     searchers = np.flatnonzero(found[readers.pages] & (readers.marks & shown.FROM_SEARCH != 0))
-    searchers = searchers[~np.isin(readers.people[searchers], answers.people[answers.having(shown.BOT)])]
+    searchers = searchers[~np.isin(readers.people[searchers], answers.people[answers.having(shown.IS_BOT)])]
     found &= engines + (evidence.per_page(readers.pages[searchers]) > 0) > 1
 
     # Crawlers also try every listing, filter, form and stray file.

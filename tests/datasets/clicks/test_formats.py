@@ -289,3 +289,27 @@ def test_line_endings_and_holes(change, read, check_day):
 def test_columns_that_are_not_what_their_names_suggest(read):
     rows = ["Berlin,/b,u1,5,2025-03-18 09:01", "Berlin,/a,u1,60,2025-03-18 09:00"]
     assert list(read(["location,link,user,time,when", *rows]).visits) == [["/a", "/b"]]
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '[{iso}] "{method} {uri} HTTP/1.1" {status} - 0 512 12 11 "{ip}" "{agent}" "id-{n}" "example.com"'
+        ' "10.0.2.1:80"',  # Envoy's default
+        "10.0.0.5 - - " + CORE + ' "for={ip};proto=https;by=203.0.113.43"',
+        '{{"remote_addr":"10.0.0.5","time":"{iso}","request":"{method} {uri} HTTP/1.1","status":{status},'
+        '"http_user_agent":"{agent}","http_forwarded":"by=10.0.0.4;For=\\"[{ip}]:4711\\", for=10.0.0.9"}}',
+    ],
+)
+def test_the_client_behind_a_proxy(template, day, read, check_day):
+    check_day(read(spelled(day, template)))
+    alike = [
+        fields | {"agent": "Mozilla/5.0 Firefox/136.0"} for fields in day
+    ]  # only the address tells them apart
+    assert read(spelled(alike, template)).visits.visitors_per_page.max() >= 6
+
+
+def test_a_w3c_log_with_ever_new_fields_is_refused(read):
+    section = "#Fields: date time c-ip cs-uri-stem sc-status x-{}\n2025-03-18 08:00:00 192.0.2.1 /a 200 -"
+    with pytest.raises(BayleafError, match="200 different #Fields"):
+        read(map(section.format, range(201)))

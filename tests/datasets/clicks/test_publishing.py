@@ -155,6 +155,7 @@ def test_one_persons_title_is_not_the_pages(read):
         ("/teas/new", [ENGINES[0], "AhrefsBot/7.0"], False),
         ("/teas/a?colour=red", ENGINES, False),
         ("/tags/green", ENGINES, False),
+        ("/files/2024-old/", ENGINES, False),
         ("/my-account/orders", ENGINES, False),
         ("/share/3f2b8c1e9a4d4e7b", ENGINES, False),
     ],

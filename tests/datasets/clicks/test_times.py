@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bayleaf.datasets.clicks import sources
-from bayleaf.datasets.clicks.period import read_bound
+from bayleaf.datasets.clicks.options import read_bound
 from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.times import read_dates, read_times
