@@ -103,7 +103,7 @@ def shared_terms(
 
 @kernel
 def find_copies(starts: Ints, columns: Ints, weights: Floats, pages: Ints) -> list[tuple[int, int]]:
-    """`PageWords.copies`, in which -1 is no page. One word makes no copy: /tags/tea is not /shop/tea."""
+    """`PageWords.copies`, in which -1 is no page. It takes three words: paths often share two."""
     squares, found = np.zeros(len(pages)), []  # rows lost some length when they were cut
     for later, page in enumerate(pages):
         for entry in range(starts[page], starts[page + 1] if page >= 0 else 0):
@@ -118,7 +118,7 @@ def find_copies(starts: Ints, columns: Ints, weights: Floats, pages: Ints) -> li
                 unshared += weights[entry] ** 2 * (weight == 0)
                 if unshared > (1 - COPY_COSINE**2) * squares[later]:
                     break
-            if shared > 1 and product**2 >= COPY_COSINE**2 * squares[later] * squares[earlier]:
+            if shared > 2 and product**2 >= COPY_COSINE**2 * squares[later] * squares[earlier]:
                 found.append((later, earlier))
     return found
 

@@ -128,6 +128,11 @@ def test_a_page_with_nothing_else_gets_the_rest_of_its_small_folder():
     assert (pages(model, talks[-1]), pages(model, posts[0])) == (["/notes/awk"], [])
 
 
+def test_a_folder_and_a_name_in_common_make_no_duplicate():
+    visits = [["/tools/keynav/", "/tools/keynav/keynav.html"]] * 5 + [[f"/{n}"] for n in range(30)] * 3
+    assert pages(learn(Visits.from_lists(visits)), "/tools/keynav/") == ["/tools/keynav/keynav.html"]
+
+
 def test_content_alone_fills_boxes():
     texts = {"/1": "Brew green tea", "/2": "Store green tea", "/3": "Sharpen a knife", "/4": "Hone a knife"}
     model = learn(content={page: PageContent(title) for page, title in texts.items()})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
+from functools import cache, partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -27,6 +28,7 @@ CRAWL = 1_000  # pages; a longer visit is left out of the pairs
 SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
 NEXT_QUERIES = 16_000
 CALIBRATION_QUERIES = 3_000
+FEW_PAGES = 1_000  # are read before the counting, to save memory; more are read during it, to save time
 FEWEST_TO_FIT = 50  # visits of two or more pages
 
 
@@ -36,12 +38,14 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
 
     crawls = np.diff(visits.matrix.indptr) > CRAWL
     usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
-    quiet = progress.quiet()
+    quiet, read_words = progress.quiet(), cache(partial(PageWords.of, visits, progress))
+    if len(visits.pages) <= FEW_PAGES:
+        read_words()
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
         started = start_folds(usable, not only_numbered(visits), learn_tree, pool, quiet)
         pairs, network = pool.submit(count_pairs, usable, quiet), pool.submit(learn_tree, visits, quiet)
-        words = PageWords.of(visits, progress)
+        words = read_words()
         neighbours = words.neighbours(progress) if words else no_neighbours(len(visits.pages))
         folds: list[Fold] = []
         for job in started:
