@@ -21,7 +21,7 @@ from bayleaf.tui.panes import PANES, pane_class
 from bayleaf.tui.themes import DARK, LIGHT
 from bayleaf.tui.widgets.bars import KeyBar, StatusBar, TabBar
 from bayleaf.tui.widgets.summary import summary
-from bayleaf.tui.widgets.text import line
+from bayleaf.tui.widgets.text import line, short_path
 from bayleaf.tui.workspace import Options, Workspace
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class BayleafApp(BaseApp):
             Binding(str(number), f"pane({name!r})", name, show=False, tooltip=f"Go to the {name} pane")
             for number, name in enumerate(PANES, 1)
         ),
-        Binding("o", "open", "Open", tooltip="Open logs, a model, ads, a taxonomy, saved pages or settings"),
+        Binding("o", "open", "Open", tooltip="Open logs, content, ads, settings, a model or a taxonomy"),
         Binding("a", "open_ads", show=False, tooltip="Open ads, and name their columns or encoding"),
         Binding("d", "demo", "Demo", show=False, tooltip="Open the synthetic demo site"),
         Binding("c", "commands", "Command", tooltip="Show and copy the command for what is on screen"),
@@ -185,7 +185,14 @@ class BayleafApp(BaseApp):
     async def action_quit(self) -> None:
         from bayleaf.tui.actions.saving import unless_lost
 
-        unless_lost(self, self.workspace.unsaved(), self._leave)
+        def leave(_: object = None) -> None:
+            unless_lost(self, self.workspace.unsaved(), self._leave)
+
+        if unwritten := self.jobs.unwritten:
+            question = f"The export to {short_path(unwritten[0])} is not done yet."
+            self.ask(dialogs.Confirm("Quit now?", question, "Quit without it"), leave)
+        else:
+            leave()
 
     def _leave(self) -> None:
         self.workspace = Workspace()  # what is left in it at the exit is rescued

@@ -5,7 +5,7 @@ Jobs run on daemon threads. Textual's thread workers would hold up the exit unti
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import partial
@@ -74,6 +74,11 @@ class Jobs:
     def visible(self) -> dict[JobKey | Path, Job]:
         return {key: job for key, job in self.running.items() if job.label}
 
+    @property
+    def unwritten(self) -> list[Path]:
+        """What quitting now would leave unwritten."""
+        return [key for key, job in self.running.items() if isinstance(key, Path) and not job.vital]
+
     def start(
         self,
         key: JobKey | Path,
@@ -102,6 +107,21 @@ class Jobs:
         job.thread.start()
         if label:
             self._on_change()
+
+    def after(self, awaited: Sequence[JobKey], key: Path, then: Callable[[], object], label: str) -> None:
+        """Go on once none of the awaited jobs runs. Until then the wait is a job, which can be stopped."""
+
+        def busy() -> bool:
+            return any(each in self.running for each in awaited)
+
+        def wait(progress: Progress) -> None:
+            while busy() and not progress.cancelled:
+                time.sleep(0.05)
+
+        if busy():  # asked again after the wait, since the end of one job may start the next
+            self.start(key, wait, lambda _: self.after(awaited, key, then, label), label=label)
+        else:
+            then()
 
     def just_started(self, *keys: JobKey | Path) -> bool:
         jobs = (self.running[key] for key in keys if key in self.running)

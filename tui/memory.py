@@ -43,3 +43,7 @@ class Memory:
         group = [str(path.absolute()) for path in paths]
         self.recent = [group, *(other for other in self.recent if other != group)][:MAX_RECENT]
         self.save()
+
+    def add_to_latest(self, path: Path) -> None:
+        """So that a new settings file is opened again with the files that it was made for."""
+        self.remember([*map(Path, self.recent.pop(0) if self.recent else ()), path])

@@ -40,9 +40,8 @@ class Index:
         if len(whole) == MAX_FOUND:
             return whole
         candidates = self._last[1] if query.startswith(self._last[0]) else range(len(self._texts))
-        if (
-            len(hits := self._matching(words, candidates)) < MAX_FOUND
-        ):  # one more letter can only narrow these
+        hits = self._matching(words, candidates)
+        if len(hits) < MAX_FOUND:  # one more letter can only narrow these
             self._last = query, hits
         starts = [re.compile(rf"(?<!\w){re.escape(word)}").search for word in words]
         hits = sorted(hits, key=lambda at: not all(start(self._texts[at]) for start in starts))

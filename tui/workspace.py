@@ -57,10 +57,9 @@ class Origin:
     def name(self) -> str:
         if self.demo:
             return "Demo site (synthetic)"
-        if not self.paths:
-            return "the content"
-        first = self.paths[0].absolute().name
-        return f"{first} and {len(self.paths) - 1:,} more" if self.paths[1:] else first
+        first, *others = self.paths or self.options.get("content") or ["the content"]
+        name = Path(first).absolute().name
+        return f"{name} and {len(others):,} more" if others else name
 
     @property
     def event_options(self) -> dict[str, Any]:

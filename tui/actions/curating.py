@@ -1,6 +1,6 @@
 """Rebuilding and editing the taxonomy. Each works on a copy, so the screen reads a whole tree meanwhile."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -23,6 +23,7 @@ from bayleaf.tui.workspace import OpenTaxonomy
 
 if TYPE_CHECKING:
     from bayleaf.engine import Taxonomy
+    from bayleaf.engine.taxonomy.category import Category
 
 THRESHOLD_STEP = 0.05
 
@@ -33,11 +34,13 @@ class _Step(NamedTuple):
     change: Callable[["Taxonomy"], str]
     command: str  # that does the same
     ads: Sequence[str]  # that it places
+    labels: Mapping[str, str]  # what the categories that it changes are shown as meanwhile
 
 
 class Curator:
-    def __init__(self, app: BaseApp) -> None:
-        self._app = app
+    def __init__(self, app: BaseApp, on_change: Callable[[], object]) -> None:
+        """`on_change` is called when an edit is asked for, and when one fails."""
+        self._app, self._on_change = app, on_change
         self._asked_threshold: float | None = None  # of the rebuild under way
         self._editing: Job | None = None
         self._steps: list[_Step] = []  # that job's, and then those that wait for it
@@ -46,6 +49,11 @@ class Curator:
     def placing(self) -> set[str]:
         """The ads of the edits that are under way."""
         return {ad for step in self._steps for ad in step.ads} if self._is_editing else set()
+
+    def label_of(self, category: "Category") -> str:
+        """With the edits that are under way, which take a second on a large tree."""
+        labels = (step.labels.get(category.id) for step in reversed(self._steps) if self._is_editing)
+        return next(filter(None, labels), category.label)
 
     @property
     def _is_editing(self) -> bool:
@@ -82,7 +90,9 @@ class Curator:
 
     def rename(self, category: str) -> None:
         def named(label: str) -> None:
-            self._edit(lambda tree: tree.rename(category, label), "rename", category, label)
+            self._edit(
+                lambda tree: tree.rename(category, label), "rename", category, label, shown={category: label}
+            )
 
         self._ask(
             Prompt("Rename", "New label:", some_text, self._opened.tree.category(category).label), named
@@ -96,10 +106,11 @@ class Curator:
             what = f"'{self._opened.tree.ads[ads[0]].title}'"
 
         def picked(to: str) -> None:
-            self._edit(lambda tree: tree.move(items, to), "move", *items, to, ads=ads)
+            shown = {} if ads else self._bound_for(category, to)
+            self._edit(lambda tree: tree.move(items, to), "move", *items, to, ads=ads, shown=shown)
             then()
 
-        self._pick_category(f"Move {what} into…", list(self._opened.destinations), picked)
+        self._pick_category(f"Move {what} into…", list(self._opened.destinations), category, picked)
 
     def accept(self, ad: str) -> None:
         """An ad that a person puts where it already is, is in doubt no longer."""
@@ -113,9 +124,10 @@ class Curator:
 
     def merge(self, category: str) -> None:
         def picked(into: str) -> None:
-            self._edit(lambda tree: tree.merge(category, into), "merge", category, into)
+            shown = self._bound_for(category, into)
+            self._edit(lambda tree: tree.merge(category, into), "merge", category, into, shown=shown)
 
-        self._pick_category(f"Merge {self._label(category)} into…", self._opened.categories, picked)
+        self._pick_category(f"Merge {self._label(category)} into…", self._opened.categories, category, picked)
 
     def split(self, category: str, ads: Sequence[str]) -> None:
         def named(label: str) -> None:
@@ -146,7 +158,14 @@ class Curator:
     def _label(self, category: str) -> str:
         return f"'{self._opened.tree.category(category).label}'"
 
-    def _pick_category(self, title: str, names: Sequence[str], then: Callable[[str], None]) -> None:
+    def _bound_for(self, category: str, destination: str) -> dict[str, str]:
+        *_, end = self._opened.destinations[destination] or ("the top level",)
+        return {category: f"{self._opened.tree.category(category).label} → {end}"}
+
+    def _pick_category(
+        self, title: str, names: Sequence[str], start: str, then: Callable[[str], None]
+    ) -> None:
+        """The list opens at `start`, among its neighbours."""
         paths = self._opened.destinations
 
         def describe(name: str) -> tuple[str, str]:
@@ -154,7 +173,8 @@ class Curator:
             return label, " › ".join(above)
 
         index = Index(describe(name)[0] for name in names)
-        self._ask(Pick(title, names, describe, index=index, columns=(ListColumn(), ListColumn())), then)
+        columns = ListColumn(), ListColumn()
+        self._ask(Pick(title, names, describe, index=index, columns=columns, cursor=names.index(start)), then)
 
     def _edit(
         self,
@@ -162,13 +182,17 @@ class Curator:
         *words: str,
         label: str | None = None,
         ads: Sequence[str] = (),
+        shown: Mapping[str, str] | None = None,
     ) -> None:
         """Edits wait their turn, so that the keys that place ads never wait for a large tree."""
-        step = _Step(change, command("ads", "edit", self._opened.target, *words, label=label), ads)
+        step = _Step(
+            change, command("ads", "edit", self._opened.target, *words, label=label), ads, shown or {}
+        )
         if self._is_editing:
             self._steps.append(step)
         elif not self._app.busy_with(JobKey.OPEN, JobKey.TAXONOMY):
             self._apply([step], wait=0 if ads else None)
+        self._on_change()
 
     def _apply(self, steps: list[_Step], wait: float | None) -> None:
         opened, step, self._steps = self._opened, steps[0], steps
@@ -194,6 +218,7 @@ class Curator:
         def fail(error: Exception) -> None:
             self._app.jobs.complain(error)
             go_on()
+            self._on_change()
 
         self._app.jobs.start(JobKey.TAXONOMY, work, finish, label="Editing the tree", failed=fail, wait=wait)
         self._editing = self._app.jobs.running[JobKey.TAXONOMY]

@@ -7,6 +7,7 @@ from pathlib import Path
 from textual.binding import Binding
 
 from bayleaf.engine.progress import Progress
+from bayleaf.tui.actions.ruling import reread_settings
 from bayleaf.tui.actions.saving import save_as, typed_path
 from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.messages import Exported
@@ -18,9 +19,19 @@ EXPORT = Binding("e", "export", "Export", tooltip="Export the box as a folder fo
 
 
 def export_box(app: BaseApp) -> None:
+    """What is exported is the full model, under the settings file as it now is, so it may have to wait."""
+    assert app.workspace.model
+    site = app.workspace.model.source.paths
+
+    def chosen(folder: Path) -> None:
+        label = f"Exporting to {short_path(folder)} once the model is ready"
+        awaited = JobKey.RULES, JobKey.OPEN, JobKey.MODEL
+        reread_settings(app, lambda: app.jobs.after(awaited, folder, partial(export, folder), label))
+
     def export(folder: Path) -> None:
         now = app.workspace
-        if not now.model:
+        if not now.model or now.model.source.paths != site:
+            app.notify("Other files were opened meanwhile, so nothing was exported.", severity="warning")
             return
         model, ads = now.model.learned, now.taxonomy.tree if now.taxonomy else None
 
@@ -37,10 +48,9 @@ def export_box(app: BaseApp) -> None:
 
         app.jobs.start(folder, work, done, label=f"Exporting to {short_path(folder)}")
 
-    if not app.busy_with(JobKey.OPEN, JobKey.MODEL, JobKey.RULES):
-        question = "A folder that your web server serves, such as /var/www/html/bayleaf:"
-        suggestion = short_path(app.workspace.site_folder or "bayleaf")
-        app.ask(Prompt("Export the box", question, typed_path, suggestion), export)
+    question = "A folder that your web server serves, such as /var/www/html/bayleaf:"
+    suggestion = short_path(app.workspace.site_folder or "bayleaf")
+    app.ask(Prompt("Export the box", question, typed_path, suggestion), chosen)
 
 
 def export_categories(app: BaseApp) -> None:

@@ -142,7 +142,7 @@ class Files:
         now = app.workspace
         if now.visits and now.model and now.model.stands_in and JobKey.MODEL not in app.jobs.running:
             work = partial(preparing.learned_model, now.visits, options, now.settings)
-            label = f"Learning {options.get('learner', DEFAULT_LEARNER)} (mwst answers meanwhile)"
+            label = f"Learning {options.get('learner', DEFAULT_LEARNER)} (a draft answers meanwhile)"
             take = partial(self._take_in_full, now.model, time.monotonic())
             app.jobs.start(JobKey.MODEL, work, take, label=label)
 
@@ -156,6 +156,8 @@ class Files:
             changes["model"] = replace(model, unsaved=True)
         self._app.change(**changes)
         visits, taxonomy = changes.get("visits"), changes.get("taxonomy")
+        if visits and not self._app.workspace.model:  # it says why, and what would help
+            self._app.call_later(self._app.action_pane, "Data")
         warnings = [*(visits.facts["warnings"] if visits else ()), *(taxonomy.notes if taxonomy else ())]
         for warning in warnings[:3]:  # the Data pane has them all, in full
             self._app.notify(shorten(warning, 200, placeholder="… (see 1 Data)"), severity="warning")

@@ -7,12 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.wording import options_named
 from bayleaf.tui.workspace import (
     DEMO_FOLDER,
     DEMO_SETTINGS,
+    SETTINGS_FILE,
     AdFormat,
     OpenModel,
     OpenTaxonomy,
@@ -96,7 +98,7 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
     """What is open stays until its replacement is whole. The model comes first, to be used meanwhile."""
     changes = _without_demo(now) if replaced_by(kinds) else {}
     settings = changes.get("settings", now.settings)
-    if settings_file := kinds.get("settings", [None if settings else options.settings_file])[0]:
+    if settings_file := kinds.get("settings", [None if settings else _usual_settings(options)])[0]:
         from bayleaf.datasets.settings import read_settings
 
         settings = read_settings(settings_file)
@@ -107,20 +109,37 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
         folder = kinds["pages"][0] if kinds["pages"][0].is_dir() else None
         changes |= {"saved_pages": preparing.saved_pages_in(kinds["pages"], progress), "pages_folder": folder}
     if "model" in replaced_by(kinds):
-        joined = now.visits.source.options if now.visits and not now.is_demo and "clicks" not in kinds else {}
-        reading = {**options.reading, **joined, "settings": changes.get("settings_file", now.settings_file)}
-        # With ads, saved pages may be the advertisers' own, so they only give titles.
-        folder, with_ads = changes.get("pages_folder"), "ads" in kinds
-        if titles := kinds.get("titles", [folder if with_ads else None])[0]:
-            reading["titles"] = titles
-        if content := [*kinds.get("content", ()), *([folder] if folder and not with_ads else ())]:
-            reading["content"] = list(dict.fromkeys([*reading.get("content", ()), *map(str, content)]))
+        reading = _read_options(kinds, options, now, changes.get("pages_folder"))
+        reading["settings"] = changes.get("settings_file", now.settings_file)
         changes |= _models(kinds, Options(reading, options.learning), settings, now, progress)
         yield changes
         changes = {}
     if "taxonomy" in replaced_by(kinds):
         changes["taxonomy"] = _taxonomy(kinds, options.ads, progress)
     yield changes
+
+
+def _read_options(kinds: Kinds, options: Options, now: Workspace, pages: Path | None) -> dict[str, Any]:
+    """The open titles and content stay, unless the new logs are others than the open ones."""
+    reading = dict(options.reading)
+    if now.visits and not now.is_demo and _same_site(now.visits.source.paths, kinds.get("clicks", [])):
+        reading |= now.visits.source.options
+    with_ads = "ads" in kinds  # saved pages may then be the advertisers' own, so they only give titles
+    if titles := kinds.get("titles", [pages if with_ads else None])[0]:
+        reading["titles"] = titles
+    if content := [*kinds.get("content", ()), *([pages] if pages and not with_ads else ())]:
+        reading["content"] = list(dict.fromkeys([*reading.get("content", ()), *map(str, content)]))
+    return reading
+
+
+def _same_site(logs: Sequence[Path], new_logs: Sequence[Path]) -> bool:
+    again = (log.absolute().is_relative_to(new.absolute()) for log in logs for new in new_logs)
+    return not logs or not new_logs or any(again)
+
+
+def _usual_settings(options: Options) -> Path | None:
+    """Without the file that the app suggests for rules, a later sitting would export blocked links again."""
+    return options.settings_file or (Path(SETTINGS_FILE) if Path(SETTINGS_FILE).is_file() else None)
 
 
 def _without_demo(now: Workspace) -> NewParts:
@@ -156,11 +175,19 @@ def _models(
 
 def _first_model(
     visits: OpenVisits, options: Options, settings: "Settings | None", progress: Progress
-) -> OpenModel:
-    """The tree takes a moment where other learners may take minutes, so it stands in until they are done."""
+) -> OpenModel | None:
+    """The tree takes a moment where other learners may take minutes, so it stands in until they are done.
+
+    Visits that are too few give no model. They are opened all the same, so that content can join them.
+    """
     if not len(visits.kept):
         return preparing.learned_model(visits, options.learning, settings, progress)
-    opened = preparing.learned_model(visits, {**options.learning, "learner": "mwst"}, settings, progress)
+    try:
+        opened = preparing.learned_model(visits, {**options.learning, "learner": "mwst"}, settings, progress)
+    except BayleafError as error:
+        if isinstance(error, UsageError) or "min_visitors" not in options_named(str(error)):
+            raise
+        return None
     return replace(opened, stands_in=options.learning.get("learner") != "mwst")
 
 

@@ -1,5 +1,6 @@
 """The slow work behind the Review pane. Runs on job threads."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,24 +17,38 @@ if TYPE_CHECKING:
 
 
 class SiteReview(NamedTuple):
-    model: "Model"
+    model: "Model"  # that all pages were last reviewed with
     pages: dict[str, "PageReview"]  # in the order of the list
     shares: tuple[float, float]  # of the pages that have a good box, and of the traffic
     all_full: bool
 
 
-def review_site(opened: OpenModel, earlier: SiteReview | None, progress: Progress) -> SiteReview:
-    """After a change of rules the pages keep their order, so that the owner can work down the list."""
+def review_site(
+    opened: OpenModel,
+    earlier: SiteReview | None,
+    in_sight: Iterable[str],
+    meanwhile: Callable[[SiteReview], object],
+    progress: Progress,
+) -> SiteReview:
+    """After a change of rules the pages keep their order, so that the owner can work down the list.
+
+    A rule for all pages takes seconds on a large site, so `meanwhile` first gets the pages in sight.
+    """
     from bayleaf.engine.recommend.box.review import good_shares, review, review_page
 
+    def renewed(pages: dict[str, "PageReview"], stale: Iterable[str]) -> dict[str, "PageReview"]:
+        return pages | {page: review_page(opened.box, page) for page in stale if page in pages}
+
     model = opened.learned
-    if earlier and (stale := _stale_pages(earlier, model.rules)) is not None:
-        pages = earlier.pages | {page: review_page(opened.box, page) for page in stale}
-    else:
+    if not earlier:
         pages = {each.page: each for each in review(model, progress=progress)}
-        if earlier:
-            pages = {page: pages[page] for page in earlier.pages if page in pages} | pages
-    all_full = all(len(each.recommendations) == LIST_LENGTH for each in pages.values())
+    elif (stale := _stale_pages(earlier, model.rules)) is not None:
+        pages = renewed(earlier.pages, stale)
+    else:
+        public = {page: each for page, each in earlier.pages.items() if page not in opened.box.model.blocked}
+        meanwhile(earlier._replace(pages=renewed(public, in_sight)))
+        pages = public | {each.page: each for each in review(model, progress=progress)}
+    all_full = all(each.good and len(each.recommendations) == LIST_LENGTH for each in pages.values())
     return SiteReview(model, pages, good_shares(pages.values()), all_full)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from textual.binding import Binding
 
+from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.files import check_output, file_errors
 from bayleaf.tui.actions.files import Files
 from bayleaf.tui.actions.saving import typed_path
@@ -56,6 +57,8 @@ def change_settings(app: BaseApp, change: "Change") -> None:
             edit, settings = outcome
             _follow(app, path, settings, (*app.workspace.rule_edits, edit))
             app.notify(f"{edit.description} Saved in {path.name}; u undoes it.")
+            if not (now.settings_file or now.is_demo or path.absolute() == Path(SETTINGS_FILE).absolute()):
+                app.memory.add_to_latest(path)
 
         _start(app, work, done)
 
@@ -84,12 +87,43 @@ def undo_rule(app: BaseApp) -> None:
         _follow(app, None if edit.before is None else edit.path, settings, tuple(earlier))
         app.notify(f"Undid: {edit.description}")
 
-    _start(app, work, done)
+    def failed(error: Exception) -> None:
+        app.jobs.complain(error)
+        if isinstance(error, ConflictError):  # no earlier edit can be undone either
+            app.change(rule_edits=())
+            reread_settings(app, lambda: None)
+
+    _start(app, work, done, failed)
 
 
-def _start(app: BaseApp, work: Callable[[object], Outcome], done: Callable[[Outcome], None]) -> None:
+def reread_settings(app: BaseApp, then: Callable[[], object]) -> None:
+    """Takes in what was typed into the file meanwhile. It does not go on if the file cannot be used."""
+    from bayleaf.datasets.settings import read_settings
+
+    path = app.workspace.settings_file
+
+    def done(settings: "Settings") -> None:
+        if settings != app.workspace.settings:
+            _follow(app, path, settings, ())
+        then()
+
+    if path:
+        _start(app, lambda _: read_settings(path), done)
+    else:
+        then()
+
+
+def _start(
+    app: BaseApp,
+    work: Callable[[object], Outcome],
+    done: Callable[[Outcome], None],
+    failed: Callable[[Exception], None] | None = None,
+) -> None:
     if not app.busy_with(JobKey.RULES):
-        app.jobs.start(JobKey.RULES, work, done, label="Saving the rule", vital=True, wait=RULE_WAIT_SECONDS)
+        label = "Updating the rules"
+        app.jobs.start(
+            JobKey.RULES, work, done, label=label, failed=failed, vital=True, wait=RULE_WAIT_SECONDS
+        )
 
 
 def _read(path: Path) -> "Settings":

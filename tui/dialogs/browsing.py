@@ -57,7 +57,7 @@ class Browse(Dialog[list[Path]]):
         Binding("right", "complete", show=False),
     ]
 
-    def __init__(self, title: str = "Open logs, visits, a model, ads, a taxonomy or saved pages") -> None:
+    def __init__(self, title: str = "Open logs, content, ads, settings or a saved file") -> None:
         super().__init__(title, classes="-large")
         self._field = Field(placeholder="Type a path, or a pattern such as /var/log/nginx/access.log*")
         self._field.select_on_focus = False
@@ -106,9 +106,8 @@ class Browse(Dialog[list[Path]]):
         self._rows.action_move(1)
 
     def action_choose(self) -> None:
-        entry = (
-            None if JobKey.BROWSE in self.app.jobs.running else self._rows.current
-        )  # the list may be stale
+        stale = JobKey.BROWSE in self.app.jobs.running
+        entry = None if stale else self._rows.current
         if entry and not entry.opens:
             self.action_complete()
         elif self._marked:

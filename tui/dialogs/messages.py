@@ -1,4 +1,4 @@
-"""Dialogs that only tell: help, an error, and the command for what is on screen."""
+"""Dialogs that only tell: help, an error, a finished export, and the command for what is on screen."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from bayleaf.tui.dialogs.base import Dialog, DialogReply
+from bayleaf.tui.snippet import box_snippet
 from bayleaf.tui.widgets.panel import Prose
 from bayleaf.tui.widgets.text import GOOD, KEY, MUTED, line, lines, short_path
 
@@ -40,12 +41,11 @@ class Exported(Message[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy the lines")]
 
     def __init__(self, folder: Path, with_ads: bool) -> None:
-        self._markup = [
-            "<div data-bayleaf></div>",
-            *['<div data-bayleaf="ads"></div>'] * with_ads,
-            f'<script src="/{folder.resolve().name}/box.js" async></script>',
-        ]
-        first = f"Saved {short_path(folder)}. Publish it, and put this in your pages:"
+        self._markup = box_snippet(folder, with_ads)
+        first = (
+            f"Saved the folder {short_path(folder)}. Serve it as /{folder.resolve().name}/ on your site, "
+            "and put this in your pages:"
+        )
         last = "When visitors have seen the box, open your logs here again, and Review tells how it does."
         markup = ((each, GOOD) for each in self._markup)
         super().__init__("The box is ready", lines(first, "", *markup, "", (last, MUTED)))

@@ -98,7 +98,7 @@ class AdsPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self._curator = Curator(self.app)
+        self._curator = Curator(self.app, self._redraw)
         self._question: Subject | None = None  # while the list holds a match
         self.home = self.outline = OutlineView((), self._subcategories, self._tree_cells, id="outline")
         self.outline.add_class("-steered")
@@ -122,11 +122,11 @@ class AdsPane(Pane):
         edited = (
             before.taxonomy if before.taxonomy and before.taxonomy.build is self.open_taxonomy.build else None
         )
-        if edited:  # the ids are the same, so keep the user's place
-            lineage = edited.tree.lineage(self._category_id)
-            self._reveal(
-                next((tree.categories[c.id] for c in lineage[::-1] if c.id in tree.categories), tree.root)
-            )
+        if edited:  # the ids are the same, so keep the user's place, or go to a category just added
+            new = tree.categories.keys() - edited.tree.categories.keys()
+            lineage = [each.id for each in edited.tree.lineage(self._category_id)]
+            places = [tree.root.id, *lineage, *(id for id in new if not tree.categories[id].size)]
+            self._reveal(next(tree.categories[id] for id in reversed(places) if id in tree.categories))
         else:
             self.outline.plant([tree.root.id], lines=self.app.size.height // 2)
         self.outline.columns = ListColumn(), ListColumn(width=len(f"{len(tree.ads):,}"), right=True)
@@ -317,7 +317,8 @@ class AdsPane(Pane):
             if self.display:
                 self.screen.set_focus(self.found)
             best = " › ".join(match.categories[0].path) if match.categories else "no category suits it"
-            self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", best, match)
+            note = "withheld" if match.withheld else best
+            self._list.show([each.ad for each in match.ads], f"Ads for {question.name}", note, match)
 
         self.app.jobs.start(
             JobKey.MATCH,
@@ -325,6 +326,10 @@ class AdsPane(Pane):
             show,
             label="Matching",
         )
+
+    def _redraw(self) -> None:
+        self.outline.refresh()
+        self.found.refresh()
 
     def _reveal(self, item: Ad | Category) -> None:
         lineage = self.taxonomy.lineage(self.taxonomy.category_of(item.id) if isinstance(item, Ad) else item)
@@ -335,5 +340,7 @@ class AdsPane(Pane):
 
     def _tree_cells(self, id: str, _: str | None) -> list[Cell]:
         category = self.taxonomy.categories[id]
-        label = line(category.label, (" (proposal)" * self.taxonomy.is_proposal(category), MUTED))
+        label = line(
+            self._curator.label_of(category), (" (proposal)" * self.taxonomy.is_proposal(category), MUTED)
+        )
         return [label, (f"{category.size:,}", MUTED)]

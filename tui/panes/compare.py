@@ -113,9 +113,7 @@ class ComparePane(Pane):
     def lacks(self, workspace: Workspace) -> str | None:
         if workspace.visits and len(workspace.visits.kept):
             return None
-        return (
-            "No visits to test on\nOpen access logs or a table of page views; a saved model holds no visits."
-        )
+        return "No visits to test on\nOpen access logs or a table of page views to compare the learners."
 
     def show(self, before: Workspace) -> None:
         if before.visits is not self.workspace.visits:

@@ -97,8 +97,8 @@ class DataPane(Pane):
         report = account(now)
         self._report.update(report or WELCOME)
         self._report_panel.label("What was read" if report else "Welcome")
-        self.set_class(not now.visits, "-no-visits")
-        self.set_class(not (now.visits or now.model), "-no-pages")
+        self.set_class(not (now.visits and len(now.visits.kept)), "-no-visits")
+        self.set_class(not _has_views(now), "-no-pages")
         self._lengths.show(list(now.visits.facts["visit_lengths"].items()) if now.visits else [])
         self._show_traffic(now.visits.facts["traffic"] if now.visits else {})
         if (now.visits, now.settings) != (before.visits, before.settings) or not now.visits:
@@ -175,6 +175,10 @@ class DataPane(Pane):
         now, most = self.workspace, max(self._top.items[0][1], 1)
         titles = now.visits.kept.titles if now.visits else self.open_model.learned.titles
         return [page_label(page, titles), lambda width: bar(count / most, width), f"{count:,}"]
+
+
+def _has_views(now: Workspace) -> bool:
+    return bool(len(now.visits.kept) if now.visits else now.model and now.model.learned.visit_count)
 
 
 def _removal_cells(removal: Removal) -> list[Cell]:

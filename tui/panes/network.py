@@ -83,9 +83,9 @@ class NetworkPane(Pane):
         yield self._trail
 
     def lacks(self, workspace: Workspace) -> str | None:
-        if workspace.model:
+        if workspace.model and workspace.model.learned.visit_count:
             return None
-        return "No network yet\nOpen access logs, page views or a saved model to see how pages relate."
+        return "No network yet\nOpen access logs or page views to see which pages are viewed together."
 
     def show(self, before: Workspace) -> None:
         model, viewed = self.open_model.learned, self.workspace.viewed

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from bayleaf.datasets.settings_edits import LinkRule
     from bayleaf.engine.recommend.model import Answer
 
+_VISITS = 2  # a column
+
 
 class RecommendPane(Pane):
     HELP = (
@@ -108,6 +110,7 @@ class RecommendPane(Pane):
         other_model = not before.model or before.model.learned is not self.open_model.learned
         if other_model:
             self.next = self.next and self.open_model.learned.ordered
+            self.pages.hidden = () if self.open_model.learned.visit_count else (_VISITS,)
             if not before.model or before.model.learned.pages != self.open_model.learned.pages:
                 self._list_pages()
         if now is not before:
@@ -260,7 +263,9 @@ class RecommendPane(Pane):
                 (self.top, self.rival_top), models, answers, earlier, strict=False
             ):
                 question = "next page" if asks_next and model.ordered else "also viewed"
-                top.show("the box" if boxed else question, answer, against, model.titles)
+                unprompted = "most viewed" if model.visit_count else "any page, for want of visits"
+                title = unprompted if answer.popular else "the box" if boxed else question
+                top.show(title, answer, against, model.titles)
                 unknown = [f"Unknown: {' '.join(answer.unknown)}"] if answer.unknown else []
                 top.label(note=" · ".join([model.learner, *unknown, *map(for_app, answer.notes)]))
 

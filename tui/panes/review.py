@@ -11,6 +11,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.text import counted
 from bayleaf.tui.actions import ruling
@@ -38,14 +39,15 @@ if TYPE_CHECKING:
     from bayleaf.engine.recommend.box.review import PageReview
     from bayleaf.engine.site.report import BoxReport
 
-_MOST_PAGES = 0.9
-_MARK, _LINKS = 0, 3  # columns that have nothing to tell where every box is full
+_ENOUGH_GOOD = 0.9  # of the pages; with fewer, the headline points to the advice
+_MARK, _VISITS, _LINKS = 0, 2, 3  # columns that may have nothing to tell
 
 
 class ReviewPane(Pane):
     HELP = (
         "Every page with the box of links that visitors will see on it, the weakest first. A good box has at "
-        "least three links; ! marks the others. Below a box's links stand those that were left out, and why."
+        "least three links, besides any that are pinned on all pages; ! marks the others. Below a box's "
+        "links stand those that were left out, and why."
         "\n\nEnter goes into the box. There, b and p block and pin a link on this page, and B and P on all "
         "pages. Rules are saved in the settings file at once. When the boxes are right, e exports them."
     )
@@ -73,7 +75,8 @@ class ReviewPane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.site: SiteReview | None = None
+        self.site: SiteReview | None = None  # as listed
+        self._whole: SiteReview | None = None  # the latest that has every page under the same rules
         self.report: BoxReport | BayleafError | None = None
         self._asked: str | None = None  # the page whose box is shown, or on its way
         self._headline = Line()
@@ -107,9 +110,9 @@ class ReviewPane(Pane):
         now, opened, jobs = self.workspace, self.open_model, self.app.jobs
         if not before.model or before.model.learned is not opened.learned:
             if not (before.model and before.model.index is opened.index):  # not only the rules are new
-                self.site = None
-                self._list_pages()
-            jobs.start(JobKey.REVIEW, partial(review_site, opened, self.site), self._take, label="Reviewing")
+                self._whole = None
+                self._take(None)
+            self._review()
         if now is not before:
             self._ads.set_class(not now.taxonomy, "-unused")
             self._ask_for_box(RULE_WAIT_SECONDS if now.rule_edits != before.rule_edits else None)
@@ -162,9 +165,17 @@ class ReviewPane(Pane):
             self.app.notify("This box has no link yet. Press + to add one.")
 
     def action_add(self) -> None:
+        def add(page: str, link: str) -> None:
+            model = self.open_model.learned
+            if link == page:
+                self.app.notify("A box never links to its own page.")
+            elif link in model.rules.box_rule(page, model.page_rule.host).pin:
+                self.app.notify(f"{link} is pinned here already.")
+            else:
+                ruling.toggle_link(self.app, "pin", link, page)
+
         if page := self.pages.current:
-            pick = pick_page("Pin which page in this box?", self.open_model)
-            self.app.ask(pick, lambda link: ruling.toggle_link(self.app, "pin", link, page))
+            self.app.ask(pick_page("Pin which page in this box?", self.open_model), partial(add, page))
 
     def action_undo_rule(self) -> None:
         ruling.undo_rule(self.app)
@@ -202,12 +213,33 @@ class ReviewPane(Pane):
     def _leave_search(self) -> None:
         self._search.action_leave()
 
-    def _take(self, site: SiteReview) -> None:
-        page, place, touched = self.pages.current, self.pages.cursor, self.site or self.pages.cursor
+    def _review(self) -> None:
+        opened, earlier, jobs, top = self.open_model, self._whole, self.app.jobs, self.pages.scroll_offset.y
+        in_sight = self.pages.items[top : top + self.pages.size.height + 1]
+
+        def work(progress: Progress) -> SiteReview:
+            def meanwhile(part: SiteReview) -> None:
+                jobs.relay(progress, partial(self._take, part))
+
+            return review_site(opened, earlier, in_sight, meanwhile, progress)
+
+        def done(site: SiteReview) -> None:
+            self._whole = site
+            self._take(site)
+
+        jobs.start(JobKey.REVIEW, work, done, label="Reviewing")
+
+    def _take(self, site: SiteReview | None) -> None:
+        """Once the user has moved or made a rule, the cursor stays on its page, also under a new model."""
+        page, place = self.pages.current, self.pages.cursor
+        stays = place or self.box.has_focus_within or (self.site and site)
         self.site = site
-        self.pages.hidden = (_MARK, _LINKS) if site.all_full else ()
+        self.pages.hidden = {
+            *((_MARK, _LINKS) if site and site.all_full else ()),
+            *(() if self.open_model.learned.visit_count else (_VISITS,)),
+        }
         self._list_pages()
-        if touched or self.box.has_focus_within:
+        if stays:
             self.pages.move_to(self.pages.items.index(page) if page in self.pages.items else place)
         self._show_headline()
 
@@ -216,15 +248,23 @@ class ReviewPane(Pane):
         self._show_headline()
 
     def _show_headline(self) -> None:
-        good = line(("Working out every box…" if JobKey.REVIEW in self.app.jobs.running else "", MUTED))
-        if self.site:
-            pages, traffic = ((f"{int(share * 100)}%", f"bold {GOOD}") for share in self.site.shares)
-            good = line("A good box on ", pages, " of pages")
-            good += line(", ", traffic, " of traffic") if self.open_model.learned.visit_count else ""
-        if self.report and not isinstance(self.report, BayleafError):
-            good += line((" · ", MUTED), f"{self.report.total.rate:.1%} clicked  ", key_hint("r", "Report"))
-        elif self.site and self.site.shares[0] < _MOST_PAGES:
-            good += line((" · ", MUTED), key_hint("1", "tells what would help"))
+        site, opened, dot = self.site, self.open_model, (" · ", MUTED)
+        if not site:
+            busy = JobKey.REVIEW in self.app.jobs.running
+            self._headline.show(line(("Working out every box…" if busy else "", MUTED)))
+            return
+        pages, traffic = ((f"{int(share * 100)}%", f"bold {GOOD}") for share in site.shares)
+        good = line("A good box on ", pages, " of pages")
+        if opened.learned.visit_count:
+            good += line(", ", traffic, " of traffic")
+        if site.model is not opened.learned:
+            good += line(dot, ("before the last change", MARKED))
+        elif opened.stands_in:
+            good += line(dot, ("a draft", MARKED))
+        elif self.report and not isinstance(self.report, BayleafError):
+            good += line(dot, f"{self.report.total.rate:.1%} clicked  ", key_hint("r", "Report"))
+        elif site.shares[0] < _ENOUGH_GOOD:
+            good += line(dot, "press ", key_hint("1", "for what would help"))
         self._headline.show(good)
 
     @on(RowList.Highlighted, "#list")
@@ -250,7 +290,7 @@ class ReviewPane(Pane):
         def show(review: "PageReview") -> None:
             self.box.show(review, opened.learned)
             self._ads.show(self.app.jobs, replace(self.workspace, viewed=(page,)))  # slower, so second
-            visits = (f", {counted(review.visits, 'visit')}. ", MUTED)
+            visits = (f", {counted(review.visits, 'visit')}. " if opened.learned.visit_count else "  ", MUTED)
             self._about.update(line(page, visits, (review.cause, MUTED if review.good else MARKED)))
 
         self.app.jobs.start(JobKey.BOX, work, show, wait=wait)
@@ -260,7 +300,7 @@ class ReviewPane(Pane):
         if not (review := self.site.pages.get(page) if self.site else None):
             return ["", label, "", ""]
         links = len(review.recommendations)
-        style = MUTED if links == LIST_LENGTH else "" if review.good else MARKED
+        style = MARKED if not review.good else MUTED if links == LIST_LENGTH else ""
         return [
             ("" if review.good else "!", MARKED),
             label,

@@ -26,7 +26,7 @@ def account(now: Workspace) -> Content | None:
 
 
 def _sections(now: Workspace) -> Iterator[Iterator[Part]]:
-    if now.model or now.taxonomy:
+    if now.visits or now.model or now.taxonomy:
         yield iter([line(("Next: ", KEY), best_advice(now))])
     if now.visits:
         yield _about_visits(now.visits)
@@ -43,16 +43,17 @@ def _about_visits(visits: OpenVisits) -> Iterator[Part]:
     yield visits.source.name, "bold"
     sizes = {"visit": facts["visits"], "visitor": facts["visitors"], "page": len(facts["pages"])}
     order = "" if facts["ordered"] else ", no click order"
-    yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
-    yield counted(facts["page_views"], "page view") + f", of {facts['lines']:,} lines" * bool(
-        facts["dropped"]
-    )
+    read = f", of {facts['lines']:,} lines" if facts["dropped"] else ""
+    if visits.source.paths:  # and not content alone
+        yield ", ".join(counted(count, noun) for noun, count in sizes.items()) + order
+        yield counted(facts["page_views"], "page view") + read
     if visits.kept.content:
         yield f"The content of {counted(len(visits.kept.content), 'page')}"
     yield from (line(("Note ", MARKED), for_app(warning)) for warning in facts["warnings"])
     if facts["period"]:
         yield "{} to {} UTC".format(*(time[:16].replace("T", " ") for time in facts["period"])), MUTED
-    yield ", ".join(dict.fromkeys(facts["formats"].values())), MUTED
+    if visits.source.paths:
+        yield ", ".join(dict.fromkeys(facts["formats"].values())), MUTED
 
 
 def _about_model(opened: OpenModel, visits: OpenVisits | None) -> Iterator[Part]:

@@ -76,9 +76,12 @@ class AdList(Vertical):
             marked = ("● " if item.id in self.marked else "", MARKED)
             return [lambda width: _filed(line(state, marked, item.title or item.text), home, width)]
         score = f"{self._matches[item.id].score:.2f} " if item.id in self._matches else ""
-        return [line(("✓ " if item.id in self.marked else "", MARKED), (score, GOOD), ad_label(item))]
+        mark = "→ " if item.id in self._placing() else "✓ " if item.id in self.marked else ""
+        return [line((mark, MARKED), (score, GOOD), ad_label(item))]
 
 
 def _filed(ad: Content, category: str, width: int) -> Content:
-    home = line((f" › {category}", MUTED)).truncate(width // 2, ellipsis=True)
+    home = line((f" › {category}", MUTED)).truncate(
+        max(width * 2 // 5, width - ad.cell_length), ellipsis=True
+    )
     return ad.truncate(width - home.cell_length, ellipsis=True) + home

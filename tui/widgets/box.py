@@ -26,7 +26,6 @@ class BoxView(Panel):
     def __init__(self) -> None:
         columns = ListColumn(width=1), ListColumn(share=6), ListColumn(share=5)
         self.rows: RowList[BoxLink] = RowList(columns, self._cells, detail=self._detail, id="links")
-        self.rows.empty = "Visitors see no box on this page. Press + to add a link."
         super().__init__("", self.rows, id="box-view")
         self.page: str | None = None
 
@@ -44,17 +43,18 @@ class BoxView(Panel):
         cursor, chosen = (self.rows.cursor, self.rows.current) if review.page == self.page else (0, None)
         if chosen:
             cursor = next(
-                (at for at, each in enumerate(links) if each.place and each[0] == chosen[0]), cursor
+                (at for at, each in enumerate(links) if each.place and each.page == chosen.page), cursor
             )
         self.page = review.page
+        self.rows.empty = "Visitors see no box on this page. Press + to add a link."
         self.rows.show(links, cursor)
-        hidden = f", {len(passed)} left out (·)" if passed else ""
+        hidden = f", {len(passed)} left out" if passed else ""
         self.label(
             f"The box on {review.title or review.page}", f"{len(review.recommendations)} shown{hidden}"
         )
 
     def clear(self) -> None:
-        self.page = None
+        self.page, self.rows.empty = None, ""
         self.rows.show([])
         self.label("", "")
 

@@ -39,7 +39,7 @@ class Ranking(Panel):
         """Rank changes are counted from `against`."""
         self.answer, self._titles = answer, titles
         self._ranks, self._earlier = _ranks(answer), _ranks(against or answer)
-        self.label(f"Top {LIST_LENGTH}: {'most viewed' if answer.popular else title}")
+        self.label(f"Top {LIST_LENGTH}: {title}")
         self.rows.empty = "No page is left to recommend."
         self.rows.show(answer.recommendations)
         self.on_resize()

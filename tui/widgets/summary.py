@@ -14,6 +14,9 @@ def summary(now: Workspace) -> Content:
     if model := now.model:
         facts = f"{model.learned.learner}, {counted(len(model.learned.pages), 'page')}"
         parts.append(_part(model, model.learned.synthetic, facts))
+    elif now.visits:
+        name = line(now.visits.source.name).truncate(NAME_CELLS, ellipsis=True)
+        parts.append(line(name, (" too few visits for a model", MUTED)))
     if taxonomy := now.taxonomy:
         facts = counted(len(taxonomy.tree.ads), "ad")
         parts.append(_part(taxonomy, taxonomy.tree.synthetic, facts, named=not now.is_demo))

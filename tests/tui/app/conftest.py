@@ -102,7 +102,10 @@ class User:
         self.pilot, self.app = pilot, pilot.app
 
     async def press(self, *keys, waits=True):
-        await self.pilot.press(*keys)
+        """Each key has its whole effect before the next, so that a busy machine changes no outcome."""
+        for key in keys:
+            await self.pilot.press(key)
+            await self.until(lambda: not self._is_busy(waits))
         await self.wait(for_jobs=waits)
 
     async def type(self, text):
@@ -122,12 +125,19 @@ class User:
         """Until nothing is under way and the screen has stayed the same twice over."""
         seen = []
         while len(seen) < 3 or len(set(seen[-3:])) > 1:
-            await self.pilot.pause(0.01)
-            app = self.app
-            busy = (
-                app.typed or not app.started or app.screen._layout_required or (for_jobs and app.jobs.running)
-            )
-            seen = [] if busy else [*seen, self.screen if for_jobs else ""]
+            await self.until(lambda: not self._is_busy(for_jobs))
+            await self.pilot.pause(0.001)
+            seen = [] if self._is_busy(for_jobs) else [*seen, self.screen if for_jobs else ""]
+
+    async def until(self, condition):
+        while not condition():
+            await asyncio.sleep(0.002)
+
+    def _is_busy(self, with_jobs):
+        app = self.app
+        if app._exit:
+            return False
+        return app.typed or not app.started or app.screen._layout_required or (with_jobs and app.jobs.running)
 
     @property
     def screen(self):
@@ -148,6 +158,7 @@ def using(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr(files, "LONG_WAIT_SECONDS", PATIENCE)  # so that a busy machine changes no outcome
+    monkeypatch.setattr("textual.app.wait_for_idle", asyncio.sleep)  # it guesses by the processor's load
     monkeypatch.setattr(jobs, "KEY_WAIT_SECONDS", PATIENCE)
 
     @asynccontextmanager

@@ -110,11 +110,19 @@ def test_a_pattern_offers_all_its_matches(tmp_path):
     assert entries(f"{tmp_path}/")[0].paths == [tmp_path]
 
 
-async def test_advice_is_worded_for_the_app(using):
+async def test_too_few_visits_are_shown_and_content_gives_them_a_box(using):
     Path("visits.txt").write_text("/a /b\n/c /d\n")
+    Path("pages.csv").write_text("page,title,text\n/a,Brew,Green tea\n/b,Store,Green tea leaves\n")
     async with using("visits.txt", options=TREE) as user:
-        assert "--min-visitors" in user.screen
-        assert "min_visitors=" not in user.screen
+        assert "Next: press o and open more logs" in user.screen
+        assert "2 visits, 2 visitors, 4 pages" in user.screen
+        await user.press("2", "r", "3", "4", "5", "6", "e", "1")
+        assert "--" not in user.screen
+        await user.press("o", *"pages", "enter")
+        assert user.workspace.model.learned.pages == ["/a", "/b"]
+
+
+def test_advice_is_worded_for_the_app():
     assert for_app("Lower `pages=`.") == "Lower the pages (n in Compare)."
 
 
@@ -135,8 +143,6 @@ async def test_content_opens_alone_and_joins_visits(using, as_option):
         assert "content: shares" in user.screen
         assert user.app.pane.commands()[0] == "bayleaf train --content pages.csv -o site.bayleaf"
         await user.press("1", "o", *"visits", "enter")
-        if not as_option:
-            await user.press("o", *"pages", "enter")
         assert sorted(user.workspace.model.learned.pages) == ["/1", "/2", "/3", "/4"]
         assert "The content of 3 pages" in user.screen
 
@@ -179,5 +185,5 @@ async def test_the_advice_moves_on_as_it_is_followed(using):
         await user.press("1", "o", *"titles", "enter")
         assert "from their words" in best_advice(user.workspace)
         await user.press("o", *"pages", "enter")
-        assert "Next: open more logs. These cover 3 days" in user.screen
+        assert "They cover 3 days" in best_advice(user.workspace)
         assert user.workspace.model.learned.titles == {"/": "Home", "/teas": "Teas"}

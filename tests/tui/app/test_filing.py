@@ -114,6 +114,8 @@ async def test_keys_do_not_wait_for_a_slow_edit_and_none_is_lost(using, shop, mo
         await user.press("5", "w")
         await user.press("y", "y", "y", waits=False)
         assert (user.screen.count("✓"), tree(user).placed) == (3, set())
+        await user.press("r", *"Beans!", "enter", waits=False)
+        assert "Beans!" in user.screen
         release.set()
         await user.wait()
         assert tree(user).placed == {"ad1", "ad4", "ad6"}

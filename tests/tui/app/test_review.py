@@ -1,12 +1,16 @@
 import shlex
+import threading
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from textual import events
 
 from bayleaf.datasets.demo.log import demo_log
 from bayleaf.engine import review
-from bayleaf.tui.workspace import Options, Origin
+from bayleaf.engine.recommend.box import review as reviews
+from bayleaf.tui.jobs import JobKey
+from bayleaf.tui.workspace import Options, Origin, Workspace
 
 GREEN = ["6", "slash", *"green", "enter", "enter"]  # into the box on /teas/green
 RULES = '# Ours.\n[recommend]\nblock = ["/about"]  # out of date\n'
@@ -17,14 +21,14 @@ def shown(user):
 
 
 async def test_every_box_is_listed_as_the_command_lists_it(using, shop):
-    reviews = review(shop.model.learned)
+    boxes = review(shop.model.learned)
     async with using(on=shop) as user:
         await user.press("6")
-        assert user.app.pane.pages.items == [each.page for each in reviews]
-        share = sum(len(each.recommendations) >= 3 for each in reviews) / len(reviews)
+        assert user.app.pane.pages.items == [each.page for each in boxes]
+        share = sum(len(each.recommendations) >= 3 for each in boxes) / len(boxes)
         assert f"A good box on {int(share * 100)}% of pages" in user.screen
         await user.press("end")
-        assert shown(user) == [each.page for each in reviews[-1].recommendations] != []
+        assert shown(user) == [each.page for each in boxes[-1].recommendations] != []
 
 
 async def test_rules_show_at_once_keep_comments_and_are_undone(using, shop):
@@ -64,6 +68,63 @@ async def test_a_page_that_is_blocked_everywhere_leaves_every_box(using, shop):
         assert link not in {*boxes, *(each.page for box in boxes.values() for each in box.recommendations)}
         await user.press("u")
         assert not Path("bayleaf.toml").exists()
+
+
+async def test_a_rule_for_all_pages_shows_before_all_are_reviewed(using, shop, monkeypatch):
+    Path("rules.toml").touch()
+    async with using("rules.toml", on=shop) as user:
+        await user.press(*GREEN)
+        pane, link, go_on = user.app.pane, shown(user)[0], threading.Event()
+        before = pane.site.pages
+        monkeypatch.setattr(reviews, "review", lambda *_, **__: go_on.wait() and [])
+        await user.press("B", waits=False)
+        await user.until(lambda: link not in pane.site.pages and link not in shown(user))
+        assert [each.page for each in pane.site.pages["/teas/green"].recommendations] == shown(user)
+        await user.press("u")
+        assert pane.site.pages == before
+        go_on.set()
+
+
+async def test_adding_a_pinned_link_again_keeps_it(using, shop):
+    async with using(on=shop) as user:
+        await user.press(*GREEN, "plus", *"spring", "enter", "enter", "plus", *"spring", "enter")
+        assert shown(user)[0].endswith("spring-sale")
+
+
+@pytest.mark.parametrize("name", ["", "mine.toml"])
+async def test_rules_are_there_at_the_next_sitting(using, shop, name):
+    shop.model.learned.save("shop.bayleaf")
+    async with using("shop.bayleaf") as user:
+        await user.press(*GREEN, "b", *name, "enter")
+        box = shown(user)
+    async with using(on=Workspace()) as user:
+        await user.press("1", "down", "down", "enter")
+        await user.press(*GREEN)
+        assert shown(user) == box
+        assert f"{name or 'bayleaf.toml'}" in user.app.pane.commands()[0]
+
+
+@pytest.mark.parametrize("keys", [["u"], ["e", "enter"]])
+async def test_what_is_typed_into_the_settings_meanwhile_stays_and_counts(using, shop, keys):
+    async with using(on=shop) as user:
+        await user.press(*GREEN, "b", "enter")
+        Path("bayleaf.toml").write_text(typed := RULES + Path("bayleaf.toml").read_text())
+        await user.press(*keys)
+        assert Path("bayleaf.toml").read_text() == typed
+        assert list(user.workspace.model.learned.rules.block) == ["/about"]
+    assert not any("/about" in path.read_text() for path in Path("bayleaf").rglob("*.json"))
+
+
+async def test_an_export_waits_for_the_full_model_and_quitting_asks_first(using, shop):
+    async with using(on=shop) as user:
+        learned = threading.Event()
+        user.app.jobs.start(JobKey.MODEL, lambda _: learned.wait(), lambda _: None, label="Learning")
+        await user.press("e", "enter", "q", waits=False)
+        assert "The export to bayleaf is not done yet." in user.screen
+        assert not Path("bayleaf").exists()
+        learned.set()
+        await user.wait()
+        assert Path("bayleaf/box.js").exists()
 
 
 async def test_the_export_is_what_its_commands_write(using, shop, bayleaf):
