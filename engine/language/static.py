@@ -21,7 +21,7 @@ _FEW = 8  # texts, for which a sparse product costs more than it saves
 def static_vectors(texts: Sequence[str]) -> Floats:
     """A unit vector for each text, or zeros for an empty one."""
     tokenizer, vectors = _model()
-    tokens = [
+    tokens: list[list[int]] = [
         tokenizer.encode(xml_text(text).lower(), add_special_tokens=False).ids if text else []
         for text in texts
     ]
