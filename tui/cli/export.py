@@ -24,6 +24,7 @@ from bayleaf.tui.cli.options import (
     open_model,
     page_texts,
 )
+from bayleaf.tui.snippet import box_snippet
 
 commands = typer.Typer()
 
@@ -108,6 +109,8 @@ def _export_site(
             saved = page_texts(model, pages, content)
             options |= {"ads": load_taxonomy(ads), "ad_rules": chosen.ads, "saved_pages": saved}
         export_site(model, folder, **options, progress=progress)
-    slots = "<div data-bayleaf></div>" + ' <div data-bayleaf="ads"></div>' * bool(ads)
-    script = f'<script src="/{folder.resolve().name}/box.js" async></script>'
-    chat(f"Saved {folder}. Publish it, and put this in your pages:\n  {slots}\n  {script}")
+    chat(
+        "\n  ".join(
+            [f"Saved {folder}. Publish it, and put this in your pages:", *box_snippet(folder, bool(ads))]
+        )
+    )

@@ -41,7 +41,7 @@ def score(layer: Floats, rows: Floats) -> Floats:
     for row in range(len(rows)):
         for unit in range(UNITS):
             units[unit] = layer[features, unit]
-        for at in range(0, features, 4):  # four at a time is twice as fast
+        for at in range(0, features, 4):  # twice as fast as one by one; every count is a multiple of 4
             a, b, c, d = rows[row, at], rows[row, at + 1], rows[row, at + 2], rows[row, at + 3]
             for unit in range(UNITS):
                 units[unit] += (a * layer[at, unit] + b * layer[at + 1, unit]) + (
