@@ -51,7 +51,7 @@ def from_json(body: bytes, in_query: Parameters) -> Parameters:
     except orjson.JSONDecodeError as error:
         raise HTTPException(400, f"The body is not JSON: {error}.") from None
     if isinstance(given, dict) and given.keys() <= {"text", "address", "pages", "n"}:
-        asked = in_query._replace(**{"pages": [], "text": None} | given)
+        asked = in_query._replace(pages=[], text=None)._replace(**given)
         typed = type(asked.n) is int and isinstance(asked.text, str | None) and isinstance(asked.pages, list)
         if typed and all(isinstance(each, str) for each in (*asked.pages, asked.address)):
             return _checked(asked)
