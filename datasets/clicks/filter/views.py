@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from operator import attrgetter
 
 import numpy as np
@@ -28,6 +29,9 @@ class ViewFilter:
     """Drops rows, each for the first reason that applies to it."""
 
     def __init__(self, rows: Rows, profile: Profile, options: ReadOptions) -> None:
+        if profile.manuals:
+            always = (*options.rule.always, *sorted(profile.manuals))
+            options = replace(options, rule=replace(options.rule, always=always))
         self._rows, self._profile, self._options = rows, profile, options
         self.tally = Tally(len(rows) + sum(map(len, rows.left_out.values())))
         self.tally.dropped.update({reason: len(lines) for reason, lines in rows.left_out.items()})

@@ -109,3 +109,18 @@ def test_a_wikis_tools_are_no_pages(visit, read):
     tools = ["/index.php?title=Tea&action=history", "/wiki/Special:Watchlist", "/index.php?title=Tea&oldid=7"]
     lines = readers(visit, TEAS) + [each for who in range(100, 105) for each in visit(who, "/list", *tools)]
     assert modelled(read(lines)) == {"/list", *TEAS}
+
+
+@pytest.mark.parametrize("is_manual", [True, False])
+def test_a_manual_under_api_is_known_by_its_readers(is_manual, visit, read):
+    pages = [f"/api/{name}" for name in ("client", "orders", "errors", "paging")]
+    lines = readers(visit, TEAS)
+    for who in range(100, 140):
+        lines += visit(who, *([] if is_manual else ["/list"]), pages[who % 4], referrer=GOOGLE)
+    assert modelled(read(lines)) == {"/list", *TEAS, *(pages if is_manual else ())}
+
+
+def test_a_table_of_views_shows_a_log_in_by_its_form(read):
+    rows = [f"g{who},{TEAS[(who + step) % 8]}" for who in range(60) for step in range(2)]
+    rows += [f"m{who},{page}" for who in range(15) for page in (TEAS[who % 8], "/login", "/payroll")]
+    assert modelled(read(["user,page", *rows])) == {"/login", *TEAS}
