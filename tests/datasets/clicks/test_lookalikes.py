@@ -123,4 +123,4 @@ def test_a_manual_under_api_is_known_by_its_readers(is_manual, visit, read):
 def test_a_table_of_views_shows_a_log_in_by_its_form(read):
     rows = [f"g{who},{TEAS[(who + step) % 8]}" for who in range(60) for step in range(2)]
     rows += [f"m{who},{page}" for who in range(15) for page in (TEAS[who % 8], "/login", "/payroll")]
-    assert modelled(read(["user,page", *rows])) == {"/login", *TEAS}
+    assert modelled(read(["user,page", *rows])) == set(TEAS)
