@@ -4,11 +4,18 @@ import time
 
 import pytest
 
+from bayleaf.datasets.clicks.history import storage
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reading import read_clicks
 
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:136.0) Gecko/20100101 Firefox/136.0"
 NOON = 1_742_299_200  # 2025-03-18 12:00 UTC
+
+
+@pytest.fixture(autouse=True)
+def fixed_salt(monkeypatch):
+    """So that the same visitors share a tag in a history in every run."""
+    monkeypatch.setattr(storage, "token_bytes", lambda size: bytes(range(size)))
 
 
 @pytest.fixture

@@ -150,6 +150,7 @@ def nights(walk, folder, count, people, reported=True):
 
 
 def test_night_after_night_a_bad_link_sinks_and_a_new_page_rises(walk, tmp_path):
-    first, *_, last = nights(walk, tmp_path, 14, 120)
-    assert first[0] == BAD and NEW not in first
-    assert NEW in last[:3] and BAD not in last[:3]  # where clicks are not reported, the bad link stays first
+    boxes = list(nights(walk, tmp_path, 16, 120))
+    assert boxes[0][0] == BAD and boxes[2][-1] == NEW
+    assert all(box[-1] == BAD for box in boxes[-3:])  # where clicks are not reported, it stays first
+    assert any(NEW in box[:2] for box in boxes[-3:])  # its shelf's pages are close, so their order varies

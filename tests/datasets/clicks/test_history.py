@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from bayleaf.datasets.clicks.columns import Column, id_numbers
-from bayleaf.datasets.clicks.history import merging, storage
+from bayleaf.datasets.clicks.history import merging
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.reading import read_clicks, read_visits
 from bayleaf.engine import BayleafError, learn
@@ -28,9 +28,7 @@ DAY = 86_400
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    """With a fixed salt, the same visitors share a tag in every run."""
-    monkeypatch.setattr(storage, "token_bytes", lambda size: bytes(range(size)))
+def folder(tmp_path):
     return tmp_path / "history"
 
 
