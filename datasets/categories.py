@@ -67,10 +67,10 @@ def _entries(data: bytes, path: StrPath, encoding: str | None) -> Iterable[Liste
         return _from_shopify(records) or _from_table(parse_table(data, path, _role, encoding), path)
     if _is_header(find_layout(text[:200_000], _role).columns):
         return _from_table(parse_table(data, path, _role, encoding), path)
-    return _from_lines(_unescaped(text).splitlines())
+    return _from_lines(_without_entities(text).splitlines())
 
 
-def _unescaped(text: str) -> str:
+def _without_entities(text: str) -> str:
     """Feeds and shop systems write "Home &amp; Garden &gt; Decor"."""
     return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
 
@@ -116,7 +116,7 @@ def _from_table(table: Table, path: StrPath) -> list[Listed]:
 
     rows = [
         (
-            split_path(_unescaped(">".join(cells.get(column, "") for column in levels))),
+            split_path(_without_entities(">".join(cells.get(column, "") for column in levels))),
             key("id", cells),
             key("parent", cells),
         )

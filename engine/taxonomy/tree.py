@@ -29,9 +29,8 @@ class Tree:
     history: list[Edit] = field(default_factory=list)
     last_number: int = 0  # of the newest category id; ids are never used again
     origin: FileVersion | None = None  # the file that it was last read from or written to
-    given: dict[CategoryPath, str] = field(
-        default_factory=dict
-    )  # used or not, each with its standard id or ""
+    # The user's categories, used or not, each with its standard id or "".
+    given: dict[CategoryPath, str] = field(default_factory=dict)
     # Of filed ads. Examples have 1. An ad that a person moves has none, until an update has learned from it.
     confidences: dict[str, float] = field(default_factory=dict)
 

@@ -9,6 +9,7 @@ FEWEST = 3  # ads in a subcategory
 FEW = 60  # among no more ads than this, even a single one deserves a top category
 NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
 ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
+TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
 _ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
 

@@ -2,7 +2,7 @@
 
 from bayleaf.engine.taxonomy.build.builder import divide
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, fewest_on_top, most_in_leaf, trim
-from bayleaf.engine.taxonomy.category import UNRELATED, Category
+from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.tree import Tree
 
@@ -69,5 +69,7 @@ class Upkeep:
         return not (category.is_bin or edited or any(ad.id in self._old.placed for ad in category.all_ads()))
 
     def _can_move(self, category: Category, parent: Category) -> bool:
-        clashes = category.label and any(child.label == category.label for child in parent.children)
+        clashes = category.label and label_key(category.label) in {
+            label_key(c.label) for c in parent.children
+        }
         return self._is_free(category) and not clashes

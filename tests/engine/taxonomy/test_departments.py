@@ -139,6 +139,40 @@ def test_a_shop_of_one_trade_has_its_aisles_on_top():
     assert set(titles_by_top(taxonomy)) == {"Tops", "Trousers & skirts", "Coats & jackets"}
 
 
+def branded(kinds, each):
+    """Titles that share nothing but their kind."""
+    brands = iter(invented(len(kinds) * each, 1))
+    return [f"{next(brands)} {kind}" for kind in kinds for _ in range(each)]
+
+
+def test_a_main_trade_has_its_aisles_beside_the_other_departments():
+    sports = (
+        "Dome tent, Sleeping bag, Trekking poles, Headlamp, Camp stove, Road bike, Rear derailleur, Pannier, "
+        "Mudguard, Handlebar, Fishing rod, Minnow lure, Landing net, Tackle box, Waders"
+    )
+    others = [SHOP[name] for name in ("Clothing", "Kitchen & dining", "Electronics")]
+    tops = titles_by_top(build_taxonomy(ads_of(", ".join([sports, *others]).split(", "))))
+    assert {label: len(titles) for label, titles in tops.items()} == {
+        **dict.fromkeys(["Camping & hiking", "Cycling", "Fishing & hunting"], 5),
+        **dict.fromkeys(["Clothing", "Kitchen & dining", "Electronics"], 6),
+    }
+
+
+def test_a_specialist_is_laid_out_in_its_own_words_and_keeps_its_odds_and_ends():
+    odd = {"Freewheel", "Seatpost", "Chainring", "Groupset"}
+    titles = branded(["handlebar", "pannier", "mudguard", "derailleur", "tyre", "brake"], 5)
+    tops = titles_by_top(build_taxonomy(ads_of([*titles, *odd])))
+    assert tops.pop("Other cycling") == odd
+    assert tops == {kind: {t for t in titles if t.endswith(kind)} for kind in (t.split()[1] for t in titles)}
+
+
+def test_a_large_department_of_a_small_shop_has_aisles():
+    clothes = "Shirt, Hoodie, Cardigan, Blouse, Jeans, Skirt, Chinos, Leggings"
+    titles = ", ".join([clothes, SHOP["Kitchen & dining"], SHOP["Electronics"]]).split(", ")
+    clothing = build_taxonomy(ads_of(titles)).category("Clothing")
+    assert {aisle.label: aisle.size for aisle in clothing.children} == {"Tops": 4, "Trousers & skirts": 4}
+
+
 def test_a_pet_shops_blankets_are_no_bedding():
     goods = [
         f"{brand} {kind}" for brand, kind in product(invented(12, 1), ["dog food", "puppy leash", "catnip"])

@@ -4,6 +4,7 @@ from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.neighbours import Points
@@ -139,4 +140,5 @@ def _link(points: Points) -> tuple[Matrix, Floats]:
     """The graph of nearest neighbours, and the topic vectors that it gives."""
     graph = points.nearest(points, 1 + min(_NEIGHBOURS, isqrt(points.size)))
     graph = graph + graph.T.tocsr()
-    return graph, topic_vectors(points.words, graph)
+    with threadpool_limits(1, "blas"):  # on matrices this narrow, more threads only wait for each other
+        return graph, topic_vectors(points.words, graph)

@@ -11,11 +11,24 @@ from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.cut import absorb_strays, catch_alls, cut_tree
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.group import Group
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEW, FEWEST, NARROW, ONE_AISLE, fewest_on_top
+from bayleaf.engine.taxonomy.build.limits import (
+    BRANCHES,
+    FEW,
+    FEWEST,
+    NARROW,
+    ONE_AISLE,
+    TRADE,
+    fewest_on_top,
+)
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
 
-TRADE = 0.75  # a subject with this share of the ads is the shop's trade, and says nothing as a category
-_SHORT, _MAIN = 10, 1 / 3  # a top level of this length is short, and a department of this share a main one
+_WHOLE_SHOP = 0.75  # a subject with this share of the ads says nothing as a category
+_SPECIALIST = 0.5  # a shop with this share in one aisle is laid out by its own words
+_FEWEST_IN_TRADE = 12  # ads
+_NO_AISLE = 0.25  # a trade stays one category if this share of its ads is in none of its aisles
+_BROAD = 0.3  # a department with this share of the ads has aisles, however small the shop
+_SHORT = 10  # categories in a top level that is read at a glance
+_MAIN = 1 / 3  # the share of the ads from which departments are joined only for want of room
 _COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
 _ALIKE = 0.15  # if their mean similarity is this or more
 _RELATED = 0.1  # the cosine at which a topic that is too small for the top level goes into a department
@@ -54,21 +67,34 @@ class Planner:
 
     def top_level(self, levels: int, branches: int) -> tuple[list[Section], list[Section]]:
         """The top categories, and the sections that are too small to be one and belong in none."""
-        sections, rest = self._departments(), self._having(UNKNOWN)
-        while trade := next((each for each in sections if self.size(each) > TRADE * self._ads), None):
-            sections = [each for each in sections if each is not trade] + trade.parts
-            rest = rest + trade.cells
+        sections, of_trade = self._departments(), list[int]()
+        opened = self._trade(sections)
+        while opened := opened or [each for each in sections if self.size(each) > _WHOLE_SHOP * self._ads]:
+            sections = [each for each in sections if each not in opened]
+            sections += [part for each in opened for part in each.parts]
+            of_trade += [cell for each in opened for cell in each.cells]
+            opened = []
+        rest = self._having(UNKNOWN) + of_trade
         # The ads that the vocabulary does not know get their share of the places, and any that are spare.
         sections = self._joined(sections, branches)
         share = round(branches * self.size(Section(None, rest)) / self._ads)
         places = min(max(2 * share + 2, branches - len(self._large(sections))), branches)
         topics = self._topics(rest, levels, places, beside=bool(sections))
         sections = self._joined(sections, branches - len(self._large(topics))) + topics
-        # Beside departments, one or two ads of no known kind are no category, however few all the ads are.
-        least = FEWEST if 2 * self.size(Section(None, rest)) < self._ads else 1
+        # Where most ads have a department, or a topic of the trade, one or two others are no category.
+        unplaced = [each for each in topics if self.size(each) < FEWEST or not of_trade]
+        least = FEWEST if 2 * sum(map(self.size, unplaced)) < self._ads else 1
         large = [each for each in self._large(sections) if each.subject or self.size(each) >= least]
         top = sorted(large, key=lambda each: -self.size(each))[:branches]
-        return top, [each for each in sections if each not in top and not self._adopted(each, top)]
+        aside = [each for each in sections if each not in top and not self._adopted(each, top)]
+        # Single ads of the shop's own trade are not unrelated to it.
+        strays = [
+            each for each in aside if self.size(each) < FEWEST and set(each.all_cells()) <= set(of_trade)
+        ]
+        remainder = Section(None, [cell for each in strays for cell in each.all_cells()])
+        if len(top) < branches and self._count([remainder]):
+            return [*top, remainder], [each for each in aside if each not in strays]
+        return top, aside
 
     def grown(self, section: Section, levels: int) -> Group:
         """With at most `levels` levels of subcategories."""
@@ -79,11 +105,29 @@ class Planner:
     def leftovers(self, sections: list[Section], levels: int) -> tuple[list[Group], list[int]]:
         """Subcategories for small topics, and the cells that are not even that."""
         topics = [each for each in sections if self.size(each) >= FEWEST and levels]
-        topics = sorted(topics, key=lambda each: -self.size(each))[
-            : (BRANCHES - 1) * levels
-        ]  # naming nests those that have no room
+        room = (BRANCHES - 1) * levels  # naming nests those that one level cannot hold
+        topics = sorted(topics, key=lambda each: -self.size(each))[:room]
         strays = [cell for each in sections if each not in topics for cell in each.all_cells()]
         return [self.grown(topic, levels - 1) for topic in topics], strays
+
+    def _trade(self, departments: list[Section]) -> list[Section]:
+        """The departments whose aisles, or else whose own topics, take their place at the top level."""
+        main, *others = sorted(departments, key=self.size, reverse=True) or [Section(None)]
+        size, second = self.size(main), max(map(self.size, others), default=0)
+        if size < max(TRADE * self._ads, 2 * second, _FEWEST_IN_TRADE):
+            return []
+        if self._count(others + main.parts) > _SHORT:
+            return []
+        if main.parts:
+            return [main] if self.size(Section(None, main.cells)) < _NO_AISLE * size else []
+        if size < _SPECIALIST * self._ads:
+            return []
+        # A specialist's other goods serve its trade: a bicycle shop's tyres are not "Cars & vehicles".
+        return [main, *(each for each in others if each.parts and not each.cells)]
+
+    def _count(self, sections: list[Section]) -> int:
+        """How many could be top categories, without those of one or two ads."""
+        return sum(self.size(each) >= max(self._fewest_on_top, FEWEST) for each in sections)
 
     def _having(self, subject: int) -> list[int]:
         return np.flatnonzero(self._cells.subjects == subject).tolist()
@@ -120,7 +164,7 @@ class Planner:
             needed = count > places and len(self._large(division.parts)) > 1
             # A few ads do not rename a large department, and a main one is joined only for want of room.
             balanced = max(sizes) <= ONE_AISLE * sum(sizes)
-            handy = count > _SHORT and sum(sizes) < _MAIN * self._ads
+            handy = self._count(sections) > _SHORT and sum(sizes) < _MAIN * self._ads
             if needed or (balanced and (handy or min(sizes) < self._fewest_on_top)):
                 sections = [each for each in sections if each not in division.parts] + [division]
         return sections
@@ -155,7 +199,7 @@ class Planner:
         return True
 
     def _grown(self, section: Section, levels: int) -> Group:
-        if not (section.parts and levels and self.size(section) >= NARROW):
+        if not (section.parts and levels and self.size(section) >= min(NARROW, self._ads * _BROAD)):
             return self._cut(section.all_cells(), levels, BRANCHES)
         children = [self._grown(part, levels - 1) for part in section.parts]
         if section.cells:

@@ -10,7 +10,15 @@ from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, NARROW, ONE_AISLE, fewest_on_top, trim
+from bayleaf.engine.taxonomy.build.limits import (
+    BRANCHES,
+    FEWEST,
+    NARROW,
+    ONE_AISLE,
+    TRADE,
+    fewest_on_top,
+    trim,
+)
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category
@@ -89,6 +97,12 @@ class Namer:
             elif path:
                 nameless.append(child)
                 continue
+            elif len(parent.children) > 1 and (remainder := self._remainder(child, shares)):
+                if twin := next((each for each in parent.children if each.label == remainder), None):
+                    parent.children.remove(child)
+                    twin.ads, twin.children = twin.all_ads() + child.all_ads(), []
+                    continue
+                child.label = remainder
             elif self._is_mixed(own, parent, path) and len(parent.children) > 1:
                 _set_aside(child, parent)
                 continue
@@ -130,12 +144,18 @@ class Namer:
     def _other(self, category: Category, parent: Category, path: Sequence[str]) -> str:
         """Such as "Other clothing" under "Clothing", and "other shirts" under "shirts"."""
         above, taken = path[-1], _taken(parent, path)
-        word = "その他" if self._in_japanese(category) else "Other" if above[0].isupper() else "other"
-        lowered = above[0].lower() + above[1:] if above[1:2].islower() else above  # "TVs" keeps its capitals
-        joined = f"{word} {lowered}" if word.isascii() else f"{word}の{above}"
+        word, joined = _other_than(above, self._in_japanese(category))
         plain = len(above) <= _LONGEST and "," not in above and not (parent.is_bin or above.startswith(word))
         labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
         return next(label for label in labels if label.casefold() not in taken)
+
+    def _remainder(self, category: Category, shop: Floats) -> str | None:
+        """Such as "Other cycling", for a top category that holds the odds and ends of a shop's trade."""
+        fitting = np.flatnonzero((shop >= TRADE) & (self._shares(category) >= 0.5))
+        if not len(fitting):
+            return None
+        subject, japanese = self._candidates[fitting[0]], self._in_japanese(category)
+        return _other_than(subject.japanese if japanese else subject.english, japanese)[1]
 
     def _shares(self, category: Category) -> Floats:
         """The share of its ads that each candidate describes."""
@@ -151,6 +171,15 @@ class Namer:
     def _in_japanese(self, category: Category) -> bool:
         ads = category.all_ads()[:: category.size // 20 + 1]
         return self._language == "ja" or 2 * sum(bool(JAPANESE.search(ad.title)) for ad in ads) > len(ads)
+
+
+def _other_than(label: str, japanese: bool) -> tuple[str, str]:
+    """The word "other", alone and before the label."""
+    if japanese:
+        return "その他", f"その他の{label}"
+    word = "Other" if label[0].isupper() else "other"
+    lowered = label[0].lower() + label[1:] if label[1:2].islower() else label  # "TVs" keeps its capitals
+    return word, f"{word} {lowered}"
 
 
 def _taken(parent: Category, path: Sequence[str]) -> set[str]:

@@ -18,40 +18,45 @@ from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import centred, unit
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
-# Beliefs
-_ROUNDS = 3
+# How likely each subject is for an ad. "Context" is what the ads that resemble it are believed to be.
+_ROUNDS = 3  # of passing beliefs between similar ads
 _DECISIVE = 1.5  # the power by which one strong cue beats several weak ones
 _DOUBT = 0.15  # evidence of this strength is half believed
-_MEANING, _ALIKE = 8.0, 0.12  # the weight of a meaning that is like a subject's, from this cosine up
-_ALIKE_ALONE = 0.25  # or from this one, for an ad with no cue and no links: any made-up name gets near it
-_SHARPNESS = 0.4  # how much the leading department of similar ads is favoured
-_BY_WORDS = 0.4  # the part of their say that goes by single words, and not by links
-_PRIOR, _FLOOR = 0.3, 0.03  # what a department is granted for its size, and what any is
-_ALONE = 0.3  # and what any is besides, for an ad without links
-_CONFIRMED = 0.5  # and the most that a subject is if an ad names it more than once
-_OWN_SAY = 1.5  # links that weigh this much in all count for half,
-_SLIGHT = 0.1  # and so do words that weigh this much
+_MEANING = 8.0  # the weight of an ad's meaning, where it is like a subject's
+_OVERRULED = 0.4  # the part of it that a plain cue takes away: a skirt is no ski, however alike they look
+_ALIKE = 0.12  # the cosine from which two meanings are alike
+_ALIKE_ALONE = 0.25  # the same for an ad with no cue and no links, since any made-up name reaches the first
+_SHARPNESS = 0.4  # how much the leading department of the context is favoured
+_BY_WORDS = 0.4  # the part of the context that comes from ads with a word in common, and not from links
+_OWN_SAY = 1.5  # an ad whose links weigh this much in all hears half of what they say
+_SLIGHT = 0.1  # the same for the uses of a word
 _FAINT = 0.05  # a belief that decides nothing
 _WHOLE_DEPARTMENT = 0.3  # a cue such as "clothing" counts this much against one of an aisle
 
-# Where the vocabulary applies
+# How far a cue is trusted when the context does not back it. These add up.
+_FLOOR = 0.03  # always
+_PRIOR = 0.3  # times its department's share of all ads
+_ALONE = 0.3  # if the ad has no links
+_CONFIRMED = 0.5  # at most, if the ad names the subject more than once
+
+# Where the vocabulary applies. An ad is "known" if the cues in its neighbourhood support its subject.
 _STEPS = 3  # the width of a neighbourhood, in links
 _KNOWN = 0.5  # the share of a neighbourhood whose cues must agree
-_UNANIMOUS, _SOME = 0.7, 0.1  # or the share of its cues, if this share of it has any
-_MOSTLY_KNOWN = 0.3  # the share of all ads that must be known
-_PATCHY, _SURE = 0.25, 0.75  # where more ads than this are unknown, more of the cues must agree
+_UNANIMOUS, _SOME = 0.7, 0.1  # or the share of its cues that agree, and of its ads that have any
+_MOSTLY_KNOWN = 0.3  # the share of all ads that must be known, or else none gets a subject
+_PATCHY, _SURE = 0.25, 0.75  # where more than the first share is unknown, the second replaces `_KNOWN`
 _WELL_LINKED = 0.8  # an ad whose links count for less than this is too lone to be called foreign
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
-# Which subjects stand
-_BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the mean strength of their ads' cues; a hint has 0.35
-PLAINLY = 0.9  # and the strength at which that is all they need. Otherwise:
-_COHERENT = 0.2  # the share of their ads' links that must stay among them,
-_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # which is higher for a department with under this share of the ads,
-_FEW, _SEVERAL = 5, 20  # and rises from nothing between these numbers of ads
+# Which subjects stand. Their ads must use their cues, and resemble each other.
+_BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the least mean strength of their cues; a hint has 0.35
+PLAINLY = 0.9  # the strength at which ads need not resemble each other
+_COHERENT = 0.2  # the share of a subject's links that must stay among its own ads
+_FEW, _SEVERAL = 5, 20  # that share rises from nothing between these numbers of ads
+_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # a department with under the first share of the ads needs the second
 _FAINT_LINKS = 0.3  # links of this weight for each ad may lead anywhere
-_SMALL = 500  # among fewer ads than this, "several" shrinks in proportion
-_TRADE = 0.5  # the share of the ads that a shop's main department has
+_SMALL = 500  # ads, below which a failing subject needs fewer than `_FEW` plain ones to survive
+_MAJORITY = 0.5  # the share of the ads with which a department claims ads of others
 _OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it to be claimed
 
 
@@ -72,7 +77,8 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     evidence = said**_DECISIVE
     if meanings is not None:
         alike = np.where(said.any(axis=1) | (links.sum(axis=1) > _FAINT_LINKS), _ALIKE, _ALIKE_ALONE)[:, None]
-        evidence += _MEANING * np.maximum(unit(meanings) @ subject_meanings().T - alike, 0) ** 2
+        weight = _MEANING * (1 - _OVERRULED * np.minimum(said.max(axis=1, keepdims=True), 1))
+        evidence += weight * np.maximum(unit(meanings) @ subject_meanings().T - alike, 0) ** 2
     beliefs = _beliefs(evidence, np.clip(said - 1, 0, _CONFIRMED), words, step)
     beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
     subjects = _chosen(beliefs, said, links)
@@ -190,7 +196,7 @@ def _claimed(subjects: Ints, said: Floats) -> Floats | None:
     """Factors for the beliefs, if the shop's trade claims any ads: a pet shop's beds are pet supplies."""
     places, known = _departments()[1], subjects != UNKNOWN
     sizes = np.bincount(places[subjects[known]], minlength=1)
-    if sizes.max() < _TRADE * len(subjects):
+    if sizes.max() < _MAJORITY * len(subjects):
         return None
     trade = int(sizes.argmax())
     mentioning = sums(subjects[known], np.minimum(said[known, trade], 1) - _OF_THE_TRADE, len(places)) > 0
