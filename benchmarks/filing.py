@@ -2,7 +2,7 @@
 
     python -m benchmarks.filing [names] [examples] [confidence] [proposals] [speed] [minilm]
 
-`minilm` embeds 24,000 texts, and runs only when it is named.
+`proposals`, which has no goal, and `minilm`, which embeds 24,000 texts, run only when they are named.
 
 The methods were chosen on the first 4,000 shuffled rows of the English sets. These parts use the last
 4,000, and the Japanese news. The vocabulary was written with all four sets in view.
@@ -29,7 +29,7 @@ from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.category import CategoryPath, split_path
 from benchmarks.harness import BAYLEAF, DATA, goal, run_parts, whole_process
 
-ADS = 4_000
+ADS, MANY = 4_000, 100_000
 ENGLISH = ("products", "offers", "snippets")
 SETS = (*ENGLISH, "japanese-news")
 # The file numbers its topics. These are their names in the paper of Phan, Nguyen and Horiguchi.
@@ -179,7 +179,7 @@ def speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with (export := Path(folder, "ads.csv")).open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerow(("id", "title", "landing_text"))
-            for number in range(100_000):
+            for number in range(MANY):
                 words, page = rows[number % len(rows)]
                 csv.writer(file).writerow((number, " ".join(words[number // len(rows) :] or words), page))
         build = (BAYLEAF, "ads", "build", export, "-o", Path(folder, "ads.xml"))
@@ -188,8 +188,9 @@ def speed() -> None:
             *build, "--categories", DATA / "categories" / "google-products-en.txt"
         )
     measured = f"{filed:.1f} s against {plain:.1f} s: {filed / plain:.2f}x, in {megabytes:.0f} MB"
-    goal("100,000 ads into Google's categories, at most 2x a plain build", measured, filed <= 2 * plain)
+    goal(f"{MANY:,} ads into Google's categories, at most 2x a plain build", measured, filed <= 2 * plain)
 
 
 if __name__ == "__main__":
-    run_parts(names, examples, confidence, proposals, speed, *[minilm] * ("minilm" in sys.argv))
+    slow = [part for part in (proposals, minilm) if part.__name__ in sys.argv]
+    run_parts(names, examples, confidence, speed, *slow)

@@ -2,7 +2,7 @@
 
     python -m benchmarks.taxonomy [PART]... [--ads N] [--seed N]
 
-All parts but `semantic`, which embeds 24,000 ads twice, run by default.
+`trades`, which has no goal, and `semantic`, which embeds 24,000 ads twice, run only when they are named.
 """
 
 import argparse
@@ -220,9 +220,9 @@ def memory(size: int, seed: int) -> None:
 
 
 def main(arguments: tuple[str, ...] = ()) -> None:
-    parts = {part.__name__: part for part in (quality, trades, topics, updating, speed, memory, semantic)}
+    parts = {part.__name__: part for part in (quality, topics, updating, speed, memory, trades, semantic)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=list(parts)[:-1])
+    parser.add_argument("parts", nargs="*", default=list(parts)[:-2])
     parser.add_argument("--ads", type=int, default=8000, help="the sample size; speed scales with it")
     parser.add_argument("--seed", type=int, default=2027)
     options = parser.parse_args(arguments)
