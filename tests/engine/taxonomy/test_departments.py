@@ -11,9 +11,11 @@ from bayleaf.datasets import read_ads
 from bayleaf.engine import build_taxonomy
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
+from bayleaf.engine.taxonomy.build.naming.labels import Labeller
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.category import UNRELATED
+from bayleaf.engine.taxonomy.category import UNRELATED, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
 SHOP = {
@@ -171,6 +173,14 @@ def test_a_large_department_of_a_small_shop_has_aisles():
     titles = ", ".join([clothes, SHOP["Kitchen & dining"], SHOP["Electronics"]]).split(", ")
     clothing = build_taxonomy(ads_of(titles)).category("Clothing")
     assert {aisle.label: aisle.size for aisle in clothing.children} == {"Tops": 4, "Trousers & skirts": 4}
+
+
+def test_one_stray_ad_adds_nothing_to_a_label():
+    ads = ads_of([*branded(["poultry"], 3), "Weedkiller", "Trowel"])
+    category = Category(ads=ads)
+    features = AdFeatures(ads, {}, ["en"])
+    labeller = Labeller(features, features.telling * 1.0)
+    assert labeller.label(category, labeller.usage(category), [], set())[1].text == "poultry"
 
 
 def test_a_pet_shops_blankets_are_no_bedding():

@@ -132,7 +132,8 @@ class Labeller:
             elif not _fits(phrase, phrases) or (titled[terms[0]] and not titled[term]):
                 continue
             else:
-                needed = 1 - undescribed.mean() < _COVERED and gains[term] >= _MINOR * first_gain
+                least = max(_MINOR * first_gain, min(first_gain, _SEVERAL))  # one stray ad is not named
+                needed = 1 - undescribed.mean() < _COVERED and gains[term] >= least
                 rival = " " not in ", ".join(phrases) and merit >= _RIVAL * first_merit
                 if not (needed or rival):
                     yield ", ".join(phrases), terms
