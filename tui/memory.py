@@ -46,4 +46,5 @@ class Memory:
 
     def add_to_latest(self, path: Path) -> None:
         """So that a new settings file is opened again with the files that it was made for."""
-        self.remember([*map(Path, self.recent.pop(0) if self.recent else ()), path])
+        latest = map(Path, self.recent.pop(0) if self.recent else ())
+        self.remember([*(each for each in latest if each.suffix != ".toml"), path])

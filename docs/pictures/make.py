@@ -15,24 +15,28 @@ FOLDER = Path(__file__).absolute().parent
 SIZE = (120, 28)
 WEB_FONT = re.compile(r"@font-face \{.*?\}", re.DOTALL)  # a picture should fetch nothing
 
+
+def found(text: str) -> list[str]:
+    return ["slash", *text, "enter"]
+
+
 # The keys that lead to each picture, from the one before.
 DEMO_TOUR = {
-    "recommend": [
-        "slash",
-        *"/teas/green",
-        "enter",
-        "slash",
-        *"sencha",
-        "enter",
-        "slash",
-        *"tea",
-        "escape",
-        "tab",
-    ],
+    "recommend": [*found("/teas/green"), *found("sencha"), "slash", *"tea", "escape", "tab"],
     "data": ["1", "tab"],
-    "network": ["3", "slash", *"/teas/green", "enter"],
+    "network": ["3", *found("/teas/green")],
     "compare": ["2", "r", *["down"] * 4],
-    "review": ["6", "enter"],
+    "review": [
+        "6",
+        *found("/teas/green/sencha"),
+        "escape",
+        "enter",
+        "plus",
+        *"kettle",
+        "enter",
+        "end",
+        "home",
+    ],
     "ads": ["5", "t", "w", "y"],
 }
 
@@ -44,6 +48,8 @@ async def draw(app: BayleafApp, tour: dict[str, list[str]]) -> None:
             for key in keys:
                 await pilot.press(key)
                 await settle(app, pilot)
+            app.clear_notifications()
+            await settle(app, pilot)
             picture = WEB_FONT.sub("", app.export_screenshot(title="bayleaf", simplify=True))
             picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
             (FOLDER / f"{name}.svg").write_text(picture, encoding="utf-8")

@@ -1,12 +1,13 @@
 """The owner's rules. Each is written to the settings file at once, and the app then follows that file."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from textual.binding import Binding
 
-from bayleaf.engine.errors import ConflictError
+from bayleaf.engine.errors import BayleafError, ConflictError
 from bayleaf.engine.files import check_output, file_errors
 from bayleaf.tui.actions.files import Files
 from bayleaf.tui.actions.saving import typed_path
@@ -14,6 +15,7 @@ from bayleaf.tui.base import BaseApp
 from bayleaf.tui.dialogs.prompts import Prompt
 from bayleaf.tui.jobs import RULE_WAIT_SECONDS, JobKey
 from bayleaf.tui.memory import state_file
+from bayleaf.tui.widgets.text import short_path
 from bayleaf.tui.workspace import DEMO_SETTINGS, SETTINGS_FILE
 
 if TYPE_CHECKING:
@@ -41,39 +43,52 @@ def toggle_link(app: BaseApp, rule: "LinkRule", link: str, page: str | None) -> 
 
 
 def change_settings(app: BaseApp, change: "Change") -> None:
-    """With no settings file open, it first asks for a name. The demo's rules never go into the user's."""
+    """It asks for a file if none is open that it may write. The demo's rules never go into the user's."""
     from bayleaf.datasets.settings_edits import edit_settings
 
     now = app.workspace
 
     def write(path: Path) -> None:
         def work(_: object) -> tuple["SettingsEdit", "Settings"]:
-            if now.is_demo and now.settings_file != path:
+            if path != now.settings_file and (now.is_demo or now.settings_file):
                 with file_errors(path, "write"):
                     path.write_bytes(now.settings_file.read_bytes() if now.settings_file else b"")
             return edit_settings(path, change), _read(path)
 
         def done(outcome: tuple["SettingsEdit", "Settings"]) -> None:
             edit, settings = outcome
-            _follow(app, path, settings, (*app.workspace.rule_edits, edit))
+            earlier = now.rule_edits if path == now.settings_file else ()
+            _follow(app, path, settings, (*earlier, edit))
             app.notify(f"{edit.description} Saved in {path.name}; u undoes it.")
-            if not (now.settings_file or now.is_demo or path.absolute() == Path(SETTINGS_FILE).absolute()):
+            if path not in (now.settings_file, Path(SETTINGS_FILE)) and not now.is_demo:
                 app.memory.add_to_latest(path)
 
         _start(app, work, done)
 
     def checked(text: str) -> Path:
         check_output(path := typed_path(text), now.inputs)
+        if not _is_writable(path):
+            raise BayleafError(f"You may not write there. Try ~/{SETTINGS_FILE}.")
+        if now.settings_file and path.exists():
+            raise BayleafError("That file exists already. Choose another name.")
         _read(path)
         return path
 
     if now.is_demo:
         write(state_file(DEMO_SETTINGS))
-    elif now.settings_file:
-        write(now.settings_file)
-    else:
+    elif not now.settings_file:
         question = "Your rules are saved as you go. In which file? One that exists keeps what it holds."
         app.ask(Prompt("The settings file", question, checked, SETTINGS_FILE), write)
+    elif _is_writable(now.settings_file):
+        write(now.settings_file)
+    else:
+        question = f"You may not write {short_path(now.settings_file)}. Go on with a copy of it, named:"
+        app.ask(Prompt("The settings file", question, checked, f"~/{SETTINGS_FILE}"), write)
+
+
+def _is_writable(path: Path) -> bool:
+    """The file is replaced whole, so its folder counts too."""
+    return all(os.access(each, os.W_OK) for each in (path, path.resolve().parent) if each.exists())
 
 
 def undo_rule(app: BaseApp) -> None:

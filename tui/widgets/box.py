@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from bayleaf.engine import Model
     from bayleaf.engine.recommend.box.review import PageReview
 
-BLOCKED = "blocked here"
+PINNED, BLOCKED = "pinned", "blocked here"
 
 
 class BoxLink(NamedTuple):
@@ -32,11 +32,10 @@ class BoxView(Panel):
     def show(self, review: "PageReview", model: "Model") -> None:
         """On the same page the cursor follows its link, so that the next key can take a rule back."""
         blocked = model.rules.box_rule(review.page, model.page_rule.host).block
-        passed = {name: BLOCKED for name in blocked if model.number(name) is not None} | review.left_out
+        passed = {name: BLOCKED for name in blocked if model.number(name) is not None}
+        passed |= {name: f"left out: {why}" for name, why in review.left_out.items()}
         links = [
-            BoxLink(
-                each.page, each.title, place, facts_of(each) or ("pinned" if each.pinned else "same visits")
-            )
+            BoxLink(each.page, each.title, place, PINNED if each.pinned else facts_of(each) or "same visits")
             for place, each in enumerate(review.recommendations, 1)
         ]
         links += [BoxLink(name, model.titles.get(name), 0, why) for name, why in passed.items()]
@@ -63,7 +62,7 @@ class BoxView(Panel):
         mark = (str(link.place), GOOD) if link.place else ("✕", BAD) if link.why == BLOCKED else ("·", MUTED)
         titles = {link.page: link.title} if link.title else {}
         label = (link.title, style) if link.title and self.rows.shows_detail else None
-        why = (link.why, MARKED if link.why in ("pinned", BLOCKED) else MUTED)
+        why = (link.why, MARKED if link.why in (PINNED, BLOCKED) else MUTED)
         return [mark, label or page_label(link.page, titles, style), why]
 
     def _detail(self, link: BoxLink) -> list[Cell]:

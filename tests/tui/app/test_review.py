@@ -115,6 +115,19 @@ async def test_what_is_typed_into_the_settings_meanwhile_stays_and_counts(using,
     assert not any("/about" in path.read_text() for path in Path("bayleaf").rglob("*.json"))
 
 
+async def test_settings_that_may_not_be_written_are_copied(using, shop, monkeypatch):
+    Path("etc").mkdir()
+    Path("etc/rules.toml").write_text(RULES)
+    monkeypatch.setattr("os.access", lambda path, _: Path(path).name != "etc")  # root may write anywhere
+    async with using("etc/rules.toml", on=shop) as user:
+        await user.press(*GREEN, "b", *"etc/copy.toml", "enter")
+        assert "You may not write there" in user.screen
+        await user.press("ctrl+u", *"copy.toml", "enter")
+        assert "blocked here" in user.screen
+    assert Path("copy.toml").read_text().startswith(RULES)
+    assert Path("etc/rules.toml").read_text() == RULES
+
+
 async def test_an_export_waits_for_the_full_model_and_quitting_asks_first(using, shop):
     async with using(on=shop) as user:
         learned = threading.Event()
