@@ -46,7 +46,7 @@ class Terminal:
         os.write(self._keyboard, keys.encode())
         return self
 
-    def shows(self, text: str, patience: float = 120) -> float:
+    def shows(self, text: str, patience: float = 600) -> float:
         """Seconds from the last key, or the start, until the text is written."""
         while text.encode() not in self.output:
             if not self._read(self._since + patience - time.perf_counter()):

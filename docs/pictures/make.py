@@ -26,17 +26,7 @@ DEMO_TOUR = {
     "data": ["1", "tab"],
     "network": ["3", *found("/teas/green")],
     "compare": ["2", "r", *["down"] * 4],
-    "review": [
-        "6",
-        *found("/teas/green/sencha"),
-        "escape",
-        "enter",
-        "plus",
-        *"kettle",
-        "enter",
-        "end",
-        "home",
-    ],
+    "review": ["6", *found("/teas/green/sencha"), "escape", "plus", *"glass teapot", "enter", "enter"],
     "ads": ["5", "t", "w", "y"],
 }
 

@@ -147,7 +147,12 @@ class ReviewPane(Pane):
         if self.box.has_focus_within:
             self.screen.set_focus(self.pages)
         else:
-            self._search.value = ""
+            page = self.pages.current
+            with self._search.prevent(Input.Changed):
+                self._search.value = ""
+            self._list_pages()
+            self._go_to(page, otherwise=0)
+            self.refresh_bindings()
 
     def action_search(self) -> None:
         self.screen.set_focus(self._search)
@@ -240,8 +245,11 @@ class ReviewPane(Pane):
         }
         self._list_pages()
         if stays:
-            self.pages.move_to(self.pages.items.index(page) if page in self.pages.items else place)
+            self._go_to(page, otherwise=place)
         self._show_headline()
+
+    def _go_to(self, page: str | None, otherwise: int) -> None:
+        self.pages.move_to(self.pages.items.index(page) if page in self.pages.items else otherwise)
 
     def _take_report(self, report: "BoxReport | BayleafError") -> None:
         self.report = report

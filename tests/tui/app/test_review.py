@@ -85,6 +85,12 @@ async def test_a_rule_for_all_pages_shows_before_all_are_reviewed(using, shop, m
         go_on.set()
 
 
+async def test_the_end_of_a_search_stays_on_the_page_found(using, shop):
+    async with using(on=shop) as user:
+        await user.press(*GREEN, "escape", "escape")
+        assert (len(user.app.pane.pages.items), user.app.pane.box.page) == (11, "/teas/green")
+
+
 async def test_adding_a_pinned_link_again_keeps_it(using, shop):
     async with using(on=shop) as user:
         await user.press(*GREEN, "plus", *"spring", "enter", "enter", "plus", *"spring", "enter")
