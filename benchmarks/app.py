@@ -103,7 +103,7 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
 
         terminal.shows("Mark a page")
         terminal.shows("blend, ")
-        terminal.settles(1)
+        terminal.rests(1)
         terminal.type(" ").shows("matches")
         toggles = [press(key) for key in (DOWN, " ") * 7][1::2]
         times = {"A toggle": statistics.median(toggles)}
@@ -116,11 +116,11 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
         times["A search key in ads"] = search(word)
         times["A search key that finds no ad"] = search("qzxjq")
         terminal.type("w").shows("to go")
-        terminal.settles(0.3)
+        terminal.rests()
         times["Accepting a doubtful ad"] = statistics.median(terminal.type("y").shows("✓") for _ in range(6))
-        terminal.settles(1)
+        terminal.rests(1)
         terminal.type("6").shows("A good box")
-        terminal.settles(0.3)
+        terminal.rests()
         times["The next page's box"] = statistics.median(press(DOWN) for _ in range(6))
         times["A search key in boxes"] = search(word)
         press(END)  # where the boxes are full
@@ -128,9 +128,9 @@ def _key_times(arguments: list[object], word: str) -> dict[str, float]:
         blocks = []
         for _ in range(3):
             blocks.append(terminal.type("b").shows("blocked here"))
-            terminal.settles(0.3)
+            terminal.rests()
             terminal.type("u").shows("Undid")
-            terminal.settles(0.3)
+            terminal.rests()
         times["Blocking a link"] = statistics.median(blocks)
     return times
 
@@ -145,7 +145,7 @@ def during_training() -> None:
         terminal.shows("Learning aic")
         busy = switches()
         terminal.type("x").shows("Stopped")
-        terminal.settles(1)
+        terminal.rests(1)
         idle = switches()
     measured = f"median {statistics.median(busy) * 1e3:.0f} ms, worst {max(busy) * 1e3:.0f} ms"
     goal(

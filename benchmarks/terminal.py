@@ -60,6 +60,11 @@ class Terminal:
             times.append(time.perf_counter() - self._since)
         return (times[0], times[-1]) if times else (0, 0)
 
+    def rests(self, quiet: float = 0.3) -> None:
+        """Waits for a pause in the output, which may have begun already."""
+        while self._read(quiet):
+            pass
+
     def _read(self, seconds: float) -> bool:
         if not select.select([self._keyboard], [], [], max(seconds, 0))[0]:
             return False
