@@ -14,9 +14,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from bayleaf.datasets.io.encoding import decode
-from bayleaf.datasets.io.packing import is_workbook, read_bytes, workbook_sheets
+from bayleaf.datasets.io.packing import is_workbook, workbook_sheets
 from bayleaf.engine.errors import BayleafError
-from bayleaf.engine.files import StrPath
 
 MAX_COLUMNS = 5_000
 MAX_ROWS = 5_000_000
@@ -60,11 +59,6 @@ def fold(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def read_table(path: StrPath, known: Known | None = None, encoding: str | None = None) -> Table:
-    """The table in a file. Its header is the early row with the most `known` names."""
-    return parse_table(read_bytes(path), path, known, encoding)
-
-
 def parse_table(
     data: bytes,
     name: object,
@@ -72,7 +66,7 @@ def parse_table(
     encoding: str | None = None,
     most: int | None = None,
 ) -> Table:
-    """`most` stops after that many records, the header among them."""
+    """The header is the early row with the most `known` names. `most` limits the records, header included."""
     if is_workbook(data):
         return _table(islice(_workbook_rows(data, name, known), most), name, known)
     text, encoding = decode(data, encoding, name)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bayleaf.datasets.io.encoding import decode
 from bayleaf.datasets.io.packing import read_bytes
-from bayleaf.datasets.io.tables import find_layout, fold, parse_table, read_table
+from bayleaf.datasets.io.tables import find_layout, fold, parse_table
 from bayleaf.engine.errors import BayleafError, UsageError
 
 TEAS = [{"id": "1", "title": "Green, sweet"}, {"id": "2", "title": "Black"}]
@@ -133,7 +133,7 @@ def test_packed_tables_are_unpacked_up_to_a_limit(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("a.csv", text)
     for path in tmp_path.iterdir():
-        assert [row.cells for row in read_table(path).rows] == TEAS
+        assert [row.cells for row in parse_table(read_bytes(path), path).rows] == TEAS
         with pytest.raises(BayleafError, match="past the limit"):
             read_bytes(path, 1_000)
 
