@@ -1,12 +1,12 @@
 """bayleaf serve"""
 
-import os
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bayleaf.engine.cores import usable_cores
 from bayleaf.engine.errors import UsageError
 from bayleaf.tui.cli.options import (
     AdsFile,
@@ -70,7 +70,7 @@ def serve(
     log.setLevel(logging.INFO)
     files = model_file, settings, ads, pages, content
     make = partial(_application, *files, Holdout(holdout, control), origins)
-    run(make, host, port, workers or os.cpu_count() or 1)
+    run(make, host, port, workers or usable_cores())
 
 
 def _application(

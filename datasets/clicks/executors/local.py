@@ -1,6 +1,5 @@
 """Reads logs on local threads: filters each block, then follows the visitors of each partition."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +13,7 @@ from bayleaf.datasets.clicks.memory import return_freed_memory
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.sessions.partitions import Partition, SessionOptions, build_partition
+from bayleaf.engine.cores import usable_cores
 from bayleaf.engine.progress import Progress
 
 _Result = TypeVar("_Result")
@@ -101,8 +101,7 @@ def build_partitions(
 
 def _in_order(jobs: Iterable[Callable[[], _Result]]) -> Iterator[_Result]:
     """Runs jobs on threads, taking only a few ahead, so that memory stays bounded and Ctrl-C is prompt."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = min(cores, _MOST_THREADS)
+    threads = min(usable_cores(), _MOST_THREADS)
     waiting: deque[Future[_Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for job in jobs:

@@ -1,6 +1,5 @@
 """Holds visits out of training, asks a recommender about them, and scores its answers."""
 
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from bayleaf.engine.cores import usable_cores
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.progress import Progress
@@ -24,6 +24,7 @@ HELD_OUT = 0.2  # the most, as a share of the visits, once that gives ENOUGH_USE
 GROUPS = 5  # of questions, by evidence count; the last is 4 or more
 BATCH = 200  # questions
 SLOW_QUERY = 80e-6  # seconds; quicker ones spend their time in the interpreter, which threads cannot share
+_MOST_THREADS = 8
 _OTHER_WAYS = "Bring more visits, or try more `pages=` or another `protocol=`."
 
 
@@ -113,21 +114,21 @@ class Evaluator:
     def _answers(
         self, top: Callable[[Query], Ints], progress: Progress, deadline: float
     ) -> tuple[list[list[int]], float]:
-        """Each list, and the seconds for one. The first batch is timed alone."""
+        """The list for each distinct evidence until the deadline, and the seconds that one list takes."""
 
         def answer(batch: list[tuple[int, ...]]) -> list[list[int]]:
             return [top(self._query(evidence)).tolist() for evidence in batch]
 
         asked = [evidence for evidence, user in self._askers.items() if user < self.users]
         answer(asked[:1])  # loads compiled code before the clock starts
-        start = time.perf_counter()
+        start = time.perf_counter()  # the first batch is timed, before there are threads
         lists = answer(asked[:BATCH])
         seconds = (time.perf_counter() - start) / len(lists)
         batches = (asked[first : first + BATCH] for first in range(BATCH, len(asked), BATCH))
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8) if seconds > SLOW_QUERY else 1)
+        pool = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS) if seconds > SLOW_QUERY else 1)
         try:
             for batch in pool.map(answer, batches):
-                answered = self._askers[asked[len(lists)]]  # the users before the next to ask
+                answered = self._askers[asked[len(lists)]]  # the users whose questions all have a list
                 if answered >= FEWEST_USERS and time.perf_counter() > deadline:
                     self.users = answered
                     break
