@@ -39,8 +39,8 @@ class AnswerCache:
     def _remember(self, key: bytes, answer: Answer) -> bytes:
         # orjson's buffer is several times the size of its content: keep a copy that fits.
         body = bytes(memoryview(orjson.dumps(answer.to_json())))
-        if self._room < 0:  # the common answers are soon back
+        if self._room < 0:  # start afresh: the common answers are soon back
             self._answers, self._room = {}, CACHE_BYTES
         self._answers[key] = body
-        self._room -= len(key) + len(body) + 150  # the last is Python's own share
+        self._room -= len(key) + len(body) + 150  # Python's overhead for an entry
         return body

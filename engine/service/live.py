@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from bayleaf.engine.files import StrPath, stamp
 from bayleaf.engine.text import printable
 
-FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 1.0, 60.0
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 1.0, 60.0
 
 Loaded = TypeVar("Loaded")
 log = logging.getLogger("bayleaf.serve")
@@ -36,7 +36,7 @@ class Live(Generic[Loaded]):
         try:
             self.current = self._load()
         except Exception as error:  # whatever is wrong with the new file, the old one still works
-            self._pause = FIRST_RETRY_SECONDS if changed else min(2 * self._pause, LAST_RETRY_SECONDS)
+            self._pause = FIRST_RETRY_SECONDS if changed else min(2 * self._pause, LONGEST_RETRY_SECONDS)
             self.stale, self._retry_at = True, time.monotonic() + self._pause
             if changed:
                 log.warning("Still serving the earlier %s. %s", self._paths[0], printable(str(error)))

@@ -11,7 +11,7 @@ MAX_BODY_BYTES = 262_144
 MAX_PAGES = 500
 MAX_RESULTS = 100
 _NOT_UTF_8 = "The request is not in UTF-8."
-_NOT_OPTIONS = ("page", "", "_")  # scripts get past caches by _
+_NOT_OPTIONS = ("page", "", "_")  # jQuery and others add _=TIME to get past caches
 _FLAGS = {"": True, "1": True, "true": True, "0": False, "false": False}
 
 
@@ -20,7 +20,7 @@ class Parameters(NamedTuple):
     n: int
     next: bool = False
     text: str | None = None
-    address: str = ""  # of the page with that text
+    address: str = ""  # of the page that `text` comes from
 
 
 def from_query(query: bytes, n: int, *options: str) -> Parameters:

@@ -1,11 +1,12 @@
 """Runs the application under Uvicorn, in one process or several."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import Any
@@ -16,6 +17,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.service.live import log
+from bayleaf.engine.text import printable
 
 MAX_HEAD_BYTES = 1 << 20
 IDLE_SECONDS = 15  # from one whole request head to the next; longer than a body may take
@@ -29,15 +31,15 @@ class _BoundedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._active_at = self.loop.time()
-        self._watch = self.loop.call_later(IDLE_SECONDS, self._close_if_idle)
+        self._idle_timer = self.loop.call_later(IDLE_SECONDS, self._close_if_idle)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._watch.cancel()
+        self._idle_timer.cancel()
         super().connection_lost(exc)
 
     def _close_if_idle(self) -> None:
         if (left := self._active_at + IDLE_SECONDS - self.loop.time()) > 0:
-            self._watch = self.loop.call_later(left, self._close_if_idle)
+            self._idle_timer = self.loop.call_later(left, self._close_if_idle)
         else:
             self.transport.abort()
 
@@ -79,7 +81,8 @@ def run(make: Callable[[], ASGIApp], host: str, port: int, workers: int = 1) -> 
 @contextmanager
 def _other_workers(make: Callable[[], ASGIApp], listener: socket.socket, count: int) -> Iterator[None]:
     processes = [get_context("spawn").Process(target=_work, args=(make, listener)) for _ in range(count)]
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # which they inherit, to be stopped from here
+    # They inherit this, so that Ctrl-C while they start prints no traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     for process in processes:
         process.start()
     signal.signal(signal.SIGINT, handler)
@@ -98,9 +101,11 @@ def _work(make: Callable[[], ASGIApp], listener: socket.socket) -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     Thread(target=end_with, args=[parent_process()], daemon=True).start()
-    log.disabled = True  # the first worker says it all
-    with suppress(BayleafError):
+    log.setLevel(logging.ERROR)  # the first worker reports each load
+    try:
         _server(make()).run([listener])
+    except BayleafError as error:
+        log.error("A worker could not start, so the others do its share. %s", printable(str(error)))
 
 
 def _server(application: ASGIApp) -> uvicorn.Server:

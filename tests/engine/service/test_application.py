@@ -7,7 +7,6 @@ import uvicorn
 from starlette.testclient import TestClient
 
 from bayleaf.datasets import demo_ads, demo_visits
-from bayleaf.datasets.demo.ads import demo_pages
 from bayleaf.engine import build_taxonomy, learn, load_model
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.service import cache, live, server
@@ -125,7 +124,7 @@ def test_predicted_and_saved_pages_count(taxonomy):
     visits = Visits.from_lists([["/p1", "/sourdough-starter"], ["/p2", "/burr-grinder"]] * 20)
     model = learn(visits, "mwst")
     assert "sourdough" in taxonomy.match_visit(model, ["/p1"]).ads[0].ad.url
-    saved = {"/p1": demo_pages()["/teas/green"], "/p2": PageContent()}
+    saved = {"/p1": PageContent(title="Green tea", text="Loose leaf sencha."), "/p2": PageContent()}
     assert "/teas/" in taxonomy.match_visit(model, ["/p1"], saved_pages=saved).ads[0].ad.url
 
 

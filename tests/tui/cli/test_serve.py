@@ -4,11 +4,15 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
+from multiprocessing import get_context
 
 import httpx
 import pytest
 
 from bayleaf.engine import learn
+from bayleaf.engine.recommend.model import load_model
+from bayleaf.engine.service.server import _work
 from bayleaf.engine.visits import Visits
 
 
@@ -69,6 +73,13 @@ def test_a_second_worker_answers_and_ends_with_the_first(tmp_path, end):
                 httpx.get(url, trust_env=False)
         finally:
             server.kill()
+
+
+def test_a_worker_that_cannot_start_says_why(tmp_path, capfd):
+    worker = get_context("spawn").Process(target=_work, args=(partial(load_model, tmp_path / "gone"), None))
+    worker.start()
+    worker.join(60)
+    assert "A worker could not start" in (said := capfd.readouterr().err) and "gone" in said
 
 
 def test_what_stops_it_from_starting_is_named(bayleaf, tmp_path):
