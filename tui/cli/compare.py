@@ -106,7 +106,9 @@ def _show_comparison(outcome: "Comparison") -> None:
             [each.model, *(f"{each.accuracy[count]:.3f}" for count in counts)] for each in outcome.results
         ]
         show("")
-        show_table(["Evidence pages", *(f">{count}" for count in counts)], cells)
+        # Only the paper's protocol stops at four pages of evidence.
+        labels = [f">{count}{'+' if count == 4 and outcome.protocol != 'paper' else ''}" for count in counts]
+        show_table(["Evidence pages", *labels], cells)
         show("", accuracy_chart(outcome.results, 72, 18))
     show("")
     notes = (f"{result.model}: {note}" for result in outcome.results for note in result.notes)

@@ -90,8 +90,8 @@ def compare(
     """Test on up to `users` visits: those of `test`, or else some held out of `visits`.
 
     With no `protocol` it is the paper's, or `box` where too few visits are long enough for that.
-    A search has `seconds`, and each model a third of that to answer. All are scored on the visits that the
-    slowest got through, so `on_result` may have heard of a model with more.
+    A search has `seconds`, and each model a third of that to answer. If a model runs out of time, all are
+    scored on the visits that it got through, so the final figures may differ from those given to `on_result`.
     """
     _check(learners, protocol, users)
     if not len(visits):
@@ -125,9 +125,12 @@ def compare(
         tested.append(evaluator.run(top, own_progress, seconds * TESTING_SHARE))
         notes = model.notes if model else []
         if evaluator.users < planned:
+            remedy = (
+                "leave it out or raise `seconds=`" if model else "raise `seconds=`"
+            )  # baselines always run
             notes.append(
                 f"It answered {evaluator.users:,} of {planned:,} test visits in the time that it had, so all "
-                "are scored on those. To test on more, leave it out or raise `seconds=`."
+                f"are scored on those. To test on more, {remedy}."
             )
             results = [
                 replace(result, **_figures(scores.of_first(evaluator.users)))

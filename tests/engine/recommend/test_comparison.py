@@ -128,3 +128,4 @@ def test_out_of_time_all_models_are_scored_on_the_same_fewer_visits(visits, outc
         assert short.per_user.tolist() == whole.per_user[: hurried.users].tolist()
         assert short.mean == pytest.approx(short.per_user.mean()) and short.coverage <= whole.coverage
     assert f"{hurried.users} of 100 test visits" in hurried.results[0].notes[0]
+    assert "leave it out" not in hurried.results[0].notes[0]  # a baseline cannot be
