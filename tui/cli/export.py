@@ -69,6 +69,8 @@ def export(
     if to == "site":
         if not output or next:
             raise UsageError("--to site needs a folder, as in -o bayleaf, and takes no --next.")
+        if (pages or content) and not ads:
+            raise UsageError("--pages and --content are what ads are matched to, so they need --ads.")
         _export_site(model_file, output, settings, ads, pages, content, n=n, holdout=holdout, control=control)
         return
     if ads or pages or content or holdout:
@@ -109,8 +111,5 @@ def _export_site(
             saved = page_texts(model, pages, content)
             options |= {"ads": load_taxonomy(ads), "ad_rules": chosen.ads, "saved_pages": saved}
         export_site(model, folder, **options, progress=progress)
-    chat(
-        "\n  ".join(
-            [f"Saved {folder}. Publish it, and put this in your pages:", *box_snippet(folder, bool(ads))]
-        )
-    )
+    snippet = "\n  ".join(box_snippet(folder, bool(ads)))
+    chat(f"Saved {folder}. Publish it, and put this in your pages:\n  {snippet}")

@@ -16,9 +16,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _LISTED = 10
-_ENGINES = re.compile(
-    r"^Mozilla/5\.0 | AppleWebKit/\S+ \(KHTML, like Gecko\)"
-)  # nearly every agent has these
+_IN_EVERY_AGENT = re.compile(r"^Mozilla/5\.0 | AppleWebKit/\S+ \(KHTML, like Gecko\)")
 
 
 @commands.command()
@@ -74,9 +72,8 @@ def _show(facts: dict[str, Any], reading: "Reading") -> None:
     show_table(["Top pages", ">Visitors", "Title"], rows)
     if facts["agents"]:
         show("")
-        rows = [
-            [_ENGINES.sub("", agent), f"{count:,}"] for agent, count in islice(facts["agents"].items(), 5)
-        ]
+        top = islice(facts["agents"].items(), 5)
+        rows = [[_IN_EVERY_AGENT.sub("", agent), f"{count:,}"] for agent, count in top]
         show_table(["Top agents that were kept", ">Visitors"], rows)
     show("")
     rows = [

@@ -38,7 +38,7 @@ PagesFolder = Annotated[
 ContentSources = Annotated[
     list[Path] | None,
     typer.Option(
-        metavar="SOURCE", readable=False, help="The same from a feed, a table or the like. Repeatable."
+        metavar="SOURCE", readable=False, help="As --pages, but from a feed or a table. Repeatable."
     ),
 ]
 HoldoutShare = Annotated[

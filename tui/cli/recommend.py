@@ -68,10 +68,10 @@ def recommend(
 
 
 def _show_answer(answer: "Answer", box: bool) -> None:
-    read = {each.because for each in answer.recommendations}
-    if ignored := [page for page in answer.unknown if page not in read]:
+    causes = {each.because for each in answer.recommendations}
+    if ignored := [page for page in answer.unknown if page not in causes]:
         tell(f"Not in the model, so ignored: {', '.join(ignored)}")
-    if guessed := [page for page in answer.unknown if page in read]:
+    if guessed := [page for page in answer.unknown if page in causes]:
         tell(f"Not in the model, so known only by the words of the address: {', '.join(guessed)}")
     for note in answer.notes:
         tell(note)

@@ -39,9 +39,8 @@ def review(
     if as_json:
         show_json(sizes | {"pages": [each.to_json() for each in reviews[:limit]]})
         return
-    print(
-        f"{counted(len(reviews), 'box', 'boxes')}:", ", ".join(f"{v:,} {k}" for k, v in sizes.items()) + "."
-    )
+    tally = ", ".join(f"{count:,} {size}" for size, count in sizes.items())
+    print(f"{counted(len(reviews), 'box', 'boxes')}: {tally}.")
     for each in reviews[:limit]:
         _show_box(each)
 

@@ -68,6 +68,7 @@ def test_the_box_from_content_alone_to_a_folder(bayleaf, tmp_path, monkeypatch):
     assert list(boxes.items()) == [("/3", ["/4"]), ("/4", []), ("/1", ["/2"]), ("/2", ["/1"])]
     assert "! Nobody has viewed it yet" in bayleaf("review", "m", "--limit", 1).out
     assert bayleaf("export", "m", "--to", "site").status == 2
+    assert "need --ads" in bayleaf("export", "m", "--to", "site", "-o", "box", "--pages", "pages").err
     assert bayleaf("export", "m", "--to", "site", "-o", "box", "--holdout", 0.2).status == 0
     assert json.loads(Path("box/box.json").read_text())["holdout"] == 0.2
 
