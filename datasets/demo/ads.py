@@ -1,10 +1,9 @@
-"""Synthetic ads for the demo site's shelves, and the text of its pages."""
+"""Synthetic ads for the demo site's shelves."""
 
 from collections.abc import Iterator
 from random import Random
 
 from bayleaf.datasets.demo.site import HOST, Shelf, demo_site
-from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
 
 _ENGLISH = (
@@ -49,11 +48,6 @@ def demo_categories() -> list[str]:
 def demo_examples() -> dict[str, tuple[str, str]]:
     """The ads that the shop has filed so far, by id."""
     return {ad.id: category for ad, category in labelled_demo_ads()[::_FILED_EVERY]}
-
-
-def demo_pages() -> dict[str, PageContent]:
-    """What each page of the site says, by path."""
-    return {path: PageContent(page.title, (), page.text) for path, page in demo_site().pages.items()}
 
 
 def _drafts(shelf: Shelf, random: Random) -> Iterator[tuple[str, str, str]]:

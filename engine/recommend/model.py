@@ -254,7 +254,10 @@ class Model(StoredModel):
 
     @cached_property
     def _priors(self) -> list[float]:
-        return cast(list[float], (self.network.priors if self.visit_count else self._shares).tolist())
+        priors = self.network.priors if self.visit_count else self._shares
+        if self.ranker.words:  # words give a new page a real chance, so compare it with an average page
+            priors = np.where(self.visits_per_page > 0, priors, priors.mean())
+        return cast(list[float], priors.tolist())
 
     @cached_property
     def _blocked(self) -> Flags:

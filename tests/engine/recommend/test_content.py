@@ -145,3 +145,9 @@ def test_words_survive_the_file_and_known_pages_need_no_analyser(read, tmp_path)
         "assert not [name for name in sys.modules if name.startswith('bayleaf.engine.language.')]"
     )
     subprocess.run([sys.executable, "-c", program, path], check=True)
+
+
+def test_a_new_page_s_lift_is_against_an_average_page():
+    visits = Visits.from_lists([["/1", "/7"], ["/3", "/4"], ["/1", "/3"]] * 2000)
+    new = next(each for each in learn(visits, content=CONTENT).recommend(["/1", "/3"]) if each.page == "/2")
+    assert new.lift == pytest.approx(new.probability / (2 / len(CONTENT)), rel=0.01)
