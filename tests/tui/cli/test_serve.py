@@ -56,7 +56,7 @@ def test_a_running_server_follows_its_files(tmp_path):
                 server.kill()
 
 
-@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("end", [signal.SIGTERM, signal.SIGKILL])
 def test_a_second_worker_answers_and_ends_with_the_first(tmp_path, end):
     train(model := tmp_path / "site.bayleaf", "/first")
     command = ["from bayleaf.tui.cli import main; main()", "serve", model, "--workers=2", "--port=0"]
@@ -68,7 +68,7 @@ def test_a_second_worker_answers_and_ends_with_the_first(tmp_path, end):
             assert answer["recommendations"][0]["page"] == "/first"
             server.send_signal(signal.SIGCONT)
             server.send_signal(end)
-            assert "Traceback" not in server.stderr.read()  # which returns once both have ended
+            assert "Traceback" not in server.communicate(timeout=60)[1]  # which waits for both to end
             with pytest.raises(httpx.ConnectError):
                 httpx.get(url, trust_env=False)
         finally:
