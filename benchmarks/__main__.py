@@ -4,11 +4,23 @@ import subprocess
 import sys
 import time
 
-RECOMMENDING = "small_sites", "blend", "scale", "network", "paper", "box"
-OTHERS = "logs", "publishing", "taxonomy", "filing", "matching", "server", "app", "commands"
+UNTIMED = "small_sites", "box", "publishing"
+TIMED = (
+    "blend",
+    "scale",
+    "logs",
+    "taxonomy",
+    "filing",
+    "matching",
+    "server",
+    "app",
+    "commands",
+    "network",
+    "paper",
+)
 
 failed = []
-for name in (*RECOMMENDING, *OTHERS):
+for name in (*UNTIMED, *TIMED):
     print(f"\n== {name}", flush=True)
     start = time.perf_counter()
     if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:

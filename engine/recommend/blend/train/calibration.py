@@ -7,13 +7,16 @@ from bayleaf.engine.recommend.blend.features import FEATURE_STEP
 from bayleaf.engine.recommend.blend.scoring import CONTEXT, COUNTS, PIECES, Weights, score
 from bayleaf.engine.recommend.blend.train.folds import Rounds, TrainingData
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.visits import Visits
 
 PULL, LEVEL_PULL = 10.0, 0.5  # of a prior on each coefficient, and on the level that all curves share
 COUNTED_PAIRS = 3  # say as much about a probability as the curve does
+# In visits of two or more pages. On a larger site the curve is good, and counts would order a list worse.
+SMALL_SITE = 10_000
 LEAST_SLOPE = 0.05  # so that a higher score is always a higher probability
 
 
-def calibrated(layer: Floats, rounds: Rounds, visits: int) -> Weights:
+def calibrated(layer: Floats, rounds: Rounds, visits: Visits) -> Weights:
     scores, contexts, hits, viewed = map(
         np.concatenate, zip(*(_shown(layer, data) for data in rounds), strict=True)
     )
@@ -32,7 +35,8 @@ def calibrated(layer: Floats, rounds: Rounds, visits: int) -> Weights:
         [_logistic(inputs[groups == each], hits[groups == each], shared, PULL) for each in range(COUNTS)]
     )
     curves[:, -1] -= curves[:, :-1] @ centre
-    counting = np.array([1 / COUNTED_PAIRS, 1 / max(visits, 1)], np.float32)
+    is_small = np.count_nonzero(np.diff(visits.matrix.indptr) > 1) < SMALL_SITE
+    counting = np.array([is_small / COUNTED_PAIRS, 1 / max(len(visits), 1)], np.float32)
     return Weights(layer, knots.astype(np.float32), curves.astype(np.float32), counting)
 
 

@@ -54,13 +54,13 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
             folds.append(fold._replace(links=link(fold.pairs, neighbours)))
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
         questions = (False, True) if visits.ordered else (False,)
-        weights = [_weights(folds, next, held_out, len(usable), pool, progress) for next in questions]
+        weights = [_weights(folds, next, held_out, usable, pool, progress) for next in questions]
     links = link(pairs.result(), neighbours, trend_boosts(usable))
     return Blend(network.result(), pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
-    folds: Sequence[Fold], next: bool, held_out: int, visits: int, pool: Executor, progress: Progress
+    folds: Sequence[Fold], next: bool, held_out: int, visits: Visits, pool: Executor, progress: Progress
 ) -> Weights:
     held, _, pairs, _, links = folds[0]
     layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)

@@ -24,6 +24,7 @@ from bayleaf.engine.recommend.blend.scoring import UNITS
 from bayleaf.engine.recommend.blend.train.folds import Rounds, TrainingData
 
 EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.02
+AVERAGED = 0.3  # the last share of the steps, whose mean is the result: each round pulls its own way
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
 LEVEL_WEIGHT = 0.03  # of the loss that holds scores to a common scale, beside the loss that ranks them
 DECAY = 1.5  # over the number of held-out visits
@@ -62,6 +63,7 @@ def fit_layer(rounds: Rounds, start: Floats, visits: int, progress: Progress) ->
     # One unit stands for the linear path.
     floors = np.append(np.zeros(FREE_UNITS), -np.inf).astype(np.float32)
     speed, size = np.zeros_like(layer), np.zeros_like(layer)
+    summed, steps = np.zeros_like(layer), 0
     done, total = 0, EPOCHS * rounds.queries
     for step, (data, batch) in enumerate(_batches(rounds, random), 1):
         progress.step("Fitting the blend", done, total)
@@ -83,7 +85,10 @@ def fit_layer(rounds: Rounds, start: Floats, visits: int, progress: Progress) ->
         rate = RATE * (1 - done / total) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         layer -= rate * speed / (np.sqrt(size) + 1e-8)
         done += len(batch)
+        if done >= (1 - AVERAGED) * total:
+            summed, steps = summed + layer, steps + 1
 
+    layer = summed / steps
     layer[:features] *= scale[:, None]
     layer[features] -= (centre[:, None] * layer[:features]).sum(axis=0)
     layer[:features, -1] += start
