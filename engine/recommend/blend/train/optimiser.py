@@ -86,9 +86,10 @@ def fit_layer(rounds: Rounds, start: Floats, visits: int, progress: Progress) ->
         layer -= rate * speed / (np.sqrt(size) + 1e-8)
         done += len(batch)
         if done >= (1 - AVERAGED) * total:
-            summed, steps = summed + layer, steps + 1
+            summed += layer
+            steps += 1
 
-    layer = summed / steps
+    layer[:] = summed / steps
     layer[:features] *= scale[:, None]
     layer[features] -= (centre[:, None] * layer[:features]).sum(axis=0)
     layer[:features, -1] += start
