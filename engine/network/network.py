@@ -53,6 +53,10 @@ class Network:
         """Rows of parent, child."""
         return np.column_stack((self._graph.arc_parents, self._graph.arc_children))
 
+    @property
+    def attracting_arcs(self) -> Ints:
+        return self.arcs[np.flatnonzero(self._attracts)]
+
     def arc(self, parent: int, child: int) -> Arc:
         number = self._graph.arc_starts[child] + self._graph.parents[child].index(parent)
         return Arc(float(self._strengths[number]), bool(self._attracts[number]))

@@ -91,9 +91,8 @@ class PosteriorRanker:
         """Of pages joined by arcs that attract. Two arcs that repel raise a page too, but relate nothing."""
         from scipy.sparse import coo_array, csgraph
 
-        network = self.network
-        arcs = network.arcs[np.array([network.arc(*arc).attracts for arc in network.arcs.tolist()], bool)]
-        graph = coo_array((np.ones(len(arcs)), (arcs[:, 0], arcs[:, 1])), (network.size, network.size))
+        arcs, size = self.network.attracting_arcs, self.network.size
+        graph = coo_array((np.ones(len(arcs)), (arcs[:, 0], arcs[:, 1])), (size, size))
         return np.asarray(csgraph.connected_components(graph, directed=False)[1])
 
     def hubs(self) -> Ints:
