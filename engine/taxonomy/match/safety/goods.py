@@ -62,7 +62,8 @@ def barred_goods(page: PageContent, lifted: Collection[str] = ()) -> int:
     uses = _signs().find(words)
     against = [use.sign.subject for use in _objections().find(words)] if uses else []
     needed, barred = points_needed(words), 0
-    hostile = bool(uses) and (against.count("") >= needed // PLAIN or _sounds_hostile(without(words, uses)))
+    names_any = any(use.sign.points > 1 and use.sign.subject not in lifted for use in uses)
+    hostile = names_any and (against.count("") >= needed // PLAIN or _sounds_hostile(without(words, uses)))
     for bit, goods in enumerate(RESTRICTED_GOODS):
         if goods not in lifted:
             own = [use for use in uses if use.sign.subject == goods]
