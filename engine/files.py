@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple, Self
 from bayleaf.engine.errors import BayleafError, UsageError
 
 StrPath = str | os.PathLike[str]
+_DRAFT = ".bayleaf-{}.tmp"
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
                 yield device
             return
         target = given.resolve()
-        draft = target.with_name(f".bayleaf-{os.urandom(6).hex()}.tmp")
+        draft = target.with_name(_DRAFT.format(os.urandom(6).hex()))
         try:
             with draft.open("xb") as file:
                 if target.exists():
@@ -44,6 +45,13 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
             draft.replace(target)
         finally:
+            draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that killed runs left. No other run may be writing there."""
+    with file_errors(folder, "write"):
+        for draft in folder.glob(_DRAFT.format("*")):
             draft.unlink(missing_ok=True)
 
 

@@ -19,7 +19,7 @@ from bayleaf.datasets.clicks.hits import Hits
 from bayleaf.datasets.clicks.sessions.partitions import SessionOptions
 from bayleaf.engine.arrow import from_numbers, to_numbers
 from bayleaf.engine.errors import BayleafError, UsageError
-from bayleaf.engine.files import file_errors, locked, replacing
+from bayleaf.engine.files import file_errors, locked, remove_drafts, replacing
 
 ARCHIVE = "history.zip"
 _FORMAT = 1  # it covers the meaning of the hits' marks, and how pages and agents become numbers
@@ -75,9 +75,7 @@ def save(stored: Stored, folder: Path) -> None:
     table = pa.table({name: from_numbers(np.ascontiguousarray(stored.hits[name])) for name in columns})
     packed = pa.BufferOutputStream()
     pq.write_table(table, packed, compression="zstd")
-    with file_errors(folder, "write"):
-        for draft in folder.glob(".bayleaf-*.tmp"):  # of a run that was killed
-            draft.unlink(missing_ok=True)
+    remove_drafts(folder)
     with replacing(folder / ARCHIVE) as file, zipfile.ZipFile(file, "w") as archive:
         if not (folder / ARCHIVE).exists():
             Path(file.name).chmod(0o600)
