@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.match.rules import AdRules
 
 MODEL_FILE, TAXONOMY_FILE, DEMO_FOLDER = "site.bayleaf", "ads.xml", Path("demo")
-SETTINGS_FILE, DEMO_SETTINGS = "bayleaf.toml", "demo-rules.toml"  # the latter is in the state folder
+DEMO_SETTINGS = "demo-rules.toml"  # in the state folder
 _SAVE_FIRST = ("# This tree is in no file yet: press s in the Ads pane first.",)
 
 

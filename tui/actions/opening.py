@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from bayleaf.engine.errors import BayleafError, UsageError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.actions import preparing
+from bayleaf.tui.defaults import settings_or_usual
 from bayleaf.tui.wording import options_named
 from bayleaf.tui.workspace import (
     DEMO_FOLDER,
     DEMO_SETTINGS,
-    SETTINGS_FILE,
     AdFormat,
     OpenModel,
     OpenTaxonomy,
@@ -98,13 +98,12 @@ def open_files(kinds: Kinds, options: Options, now: Workspace, progress: Progres
     """What is open stays until its replacement is whole. The model comes first, to be used meanwhile."""
     changes = _without_demo(now) if replaced_by(kinds) else {}
     settings = changes.get("settings", now.settings)
-    if settings_file := kinds.get("settings", [None if settings else _usual_settings(options)])[0]:
+    usual = None if settings else settings_or_usual(options.settings_file)
+    if settings_file := kinds.get("settings", [usual])[0]:
         from bayleaf.datasets.settings import read_settings
 
         settings = read_settings(settings_file)
         changes |= {"settings": settings, "settings_file": settings_file, "rule_edits": ()}
-        for part, opened in {"model": now.model, "rival": now.rival}.items():
-            changes.setdefault(part, opened and preparing.under_rules(opened, settings))
     if "pages" in kinds:
         folder = kinds["pages"][0] if kinds["pages"][0].is_dir() else None
         changes |= {"saved_pages": preparing.saved_pages_in(kinds["pages"], progress), "pages_folder": folder}
@@ -135,11 +134,6 @@ def _read_options(kinds: Kinds, options: Options, now: Workspace, pages: Path | 
 def _same_site(logs: Sequence[Path], new_logs: Sequence[Path]) -> bool:
     again = (log.absolute().is_relative_to(new.absolute()) for log in logs for new in new_logs)
     return not logs or not new_logs or any(again)
-
-
-def _usual_settings(options: Options) -> Path | None:
-    """Without the file that the app suggests for rules, a later sitting would export blocked links again."""
-    return options.settings_file or (Path(SETTINGS_FILE) if Path(SETTINGS_FILE).is_file() else None)
 
 
 def _without_demo(now: Workspace) -> NewParts:

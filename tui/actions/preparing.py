@@ -25,16 +25,11 @@ def prepared_visits(source: Origin, reading: "Reading", settings: "Settings | No
 
 
 def prepared_model(source: Origin, model: "Model", settings: "Settings | None", **details: Any) -> OpenModel:
-    index = Index(f"{page} {model.titles.get(page, '')}" for page in model.pages)
-    arcs = ArcOutline.of(model.network, len(model.pages))
-    return under_rules(OpenModel(source, model, index, arcs, **details), settings)
-
-
-def under_rules(opened: OpenModel, settings: "Settings | None") -> OpenModel:
     """With the owner's rules, and asked once, so that the first key does not wait for a kernel to load."""
-    model = opened.learned.with_rules(settings.rules) if settings else opened.learned
+    model = model.with_rules(settings.rules) if settings else model
     model.answer(model.pages[:1])
-    return replace(opened, learned=model)
+    index = Index(f"{page} {model.titles.get(page, '')}" for page in model.pages)
+    return OpenModel(source, model, index, ArcOutline.of(model.network, len(model.pages)), **details)
 
 
 def learned_model(

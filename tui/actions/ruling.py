@@ -12,11 +12,12 @@ from bayleaf.engine.files import check_output, file_errors
 from bayleaf.tui.actions.files import Files
 from bayleaf.tui.actions.saving import typed_path
 from bayleaf.tui.base import BaseApp
+from bayleaf.tui.defaults import SETTINGS_FILE
 from bayleaf.tui.dialogs.prompts import Prompt
 from bayleaf.tui.jobs import RULE_WAIT_SECONDS, JobKey
 from bayleaf.tui.memory import state_file
 from bayleaf.tui.widgets.text import short_path
-from bayleaf.tui.workspace import DEMO_SETTINGS, SETTINGS_FILE
+from bayleaf.tui.workspace import DEMO_SETTINGS
 
 if TYPE_CHECKING:
     from bayleaf.datasets.settings import Settings

@@ -32,7 +32,7 @@ def open_files(
 
     \b
     Example:
-      bayleaf open /var/log/nginx ads.csv --settings bayleaf.toml
+      bayleaf open /var/log/nginx ads.csv --settings site.toml
     """
     if "-" in map(str, (*clicks.paths, *clicks.options["content"])):
         raise UsageError(

@@ -8,6 +8,7 @@ import typer
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.site.defaults import Control
+from bayleaf.tui.defaults import SETTINGS_FILE, settings_or_usual
 
 if TYPE_CHECKING:
     from bayleaf.engine.pages.content import PageContent
@@ -19,7 +20,11 @@ ModelFile = Annotated[
 SettingsFile = Annotated[
     Path | None,
     typer.Option(
-        "--settings", metavar="FILE", readable=False, help="A TOML file of rules for pages and ads."
+        "--settings",
+        metavar="FILE",
+        readable=False,
+        callback=settings_or_usual,
+        help=f"A TOML file of rules for pages and ads. By default ./{SETTINGS_FILE}, if it exists.",
     ),
 ]
 Count = Annotated[int, typer.Option("-n", min=1, metavar="N", help="How many pages to recommend.")]

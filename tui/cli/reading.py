@@ -12,6 +12,7 @@ import typer
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.progress import Progress
 from bayleaf.tui.cli.console import tell
+from bayleaf.tui.cli.options import SettingsFile
 
 if TYPE_CHECKING:
     from bayleaf.datasets.clicks.report import Reading
@@ -90,7 +91,7 @@ def _clicks(
     allow_private: Annotated[
         bool, typer.Option("--allow-private", help="Let --fetch reach private addresses, such as localhost.")
     ] = False,
-    settings: Annotated[Path | None, _option("A TOML file of page and recommendation rules.", "FILE")] = None,
+    settings: SettingsFile = None,
     titles: Annotated[
         Path | None, _option("A table of page and title, or a folder of saved pages.", "PATH")
     ] = None,

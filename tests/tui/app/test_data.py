@@ -167,7 +167,7 @@ async def test_a_filter_is_overruled_and_that_is_undone(using):
         assert "5 assets  /report.pdf" in user.screen
         await user.press("v", "v", "enter", "enter", "enter")
         assert "/report.pdf" in user.workspace.model.learned.pages
-        assert user.app.pane.commands() == ["bayleaf inspect access.log --settings bayleaf.toml"]
+        assert user.app.pane.commands() == ["bayleaf inspect access.log --settings bayleaf-settings.toml"]
 
         assert [each.reason for each in user.app.pane.removed.items] == ["blocked pages"]
         await user.press("enter", "enter", "enter")

@@ -102,7 +102,7 @@ async def test_a_page_is_blocked_and_pinned_in_all_lists(using, shop):
         assert "blocked Teas" in user.screen
         await user.press("end", "P")
         assert top(user)[0] == "/about"
-        assert user.app.pane.commands()[-1].endswith("--settings bayleaf.toml")
+        assert user.app.pane.commands()[-1].endswith("--settings bayleaf-settings.toml")
         await user.press("u", "u")
         assert top(user)[:2] == ["/", "/teas"]
 

@@ -67,7 +67,7 @@ async def test_a_page_that_is_blocked_everywhere_leaves_every_box(using, shop):
         boxes = user.app.pane.site.pages
         assert link not in {*boxes, *(each.page for box in boxes.values() for each in box.recommendations)}
         await user.press("u")
-        assert not Path("bayleaf.toml").exists()
+        assert not Path("bayleaf-settings.toml").exists()
 
 
 async def test_a_rule_for_all_pages_shows_before_all_are_reviewed(using, shop, monkeypatch):
@@ -107,16 +107,16 @@ async def test_rules_are_there_at_the_next_sitting(using, shop, name):
         await user.press("1", "down", "down", "enter")
         await user.press(*GREEN)
         assert shown(user) == box
-        assert f"{name or 'bayleaf.toml'}" in user.app.pane.commands()[0]
+        assert f"{name or 'bayleaf-settings.toml'}" in user.app.pane.commands()[0]
 
 
 @pytest.mark.parametrize("keys", [["u"], ["e", "enter"]])
 async def test_what_is_typed_into_the_settings_meanwhile_stays_and_counts(using, shop, keys):
     async with using(on=shop) as user:
         await user.press(*GREEN, "b", "enter")
-        Path("bayleaf.toml").write_text(typed := RULES + Path("bayleaf.toml").read_text())
+        Path("bayleaf-settings.toml").write_text(typed := RULES + Path("bayleaf-settings.toml").read_text())
         await user.press(*keys)
-        assert Path("bayleaf.toml").read_text() == typed
+        assert Path("bayleaf-settings.toml").read_text() == typed
         assert list(user.workspace.model.learned.rules.block) == ["/about"]
     assert not any("/about" in path.read_text() for path in Path("bayleaf").rglob("*.json"))
 

@@ -39,6 +39,14 @@ def test_a_batch_gets_a_line_for_each_line(bayleaf, model, tmp_path, encoding):
     assert [json.loads(line)["evidence"] for line in lines] == [["/teas", "/shipping"], [], ["/teas"]]
 
 
+def test_the_usual_settings_apply_unless_others_are_named(bayleaf, model, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bayleaf-settings.toml").write_text("[recommend]\nblock = ['/teas']")
+    (tmp_path / "other.toml").touch()
+    assert "/teas" not in bayleaf("export", model, "--to", "json").json
+    assert "/teas" in bayleaf("export", model, "--to", "json", "--settings", "other.toml").json
+
+
 def test_settings_apply_to_recommend_and_export(bayleaf, model, tmp_path):
     (tmp_path / "rules.toml").write_text('[recommend]\npin = ["/shipping"]')
     settings = "--settings", tmp_path / "rules.toml"
