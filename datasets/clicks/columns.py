@@ -73,6 +73,7 @@ class Rows:
     left_out: dict[str, Ints] = field(default_factory=dict)  # reason: lines that hold no record
     unescape: tuple[bytes, Callable[[bytes], bytes]] | None = None  # what begins an escape, what undoes it
     blank: bytes = b""  # stands for a header that was not sent
+    text: bytes = b""  # the lines themselves, where another format might read some of them
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -20,6 +20,7 @@ TRUSTED = 1 << 30  # the owner says that its visitor is a person
 
 ADDRESS_BITS = np.uint64(32)  # the high bits of a visitor's number come from the address alone
 EXAMPLES = 3
+_DISORDER_SECONDS = 60  # a server writes a slow request after later ones
 
 # One record is quicker to move than ten columns. All but the time, the size and the marks stand for texts.
 _HIT = np.dtype(
@@ -63,6 +64,17 @@ class Hits:
 
     def having(self, marks: int) -> Flags:
         return np.asarray((self["marks"] & marks) != 0)
+
+    def stretches(self) -> Ints:
+        """A number for each hit, which rises with each file, also one that was joined to the end of another.
+
+        Hits must be in the order of their lines. Where joined logs overlap, the clock goes back.
+        """
+        files, steps = (np.diff(self[name], prepend=self[name][:1]) for name in ("file", "time"))
+        newest_first = np.count_nonzero(steps < 0) > np.count_nonzero(steps > 0)
+        back = (steps > _DISORDER_SECONDS) if newest_first else (steps < -_DISORDER_SECONDS)
+        back &= np.count_nonzero(back) * 4 < len(back)  # or else the lines are in no order of time
+        return np.cumsum((files != 0) | back, dtype=np.int32)
 
     def split(self, partitions: int) -> list["PackedHits"]:
         """A partition for each range of visitors' numbers, so of addresses. Hits keep their order."""

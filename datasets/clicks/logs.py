@@ -87,7 +87,6 @@ def _traffic(
         timed=timed,
         referrers=sum(log.profile.referrers for log in logs) * 2 > len(logs),
         page_referrers=any(log.profile.referring_host for log in logs),
-        may_overlap=timed and len(logs) > 1,
     )
     if history:
         method = history.method(method)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from bayleaf.datasets.clicks.filter.changes import in_other_format
 from bayleaf.datasets.clicks.filter.profile import Profile, profile_of, read_on
 from bayleaf.datasets.clicks.filter.visitors import Ids
 from bayleaf.datasets.clicks.formats.base import Format, VisitList
@@ -90,9 +93,10 @@ def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File
     if isinstance(format, VisitList):
         return _File(format, 2, start)
     sample = format.sample(lines)
-    if not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample):
+    is_broken = not source.named and len(sample.left_out.get(BROKEN, ())) > len(sample)
+    if is_broken and not in_other_format(sample, np.zeros(len(sample), bool), options):
         raise Unusable("most of its lines are broken")
-    profile = profile_of(source, format, sample, progress)
+    profile = profile_of(sample, read_on(source, format, progress))
     return _File(Log(source, format, profile), 0 if profile.timed else 1, start)
 
 

@@ -17,7 +17,7 @@ OTHER_STATUS = "other statuses"
 PREFETCH = "prefetches"
 EXCLUDED = "excluded pages"
 NO_VISITOR = "no visitor"
-REPEATED = "repeated in another file"
+REPEATED = "repeated in overlapping logs"
 CRAWLER = "crawlers"
 # Then come the reasons for which a page is withheld, in `engine.pages.publishing.verdict`.
 LED_BY_BOX = "clicks on the box"

@@ -55,7 +55,8 @@ class Profile:
         return identify(rows, chosen, agents, self.proxies, self.ids)
 
 
-def profile_of(source: Source, format: Format, sample: Rows, progress: Progress) -> Profile:
+def profile_of(sample: Rows, later: Iterable[Rows] = ()) -> Profile:
+    """`later` is looked at only for what the sample does not show."""
     requests = bool(sample.cells.keys() & {"status", "request", "method"}) and _addresses(sample)
     texts = sample.texts(*TIMES)
     times = np.fmax(read_times(texts, "dmy").utc, read_times(texts, "mdy").utc)
@@ -74,7 +75,7 @@ def profile_of(source: Source, format: Format, sample: Rows, progress: Progress)
         ids=ids,
         agents=usual("agent"),
         referrers=usual("referrer"),
-        events=_names_views(chain([sample], () if requests else read_on(source, format, progress))),
+        events=_names_views(chain([sample], () if requests else later)),
         first_time=b"".join(texts[int(row)].as_py() for row in first),
         dates=frozenset(numeric_dates(texts)),
         referring_host=_referring_host(sample),

@@ -10,8 +10,9 @@ import numpy as np
 from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
+from bayleaf.datasets.clicks.filter.changes import in_other_format
 from bayleaf.datasets.clicks.filter.numbers import statuses_of
-from bayleaf.datasets.clicks.filter.profile import IS_VIEW, Profile
+from bayleaf.datasets.clicks.filter.profile import IS_VIEW, Profile, profile_of
 from bayleaf.datasets.clicks.filter.recording import ReadRows, record
 from bayleaf.datasets.clicks.filter.senders import Senders
 from bayleaf.datasets.clicks.filter.targets import TargetKind
@@ -22,6 +23,8 @@ from bayleaf.engine.pages.addresses import site_of, split_host
 from bayleaf.engine.pages.publishing.evidence import IS_BOT
 from bayleaf.engine.pages.secrets import masked
 
+_MOST_FORMATS = 4  # in one block
+_PROFILED = 2000  # rows of another format
 _PREFETCH = re.compile(rb"prefetch|prerender|preview", re.IGNORECASE)
 
 
@@ -34,7 +37,6 @@ class ViewFilter:
             options = replace(options, rule=replace(options.rule, always=always))
         self._rows, self._profile, self._options = rows, profile, options
         self.tally = Tally(len(rows) + sum(map(len, rows.left_out.values())))
-        self.tally.dropped.update({reason: len(lines) for reason, lines in rows.left_out.items()})
         self._kept = np.ones(len(rows), bool)
 
         if profile.host and "host" not in rows.cells:
@@ -52,8 +54,9 @@ class ViewFilter:
         if profile.requests and "status" in rows.cells:
             self._statuses = statuses_of(rows)
 
-    def run(self, known: Labels) -> tuple[Hits, Tally, Labels]:
+    def run(self, known: Labels, formats: int = _MOST_FORMATS) -> tuple[Hits, Tally, Labels]:
         """Returns only the labels that are not yet `known`."""
+        other = self._hand_over() if formats > 1 and self._profile.requests else None
         self._drop_unreadable()
         self._drop_unwanted()
         rows, times, profile, options = self._rows, self._times.utc, self._profile, self._options
@@ -65,7 +68,29 @@ class ViewFilter:
         self._drop(reasons.NO_VISITOR, senders.visitors == 0)
         block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)
         hits, labels = record(block, requests, self._kept, profile, options, known)
+        if other:
+            more_hits, tally, more_labels = other.run(known, formats - 1)
+            hits, broken = Hits.joined([hits, more_hits]), sorted(self.tally.broken + tally.broken)
+            labels.add(more_labels)
+            self.tally.add(replace(tally, lines=0))
+            self.tally.broken = broken[:EXAMPLES]
         return hits, self.tally, labels
+
+    def _hand_over(self) -> "ViewFilter | None":
+        """Leaves the lines that are in another format to a filter of their own."""
+        rows, own = self._rows, self._profile
+        misread = np.isnan(self._times.utc) | (self._statuses < 0) | (self._kinds == TargetKind.ABSENT)
+        if not (found := in_other_format(rows, misread, self._options)):
+            return None
+        lines, others = found
+        profile = profile_of(others.where(np.arange(len(others)) < _PROFILED, reasons.BLANK))
+        if not (profile.requests and profile.timed):
+            return None
+        self._kept &= ~np.isin(rows.lines, lines)
+        rows.left_out = {reason: np.setdiff1d(each, lines) for reason, each in rows.left_out.items()}
+        host = own.referring_host or profile.referring_host
+        profile = replace(profile, date_order=own.date_order, host=own.host, referring_host=host)
+        return ViewFilter(others, profile, self._options)
 
     def _drop(self, reason: str, flags: Flags, example: Callable[[int], str] | None = None) -> Ints:
         rows = np.flatnonzero(flags & self._kept)
@@ -79,6 +104,7 @@ class ViewFilter:
 
     def _drop_unreadable(self) -> None:
         rows, profile = self._rows, self._profile
+        self.tally.dropped.update({reason: len(lines) for reason, lines in rows.left_out.items()})
         if profile.events and "event" in rows.cells:
             events = rows.column("event")
             is_view = events.array(IS_VIEW.fullmatch)

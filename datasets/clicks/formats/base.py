@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -50,10 +50,13 @@ class LineFormat(Format):
     def parse(self, data: bytes) -> Rows: ...
 
     def blocks(self, source: Source, start: int = 0, stop: int | None = None) -> Iterator[Block]:
-        return (partial(self.parse, data) for data in source.blocks(start, stop))
+        return (partial(self.read, data) for data in source.blocks(start, stop))
 
     def sample(self, lines: bytes) -> Rows:
-        return self.parse(lines)
+        return self.read(lines)
+
+    def read(self, data: bytes) -> Rows:
+        return replace(self.parse(data), text=data)
 
 
 class LibraryFormat(LineFormat):

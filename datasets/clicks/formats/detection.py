@@ -91,7 +91,7 @@ def _lines(sample: bytes) -> list[bytes]:
 def _log(sample: bytes, options: ReadOptions) -> Format | None:
     if b"#Fields:" in sample and sample.lstrip().startswith(b"#"):
         return W3C(sample, options)
-    if format := _line_log(sample, options):
+    if format := line_log(sample, options):
         return format
     lines = spread(_lines(sample))
     if sum(bool(_ERROR_LINE.match(line.decode("latin-1"))) for line in lines) * 3 > len(lines):
@@ -101,7 +101,7 @@ def _log(sample: bytes, options: ReadOptions) -> Format | None:
     return None
 
 
-def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
+def line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
     every = _lines(sample)
     lines = spread([*filter(_HAS_ADDRESS.search, every)] or every)
     records = [*filter(None, map(record_in, lines))]
@@ -112,7 +112,7 @@ def _line_log(sample: bytes, options: ReadOptions) -> LineFormat | None:
         if not options.log_format and "status" in (fields := RolePaths.seen_in(own, options)).paths:
             return JsonLines(fields, records)
     for key in _WRAPPING_KEYS:
-        if any(key in record for record in records) and (inner := _line_log(unwrap(sample, key)[1], options)):
+        if any(key in record for record in records) and (inner := line_log(unwrap(sample, key)[1], options)):
             return Wrapped(key, inner)
     if options.log_format:
         return _text_log(lines, options)

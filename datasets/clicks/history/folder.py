@@ -93,7 +93,6 @@ class History:
             find_crawlers=from_server and not self._options.keep_bots,
             referrers=earlier.referrers or new.referrers,
             page_referrers=earlier.page_referrers or new.page_referrers,
-            may_overlap=False,
         )
         return self._stored.method
 

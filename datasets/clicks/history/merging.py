@@ -31,6 +31,7 @@ def merged(stored: Hits, new: Hits, salt: bytes) -> Hits:
     if len(new):
         new, first_serial = _anonymous(new, salt), int(stored["visitor"].astype(np.uint32).max(initial=0)) + 1
         new["visitor"][:] += np.uint64(first_serial)
+        new["file"][:] = new.stretches()
         _join_visitors(stored, new)
         stored = Hits.joined([stored, new.where(np.flatnonzero(~_repeats(stored, new)))])
         stored["file"][:] = 0

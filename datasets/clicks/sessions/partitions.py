@@ -26,7 +26,6 @@ class SessionOptions:
     timed: bool  # with dates, and not just in order
     referrers: bool  # whether browsers show themselves in these logs
     page_referrers: bool  # whether those name the site's pages
-    may_overlap: bool  # whether one view may stand in two files
 
 
 class Partition(NamedTuple):
@@ -45,12 +44,14 @@ class Partition(NamedTuple):
 
 def build_partition(method: SessionOptions, *parts: Hits | PackedHits) -> Partition:
     """`parts` are in the order of their lines, which settles ties in time."""
-    hits, owners = _by_visitor(Hits.joined(parts))
+    hits = Hits.joined(parts)
+    hits["file"][:] = hits.stretches() * method.timed
+    hits, owners = _by_visitor(hits)
     pages, codes = numbered(np.concatenate([np.zeros(1, np.uint64), hits["page"], hits["referrer"]]))
     asked, links = np.split(codes[1:] - 1, 2)  # 0 is no page, and becomes -1
     times, marks, sizes = (hits[name].copy() for name in ("time", "marks", "size"))
     requests = Requests(asked, owners, hits["network"].copy(), times, marks, links, sizes)
-    repeated = _repeated(requests, hits["file"]) if method.may_overlap else owners[:0]
+    repeated = _repeated(requests, hits["file"]) if hits["file"].any() else owners[:0]
     marks[repeated] = 0
     relayed = requests.having(RELAYED)
     addresses = AddressCounts.of(hits["visitor"][requests.having(VIEW) & ~relayed])
@@ -98,12 +99,13 @@ def _by_visitor(hits: Hits) -> tuple[Hits, Ints]:
 def _repeated(requests: Requests, files: Ints) -> Ints:
     """The views that an earlier file has too, with the same visitor, time and page."""
     rows = np.flatnonzero(requests.having(VIEW))
-    views = requests.where(rows)
+    tied = np.diff(requests.times[rows], prepend=np.nan) == 0
+    views = requests.where(rows := rows[tied | np.roll(tied, -1)])
     instants = np.cumsum((np.diff(views.visitors, prepend=0) != 0) | (np.diff(views.times, prepend=0) != 0))
     distinct, codes = numbered(instants << 32 | views.pages)
     first_file = np.full(len(distinct), np.iinfo(files.dtype).max, files.dtype)
     np.minimum.at(first_file, codes, files[rows])
-    return rows[files[rows] > first_file[codes]]
+    return np.asarray(rows[files[rows] > first_file[codes]])
 
 
 def _mark_sequels(requests: Requests) -> None:
