@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from bayleaf.datasets.content.front_matter import FrontMatter, first, is_off, is_on, table, texts
 
 DATED_NAME = re.compile(r"(?:(\d{4}-\d\d?-\d\d?)[-_])?(.*)", re.DOTALL)
-_DATED_PATH = re.compile(r"^(?:.*?/)??(\d{4})[-/](\d\d)[-/](\d\d)[-/]?(.*)")
+_DATED_PATH = re.compile(r"^(.*?/)??(\d{4})[-/](\d\d)[-/](\d\d)[-/]?(.*)")
 _NUMBER_PREFIX = re.compile(r"^\d+\s*[-_.]+\s*(?=[^-_.\s\d])")  # which only orders Docusaurus's sidebar
 _TEMPLATE = re.compile(r"\{\{\s*([\w.]+)\s*(\|\s*slug(?:ify)?\s*)?\}\}")
 _JEKYLL_STYLES = {
@@ -72,9 +72,8 @@ def hugo_path(
 def jekyll_path(
     generator: str, settings: FrontMatter, file: PurePosixPath, fields: FrontMatter, day: str
 ) -> str:
-    """As Jekyll and Hexo place a file."""
     *folders, stem = file.with_suffix("").parts
-    style = first(settings, "permalink") or (":year/:month/:day/:title/" if generator == "Hexo" else "date")
+    style = first(settings, "permalink") or "date"
     style = _JEKYLL_STYLES.get(style, style)
     ending = "/" if style.endswith("/") else ":output_ext" if style.endswith(":output_ext") else ""
     place = next((number for number, part in enumerate(folders) if part[0] == "_"), None)
@@ -84,9 +83,7 @@ def jekyll_path(
     elif collection:
         pattern = f"/:collection/:path{ending}"
     else:
-        pattern = (
-            "/:path/" if stem == "index" else f"/:path/:basename{'.html' if generator == 'Hexo' else ending}"
-        )
+        pattern = "/:path/" if stem == "index" else f"/:path/:basename{ending}"
     title = first(fields, "slug") or stem
     listed = fields.get("categories")
     categories = [*folders[:place], *texts(fields.get("category"))]
@@ -100,14 +97,35 @@ def jekyll_path(
         "basename": stem,
         "collection": collection,
         "path": "/".join(folders if place is None else [*folders[place + 1 :], stem]),
-        "abbrlink": first(fields, "abbrlink"),
         "output_ext": ".html",
     }
     pattern = first(fields, "permalink") or first(collection_of(settings, collection), "permalink") or pattern
     return _filled(pattern, tokens, day) or f"/{tokens['title']}/"
 
 
-PATH_RULES = {"Hugo": hugo_path, "Zola": hugo_path, "Jekyll": jekyll_path, "Hexo": jekyll_path}
+def hexo_path(
+    generator: str, settings: FrontMatter, file: PurePosixPath, fields: FrontMatter, day: str
+) -> str:
+    top, *below = file.with_suffix("").parts
+    if top != "_posts":
+        return first(fields, "permalink") or re.sub(r"(^|/)index\.html$", "/", str(file.with_suffix(".html")))
+    if ":day" in first(settings, "new_post_name"):
+        below[-1] = DATED_NAME.sub(r"\2", below[-1])
+    categories = texts(fields.get("categories") or fields.get("category"))
+    tokens = {
+        "title": "/".join(below),
+        "name": below[-1],
+        "post_title": _slugified(first(fields, "title")),
+        "category": "/".join(re.sub(r"[\W_]+", "-", each) for each in categories)
+        or first(settings, "default_category")
+        or "uncategorized",
+        "abbrlink": first(fields, "abbrlink"),
+    }
+    pattern = first(fields, "permalink") or first(settings, "permalink") or ":year/:month/:day/:title/"
+    return _filled(pattern, tokens, day) or f"/{tokens['title']}/"
+
+
+PATH_RULES = {"Hugo": hugo_path, "Zola": hugo_path, "Jekyll": jekyll_path, "Hexo": hexo_path}
 
 
 def plain_path(
@@ -126,7 +144,7 @@ def plain_path(
     elif generator == "Docusaurus":
         ending = "/" if is_on(settings, "trailingslash") else ""
         if route == "blog/":
-            name = _DATED_PATH.sub(r"\1/\2/\3/\4", "/".join([*folders, stem]), count=1)
+            name = _DATED_PATH.sub(r"\2/\3/\4/\1\5", "/".join([*folders, stem]), count=1)
             folders, stem = [], name.rstrip("/")
         elif route == "docs/":
             *folders, stem = (_NUMBER_PREFIX.sub("", part) for part in [*folders, stem])

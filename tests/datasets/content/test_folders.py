@@ -165,6 +165,14 @@ SITES = {
         ("content/later.md", post("date: 2020-01-01", "pubdate: 2999-01-01"), ""),
         ("content/changelog.md", "# Changes", "/changelog/"),
     ],
+    "Hexo": [
+        ("_config.yml", 'permalink: ":category/:title/"', ""),
+        ("source/_posts/Black Tea.md", post("categories: [Tea Notes, Black]"), "/Tea-Notes/Black/Black Tea/"),
+        ("source/_posts/old/2024-01-02-a.md", post("slug: other"), "/uncategorized/old/2024-01-02-a/"),
+        ("source/_drafts/a.md", post(), ""),
+        ("source/about/index.md", post(), "/about/"),
+        ("source/terms.md", post(), "/terms.html"),
+    ],
     "Eleventy": [
         (".eleventy.js", "module.exports = {\n// dir: {input: 'old'},\ndir: { input: 'src' } }", ""),
         (".eleventyignore", "# Not yet\nsrc/ideas", ""),
@@ -203,6 +211,7 @@ SITES = {
         ("docs/api/b.md", post("slug: /top"), "/t/guide/top"),
         ("docs/api/c.md", post("unlisted: true"), ""),
         ("blog/2021-08-26-welcome/index.md", post(), "/t/blog/2021/08/26/welcome"),
+        ("blog/news/2024-02-01-deep.md", post(), "/t/blog/2024/02/01/news/deep"),
         ("blog/2019-05-28-a.md", post("slug: first"), "/t/blog/first"),
         ("src/pages/about.md", "# About", "/t/about"),
         *((name, "Words", "") for name in ("docs/_part.mdx", "src/components/a.md", "build/index.html")),
