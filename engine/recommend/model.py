@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Self, cast
 
@@ -35,7 +35,8 @@ from bayleaf.engine.recommend.text.words import PageWords, TermRow
 from bayleaf.engine.text import counted
 
 Basis = Literal["visits", "content", "popular", "pinned"]
-Chooser = Callable[[list[Ranked]], list[Ranked]]
+SharedWords = Callable[[list[Ranked]], dict[int, tuple[str, ...]]]  # for each page, with its evidence
+Chooser = Callable[[list[Ranked], SharedWords], list[Ranked]]
 _BASES: dict[int, Basis] = {FILLER: "popular", BY_VISITS: "visits", BY_CONTENT: "content"}
 _BECAUSE = attrgetter("because")
 
@@ -159,7 +160,9 @@ class Model(StoredModel):
         asked = np.array(clicks if next else sorted(set(clicks)), np.int32)
         query = Query(asked, n, next, barred, pinned, strangers.neighbours)
         ranking = self.ranker.explained(query) if clicks else self._popular(query)
-        results = self._described(choose(ranking) if choose else ranking, strangers)
+        if choose:
+            ranking = choose(ranking, partial(self._shared_words, strangers=strangers))
+        results = self._described(ranking, strangers)
         if not clicks:
             results = [each._replace(lift=1.0) for each in results]
         if pins:
@@ -276,8 +279,7 @@ class Model(StoredModel):
         return pins, np.array([self.numbers[pin] for pin in pins if pin in self.numbers], np.int32)
 
     def _evidence_numbers(self, addresses: list[str]) -> list[int | None]:
-        numbers = list(map(self.numbers.get, addresses))
-        return list(map(self.number, addresses)) if None in numbers else numbers
+        return list(map(self.number, addresses))
 
     def _readable(self, addresses: list[str]) -> list[str]:
         """Those of the unknown pages whose words may be used."""

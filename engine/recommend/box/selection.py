@@ -15,33 +15,39 @@ from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.recommend.box.structure import (
     folder_of,
     is_ancestor,
+    is_download,
+    is_generated,
     is_home,
     is_listing,
     is_menu_page,
+    is_mirror,
     original,
     section_of,
     serial_numbers,
+    subject_of,
 )
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
-from bayleaf.engine.recommend.model import Answer, Model, Recommendation, as_addresses
+from bayleaf.engine.recommend.model import Answer, Model, Recommendation, SharedWords, as_addresses
 from bayleaf.engine.recommend.public import PublicModel
 from bayleaf.engine.recommend.ranking import Ranked
 from bayleaf.engine.recommend.rules import BoxRule
 
 CONSIDERED = 40  # predictions
 EVIDENCE_PAGES = 3  # the latest of a visit; the earlier ones are only left out
-LEAST_LIKENESS = 0.2  # below it, the shared word is mostly the name of a folder
+# The likeness that is enough for a link, and that which is enough with two words in common. Long texts are
+# never very alike, so three words and a faint likeness do for the first few predictions.
+CLEAR_LIKENESS, FAIR_LIKENESS, FAINT_LIKENESS, FAINT_PLACES = 0.28, 0.2, 0.12, 5
+# Visits that tie two pages with no word in common: this share of those of the more viewed one, within limits.
+SHARED_SHARE, FEWEST_SHARED, ENOUGH_SHARED = 0.1, 3, 5
 # Only some pages lead anybody to a menu page, though all link to it: at least this share and this many.
 MENU_SHARE, MENU_PAGES = 0.15, 20
-SMALL_FOLDER, SMALL_SHARE = (
-    25,
-    0.25,
-)  # the most pages, and of the site, in a folder whose pages belong together
+# The most pages, and of the site, in a folder whose pages belong together.
+SMALL_FOLDER, SMALL_SHARE = 25, 0.25
 REMEMBERED_PAGES = 200_000
 
 # Why a related page is left out.
 SEEN, HOME, MENU, ANCESTOR = "seen", "home page", "linked from everywhere", "ancestor"
-VARIANT, DUPLICATE = "variant", "near-duplicate"
+VARIANT, DUPLICATE, FILE = "variant", "near-duplicate", "file"
 
 
 class Selection(NamedTuple):
@@ -56,6 +62,8 @@ class _Page(NamedTuple):
     title: str | None  # if it is its own
     navigation: str | None  # HOME or MENU
     listing: bool
+    file: bool
+    subject: str  # by its address
 
 
 class Box:
@@ -83,9 +91,9 @@ class Box:
         rule = model.rules.box_rule(here.name, model.page_rule.host)
         pins = self._pins(rule, visit)[:n] if rule.pin or model.pins else []
 
-        def choose(ranking: list[Ranked]) -> list[Ranked]:
+        def choose(ranking: list[Ranked], shared_words: SharedWords) -> list[Ranked]:
             shown = fixed = [here, *map(self._page, pins)]
-            for related in self._backed(ranking), self._siblings(ranking, here):
+            for related in self._backed(ranking, shared_words), self._siblings(ranking, here):
                 if len(shown) == len(fixed):
                     shown = self._distinct(
                         fixed, self._fit(related, visit, pins, rule, left_out), n + 1, left_out
@@ -117,13 +125,27 @@ class Box:
         names = dict.fromkeys([*map(model.name, rule.pin), *general])
         return [name for name in names if name not in viewed and name not in model.gone]
 
-    def _backed(self, ranking: list[Ranked]) -> Iterator[_Page]:
+    def _backed(self, ranking: list[Ranked], shared_words: SharedWords) -> Iterator[_Page]:
         """The pages that visits or words tie firmly to the evidence."""
         pages, vouches_for = self.model.pages, self.model.ranker.vouches_for
-        for ranked in ranking:
-            number, _, _, _, _, likeness, _, _ = ranked
-            if vouches_for(ranked) or (likeness >= LEAST_LIKENESS and not self._page(pages[number]).listing):
+        words: dict[int, tuple[str, ...]] = {}
+        for place, ranked in enumerate(ranking):
+            number, _, _, because, support, likeness, _, _ = ranked
+            if vouches_for(ranked) and (likeness or not self._is_chance(support, number, because)):
                 yield self._page(pages[number])
+            elif likeness >= (FAINT_LIKENESS if place < FAINT_PLACES else FAIR_LIKENESS):
+                needed = 0 if likeness >= CLEAR_LIKENESS else 2 if likeness >= FAIR_LIKENESS else 3
+                if needed and number not in words:
+                    words = shared_words(ranking[place : place + LIST_LENGTH])
+                if len(words.get(number, ())) >= needed and not (page := self._page(pages[number])).listing:
+                    yield page
+
+    def _is_chance(self, shared: int, one: int, other: int) -> bool:
+        """Whether a few curious people, or a crawler, explain the shared visits. 0 is for uncounted."""
+        if not 0 < shared < ENOUGH_SHARED:
+            return False
+        visits = self.model.visits_per_page
+        return shared < max(FEWEST_SHARED, SHARED_SHARE * max(visits.item(one), visits.item(other)))
 
     def _siblings(self, ranking: list[Ranked], here: _Page) -> Iterator[_Page]:
         """The other pages of a small folder whose name says something, such as the other talks in /talks."""
@@ -146,6 +168,8 @@ class Box:
             if page.name in pins or page.name in model.pins:
                 continue
             cause = page.navigation or (ANCESTOR if is_ancestor(page.original, here) else None)
+            if page.file and (page.name.endswith("/") or not visit[-1].file):
+                cause = cause or FILE
             if page.original in seen:
                 left_out[page.name] = VARIANT if page.original == here else SEEN
             elif cause and not rule.allows(page.name, model.page_rule.host):
@@ -167,6 +191,7 @@ class Box:
                 if (
                     page.original in originals
                     or (page.title and page.title in titles)
+                    or _is_repeat(page, kept)
                     or (twins and any(twin in kept and _serial(twin) == _serial(page) for twin in twins))
                 ):
                     left_out[page.name] = DUPLICATE
@@ -181,13 +206,16 @@ class Box:
         stem, hidden = original(name, model.numbers), name in model.blocked
         title = None if hidden else model.titles.get(name)
         in_menu = not hidden and name in self._menu
+        title = None if title in self._stock_titles else title
         return _Page(
             name,
             None if hidden else model.numbers.get(name),
             stem,
-            None if title in self._stock_titles else title,
+            title,
             HOME if is_home(stem or name[:1]) else MENU if in_menu or is_menu_page(stem) else None,
             is_listing(name),
+            is_generated(name) or (is_download(name) and not title),
+            subject_of(stem),
         )
 
     @cached_property
@@ -222,6 +250,15 @@ class Box:
     @cached_property
     def _sections(self) -> Ints:
         return np.array([hash(section_of(page)) for page in self.model.pages])
+
+
+def _is_repeat(page: _Page, kept: list[_Page]) -> bool:
+    """Whether its address shows it to be one of these again. The first has the box, and titles overrule."""
+    here = kept[0]
+    if not (page.title and here.title) and is_mirror(page.original, here.original):
+        return True
+    others = (each.subject for each in kept[1:] if not (page.title and each.title))
+    return any(is_mirror(page.subject, other) for other in others)
 
 
 def _serial(page: _Page) -> list[str]:

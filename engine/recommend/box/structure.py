@@ -19,6 +19,13 @@ _NAMING_PARAMETER = re.compile(
     r"(\w*id|p|page|title|slug|sku|item|product|article|post|name)=", re.IGNORECASE
 )
 _LISTING = re.compile(r"/(tags?|category|author)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE)
+_DOWNLOAD = re.compile(r"(/wp-content)?/(files|uploads)/.", re.IGNORECASE)
+_GENERATED = re.compile(
+    r"/(doxygen|javadocs?|apidocs|_modules|_sources)/."
+    r"|/(genindex(-\w+)?|py-modindex|[\w-]+_8[a-z]{1,3}(_source)?)\.html$"
+)
+_EDITION = re.compile(r"(?<=[^\W\d])[-_.]v?(\d+(\.\d+)+|(19|20)\d\d[01]\d[0-3]\d)(?=/|$)")
+_REPEATED_NAME = re.compile(r"(/[^/]+)(\1|/main)$")
 _MENU_PAGE = re.compile(
     rf"""{_LANGUAGE}(/pages|/policies)?/(
         (about|contact)([-_]?(us|me))? | (privacy|cookies?|refund)([-_]?policy)? | legal | disclaimer
@@ -56,6 +63,27 @@ def is_listing(page: str) -> bool:
     return bool(_LISTING.search(page))
 
 
+def is_download(page: str) -> bool:
+    """A file in a folder of downloads, or the server's index of such a folder."""
+    return bool(_DOWNLOAD.match(page))
+
+
+def is_generated(page: str) -> bool:
+    """The inside of a reference that Doxygen, Javadoc or Sphinx wrote."""
+    return bool(_GENERATED.search(page))
+
+
+def subject_of(page: str) -> str:
+    """What an `original` is about: /tools/awk, for /tools/awk/awk and for the release /tools/awk-1.2."""
+    return _REPEATED_NAME.sub(r"\1", _EDITION.sub("", page))
+
+
+def is_mirror(one: str, other: str) -> bool:
+    """Whether two names are the same but for leading folders, as /blog/tools/awk and /tools/awk are."""
+    short, long = (one, other) if len(one) < len(other) else (other, one)
+    return short == long or (long.endswith(short) and short.count("/") > 1)
+
+
 def folder_of(page: str) -> str:
     """The folder that an `original` stands in."""
     return page.partition("?")[0].rpartition("/")[0]
@@ -81,5 +109,7 @@ def original(page: str, pages: Container[str]) -> str:
 
 
 def is_ancestor(above: str, below: str) -> bool:
-    """Whether one `original` is on the breadcrumb trail of another."""
+    """Whether one `original` is on the breadcrumb trail of another, or mirrors its folder."""
+    if is_mirror(above, folder_of(below)):
+        return is_address(below)
     return is_address(below) and below.startswith((f"{above}/", f"{above}?", f"{above}&"))

@@ -22,10 +22,6 @@ _PLAIN_FOLDER = re.compile(
     )(?=/|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
-# Words of a name that tell what kind of text it is, and not what it is about.
-_FILLER_WORD = re.compile(
-    r"\b(?:vs|howto|using|intro|introduction|tips|(?:part|site|website|guide|tutorial)s?)\b"
-)
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _MARKS = punctuation.replace("'", "")
 _PLAIN = bytes.maketrans(
@@ -41,7 +37,7 @@ def fields_of(page: str, title: str = "", content: PageContent | None = None) ->
     values = " ".join(parameter.partition("=")[2] for parameter in query.split("&")) if query else ""
     text = f"{' '.join(content.headings)[: OPENING // 3]} {content.text[:OPENING]}" if content else ""
     name = f"{_prose(title[:LONGEST_NAME])} {_plain(_BREAK.sub(' ', f'{name} {values}'))}"
-    return _FILLER_WORD.sub(" ", name), _plain(_BREAK.sub(" ", folders)), _prose(text)
+    return name, _plain(_BREAK.sub(" ", folders)), _prose(text)
 
 
 def _prose(text: str) -> str:

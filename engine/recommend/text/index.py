@@ -8,11 +8,13 @@ from bayleaf.engine.kernels import Floats, Ints, kernel, subkernel
 
 SIMILAR = 40  # pages kept for each
 LEAST_COSINE = 0.1  # below this, shared words are an accident
+SEARCHED = 32  # of a text's terms, the weightiest, by which pages are found
 POSTINGS = 200  # pages looked at for each term: those in which it weighs most
 RESCORED = 64  # of the pages found that way, how many get their exact cosine
 COPY_COSINE = 0.9
 NAMED_TERMS = 3  # terms that are named as a reason
 MINOR = 0.2  # a term that counts less than this share of the weightiest is not named
+_SLOTS = 2048
 
 
 class TermTable(NamedTuple):
@@ -59,8 +61,9 @@ def find_similar(
     for row in range(len(similar)):
         begin, end, found = texts.starts[row], texts.starts[row + 1], 0
         for entry in range(begin, end):
+            weights[texts.columns[entry]] = texts.weights[entry]
+        for entry in range(begin, min(end, begin + SEARCHED)):
             term, weight = texts.columns[entry], texts.weights[entry]
-            weights[term] = weight
             for posting in range(postings.starts[term], postings.starts[term + 1]):
                 page = postings.columns[posting]
                 met[found] = page
@@ -68,7 +71,7 @@ def find_similar(
                 sums[page] += weight * postings.weights[posting] + np.float32(1e-9)
         rough.fill(0)
         for page in met[:found]:
-            if sums[page] > max(rough[-1], LEAST_COSINE / 4) and page != first + row:
+            if sums[page] > max(rough[-1], LEAST_COSINE / 8) and page != first + row:
                 _insert(close, rough, page, sums[page])
             sums[page] = 0
         for place in range(RESCORED):
@@ -89,10 +92,13 @@ def shared_terms(
 ) -> Ints:
     """For each of these pages of a table, the `terms` that it has too, the weightiest first, and then -1."""
     shared, parts = np.empty((len(pages), NAMED_TERMS), np.int32), np.zeros(NAMED_TERMS, np.float32)
+    slots = np.zeros(_SLOTS, np.bool_)  # they rule out most terms without a search
+    for term in terms:
+        slots[term % _SLOTS] = True
     for row, page in enumerate(pages):
         parts.fill(0)
         for entry in range(starts[page], starts[page + 1]):
-            for place in range(len(terms)):
+            for place in range(len(terms) if slots[columns[entry] % _SLOTS] else 0):
                 if terms[place] == columns[entry] and weights[entry] * term_weights[place] > parts[-1]:
                     _insert(shared[row], parts, terms[place], weights[entry] * term_weights[place])
         for place in range(NAMED_TERMS):

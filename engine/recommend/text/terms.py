@@ -1,6 +1,8 @@
 """Turns pages' texts into weighted terms. It loads the analyser, so it is imported only to read a page."""
 
+import re
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +15,9 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.text.fields import FIELD_WEIGHTS, PageFields
 from bayleaf.engine.recommend.text.index import TermTable, heaviest
 
-PAGE_TERMS = 48  # kept for each page
+PAGE_TERMS = 96  # kept for each page
 UNSHARED = 0.5  # the weight of a term that at most one page has, which is often a code
+EVERYDAY = 0.2  # and of one that names no subject, in a page without text whose name has one that does
 LANGUAGE_SAMPLE = 300  # pages
 
 _analyser = cache(Analyser)
@@ -39,15 +42,26 @@ def count_uses(fields: PageFields, languages: tuple[str, ...], progress: Progres
     usable, shape = [tokens.usable() for tokens in lexicon.tokens], (len(fields), len(lexicon.terms))
     name, folders, text = (tally(rows, lexicon.term_of[words], shape) for rows, words in usable)
     # A name repeats its title, and a path its folders, so only in the text do repeats count.
-    amounts = np.ones(name.nnz), np.ones(folders.nnz), 1 + np.log(text.data)
+    repeats = np.ones(name.nnz), np.ones(folders.nnz), 1 + np.log(text.data)
     name, folders, text = (
         with_values(counts, weight * amount)
-        for counts, weight, amount in zip((name, folders, text), FIELD_WEIGHTS, amounts, strict=True)
+        for counts, weight, amount in zip((name, folders, text), FIELD_WEIGHTS, repeats, strict=True)
     )
     total, terms = (name + folders + text).tocoo(), list(lexicon.terms)
     kept = np.array([not term.startswith(FAMILY) for term in terms])[total.col]
     spellings = _plain_spellings(lexicon, np.concatenate([words for _, words in usable]))
-    return Uses(terms, spellings, total.row[kept], total.col[kept], total.data[kept])
+    everyday = np.fromiter(map(_everyday_terms(languages).__contains__, terms), bool, len(terms))
+    everyday[folders.indices] = False  # what names a folder is a subject of the site
+    named_better = (np.diff(text.indptr) == 0) & (name @ ~everyday > 0)
+    amounts = np.where(everyday[total.col] & named_better[total.row], EVERYDAY, 1) * total.data
+    return Uses(terms, spellings, total.row[kept], total.col[kept], amounts[kept])
+
+
+@cache
+def _everyday_terms(languages: tuple[str, ...]) -> set[str]:
+    words = re.sub("#.*", "", Path(__file__).with_name("everyday_words.txt").read_text("utf-8")).split()
+    analyse = _analyser(languages)  # on Japanese, it would load a dictionary
+    return {term for word in words for term, _ in (analyse(word) if word.isascii() else [(word, word)])}
 
 
 def _plain_spellings(lexicon: Lexicon, words: Ints) -> list[str]:
@@ -63,9 +77,17 @@ def rarity(users: Ints, pages: int) -> Floats:
     return np.asarray(np.log((pages + 1) / (users + 0.5)) * np.where(users > 1, 1, UNSHARED), np.float32)
 
 
-def weighted(uses: Uses, rarities: Floats, numbers: Ints, pages: int) -> TermTable:
-    """Each page's weightiest terms, by their `numbers`. Those below 0 only add to the length of its row."""
+def unshared_rarity(pages: int) -> float:
+    return float(rarity(np.ones(1, int), pages)[0])
+
+
+def weighted(uses: Uses, rarities: Floats, numbers: Ints, pages: int, unshared: float) -> TermTable:
+    """Each page's weightiest terms, by their `numbers`. Those below 0 only add to the length of its row.
+
+    A row that says less than a name of one `unshared` term stays short, and so is close to no other.
+    """
     weights = uses.amounts * rarities[uses.columns]
-    weights = weights / np.sqrt(np.bincount(uses.pages, weights * weights))[uses.pages]
+    lengths = np.sqrt(np.bincount(uses.pages, weights * weights))
+    weights = weights / np.maximum(lengths, FIELD_WEIGHTS[0] * unshared)[uses.pages]
     known = numbers[uses.columns] >= 0
     return heaviest(uses.pages[known], numbers[uses.columns[known]], weights[known], pages, PAGE_TERMS)

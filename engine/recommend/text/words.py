@@ -47,13 +47,21 @@ class PageWords:
         if not has_words(fields):
             return None
         from bayleaf.engine.language.japanese import release_dictionary
-        from bayleaf.engine.recommend.text.terms import count_uses, languages_of, rarity, weighted
+        from bayleaf.engine.recommend.text.terms import (
+            count_uses,
+            languages_of,
+            rarity,
+            unshared_rarity,
+            weighted,
+        )
 
         languages = languages_of(fields)
         uses = count_uses(fields, languages, progress)
         release_dictionary()
         rarities = rarity(np.bincount(uses.columns, minlength=len(uses.terms)), len(fields))
-        table = weighted(uses, rarities, np.arange(len(uses.terms)), len(fields))
+        table = weighted(
+            uses, rarities, np.arange(len(uses.terms)), len(fields), unshared_rarity(len(fields))
+        )
         used = np.bincount(table.columns, minlength=len(uses.terms)) > 0
         if not (kept := np.flatnonzero(used).tolist()):
             return None
@@ -80,12 +88,14 @@ class PageWords:
 
     def read(self, pages: Sequence[str]) -> tuple[list[TermRow], Neighbours]:
         """The terms and neighbours of pages that the model lacks, from their paths."""
-        from bayleaf.engine.recommend.text.terms import count_uses, rarity, weighted
+        from bayleaf.engine.recommend.text.terms import count_uses, unshared_rarity, weighted
 
         uses = count_uses([fields_of(page) for page in pages], self.languages, Progress())
         numbers = np.array([self._numbers.get(term, -1) for term in uses.terms])
-        rarities = np.where(numbers < 0, rarity(np.ones(1, int), len(self)), self.rarities[numbers])
-        table, found = weighted(uses, rarities, numbers, len(pages)), no_neighbours(len(pages), SIMILAR)
+        unshared = unshared_rarity(len(self))
+        rarities = np.where(numbers < 0, unshared, self.rarities[numbers])
+        table = weighted(uses, rarities, numbers, len(pages), unshared)
+        found = no_neighbours(len(pages), SIMILAR)
         find_similar(table, len(self), self.table, self._postings, *found)
         return [_row(table, page) for page in range(len(pages))], found
 

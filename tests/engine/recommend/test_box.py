@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 
 import pytest
 
@@ -24,7 +25,7 @@ def test_no_box_of_the_demo_holds_navigation_or_filler(demo):
     reviews = review(demo)
     assert len(reviews) > 200
     for each in reviews:
-        assert len(each.recommendations) >= 4
+        assert len(each.recommendations) >= 3
         for link in each.recommendations:
             assert link.page not in ("/", "/shipping", "/cart", each.page)
             assert not each.page.startswith(f"{link.page}/")
@@ -131,6 +132,88 @@ def test_a_page_with_nothing_else_gets_the_rest_of_its_small_folder():
 def test_a_folder_and_a_name_in_common_make_no_duplicate():
     visits = [["/tools/keynav/", "/tools/keynav/keynav.html"]] * 5 + [[f"/{n}"] for n in range(30)] * 3
     assert pages(learn(Visits.from_lists(visits)), "/tools/keynav/") == ["/tools/keynav/keynav.html"]
+
+
+OTHERS = [[f"/x{one}{two}k"] for one in "bcdfghjk" for two in "aeiou"] * 3
+
+
+@pytest.mark.parametrize(
+    ("shared", "alone", "other", "is_shown"),
+    [
+        (2, 3, "/soup", False),
+        (3, 3, "/soup", True),
+        (3, 100, "/soup", False),
+        (5, 100, "/soup", True),
+        (2, 100, "/tags/kayak", True),
+    ],
+)
+def test_a_few_visits_are_no_evidence_without_a_word_in_common(shared, alone, other, is_shown):
+    visits = [["/kayak", other]] * shared + [["/kayak"]] * alone + [[other]] * 3 + OTHERS * 9
+    model = learn(Visits.from_lists(visits))
+    assert (pages(model, "/kayak"), pages(model, other)[:1]) == (
+        ([other], ["/kayak"]) if is_shown else ([], [])
+    )
+
+
+def site_of(*names):
+    return learn(Visits.from_lists([[name] for name in names] * 3 + OTHERS))
+
+
+def test_a_box_names_a_project_once_and_none_of_its_files():
+    homes = ["/tools/gizmo/", "/tools/gizmo/gizmo.html", "/old/tools/gizmo/"]
+    releases = ["/notes/gizmo-1.2", "/notes/gizmo-2.0.1", "/notes/gizmo-20240131"]
+    files = ["/files/gizmo/", "/files/gizmo/gizmo-manual.html", "/gizmo/_modules/core.html"]
+    model = site_of("/gizmo-on-solaris", *homes, *releases, *files)
+    shown = pages(model, "/gizmo-on-solaris")
+    assert [len(set(shown) & set(kind)) for kind in (homes, releases, files)] == [1, 1, 0]
+    assert not {homes[0], homes[2]} & {*pages(model, homes[0]), *pages(model, homes[1])}
+    assert set(pages(model, files[0])) & set(files) == set(files[1:])
+    assert files[0] in pages(model, "/gizmo-on-solaris", box=BoxRule(allow="/files/*"))
+
+
+def test_titles_overrule_what_addresses_suggest():
+    titles = {
+        "/a": "Steel nuts",
+        "/bolt-1.5": "Steel pin",
+        "/bolt-2.5": "Steel rod",
+        "/files/b/": "Steel files",
+    }
+    model = learn(Visits.from_lists([list(titles)] * 5 + OTHERS, titles=titles))
+    assert {"/a", *pages(model, "/a", box=BoxRule(allow="/bolt*"))} == set(titles)
+
+
+def test_an_everyday_word_links_no_pages():
+    years = ["/year-in-review-2023", "/year-in-review-2024"]
+    model = site_of("/fixing-a-bicycle", "/sourdough-fix", "/better-sourdough", "/better-sleep", *years)
+    assert pages(model, "/fixing-a-bicycle") == pages(model, "/better-sleep") == []
+    assert pages(model, "/sourdough-fix") == ["/better-sourdough"]
+    assert pages(model, years[0]) == years[1:]
+
+
+def test_the_index_of_a_series_lists_its_parts_first():
+    parts = [f"/blog/series/month-of-bread-tips/day-{n}-{name}" for n, name in enumerate(["rye", "spelt"])]
+    shown = pages(
+        site_of("/series/month-of-bread-tips/", "/bread-knives", *parts), "/series/month-of-bread-tips/"
+    )
+    assert set(shown[:2]) == set(parts)
+
+
+def test_long_texts_are_linked_by_several_words_and_not_by_one():
+    filler = (f"{one}{two}{three}x" for one in "bcdfghjk" for two in "aeiou" for three in "lmnprstvz")
+
+    def page(title, text):
+        return PageContent(title, text=" ".join([text, *islice(filler, 60)]))
+
+    content = {
+        "/1": page("Rye", "flour yeast oven crust dough"),
+        "/2": page("Spelt", "flour yeast oven crust dough"),
+        "/3": page("Garden utilities", ""),
+        "/4": page("Network utilities", ""),
+    }
+    model = learn(content=content | {name: PageContent(name) for (name,) in OTHERS})
+    assert [each.likeness < 0.2 for each in model.recommend(["/1"], 1)] == [True]
+    assert [each.words for each in model.recommend(["/3"], 1)] == [("utilities",)]
+    assert (pages(model, "/1"), pages(model, "/3")) == (["/2"], [])
 
 
 def test_content_alone_fills_boxes():

@@ -46,7 +46,7 @@ def blog():
     [
         ("/blog/2015/ssh-keyFiles.html", "", (["ssh", "key", "files"], ["2015"])),
         ("/teas/green/index.php?kind=sencha", "Sencha", (["sencha", "green", "sencha"], ["teas"])),
-        ("//docs.example.com/files/c-vs-rust/", "", (["c", "rust"], [])),
+        ("//docs.example.com/files/c-vs-rust/", "", (["c", "vs", "rust"], [])),
     ],
 )
 def test_a_path_gives_its_words_without_host_extension_or_plain_folders(page, title, words):
