@@ -5,24 +5,14 @@ from typing import cast
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats, Ints, kernel, subkernel
+from bayleaf.engine.kernels import Floats, Ints, kernel, subkernel
 from bayleaf.engine.recommend.blend.links import AGREEING, BORROWED, POPULARITY, ROUTES, VV, VVV, Links, W
 from bayleaf.engine.recommend.blend.pairs import DIRECT, REACH, SHARE, VISITS, Pairs, pull, vote
-from bayleaf.engine.recommend.blend.shortlist import (
-    FADING,
-    POPULAR,
-    SHORTLIST,
-    SLOW_FADING,
-    Scratch,
-    Shortlist,
-    shortlist,
-)
-from bayleaf.engine.recommend.blend.tree import PageTree
+from bayleaf.engine.recommend.blend.shortlist import FADING, POPULAR, SLOW_FADING, Shortlist
 
 WHOLE_EVIDENCE = cast(int, np.int64(-1))
 LEAST_POSTERIOR = 1e-9
 LEAST_FLOW = 1e-5
-FEATURE_STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
 
 # A row of features holds these,
 POSTERIOR, OWN_VISITS, OWN_SHARE, OWN_REACH, COUNT, ITS_VISITS, FIRST_VISITS, ITS_REACH = range(8)
@@ -130,35 +120,6 @@ def describe(
             rows[row, at + BORROWED_SHARE] = quick_log(LEAST_FLOW + links.traits[page, BORROWED])
             for route in range(W, ROUTES):
                 rows[row, at + WORD_ROUTES + route - W] = quick_log(1e-3 + flows[route, slot])
-
-
-@kernel
-def describe_queries(
-    pairs: Pairs,
-    links: Links,
-    tree: PageTree,
-    scratch: Scratch,
-    offsets: Ints,
-    clicks: Ints,
-    next: bool,
-    barred: Flags,
-    rows: Ints,
-    pages: Ints,
-) -> None:
-    """For each query, fill in the pages of its shortlist, and their features in units of FEATURE_STEP."""
-    places, exact = np.empty(SHORTLIST, np.int32), np.empty((SHORTLIST, rows.shape[2]), np.float32)
-    similar, cosines, no_pins = links.similar[:0], links.cosines[:0], clicks[:0]
-    for number in range(len(rows)):
-        evidence = clicks[offsets[number] : offsets[number + 1]]
-        listed = shortlist(
-            pairs, links, tree, scratch, evidence, similar, cosines, next, barred, no_pins, SHORTLIST
-        )
-        for place in range(len(listed.pages)):
-            places[place], pages[number, place] = place, listed.pages[place]
-        describe(pairs, links, listed, next, places[: len(listed.pages)], WHOLE_EVIDENCE, exact)
-        for place in range(len(listed.pages)):
-            for feature in range(rows.shape[2]):
-                rows[number, place, feature] = exact[place, feature] / FEATURE_STEP
 
 
 @subkernel

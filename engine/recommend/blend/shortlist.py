@@ -57,6 +57,7 @@ class Shortlist(NamedTuple):
     viewed: int  # how many pages were viewed in all
     facts: Floats  # [evidence, fact]
     pages: Ints
+    rough: Floats  # per slot, the rough sum
     posteriors: Floats  # per place, by the network
     pairs: Ints  # [place, evidence]: the number of their pair, or -1
     triples: Floats  # [place, evidence, later evidence]
@@ -176,7 +177,9 @@ def shortlist(
     for page in clicks:
         marks[page] = 0
     posteriors = posteriors_of(tree, scratch.beliefs, clicks, pages)
-    return Shortlist(evidence, viewed, facts, pages, posteriors, numbers, triples, alike, slots, reached, mix)
+    return Shortlist(
+        evidence, viewed, facts, pages, rough, posteriors, numbers, triples, alike, slots, reached, mix
+    )
 
 
 @subkernel

@@ -3,9 +3,8 @@
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.recommend.blend.features import FEATURE_STEP
 from bayleaf.engine.recommend.blend.scoring import CONTEXT, COUNTS, PIECES, Weights, score
-from bayleaf.engine.recommend.blend.train.folds import Rounds, TrainingData
+from bayleaf.engine.recommend.blend.train.examples import FEATURE_STEP, UNLISTED, Examples
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.visits import Visits
 
@@ -16,10 +15,8 @@ SMALL_SITE = 10_000
 LEAST_SLOPE = 0.05  # so that a higher score is always a higher probability
 
 
-def calibrated(layer: Floats, rounds: Rounds, visits: Visits) -> Weights:
-    scores, contexts, hits, viewed = map(
-        np.concatenate, zip(*(_shown(layer, data) for data in rounds), strict=True)
-    )
+def calibrated(layer: Floats, examples: Examples, visits: Visits) -> Weights:
+    scores, contexts, hits, viewed = _shown(layer, examples)
     knots = np.quantile(scores if len(scores) else [0.0], np.linspace(0, 1, PIECES + 1))
     knots[[0, -1]] = -1000, 1000
     inputs = np.column_stack((np.clip(scores[:, None], knots[:-1], knots[1:]), contexts))
@@ -40,14 +37,16 @@ def calibrated(layer: Floats, rounds: Rounds, visits: Visits) -> Weights:
     return Weights(layer, knots.astype(np.float32), curves.astype(np.float32), counting)
 
 
-def _shown(layer: Floats, data: TrainingData) -> tuple[Floats, Floats, Flags, Ints]:
+def _shown(layer: Floats, examples: Examples) -> tuple[Floats, Floats, Flags, Ints]:
     """For each page in a top 8: its score, its CONTEXT, whether it was viewed, and its evidence count."""
-    parts = np.array_split(data.rows.reshape(-1, data.rows.shape[2]), 8)  # as floats they are twice the size
-    scores = np.concatenate([score(layer, part * FEATURE_STEP) for part in parts]).reshape(data.listed.shape)
-    cut = np.sort(np.where(data.listed, scores, -np.inf), axis=1)[:, -LIST_LENGTH:][:, :1]
-    shown = data.listed & (scores >= cut)
-    contexts = data.rows[:, :, CONTEXT][shown] * FEATURE_STEP
-    return scores[shown], contexts, data.hits[shown], data.viewed[np.nonzero(shown)[0]]
+    rows, listed = examples.rows, examples.stands_for > UNLISTED
+    parts = np.array_split(rows.reshape(-1, rows.shape[2]), 32)  # as floats they are twice the size
+    scores = np.concatenate([score(layer, part * FEATURE_STEP) for part in parts]).reshape(listed.shape)
+    cut = np.sort(np.where(listed, scores, -np.inf), axis=1)[:, -LIST_LENGTH, None]
+    shown = listed & (scores >= cut)
+    queries = np.nonzero(shown)[0]
+    contexts = rows[:, 0, CONTEXT][queries] * FEATURE_STEP
+    return scores[shown], contexts, examples.hits[shown], examples.viewed[queries]
 
 
 def _logistic(inputs: Floats, hits: Flags, prior: Floats, level_pull: float) -> Floats:

@@ -1,23 +1,19 @@
-"""Holds visits out of the counts, and describes their queries for the weights to learn from."""
+"""Holds visits out of the counts, so that the weights can learn from visits that are new to them."""
 
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import Generator
 
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.network.network import Network
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.blend.features import describe_queries, feature_count
 from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
-from bayleaf.engine.recommend.blend.shortlist import SHORTLIST, Scratch
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
-from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT, Queries
+from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT
 from bayleaf.engine.recommend.blend.tree import PageTree
 from bayleaf.engine.visits import Visits
 
@@ -26,10 +22,8 @@ ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting
 RECOUNTED_VIEWS, RECOUNTED_PAIRS = 800_000, 200_000_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 LEAST_HIDDEN, MOST_HIDDEN = 0.01, 0.2  # the share of the pages that a fold treats as new
-ROUND_QUERIES, ROUNDS_AHEAD = 1_500, 2  # only these rounds have their features in memory
 
 TreeLearner = Callable[[Visits, Progress], Network]
-Drawer = Callable[[Visits, int, Generator], Queries]
 
 
 class Fold(NamedTuple):
@@ -40,14 +34,6 @@ class Fold(NamedTuple):
     pairs: Pairs
     tree: PageTree
     links: Links
-
-
-class TrainingData(NamedTuple):
-    rows: Ints  # [query, place, feature], in units of FEATURE_STEP
-    listed: Flags  # [query, place]: false where the site has too few pages to fill the list
-    hits: Flags  # [query, place]
-    viewed: Ints  # per query, the distinct pages of evidence
-    wanted: Ints  # per query, on the list or not
 
 
 def start_folds(
@@ -80,61 +66,3 @@ def _fold_count(lengths: Ints) -> int:
 def _most_pairs(lengths: Ints) -> int:
     """That a fold counts. Only where visits run to hundreds of pages does it leave some out."""
     return max(RECOUNTED_PAIRS, 100 * int(lengths.sum()))
-
-
-class Rounds:
-    """Queries from all the folds, some at a time. The pool describes the next rounds while one is in use."""
-
-    def __init__(
-        self, folds: Sequence[Fold], draw: Drawer, count: int, pool: Executor, new_pages: bool
-    ) -> None:
-        """Without `new_pages` the hidden pages take no part, so that the site is as it really is."""
-        random, self._pool, self._parts = np.random.default_rng(0), pool, []
-        for fold in folds:
-            barred = np.zeros_like(fold.hidden) if new_pages else fold.hidden
-            evidence, wanted, next = draw(
-                fold.held.keeping(~barred[fold.held.views]), count // len(folds), random
-            )
-            order = random.permutation(len(evidence))
-            self._parts.append((fold, barred, Queries(evidence.take(order), wanted.take(order), next)))
-        self.queries = sum(len(queries.evidence) for _, _, queries in self._parts)
-        self._count = self.queries // ROUND_QUERIES + 1
-
-    def __iter__(self) -> Iterator[TrainingData]:
-        coming: deque[Future[TrainingData]] = deque()
-        for number in range(self._count):
-            coming.append(self._pool.submit(self._described, number))
-            if len(coming) > ROUNDS_AHEAD:
-                yield coming.popleft().result()
-        while coming:
-            yield coming.popleft().result()
-
-    def _described(self, number: int) -> TrainingData:
-        spans = [
-            range(
-                len(queries.evidence) * number // self._count,
-                len(queries.evidence) * (number + 1) // self._count,
-            )
-            for _, _, queries in self._parts
-        ]
-        first, count = self._parts[0][0], sum(map(len, spans))
-        shape = count, min(SHORTLIST, len(first.hidden))
-        rows = np.zeros((*shape, feature_count(first.pairs, first.links)), np.int16)
-        data = TrainingData(rows, *np.zeros((2, *shape), bool), *np.zeros((2, count), np.int32))
-        end = 0
-        for part, span in zip(self._parts, spans, strict=True):
-            end += len(span)
-            _describe(*part, span, TrainingData._make(each[end - len(span) : end] for each in data))
-        return data
-
-
-def _describe(fold: Fold, barred: Flags, queries: Queries, span: range, data: TrainingData) -> None:
-    evidence, wanted, next = queries
-    bounds, pages = slice(span.start, span.stop + 1), np.full(data.hits.shape, -1)
-    tables = fold.pairs, fold.links, fold.tree, Scratch.of(len(barred))
-    offsets, clicks = evidence.offsets[bounds].astype(np.int64), evidence.views.astype(np.int32, copy=False)
-    describe_queries(*tables, offsets, clicks, next, barred, data.rows, pages)
-    data.listed[:] = listed = pages >= 0
-    if listed.any():
-        data.hits[listed] = wanted.matrix[span.start + np.nonzero(listed)[0], pages[listed]]
-    data.viewed[:], data.wanted[:] = np.diff(evidence.matrix.indptr[bounds]), np.diff(wanted.offsets[bounds])

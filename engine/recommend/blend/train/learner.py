@@ -12,9 +12,11 @@ from bayleaf.engine.progress import Progress
 from bayleaf.engine.recommend.blend.features import feature_count
 from bayleaf.engine.recommend.blend.ranker import Blend
 from bayleaf.engine.recommend.blend.scoring import Weights
+from bayleaf.engine.recommend.blend.shortlist import SHORTLIST
 from bayleaf.engine.recommend.blend.train.calibration import calibrated
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
-from bayleaf.engine.recommend.blend.train.folds import Fold, Rounds, start_folds
+from bayleaf.engine.recommend.blend.train.examples import start_examples
+from bayleaf.engine.recommend.blend.train.folds import Fold, start_folds
 from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import prefixes, sets_to_calibrate, sets_to_rank
@@ -25,8 +27,8 @@ from bayleaf.engine.recommend.text.words import PageWords
 from bayleaf.engine.visits import Visits
 
 CRAWL = 1_000  # pages; a longer visit is left out of the pairs
-SET_QUERIES, ORDER_QUERIES = 16_000, 32_000  # with click order there are more weights to fit
-NEXT_QUERIES = 16_000
+SET_QUERIES, NEXT_QUERIES = 16_000, 12_000
+SAMPLED = 20  # pages of each shortlist that the layer is fitted on
 CALIBRATION_QUERIES = 3_000
 FEW_PAGES = 1_000  # are read before the counting, to save memory; more are read during it, to save time
 FEWEST_TO_FIT = 50  # visits of two or more pages
@@ -53,23 +55,34 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
             fold = job.result()
             folds.append(fold._replace(links=link(fold.pairs, neighbours)))
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
-        questions = (False, True) if visits.ordered else (False,)
-        weights = [_weights(folds, next, held_out, usable, pool, progress) for next in questions]
+        weights = _weights(folds, held_out, usable, pool, progress)
     links = link(pairs.result(), neighbours, trend_boosts(usable))
     return Blend(network.result(), pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
-    folds: Sequence[Fold], next: bool, held_out: int, visits: Visits, pool: Executor, progress: Progress
-) -> Weights:
-    held, _, pairs, _, links = folds[0]
-    layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)
-    if held_out >= FEWEST_TO_FIT:
-        count = NEXT_QUERIES if next else ORDER_QUERIES if held.ordered else SET_QUERIES
-        rounds = Rounds(folds, prefixes if next else sets_to_rank, count, pool, new_pages=True)
-        layer = fit_layer(rounds, layer[:-2, -2], held_out, progress)
-    draw = prefixes if next else sets_to_calibrate
-    return calibrated(layer, Rounds(folds, draw, CALIBRATION_QUERIES, pool, new_pages=False), visits)
+    folds: Sequence[Fold], held_out: int, visits: Visits, pool: Executor, progress: Progress
+) -> list[Weights]:
+    """For each question. While one layer is fitted, the pool describes the queries that come next."""
+    _, _, pairs, _, links = folds[0]
+    features, measures = feature_count(pairs, links), pairs.measures.shape[1]
+    layers = [fixed_layer(features, measures, next, held_out) for next in (False, True)[: 1 + visits.ordered]]
+    start = partial(start_examples, folds, pool=pool)
+    to_fit = [
+        start(draw, count, SAMPLED, new_pages=True)
+        for draw, count in [(sets_to_rank, SET_QUERIES), (prefixes, NEXT_QUERIES)][: len(layers)]
+        if held_out >= FEWEST_TO_FIT
+    ]
+    to_calibrate = []
+    for question, draw in enumerate((sets_to_calibrate, prefixes)[: len(layers)]):
+        to_calibrate.append(start(draw, CALIBRATION_QUERIES, SHORTLIST, new_pages=False))
+        if to_fit:
+            layers[question] = fit_layer(
+                to_fit.pop(0)(progress), layers[question][:-2, -2], held_out, progress
+            )
+    return [
+        calibrated(layer, wait(progress), visits) for layer, wait in zip(layers, to_calibrate, strict=True)
+    ]
 
 
 def _notes(visits: int, held_out: int) -> list[str]:
