@@ -77,8 +77,7 @@ def plan(
     ids, events = Ids.joined(log.profile.ids for log in logs), any(log.profile.events for log in logs)
     # Where one file of an export names page views among its events, a file without any holds none.
     logs = [log.told(ids=ids, events=log.profile.events if log.profile.requests else events) for log in logs]
-    manuals = frozenset[str]().union(*(log.profile.manuals for log in logs))
-    return _with_hosts([log.told(manuals=manuals) for log in logs]), lists
+    return _with_hosts(logs), lists
 
 
 def _examined(source: Source, options: ReadOptions, progress: Progress) -> _File:

@@ -10,7 +10,6 @@ import numpy as np
 
 from bayleaf.datasets.clicks.columns import Column, Rows
 from bayleaf.datasets.clicks.filter.clients import Proxies
-from bayleaf.datasets.clicks.filter.referrers import is_search_engine
 from bayleaf.datasets.clicks.filter.visitors import Identity, Ids, identify
 from bayleaf.datasets.clicks.formats import roles
 from bayleaf.datasets.clicks.formats.base import Format
@@ -19,12 +18,10 @@ from bayleaf.datasets.clicks.sources import Source
 from bayleaf.engine.arrow import from_bytes
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.pages.addresses import split_host
-from bayleaf.engine.pages.publishing.evidence import SEVERAL
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.times import DateOrder, Times, are_dates, numeric_dates, read_times
 
 IS_VIEW = re.compile(roles.VIEW_EVENT.encode())
-_API_PAGE = re.compile(rb"(?<!\S)((?:/v\d+|/[a-z]{2})?/api/)[\w/-]*+(?!\.)")
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,6 @@ class Profile:
     first_time: bytes  # as it is written
     dates: frozenset[str]  # those whose day and month could be either way round
     referring_host: str  # the site's own, if its referrers show it
-    manuals: frozenset[str]  # patterns such as /api/*, where that holds a manual and no API
     date_order: DateOrder = "dmy"
     host: str = ""  # where the lines name none, and other files are of other sites
 
@@ -79,7 +75,6 @@ def profile_of(sample: Rows, later: Iterable[Rows] = ()) -> Profile:
         first_time=b"".join(texts[int(row)].as_py() for row in first),
         dates=frozenset(numeric_dates(texts)),
         referring_host=_referring_host(sample),
-        manuals=_manuals(sample) if requests else frozenset(),
     )
 
 
@@ -102,18 +97,6 @@ def _referring_host(sample: Rows) -> str:
     referrers = (split_host(referrer.decode("latin-1")) for referrer in sample.column("referrer").values)
     hosts = Counter(host for host, path in referrers if path != "/" and path.encode("latin-1") in asked)
     return max(hosts, key=hosts.__getitem__, default="")
-
-
-def _manuals(sample: Rows) -> frozenset[str]:
-    """People come from search engines to several pages of a manual, and make a good part of its requests."""
-    found = sample.column("request", "target").map(_API_PAGE.search)
-    if not (rows := np.flatnonzero(found.array(bool))).size:
-        return frozenset()
-    searched = rows[sample.column("referrer", rows=rows).array(is_search_engine)]
-    pages = {page for row in searched if (page := found[row])}
-    if len({page[0] for page in pages}) < SEVERAL or len(searched) * 10 < len(rows):
-        return frozenset()
-    return frozenset(f"{page[1].decode()}*" for page in pages)
 
 
 def _addresses(sample: Rows) -> bool:

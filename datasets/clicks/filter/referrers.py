@@ -38,10 +38,6 @@ def origins(
     return (read["page"] + sites) * of_page, np.where(inside, FROM_INSIDE, read["mark"])
 
 
-def is_search_engine(referrer: bytes) -> bool:
-    return _origin(referrer.partition(b"://")[2].partition(b"/")[0])[1] == FROM_SEARCH
-
-
 @lru_cache(4)
 def _reader(rule: PageRule, requests: bool) -> Memo[bytes]:
     return Memo(partial(_read, address_reader(rule, requests)), 1 << 17)

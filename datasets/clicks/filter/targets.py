@@ -67,6 +67,14 @@ _BY_LAST_PART = {
     "load.php": TargetKind.ASSET,
 }
 _ABOUT = re.compile(r"/wiki/|.*/(tags?|topics?|category)/[^/]*/?$")  # /wiki/Node.js and /tags/rss are pages
+# /libs/three.js and /api/orders may be pages. Usual names of files and calls are not worth the time to ask.
+_LOOKALIKE = re.compile(
+    r"""(/v\d+|/[a-z]{2})?/api(/(?!auth\b|\d)[\w-]+)*+/?$
+    | (?!.*/(static|assets?|js|css|scripts?|styles?|dist|build|vendor|themes?|wp-\w+|_\w+|files)/)
+      (?!.*(\d{3}|[/.-](min|bundle|main|app|site|index|scripts?|styles?|sw|\w*worker|manifest)\.))
+      (/[\w@-]+){2,}+\.([\w-]+\.)*+(js|css|ts|py|rb|sh|sql|json|ya?ml)$""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
 _BY_QUERY = re.compile(
     r"""(^|&)((?P<FEED> feed= | (format|flav|type|output|alt)=(rss|atom|feed))
     | (?P<API> (_rsc|wc-ajax|rest_route|ajax|callback|_data)= | (format|output|alt)=json))""",
@@ -85,7 +93,7 @@ class Address(NamedTuple):
 
     kind: int
     name: str  # only the path for what is no page
-    number: int = 0  # of a page
+    number: int = 0  # of a page, or of what may prove to be one
     marks: int = 0
 
 
@@ -154,13 +162,14 @@ def _read_address(rule: PageRule, requests: bool, raw: bytes) -> Address:
     if path.startswith("//"):
         path = "/" + path.lstrip("/")
     kind = _kind(path) if requests else PAGE
-    page = rule.name_on_host(path) if kind == PAGE or (rule.always and rule.is_always_page(path)) else ""
-    if kind == TargetKind.ASSET and (clicked := clicked_page(path)):
+    if kind in (TargetKind.ASSET, TargetKind.FILE) and (clicked := clicked_page(path)):
         return Address(TargetKind.ASSET, path[:200], _read_address(rule, False, clicked).number, BY_BOX)
+    kind = PAGE if kind and rule.always and rule.is_always_page(path) else kind
+    page = rule.name_on_host(path) if kind == PAGE or _LOOKALIKE.match(path) else ""
     if not page:
         return Address(kind or TargetKind.EXCLUDED, path[:200])
     marks = query_marks(path, rule.keeps) if page != path else 0
-    return Address(PAGE, page, fingerprint(page.encode(errors="surrogateescape")) >> 1, marks)
+    return Address(kind, page, fingerprint(page.encode(errors="surrogateescape")) >> 1, marks)
 
 
 @lru_cache(1024)

@@ -11,6 +11,7 @@ from bayleaf.datasets.clicks import reasons
 from bayleaf.datasets.clicks.columns import BLANKS, Rows
 from bayleaf.datasets.clicks.filter import targets
 from bayleaf.datasets.clicks.filter.changes import in_other_format
+from bayleaf.datasets.clicks.filter.lookalikes import pages_among
 from bayleaf.datasets.clicks.filter.numbers import statuses_of
 from bayleaf.datasets.clicks.filter.profile import IS_VIEW, Profile, profile_of
 from bayleaf.datasets.clicks.filter.recording import ReadRows, record
@@ -20,7 +21,7 @@ from bayleaf.datasets.clicks.hits import EXAMPLES, Hits, Labels, Tally
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import site_of, split_host
-from bayleaf.engine.pages.publishing.evidence import IS_BOT
+from bayleaf.engine.pages.publishing.evidence import BY_BOX, IS_BOT
 from bayleaf.engine.pages.secrets import masked
 
 _MOST_FORMATS = 4  # in one block
@@ -32,9 +33,6 @@ class ViewFilter:
     """Drops rows, each for the first reason that applies to it."""
 
     def __init__(self, rows: Rows, profile: Profile, options: ReadOptions) -> None:
-        if profile.manuals:
-            always = (*options.rule.always, *sorted(profile.manuals))
-            options = replace(options, rule=replace(options.rule, always=always))
         self._rows, self._profile, self._options = rows, profile, options
         self.tally = Tally(len(rows) + sum(map(len, rows.left_out.values())))
         self._kept = np.ones(len(rows), bool)
@@ -47,6 +45,9 @@ class ViewFilter:
         self._asked = targets.unpacked(self._targets.map(attrgetter("record")), targets.TARGET_RECORD)
         if "content_type" in rows.cells:
             by_content = rows.column("content_type").array(_content_kind, np.uint8)
+            self._asked["page"][
+                (by_content != TargetKind.PAGE) & (self._asked["kind"] == TargetKind.PAGE)
+            ] = 0
             self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
         self._kinds = self._asked["kind"].copy()
         self._times = profile.times(rows)
@@ -64,9 +65,10 @@ class ViewFilter:
         self._drop(reasons.EXCLUDED_VISITOR, senders.excluded)
         requests = self._kept.copy()
         self._drop(reasons.BOT, senders.marks & IS_BOT != 0, lambda row: senders.agents[row].bot)
+        block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)
+        self._settle_lookalikes(block)
         self._drop_all_but_views()
         self._drop(reasons.NO_VISITOR, senders.visitors == 0)
-        block = ReadRows(rows, self._targets, self._asked, self._statuses, times, senders)
         hits, labels = record(block, requests, self._kept, profile, options, known)
         if other:
             more_hits, tally, more_labels = other.run(known, formats - 1)
@@ -128,6 +130,14 @@ class ViewFilter:
             ours = ("", site_of(self._options.site))
             hosts = self._targets.map(attrgetter("host"))
             self._drop(reasons.OTHER_HOST, ~hosts.array(ours.__contains__), hosts.__getitem__)
+
+    def _settle_lookalikes(self, block: ReadRows) -> None:
+        """What is named like a file or an API call has a page's number if it may be one."""
+        asked, numbered = self._asked, (self._kinds != TargetKind.PAGE) & (self._asked["page"] != 0)
+        if len(doubtful := np.flatnonzero(numbered & (asked["marks"] & BY_BOX == 0))):
+            are_pages = pages_among(doubtful, block, self._profile, self._options.rule)
+            asked["kind"][doubtful[are_pages]] = self._kinds[doubtful[are_pages]] = TargetKind.PAGE
+            asked["page"][doubtful[~are_pages]] = 0
 
     def _drop_all_but_views(self) -> None:
         kinds, statuses = self._kinds, self._statuses

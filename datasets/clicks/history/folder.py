@@ -69,6 +69,7 @@ class History:
         self._filters = replace(options.rule, rewrite=())
         self._files = KnownFiles(stored.files, self._sources)
         self._decoys = Decoys(stored.decoys, stored.salt)
+        self._has_new_hits = False
         self._names: dict[int, str] = {}  # of the pages that are wanted, under today's settings
         self._titles = defaultdict(bytes, {number: title.encode() for number, title in stored.titles.items()})
 
@@ -101,6 +102,7 @@ class History:
         stored, options = self._stored, self._options
         (parts,), tallies, labels = filter_logs(logs, replace(options, since=None, until=None), 1, progress)
         progress.step("Adding to the history")
+        self._has_new_hits = bool(logs)
         stored.hits = within_limits(merged(stored.hits, Hits.joined(parts), stored.salt))
         del parts
         asked = set(np.unique(stored.hits["page"]).tolist())
@@ -133,7 +135,7 @@ class History:
             if page in public
         }
         if len(stored.hits):
-            save(stored, self._folder)
+            save(stored, self._folder, self._has_new_hits)
         return verdict
 
     def _renamed(self, name: str, is_outdated: bool) -> str | None:

@@ -42,6 +42,7 @@ class Stored:
     outdated: set[int] = field(default_factory=set)  # the pages that were named under other steps
     options: str = ""  # a digest of those under which `files` were read
     salt: bytes = field(default_factory=lambda: token_bytes(16))
+    header: bytes = b""  # as it was loaded
 
 
 @contextmanager
@@ -58,8 +59,9 @@ def claimed(folder: Path, create: bool) -> Iterator[Stored]:
         yield _load(path) if os.path.lexists(path) else Stored()
 
 
-def save(stored: Stored, folder: Path) -> None:
-    header = {
+def save(stored: Stored, folder: Path, has_new_hits: bool) -> None:
+    """Leaves the file alone if nothing has changed."""
+    fields = {
         "format": _FORMAT,
         "pages": stored.pages,
         "titles": stored.titles,
@@ -71,6 +73,8 @@ def save(stored: Stored, folder: Path) -> None:
         "options": stored.options,
         "salt": stored.salt.hex(),
     }
+    if (header := json.dumps(fields).encode()) == stored.header and not has_new_hits:
+        return
     columns = stored.hits.records.dtype.names or ()
     table = pa.table({name: from_numbers(np.ascontiguousarray(stored.hits[name])) for name in columns})
     packed = pa.BufferOutputStream()
@@ -79,14 +83,14 @@ def save(stored: Stored, folder: Path) -> None:
     with replacing(folder / ARCHIVE) as file, zipfile.ZipFile(file, "w") as archive:
         if not (folder / ARCHIVE).exists():
             Path(file.name).chmod(0o600)
-        archive.writestr(_HEADER, json.dumps(header), zipfile.ZIP_DEFLATED, 1)
+        archive.writestr(_HEADER, header, zipfile.ZIP_DEFLATED, 1)
         archive.writestr(_HITS, memoryview(packed.getvalue()).cast("B"))
 
 
 def _load(path: Path) -> Stored:
     try:
         with file_errors(path), zipfile.ZipFile(path) as archive:
-            header = json.loads(archive.read(_HEADER))
+            header = json.loads(text := archive.read(_HEADER))
             if header["format"] > _FORMAT:
                 raise BayleafError(f"{path} was written by a newer bayleaf. Upgrade to read it.")
             table = pq.ParquetFile(pa.BufferReader(archive.read(_HITS))).read()
@@ -104,6 +108,7 @@ def _load(path: Path) -> Stored:
             set(header["outdated"]),
             header["options"],
             bytes.fromhex(header["salt"]),
+            text,
         )
     except _DAMAGE as error:
         raise BayleafError(

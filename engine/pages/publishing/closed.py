@@ -14,21 +14,22 @@ from bayleaf.engine.pages.publishing.hints import is_gate, is_log_in
 _PARENT_END = re.compile(r"(?<=[^/])[/?.]")  # /staff is above /staff/plans, /staff?tab=2 and /staff.php
 _LEAST_OPEN = 5  # pages that guests read, which make a site an open one
 _IN_SECTION = re.compile(r"[^/]{4}/[^?]|\?")  # not /inbox or /en/inbox, which have no pages like them
-_LOG_IN_PAGE = re.compile(r"(/[a-z]{2})?(/(users?|accounts?|auth|app))?/(log|sign)[-_]?in/?", re.IGNORECASE)
 _INDEX = re.compile(r"(/index\.\w+|/)$")
 
 
-def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, Flags]:
+def closed_pages(
+    evidence: Evidence, gone: Flags, admin: Flags, log_ins: Flags, landings: Flags
+) -> tuple[Flags, Flags]:
     """The pages that only logged-in users saw, and those that strangers are refused."""
     people, readers = evidence.visitors_per_page, evidence.readers
     named = (readers.marks & shown.LOGGED_IN) != 0  # for each row of `readers`: the log has a user name
     signed_in = (readers.marks & shown.SIGNED_IN) != 0
-    log_ins = np.zeros(len(people), bool)
     if not evidence.from_server:  # a table of views shows the form, but not that it was sent
-        log_ins[:] = [bool(_LOG_IN_PAGE.fullmatch(page)) for page in evidence.pages]
         signed_in |= evidence.readers_of(log_ins)[readers.people]
         named &= ~named.all()  # its column "user" holds guests too
-    if not ((named | signed_in).any() or admin.any() or evidence.answers.having(shown.REFUSED).any()):
+    if not (
+        (named | signed_in).any() or (admin | landings).any() or evidence.answers.having(shown.REFUSED).any()
+    ):
         return np.zeros(len(people), bool), np.zeros(len(people), bool)
     open_until = last_open(evidence)
     is_open = np.isfinite(open_until)
@@ -40,6 +41,7 @@ def closed_pages(evidence: Evidence, gone: Flags, admin: Flags) -> tuple[Flags, 
 
     asks = evidence.per_page(asked.pages)
     after_log_in = _favoured_by(evidence, signed_in, ~is_open & ~evidence.home & ~log_ins)
+    after_log_in |= landings & ~is_open
     guarded = (evidence.per_page(readers.pages[named]) == people) | after_log_in
     guarded |= asks + evidence.per_page(turned.pages) > 0
     if _is_for_members(evidence, guarded & ~is_open, is_open, asks):

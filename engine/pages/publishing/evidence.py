@@ -126,6 +126,18 @@ class Evidence:
         """People, that is."""
         return self.per_page(self.readers.pages)
 
+    @cached_property
+    def entrances(self) -> Ints:
+        """The views with which a visit began."""
+        return self.views_per_page - self.views_with(STEP | FROM_INSIDE)
+
+    @cached_property
+    def chance_of_no_entry(self) -> Floats:
+        """For each page that is hardly ever entered, how likely that is on this site. For the others, 1."""
+        people, inner = self.visitors_per_page, ~self.home
+        usual = min(self.entrances[inner].sum() / (self.views_per_page[inner].sum() + 1), 0.9)
+        return np.where(self.entrances * 20 <= people, (1 - usual) ** people, 1.0)
+
     def people(self, marks: int) -> Ints:
         """For each page, the people who had one of the marks when they viewed it."""
         readers = self.readers

@@ -68,6 +68,14 @@ _BY_QUERY = re.compile(
 _LOG_IN = re.compile(
     r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on)|auth|sso|anmeld\w+|connexion|ログイン)(?![a-z])"
 )
+_LOG_IN_FORM = re.compile(rf"{_HOST}{_SECTION}(?:/[\w-]+)?/(?:[a-z]+[-_])?{_LOG_IN.pattern}{_END}")
+_CART_OR_FORM = re.compile(
+    rf"""{_HOST}{_SECTION}/(?:(?:shopping|view|my)[-_]?)?
+    (?: (?:cart|basket|check-?out|warenkorb|kasse|panier|carrito|carrello|winkelwagen|カート){_AND_BELOW}
+      | (?:bag|sign[-_]?up|join|register|registration|apply|subscribe|donate|booking
+        |contact(?:[-_]?us)?|kontakt|inquiry|お問い?合わ?せ){_END})""",
+    re.VERBOSE,
+)
 _GATE = re.compile(
     rf"/(?:(?:verify[-_]?)?age(?:[-_]?(?:gate|check|verif\w+))?|(?:cookie[-_]?)?consent){_END}"
 )
@@ -105,6 +113,16 @@ def is_gate(page: str) -> bool:
 
 def is_log_in(page: str) -> bool:
     return bool(_LOG_IN.search(page.lower()))
+
+
+def is_log_in_form(page: str) -> bool:
+    """`is_log_in`, where nothing else shows a log-in: /blog/how-to-sign-in is none."""
+    return bool(_LOG_IN_FORM.match(page.lower()))
+
+
+def is_form(page: str) -> bool:
+    """Whether it is named like a cart, or like a form that guests fill in."""
+    return bool(_CART_OR_FORM.match(page.lower()))
 
 
 def is_translation(page: str, other: str) -> bool:

@@ -4,14 +4,15 @@ from itertools import compress
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Ints
+from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.publishing import evidence as shown
-from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is_as_long
+from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, groups, is_as_long
+from bayleaf.engine.pages.publishing.hints import series
 
 _CHANCE = 0.001  # that a real page shows the same
 _UNSEEN = 0.6  # the share of readers who load no asset, above which a log does not show browsers
 _SCRAP_BYTES = 1000
-_MOST_STEPS = 5  # of a checkout
+_BURST_SECONDS = 1
 _LEAST_ALBUM = 5  # pages
 _LEAST_PAUSES = 5  # between two views, to show that the log's times can tell a reader from a script
 
@@ -24,13 +25,15 @@ def background_calls(evidence: Evidence) -> Flags:
         return np.zeros(len(counts), bool)
     calls = (evidence.people(shown.FROM_SEARCH) * 10 <= people) & (people > 0)
     calls &= (evidence.search_engines < 2) | (people >= 2 * MANY)
+    repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1))
     if evidence.has_referrers:
         elsewhere = (views.links >= 0) & (views.links != views.pages)
         calls &= evidence.per_page(views.links.compress(elsewhere)) * 100 <= counts
-        repeats = views.having(shown.STEP) & (views.pages == np.roll(views.pages, 1))
         # When a script has changed the page, the first of its calls follows no view.
         in_burst = np.roll(automatic & (views.links == np.roll(views.links, 1)), -1)
         automatic, least = automatic | (repeats | in_burst) & elsewhere, 0.6
+    else:
+        automatic |= _in_runs(evidence, calls, repeats)
     unasked, scraps = evidence.per_page(views.pages.compress(automatic)), _scraps(evidence, calls)
     if not (calls & (unasked >= least * counts)).any():
         return scraps
@@ -53,12 +56,27 @@ def background_calls(evidence: Evidence) -> Flags:
     return np.asarray(calls & (chance**witnesses < _CHANCE) | scraps)
 
 
+def _in_runs(evidence: Evidence, among: Flags, repeats: Flags) -> Flags:
+    """Views in a run, the first too: one address again and again, or a map's numbered tiles in one second.
+
+    That holds only for pages where nobody begins a visit, and that no search engine fetched.
+    """
+    views, people = evidence.views, evidence.visitors_per_page
+    among = among & (evidence.entrances * 10 <= people) & (evidence.search_engines == 0)
+    runs = repeats & (among & (evidence.views_per_page >= SEVERAL * people))[views.pages]
+    quick = np.flatnonzero(among[views.pages] & views.having(shown.AT_ONCE) & ~repeats)
+    if len(quick := quick[views.times[quick] - views.times[quick - 1] <= _BURST_SECONDS]):
+        shapes = groups(map(series, evidence.pages))
+        runs[quick] = shapes[views.pages[quick]] == shapes[views.pages[quick - 1]]
+    return np.asarray(runs | np.roll(runs, -1) & among[views.pages])
+
+
 def _scraps(evidence: Evidence, among: Flags) -> Flags:
     """Answers far too short for a page of this site, with which nobody began a visit, such as polls."""
     sizes, counts = evidence.sizes, evidence.views_per_page
     if not (short := among & (sizes < _SCRAP_BYTES) & (evidence.search_engines == 0)).any():
         return np.asarray(short)
-    entrances = (counts - evidence.views_with(shown.STEP | shown.FROM_INSIDE)) * ~np.isnan(sizes)
+    entrances = evidence.entrances * ~np.isnan(sizes)
     usual = np.median(np.repeat(sizes, entrances)) if entrances.any() else 0
     return np.asarray(short & (sizes * 10 < usual) & (entrances * 10 <= counts))
 
@@ -80,28 +98,6 @@ def confirmations(evidence: Evidence) -> Flags:
     # On some sites a script reports each click, which looks like a form before every page.
     chance = (sent[~found].sum() + 1) / (evidence.views_with(shown.STEP)[~found].sum() + 2)
     return np.asarray(found & (chance**people < _CHANCE) & (counts[found].sum() * 4 < counts.sum()))
-
-
-def with_earlier_steps(evidence: Evidence, ends: Flags) -> Flags:
-    """Adds the steps of a checkout: forms that people enter from one page, and send to reach the next."""
-    views, counts = evidence.views, evidence.views_per_page
-
-    def steps_to(targets: Flags, marks: int) -> tuple[Ints, Ints, Ints]:
-        rows = np.flatnonzero(targets[views.pages] & (views.marks & marks == marks))
-        pairs = views.pages[rows - 1].astype(np.int64) << 32 | views.pages[rows]
-        pairs, taken = np.unique(pairs, return_counts=True)
-        return pairs >> 32, pairs & 0xFFFFFFFF, taken
-
-    unsought = evidence.people(shown.FROM_SEARCH | shown.FROM_OUTSIDE) + evidence.search_engines == 0
-    found = ends.copy()
-    for _ in range(_MOST_STEPS if ends.any() else 0):
-        form, end, taken = steps_to(found, shown.STEP | shown.AFTER_FORM)
-        forms = form[(taken >= np.maximum(SEVERAL, counts[form] / 3)) & (taken * 2 >= counts[end])]
-        _, form, taken = steps_to((evidence.per_page(forms) > 0) & unsought & ~found, shown.STEP)
-        if not len(steps := form[taken >= 0.7 * counts[form]]):
-            break
-        found[steps] = True
-    return found
 
 
 def probes(evidence: Evidence, weak_spots: Flags) -> Flags:

@@ -24,6 +24,10 @@ _SEARCHING = re.compile(
     r"terms?|kw?|text|txt|words?|phrase|find|qs|.*(search|query|such|recherche|busca).*", re.IGNORECASE
 )
 _WAY_OF_SHOWING = re.compile(r"action|view", re.IGNORECASE)  # on some sites; on others, they name pages
+_FILTER = re.compile(
+    r"filter.*|colou?rs?|sizes?|material|(m(in|ax)[-_]?)?price([-_]?\w+)?|(in[-_]?)?stock|rating",
+    re.IGNORECASE,
+)
 _OFFSET = re.compile(r"(limit)?start|offset|skip", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d][\w.\[\]-]{0,30}")
 _LEAST_PLAIN_VALUES = 50  # to judge a parameter whose values do not look like tokens
@@ -172,7 +176,12 @@ class _Usage:
         in_script = all(map(_SCRIPT.match, names))
 
         may_vary = _WAY_OF_SHOWING.fullmatch(key) or not IDENTIFYING.fullmatch(key)
-        if may_vary and paths >= SEVERAL and not paginates and self._is_variant(use, bare):
+        widespread = may_vary and paths >= SEVERAL and len(values) * 2 <= len(names)
+        # The values of one listing could name pages, but visits would begin on those.
+        local = not (IDENTIFYING.fullmatch(key) or in_script) and len(values) < MANY
+        local = local and self._evidence.chance_of_no_entry[use.pages].prod() < 0.01
+        local &= self._evidence.entrances[use.pages].sum() * 20 <= people.sum()
+        if (widespread or local or _FILTER.fullmatch(key)) and not paginates and self._is_variant(use, bare):
             return True
         if IDENTIFYING.fullmatch(key):
             differs = unlike or paginates or in_script or (LANGUAGE.fullmatch(key) and not alike)
@@ -195,9 +204,9 @@ class _Usage:
         return linked < (2 if in_script or len(values) > 1 else 2 * SEVERAL)
 
     def _is_variant(self, use: _Use, bare: Ints) -> bool:
-        """Whether pages offer the same few values, which people choose there: a filter, or a print view."""
+        """Whether people choose the values on the page itself, as they do a filter or a print view."""
         evidence, people = self._evidence, self._people[use.pages].sum()
-        if len(set(use.values)) * 2 > len(use.pages) or self._searched[use.pages].sum() * 20 > people:
+        if self._searched[use.pages].sum() * 20 > people:
             return False
         plain = np.arange(len(evidence.pages))
         plain[use.pages] = np.where(bare >= 0, bare, use.pages)

@@ -16,7 +16,7 @@ from bayleaf.engine.pages.naming import one_spelling, settle_host
 from bayleaf.engine.pages.parameters import parameters_of
 from bayleaf.engine.pages.patterns import any_page
 from bayleaf.engine.pages.publishing import evidence as shown
-from bayleaf.engine.pages.publishing import hints, non_pages
+from bayleaf.engine.pages.publishing import flows, hints, non_pages
 from bayleaf.engine.pages.publishing.answers import gone
 from bayleaf.engine.pages.publishing.closed import closed_pages
 from bayleaf.engine.pages.publishing.evidence import Evidence, groups
@@ -124,9 +124,14 @@ def _in_one_spelling(evidence: Evidence, known: Sequence[str]) -> tuple[Evidence
 
 def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str, Flags]:
     suggested = _suggestions(evidence, rule)
-    logged_in, refused = closed_pages(evidence, is_gone, suggested == hints.ADMIN)
-    sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
+    ways = flows.Ways.of(evidence)
     confirmations = (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence)
+    steps = flows.with_steps(evidence, ways, confirmations)
+    landings = flows.landings(evidence, ways, steps)
+    logged_in, refused = closed_pages(
+        evidence, is_gone, suggested == hints.ADMIN, ways.log_ins[:-1], landings
+    )
+    sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
     return {
         PROBES: non_pages.probes(evidence, suggested == hints.PROBE),
         ACCOUNT_PAGES: np.isin(suggested, (hints.ACCOUNT, hints.ADMIN)),
@@ -135,7 +140,7 @@ def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str,
         BACKGROUND_CALLS: non_pages.background_calls(evidence),
         SEARCH: (suggested == hints.SEARCH_FORM) | non_pages.search_results(evidence) & ~sought,
         ACTION_LINKS: suggested == hints.ACTION,
-        CONFIRMATIONS: non_pages.with_earlier_steps(evidence, confirmations),
+        CONFIRMATIONS: steps,
         PRIVATE_LINKS: private_links(evidence),
     }
 

@@ -110,6 +110,14 @@ def test_lines_count_once_however_they_come(seed, traffic, tmp_path, folder):
     assert sorted(visits) == sorted(read_visits(tmp_path / "whole"))
 
 
+def test_a_history_is_left_alone_when_no_line_is_new(traffic, tmp_path, folder):
+    (log := tmp_path / "access.log").write_text(text(traffic(60)))
+    visits = read_visits(log, history=folder)
+    written = (folder / "history.zip").stat().st_mtime_ns
+    assert sorted(read_visits(log, history=folder)) == sorted(read_visits(history=folder)) == sorted(visits)
+    assert (folder / "history.zip").stat().st_mtime_ns == written
+
+
 def test_rotation_reads_only_what_is_new(traffic, tmp_path, folder):
     def read():
         reading = read_clicks(logs, ReadOptions(history=folder))

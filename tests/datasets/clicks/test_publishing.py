@@ -46,10 +46,7 @@ def test_sites_on_common_platforms(platform, form, tmp_path):
     log = platforms.Log(platform, people=300)
     (tmp_path / "access.log").write_text(log.text(**platforms.FORMS[form]))
     visits = read_clicks(tmp_path / "access.log").visits
-    found = platforms.faults(log, visits)
-    # Two limits: a log-in form in an unusual section, and a map's tiles in a log without referrers.
-    known = ("/shopping/login", "/tiles/") if form == "common" else "/shopping/login"
-    assert [page for page in found.pop("junk", ()) if not page.startswith(known)] == [] and found == {}
+    assert platforms.faults(log, visits) == {}
     if form == "combined":
         learn(visits, "mwst").save(tmp_path / "model")
         assert [secret for secret in log.secrets if secret.encode() in stored(tmp_path / "model")] == []
