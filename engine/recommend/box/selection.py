@@ -34,9 +34,9 @@ from bayleaf.engine.recommend.rules import BoxRule
 
 CONSIDERED = 40  # predictions
 EVIDENCE_PAGES = 3  # the latest of a visit; the earlier ones are only left out
-# The likeness that is enough for a link, and that which is enough with two words in common. Long texts are
-# never very alike, so three words and a faint likeness do for the first few predictions.
-CLEAR_LIKENESS, FAIR_LIKENESS, FAINT_LIKENESS, FAINT_PLACES = 0.28, 0.2, 0.12, 5
+# The likeness that a link needs. Texts on one subject share several words, so there one word says less.
+ONE_WORD_OF_TEXT, ONE_WORD, TWO_WORDS, THREE_WORDS = 0.4, 0.28, 0.2, 0.12
+FAINT_PLACES = 5  # the first predictions, among which a likeness under TWO_WORDS may do
 # Visits that tie two pages with no word in common: this share of those of the more viewed one, within limits.
 SHARED_SHARE, FEWEST_SHARED, ENOUGH_SHARED = 0.1, 3, 5
 # Only some pages lead anybody to a menu page, though all link to it: at least this share and this many.
@@ -62,6 +62,7 @@ class _Page(NamedTuple):
     title: str | None  # if it is its own
     navigation: str | None  # HOME or MENU
     listing: bool
+    one_word: float  # the likeness at which one shared word is enough
     file: bool
     subject: str  # by its address
 
@@ -133,11 +134,12 @@ class Box:
             number, _, _, because, support, likeness, _, _ = ranked
             if vouches_for(ranked) and (likeness or not self._is_chance(support, number, because)):
                 yield self._page(pages[number])
-            elif likeness >= (FAINT_LIKENESS if place < FAINT_PLACES else FAIR_LIKENESS):
-                needed = 0 if likeness >= CLEAR_LIKENESS else 2 if likeness >= FAIR_LIKENESS else 3
+            elif likeness >= (THREE_WORDS if place < FAINT_PLACES else TWO_WORDS):
+                page = self._page(pages[number])
+                needed = 0 if likeness >= page.one_word else 2 if likeness >= TWO_WORDS else 3
                 if needed and number not in words:
                     words = shared_words(ranking[place : place + LIST_LENGTH])
-                if len(words.get(number, ())) >= needed and not (page := self._page(pages[number])).listing:
+                if len(words.get(number, ())) >= needed and not page.listing:
                     yield page
 
     def _is_chance(self, shared: int, one: int, other: int) -> bool:
@@ -214,6 +216,7 @@ class Box:
             title,
             HOME if is_home(stem or name[:1]) else MENU if in_menu or is_menu_page(stem) else None,
             is_listing(name),
+            ONE_WORD_OF_TEXT if name in model.openings else ONE_WORD,
             is_generated(name) or (is_download(name) and not title),
             subject_of(stem),
         )
