@@ -22,7 +22,7 @@ from bayleaf.engine.site.events import BoxEvent
 from bayleaf.engine.text import counted
 
 # A format that logs the query apart has it in the next cell.
-_EVENT = re.compile(rb"/event\.gif[?%b]+(event=[^\s]+)" % JOINT)
+_EVENT = re.compile(rb"/events\.txt[?%b]+(event=[^\s]+)" % JOINT)
 
 
 def read_box_events(
@@ -44,7 +44,7 @@ def read_box_events(
             "period": "Choose another `since=` or `until=`.",
         }.get(
             max(outcomes, key=outcomes.__getitem__, default=""),
-            "Its requests for event.gif must be logged with their queries: look for `access_log off`.",
+            "Its requests for events.txt must be logged with their queries: look for `access_log off`.",
         )
         raise BayleafError(f"There are no events of the box in {report.subject}. {advice}")
     if outcomes["broken"]:

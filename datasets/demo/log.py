@@ -86,4 +86,4 @@ def _events(number: int, pages: list[str], step: int) -> Iterator[str]:
     if following and following[0] in links and number % 3:  # others get there by the page's own links
         place = str(links.index(following[0]) + 1)
         events.append({"event": "click", **box, "position": place, "to": following, "basis": "visits"})
-    yield from (f"/bayleaf/event.gif?{urlencode(event, doseq=True, safe='/')}" for event in events)
+    yield from (f"/bayleaf/events.txt?{urlencode(event, doseq=True, safe='/')}" for event in events)

@@ -21,7 +21,7 @@ from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
 from bayleaf.engine.service.queries import MAX_BODY_BYTES, Parameters, decoded, from_json, from_query
-from bayleaf.engine.site.display import PIXEL, SCRIPT, Display, Holdout
+from bayleaf.engine.site.display import RECEIPT, SCRIPT, Display, Holdout
 from bayleaf.engine.taxonomy.taxonomy import Taxonomy, load_taxonomy
 
 POLL_SECONDS = 0.2
@@ -57,7 +57,7 @@ class Service:
                 Route("/ads", self.ads, methods=["GET", "POST"]),
                 Route("/health", self.health),
                 Route("/box.js", _file(SCRIPT.read_bytes(), "text/javascript", "max-age=3600")),
-                Route("/event.gif", _file(PIXEL, "image/gif", "no-store")),
+                Route("/events.txt", _file(RECEIPT, "text/plain", "no-store")),
                 Route("/box.json", self.site),
                 Route("/visit.json", self.visit),
             ],

@@ -1,11 +1,10 @@
 """A model's answers as bytes, remembered, since many visitors ask the same."""
 
-import orjson
-
 from bayleaf.engine.recommend.box.selection import Box
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Answer, Model
 from bayleaf.engine.service.queries import from_query
+from bayleaf.engine.site.display import json_to_keep
 from bayleaf.engine.taxonomy.match.rules import AdRules
 
 CACHE_BYTES = 64 << 20
@@ -37,8 +36,7 @@ class AnswerCache:
         return body
 
     def _remember(self, key: bytes, answer: Answer) -> bytes:
-        # orjson's buffer is several times the size of its content: keep a copy that fits.
-        body = bytes(memoryview(orjson.dumps(answer.to_json())))
+        body = json_to_keep(answer.to_json())
         if self._room < 0:  # start afresh: the common answers are soon back
             self._answers, self._room = {}, CACHE_BYTES
         self._answers[key] = body

@@ -158,35 +158,62 @@
     });
   }
 
-  async function run() {
+  async function run(address) {
     const visit = storedVisit() || (await visitOfOtherTab()) || { id: randomId(), draw: Math.random(), seen: [] };
     // A second try finds the new data if the folder was replaced between the two requests.
     const [site, found] = await lookUp(visit, "no-cache").catch(() => lookUp(visit, "reload"));
+    // The visitor may have gone on meanwhile, or a script may only have tidied the address.
+    if (address !== wanted) return;
+    const name = found.page || location.pathname;
+    if (name === shown.name) return Object.assign(shown, { address }).fill();
     const seen = [...visit.seen.filter((page) => page !== found.page), found.page].filter(Boolean).slice(-20);
     const inTrial = storeVisit({ ...visit, seen }) && site.holdout > 0;
     const group = inTrial && visit.draw < site.holdout ? site.control : "box";
     const tell = (event, facts) => {
       const query = new URLSearchParams([["event", event], ["visit", visit.id], ["group", group], ["page", found.page || ""], ...facts]);
-      fetch(new URL("event.gif?" + query, folder), { keepalive: true, cache: "no-store", mode: "no-cors" }).catch(() => {});
+      fetch(new URL("events.txt?" + query, folder), { keepalive: true, cache: "no-store", mode: "no-cors" }).catch(() => {});
     };
     if (inTrial) tell("view", [["box", randomId()]]);
 
     const today = new Date().toLocaleDateString("sv"); // as 2025-03-18
     const links = ({ box: found.links, popular: site.popular }[group] || []).filter((link) => !seen.includes(link.id));
     const ads = (found.ads || []).filter((ad) => !ad.ends || ad.ends >= today);
-    for (const slot of document.querySelectorAll("[data-bayleaf]")) {
-      if (slot.dataset.bayleaf === "ads") show(slot, "ads", ads, ads.length, tell);
-      else show(slot, "links", links, site.count, tell);
-    }
-    if (site.routes) onRoute = start;
+    const filled = new WeakSet();
+    const fill = () => {
+      for (const slot of document.querySelectorAll("[data-bayleaf]")) {
+        if (filled.has(slot)) continue;
+        filled.add(slot);
+        if (slot.dataset.bayleaf === "ads") show(slot, "ads", ads, ads.length, tell);
+        else show(slot, "links", links, site.count, tell);
+      }
+    };
+    shown = { address, name, fill };
+    fill();
   }
 
-  let onRoute = () => {};
-  const start = () => run().catch((error) => console.warn("bayleaf:", error));
+  // Following a single-page app, which changes the address and may draw new slots.
+
+  let wanted; // the latest address
+  let shown; // the address and name of the page whose box is ready, and what fills new slots with it
+
+  function follow() {
+    const address = location.pathname + location.search + (/^#!?\//.test(location.hash) ? location.hash : "");
+    if (address !== wanted) run((wanted = address)).catch((error) => console.warn("bayleaf:", error));
+    else if (address === shown.address) shown.fill();
+  }
+
+  function start() {
+    [wanted, shown] = [null, {}];
+    follow();
+    addEventListener("popstate", follow);
+    window.navigation?.addEventListener("currententrychange", follow);
+    changes.observe(document, { childList: true, subtree: true }); // older browsers report no pushState
+  }
+
+  const changes = new MutationObserver(follow);
   if (document.prerendering) document.addEventListener("prerenderingchange", start);
   else if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
   else start();
-  addEventListener("hashchange", () => onRoute());
   addEventListener("pageshow", (event) => event.persisted && start());
   answerOtherTabs();
 })();

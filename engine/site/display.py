@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+import orjson
+
 from bayleaf.engine.errors import UsageError, check_choice
 from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.pages.content import PageContent
@@ -24,9 +26,7 @@ if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
 SCRIPT = Path(__file__).with_name("box.js")
-PIXEL = bytes.fromhex(
-    "47494638396101000100800000000000ffffff21f90401000000002c00000000010001000002024401003b"
-)
+RECEIPT = b"bayleaf\n"  # events.txt. It is no image, since servers often keep those out of their logs
 ADS_SHOWN = 3
 SPARE_LINKS = 4  # to take the places of pages that the visit has seen
 _TEXT_LENGTH = 200
@@ -108,3 +108,8 @@ def _label(page: str) -> str:
     path = re.sub(r"(/index)?\.(x?html?|php|aspx?)$", "", split_host(page)[1]).rstrip("/")
     words = re.sub(r"[-_+]+", " ", path.rpartition("/")[2]).strip()
     return words[0].upper() + words[1:] if "?" not in page and re.search(r"[^\W\d]", words) else page
+
+
+def json_to_keep(value: object) -> bytes:
+    """A copy that fits, since orjson's own result holds a buffer of several times its length."""
+    return bytes(memoryview(orjson.dumps(value)))

@@ -1,4 +1,4 @@
-"""What box.js reports, as the query of a request for event.gif."""
+"""What box.js reports, as the query of a request for events.txt."""
 
 from typing import NamedTuple, Self
 from urllib.parse import parse_qs

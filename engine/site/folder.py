@@ -21,7 +21,7 @@ from bayleaf.engine.recommend.box.selection import Box
 from bayleaf.engine.recommend.box.structure import is_address
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model
-from bayleaf.engine.site.display import PIXEL, SCRIPT, SPARE_LINKS, Display, Holdout
+from bayleaf.engine.site.display import RECEIPT, SCRIPT, SPARE_LINKS, Display, Holdout, json_to_keep
 from bayleaf.engine.site.keys import aliases, key_of, shard_of
 from bayleaf.engine.taxonomy.match.rules import AdRules
 
@@ -32,7 +32,7 @@ _Shard = dict[str, bytes]  # each page's entry, as JSON, under its key
 
 SHARD_BYTES = 3000  # on average
 _DATA = re.compile(r"data-[0-9a-f]{12}(\.tmp)?")
-_OWN_FILES = {"box.js": b"/* bayleaf", "box.json": b'{"bayleaf"', "event.gif": PIXEL}  # and their starts
+_OWN_FILES = {"box.js": b"/* bayleaf", "box.json": b'{"bayleaf"', "events.txt": RECEIPT}  # and their starts
 
 
 def export_site(
@@ -61,7 +61,7 @@ def export_site(
             earlier = [path for path in folder.iterdir() if _DATA.fullmatch(path.name) and path != data]
             if not data.is_dir():
                 _write_shards(data, shards, like=next((path for path in earlier if not path.suffix), None))
-            _renew(folder / "event.gif", PIXEL)
+            _renew(folder / "events.txt", RECEIPT)
             _renew(folder / "box.js", SCRIPT.read_bytes())
             _renew(folder / "box.json", index)
             for path in filter(Path.exists, earlier):
@@ -95,8 +95,7 @@ def _entries(display: Display, progress: Progress) -> dict[str, bytes]:
     for done, page in enumerate(pages):
         if done % 200 == 0:
             progress.step("Exporting", done, len(pages))
-        # A copy, since orjson's own result keeps a buffer of several times its length.
-        shown[page] = bytes(memoryview(orjson.dumps(display.for_visit([page], SPARE_LINKS))))
+        shown[page] = json_to_keep(display.for_visit([page], SPARE_LINKS))
     names = {name: page for name, page in aliases(display.box.model).items() if page in shown}
     names |= {page: page for page in reversed(pages)}  # of two with one key, the more viewed wins
     return {key_of(name): shown[page] for name, page in names.items()}

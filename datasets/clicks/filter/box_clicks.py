@@ -6,7 +6,7 @@ from bayleaf.engine.site.events import BoxEvent
 
 def clicked_page(address: str) -> bytes:
     """The path of the page of the site that a click led to; empty for any other request."""
-    _, found, rest = address.partition("/event.gif?event=click&")
+    _, found, rest = address.partition("/events.txt?event=click&")
     event = BoxEvent.from_query(f"event=click&{rest}", "") if found else None
     if not event:
         return b""

@@ -17,7 +17,7 @@ HERE, BAD, NEW = "/green/a", "/gifts/e", "/green/new"
 
 def click(page, to, slot="links"):
     facts = {"visit": "v", "group": "box", "page": page, "box": "b", "slot": slot, "position": 1}
-    return "/bayleaf/event.gif?" + urlencode({"event": "click", **facts, "to": to, "basis": "visits"})
+    return "/bayleaf/events.txt?" + urlencode({"event": "click", **facts, "to": to, "basis": "visits"})
 
 
 @pytest.fixture

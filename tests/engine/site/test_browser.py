@@ -45,13 +45,14 @@ ADS = [
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid; events {}
 http {
-  types { text/html html; text/javascript js; application/json json; image/gif gif; }
+  types { text/html html; text/javascript js; application/json json; text/plain txt; }
   client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
   server {
     listen 127.0.0.1:%d; root www; access_log access.log; charset utf-8;
     add_header Content-Security-Policy "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self'; require-trusted-types-for 'script'";
     location / { try_files /$cookie_way.html =404; }
     location /boxes/ { }
+    location ~ [.](gif|png|jpg)$ { access_log off; }
     location /boxes/served/ { proxy_pass http://127.0.0.1:%d/; }
   }
 }"""  # noqa: E501
@@ -92,7 +93,7 @@ def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("site")
     rule = PageRule(rewrite=[(r"^/old/(?P<rest>\w+)", r"/new/\g<rest>")], aliases=[("/copy", "/green-tea/")])
     model = learn(Visits.from_lists(GROUPS * 9, titles={"/kettle": MARKUP}, rule=rule))
-    model = replace(model, images={"/kettle": "/boxes/static/event.gif", "/cup": "javascript:alert(1)"})
+    model = replace(model, images={"/kettle": "/boxes/kettle.png", "/cup": "javascript:alert(1)"})
     taxonomy = build_taxonomy(ADS)
     (boxes := root / "www" / "boxes").mkdir(parents=True)
     export_site(model, boxes / "static", ads=taxonomy)
@@ -134,7 +135,7 @@ def shown(page, address=None):
 
 def report(site, until):
     for _ in range(500):
-        if "event.gif?event" in site.log.read_text() and until(
+        if "events.txt?event" in site.log.read_text() and until(
             outcome := report_box(read_box_events(site.log))
         ):
             return outcome
@@ -182,6 +183,34 @@ def test_a_visit_from_the_box_to_the_report(site, way):
         outcome.tables["page"]["/green-tea/"].clicks == outcome.tables["position"][str(position)].clicks == 1
     )
     assert list(outcome.tables["ad"]) == ["tea"]
+
+
+@pytest.mark.parametrize(("way", "is_old"), [("static", False), ("static", True), ("served", False)])
+def test_it_follows_a_single_page_app(site, way, is_old):
+    def go(script, links):
+        page.evaluate(script)
+        playwright.expect(page.locator("nav a")).to_have_text(links)
+
+    redraw = """
+        const slot = document.querySelector("[data-bayleaf]");
+        slot.replaceWith(slot.cloneNode());
+    """
+    with visiting(site, way) as page:
+        if is_old:  # a browser without the Navigation API
+            page.add_init_script("window.navigation = undefined")
+        assert shown(page, "/?p=7") == ["/seven"]
+        page.evaluate("sessionStorage.clear()")
+        go(f"() => {{ history.pushState(null, '', '/old/page'); {redraw * is_old} }}", ["Moved"])
+        go(f"() => {{ {redraw} }}", ["Moved"])
+        page.evaluate("window.box = document.querySelector('nav')")
+        with page.expect_response("**/box.json"):
+            go("history.replaceState(null, '', '?utm_source=x'); document.body.append('.')", ["Moved"])
+        assert page.evaluate("box.isConnected")
+        go(
+            "sessionStorage.clear(); history.pushState(null, '', '/app'); location.hash = '/mugs'",
+            ["Handles"],
+        )
+        go("sessionStorage.clear(); history.go(-3)", ["Seven"])
 
 
 def test_a_held_out_visit_stays_so_in_a_new_tab_and_a_new_export_applies_at_once(site):

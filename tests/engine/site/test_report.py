@@ -47,19 +47,19 @@ def query(event, box, *more, slot="links"):
 
 
 def combined(day, text, agent):
-    request = f"GET /x/event.gif?{text} HTTP/1.1"
+    request = f"GET /x/events.txt?{text} HTTP/1.1"
     return f'203.0.113.7 - - [{day}/Mar/2025:10:00:00 +0000] "{request}" 200 43 "-" "{agent}"'
 
 
 def as_json(day, text, agent):
     request = {"remote_addr": "203.0.113.7", "time_iso8601": f"2025-03-{day}T10:00:00+00:00", "status": 200}
-    return json.dumps(request | {"request_uri": f"/x/event.gif?{text}", "http_user_agent": agent})
+    return json.dumps(request | {"request_uri": f"/x/events.txt?{text}", "http_user_agent": agent})
 
 
 def w3c(day, text, agent):
     fields = "#Fields: date time c-ip cs-method cs-uri-stem cs-uri-query sc-status cs(User-Agent)"
     return (
-        f"{fields}\n2025-03-{day} 10:00:00 203.0.113.7 GET /x/event.gif {text} 200 {agent.replace(' ', '+')}"
+        f"{fields}\n2025-03-{day} 10:00:00 203.0.113.7 GET /x/events.txt {text} 200 {agent.replace(' ', '+')}"
     )
 
 
