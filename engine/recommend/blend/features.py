@@ -13,6 +13,9 @@ from bayleaf.engine.recommend.blend.shortlist import FADING, POPULAR, SLOW_FADIN
 WHOLE_EVIDENCE = cast(int, np.int64(-1))
 LEAST_POSTERIOR = 1e-9
 LEAST_FLOW = 1e-5
+# For `quick_log`: the bits of 1.0, one more than the largest fraction, and the weights of line and parabola.
+_ONE, _FULL = 127 << 23, np.float32(2**23)
+_SLOPE, _BEND = np.float32(log(2) / 2**23), np.float32(0.3466 * log(2) / 2**46)
 
 # A row of features holds these,
 POSTERIOR, OWN_VISITS, OWN_SHARE, OWN_REACH, COUNT, ITS_VISITS, FIRST_VISITS, ITS_REACH = range(8)
@@ -48,83 +51,100 @@ def describe(
     width, facts, measures, flows = pairs.measures.shape[1], pairs.facts, pairs.measures, listed.walk.flows
     numbers, triples, cosines = listed.pairs, listed.triples, listed.cosines
     used, fading = np.empty(len(listed.evidence), np.int32), np.empty(len(listed.evidence), np.float32)
-    turns, ties = np.empty_like(used), np.empty_like(used)  # of the evidence that a page is paired with
-    count, faded, its_visits, its_reach = 0, 0.0, 0.0, 0.0
+    turns, ties = np.empty(len(used), np.uint32), np.empty(len(used), np.uint32)  # of a page's pairs
+    count, fadings, its_visits, its_reach = 0, 0.0, 0.0, 0.0
     for one in range(len(listed.evidence)):
         if one != left_out:
             used[count], fading[count] = one, FADING * fading[count - 1] if count else 1.0
-            faded += fading[count]
+            fadings += fading[count]
             its_visits += listed.facts[one, VISITS]
             its_reach += listed.facts[one, REACH]
             count += 1
+    for turn in range(count):
+        fading[turn] /= fadings
     paired = triples.shape[1] - (0 <= left_out < triples.shape[1])
     viewed = log(listed.viewed - (left_out >= 0))
 
+    # Most features are logarithms. They are filled in plainly, and then one quick pass takes them all.
+    walked, some = GENERAL + SUMMARIES * width, np.float32(1 / count)
+    geometric, links_of = np.empty((len(places), width), np.float32), np.empty(len(places), np.float32)
     for row, place in enumerate(places):
         page, support, linked, triple = listed.pages[place], 0, 0, 0.0
-        direct = votes = says = paired_fading = best_cosine = total_cosine = 0.0
-        say = 1.0
+        direct = votes = says = best_cosine = total_cosine = 0.0
+        say, unpaired_fading = 1.0, np.float32(0)
         for turn in range(count):
             pair, cosine = numbers[place, used[turn]], cosines[place, used[turn]]
             best_cosine, total_cosine = max(best_cosine, cosine), total_cosine + cosine
             if pair >= 0:
-                turns[linked], ties[linked], paired_fading = turn, pair, paired_fading + fading[turn]
+                turns[linked], ties[linked] = turn, pair
                 support, linked = max(support, pairs.visits[pair]), linked + 1
-                direct += pull(measures, pair, next) * (fading[turn] / faded if next else 1 / count)
+                direct += pull(measures, pair, next) * (fading[turn] if next else some)
                 votes += say * vote(measures, pair) if next else 0
+            else:
+                unpaired_fading += fading[turn]
             say, says = say * SLOW_FADING, says + say
             for earlier in range(turn if turn < paired else 0):
                 triple += triples[place, used[earlier], used[turn]]
-        rows[row, POSTERIOR] = quick_log(listed.posteriors[place] + LEAST_POSTERIOR)
-        rows[row, OWN_VISITS], rows[row, OWN_REACH] = facts[page, VISITS], facts[page, REACH]
-        rows[row, OWN_SHARE] = quick_log(facts[page, SHARE])
-        rows[row, COUNT], rows[row, FIRST_VISITS] = viewed, listed.facts[used[0], VISITS]
-        rows[row, ITS_VISITS], rows[row, ITS_REACH] = its_visits / count, its_reach / count
-        rows[row, SUPPORT], rows[row, PAIRED_SHARE] = quick_log(1.0 + support), linked / count
-        rows[row, TRIPLE] = quick_log(1e-3 + triple / max(paired * (paired - 1) // 2, 1))
-        rows[row, FIRST_TRIPLE] = quick_log(1e-3 + (triples[place, used[0], used[1]] if count > 1 else 0))
+        rows[row, POSTERIOR] = listed.posteriors[place] + LEAST_POSTERIOR
+        rows[row, OWN_SHARE], rows[row, SUPPORT] = facts[page, SHARE], 1 + support
+        rows[row, TRIPLE] = 1e-3 + triple / max(paired * (paired - 1) // 2, 1)
+        rows[row, FIRST_TRIPLE] = 1e-3 + (triples[place, used[0], used[1]] if count > 1 else 0)
+        links_of[row] = linked
 
-        floor = 1e-4 + 0.02 * facts[page, SHARE]
-        unpaired, floor_log, direct_log = count - linked, quick_log(floor), quick_log(floor + 1)
+        floor, unpaired = np.float32(1e-4 + 0.02 * facts[page, SHARE]), np.float32(count - linked)
+        floor_log, direct_log = quick_log(floor), quick_log(floor + 1)
+        first, second = numbers[place, used[0]], numbers[place, used[min(1, count - 1)]]
         for column in range(width):
-            at, least = GENERAL + SUMMARIES * column, direct_log if column == DIRECT else floor_log
-            total = floor * count + unpaired * (column == DIRECT)
-            logs, faded_total = least * unpaired, floor * faded + (faded - paired_fading) * (column == DIRECT)
-            rows[row, at + FIRST] = rows[row, at + SECOND] = least
+            missing = np.float32(column == DIRECT)
+            total, faded = missing * unpaired, missing * unpaired_fading
+            logs = (direct_log if column == DIRECT else floor_log) * unpaired
             for tie in range(linked):
-                turn, value = turns[tie], measures[ties[tie], column]
-                logged = quick_log(floor + value)
-                total, logs, faded_total = total + value, logs + logged, faded_total + value * fading[turn]
-                if turn < 2:
-                    rows[row, at + FIRST + turn] = logged
-            if count == 1:
-                rows[row, at + SECOND] = rows[row, at + FIRST]
-            rows[row, at + MEAN] = quick_log(total / count)
-            rows[row, at + GEOMETRIC_MEAN] = logs / count
-            rows[row, at + FADED_MEAN] = quick_log(faded_total / faded)
+                value = measures[ties[tie], column]
+                total, faded, logs = (
+                    total + value,
+                    faded + value * fading[turns[tie]],
+                    logs + quick_log(floor + value),
+                )
+            at, geometric[row, column] = GENERAL + SUMMARIES * column, logs * some
+            rows[row, np.uint64(at + MEAN)] = floor + total * some
+            rows[row, np.uint64(at + FADED_MEAN)] = floor + faded
+            rows[row, np.uint64(at + FIRST)] = floor + (measures[first, column] if first >= 0 else missing)
+            rows[row, np.uint64(at + SECOND)] = floor + (measures[second, column] if second >= 0 else missing)
 
-        at, slot, indirect = GENERAL + SUMMARIES * width, listed.slots[place], 0.0
+        slot, indirect = listed.slots[place], 0.0
         for route in range(len(flows)):
             indirect += listed.mix[route] * flows[route, slot]
         agreed = (votes / says) ** 2
         direct += (agreed - direct) * links.mix[AGREEING] * next
-        rows[row, at + ROUGH] = quick_log(
+        rows[row, walked + ROUGH] = (
             direct + indirect + (POPULAR + listed.mix[POPULARITY]) * facts[page, SHARE]
         )
-        rows[row, at + AGREEMENT] = quick_log(floor + agreed)
-        rows[row, at + TWO_STEPS] = quick_log(floor + flows[VV, slot])
-        rows[row, at + THREE_STEPS] = quick_log(floor + flows[VVV, slot])
+        rows[row, walked + AGREEMENT] = floor + agreed
+        rows[row, walked + TWO_STEPS] = floor + flows[VV, slot]
+        rows[row, walked + THREE_STEPS] = floor + flows[VVV, slot]
         if len(flows) == ROUTES:
-            rows[row, at + BEST_COSINE] = quick_log(0.05 + best_cosine)
-            rows[row, at + MEAN_COSINE] = quick_log(0.02 + total_cosine / count)
-            rows[row, at + BORROWED_SHARE] = quick_log(LEAST_FLOW + links.traits[page, BORROWED])
+            rows[row, walked + BEST_COSINE] = 0.05 + best_cosine
+            rows[row, walked + MEAN_COSINE] = 0.02 + total_cosine * some
+            rows[row, walked + BORROWED_SHARE] = LEAST_FLOW + links.traits[page, BORROWED]
             for route in range(W, ROUTES):
-                rows[row, at + WORD_ROUTES + route - W] = quick_log(1e-3 + flows[route, slot])
+                rows[row, walked + WORD_ROUTES + route - W] = 1e-3 + flows[route, slot]
+
+    cells = rows.ravel()
+    for cell in range(len(places) * rows.shape[1]):
+        cells[cell] = quick_log(cells[cell])
+    for row, place in enumerate(places):
+        page = listed.pages[place]
+        rows[row, OWN_VISITS], rows[row, OWN_REACH] = facts[page, VISITS], facts[page, REACH]
+        rows[row, COUNT], rows[row, FIRST_VISITS] = viewed, listed.facts[used[0], VISITS]
+        rows[row, ITS_VISITS], rows[row, ITS_REACH] = its_visits * some, its_reach * some
+        rows[row, PAIRED_SHARE] = links_of[row] * some
+        for column in range(width):
+            rows[row, GENERAL + SUMMARIES * column + GEOMETRIC_MEAN] = geometric[row, column]
 
 
 @subkernel
-def quick_log(value: float) -> float:
+def quick_log(value: float) -> np.float32:
     """The natural logarithm to within 0.006, from the float's exponent and a parabola in its fraction."""
     bits = np.float32(value).view(np.int32)
-    fraction = (bits & 0x7FFFFF) / 0x800000
-    return float(log(2) * (bits / 0x800000 - 127 + 0.3466 * fraction * (1 - fraction)))
+    fraction = np.float32(np.int32(bits & 0x7FFFFF))
+    return np.float32(np.int32(bits - _ONE)) * _SLOPE + fraction * (_FULL - fraction) * _BEND

@@ -16,7 +16,6 @@ START = -1
 BEFORE = np.array([START, V, VV, START, W, V, WV, W])  # the route without its last step
 BY_WORDS = np.array([False, False, False, True, False, True, True, True])  # whether that step is a W
 BREADTH = cast(int, np.int64(16))  # the most pages from which a route goes on
-
 # Columns of `Links.traits`.
 BORROWED = 0  # the mean share of the visits that the pages with like words have
 BOOST = 1  # added to the score of a page that is rising or new
@@ -99,10 +98,10 @@ class Walk(NamedTuple):
 
 
 @subkernel
-def room_to_walk(links: Links, evidence: int) -> int:
+def room_to_walk(links: Links, evidence: int, breadth: int) -> int:
     """The most slots that a walk from so many pages can fill."""
     by_visits, by_words = links.covisited.shape[1], links.similar.shape[1]
-    return int(evidence + (evidence + 3 * BREADTH) * (by_visits + by_words))
+    return int(evidence + (evidence + 3 * breadth) * (by_visits + by_words))
 
 
 @subkernel
@@ -125,42 +124,42 @@ def walk(
     found = starts = len(weights)
     front = np.empty(len(pages), np.int32)
     for route in range(len(flows)):
-        before, count = BEFORE[route], 0
+        before, count, by_words = BEFORE[route], 0, BY_WORDS[route]
         amounts = weights if before == START else flows[before]
         for slot in range(starts if before == START else found):
-            front[count] = slot
+            front[np.uint64(count)] = slot
             count += amounts[slot] > 0
+        own_rows = by_words and before == START
+        targets = similar if own_rows else links.similar if by_words else links.covisited
+        chances = cosines if own_rows else links.cosines if by_words else links.covisit_chances
         flow, source = flows[route], sources[route]
-        for slot in front[: keep_largest(front, amounts, count, BREADTH if before == START else breadth)]:
-            page, amount = pages[slot], amounts[slot]
-            if BY_WORDS[route]:
-                targets = similar[slot] if before == START else links.similar[page]
-                chances = cosines[slot] if before == START else links.cosines[page]
-                amount /= _total_likeness(chances)
-            elif page < len(barred):
-                targets, chances = links.covisited[page], links.covisit_chances[page]
-            else:
+        for turn in range(keep_largest(front, amounts, count, BREADTH if before == START else breadth)):
+            slot = front[turn]
+            row = np.uint32(slot if own_rows else pages[slot])
+            if row >= len(chances):  # a page that the model lacks has no visits
                 continue
-            for place in range(len(targets)):
-                target, chance = targets[place], chances[place]
+            amount = amounts[slot] / _total_likeness(chances, row) if by_words else amounts[slot]
+            for place in range(chances.shape[1]):
+                target, chance = np.uint32(targets[row, place]), chances[row, place]
                 if chance == 0:
                     break
                 if slots[target] == 0 and not barred[target]:
                     pages[found] = target
                     found += 1
                     slots[target] = found
-                end = slots[target] - 1
-                if end >= 0:
-                    part = amount * chance * (chance if BY_WORDS[route] else np.float32(1))
-                    source[end] = slot if part > flow[end] else source[end]
+                if slots[target] > 0:
+                    end = np.uint32(slots[target] - 1)
+                    part = amount * chance * (chance if by_words else np.float32(1))
+                    if part > flow[end]:
+                        source[end] = slot
                     flow[end] += part
     return found
 
 
 @subkernel
-def _total_likeness(cosines: Floats) -> np.float32:
+def _total_likeness(cosines: Floats, row: np.uint32) -> np.float32:
     """Steps by words go by the square of the cosine. A page with only faint likenesses passes little on."""
     total = np.float32(0.25)
-    for cosine in cosines:
-        total += cosine * cosine
+    for place in range(cosines.shape[1]):
+        total += cosines[row, place] * cosines[row, place]
     return total

@@ -36,20 +36,28 @@ class Weights(NamedTuple):
 
 @kernel
 def score(layer: Floats, rows: Floats) -> Floats:
-    scores, units = np.empty(len(rows), np.float32), np.empty(UNITS, np.float32)
-    features = rows.shape[1]
-    for row in range(len(rows)):
+    count, features = rows.shape
+    scores, units = np.zeros(count, np.float32), np.empty((count, UNITS), np.float32)
+    for row in range(count):
         for unit in range(UNITS):
-            units[unit] = layer[features, unit]
-        for at in range(0, features, 4):  # twice as fast as one by one; every count is a multiple of 4
-            a, b, c, d = rows[row, at], rows[row, at + 1], rows[row, at + 2], rows[row, at + 3]
+            units[row, unit] = layer[features, unit]
+    for four in range(features // 4):  # many times as fast as one by one; every count is a multiple of 4
+        i, j, k, m = (
+            np.uint64(4 * four),
+            np.uint64(4 * four + 1),
+            np.uint64(4 * four + 2),
+            np.uint64(4 * four + 3),
+        )
+        for row in range(count):
+            a, b, c, d = rows[row, i], rows[row, j], rows[row, k], rows[row, m]
             for unit in range(UNITS):
-                units[unit] += (a * layer[at, unit] + b * layer[at + 1, unit]) + (
-                    c * layer[at + 2, unit] + d * layer[at + 3, unit]
+                units[row, unit] += (a * layer[i, unit] + b * layer[j, unit]) + (
+                    c * layer[k, unit] + d * layer[m, unit]
                 )
+    for row in range(count):
         total = np.float32(0)
         for unit in range(UNITS):
-            total += max(units[unit], np.float32(0)) * layer[features + 1, unit]
+            total += max(units[row, unit], np.float32(0)) * layer[features + 1, unit]
         scores[row] = total
     return scores
 

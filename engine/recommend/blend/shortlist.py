@@ -113,20 +113,21 @@ def shortlist(
                 links.cosines[page, place] if page < size else stranger_cosines[page - size, place]
             )
 
-    routes, room = ROUTES if width else VISIT_ROUTES, room_to_walk(links, used) + paired + count
-    met, flows = np.empty(room, np.int32), np.zeros((routes, room), np.float32)
-    reached, shares = Walk(met, flows, np.empty((routes, room), np.int32)), np.empty(used, np.float32)
-    thinness, mix = 0.0, np.empty(POPULARITY + 1, np.float32)
+    shares, thinness = np.empty(used, np.float32), 0.0
     for one in range(used):
-        met[one], shares[one] = evidence[one], weights[one] / total
+        shares[one] = weights[one] / total
         thinness += shares[one] * THIN / (THIN + expm1(facts[one, VISITS]))
+    mix, thin = np.empty(POPULARITY + 1, np.float32), thinness > LEAST_THINNESS
     for entry in range(len(mix)):
         mix[entry] = thinness * links.mix[entry]
-    found, thin = used, thinness > LEAST_THINNESS
+    routes, breadth = ROUTES if width else VISIT_ROUTES, BREADTH if thin else BREADTH // 4
+    room = room_to_walk(links, used, breadth) + paired + count
+    met, flows = np.empty(room, np.int32), np.zeros((routes, room), np.float32)
+    reached, found = Walk(met, flows, np.empty((routes, room), np.int32)), used
+    for one in range(used):
+        met[one] = evidence[one]
     if width or thin or paired < 2 * SHORTLIST:
-        found = walk(
-            links, similar, cosines, shares, barred, marks, reached, BREADTH if thin else BREADTH // 4
-        )
+        found = walk(links, similar, cosines, shares, barred, marks, reached, breadth)
 
     rough, order = np.zeros(room, np.float32), np.empty(room, np.int32)
     for route in range(routes):

@@ -55,34 +55,25 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
             fold = job.result()
             folds.append(fold._replace(links=link(fold.pairs, neighbours)))
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
-        weights = _weights(folds, held_out, usable, pool, progress)
+        questions = (False, True) if visits.ordered else (False,)
+        weights = [_weights(folds, next, held_out, usable, pool, progress) for next in questions]
     links = link(pairs.result(), neighbours, trend_boosts(usable))
     return Blend(network.result(), pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
-    folds: Sequence[Fold], held_out: int, visits: Visits, pool: Executor, progress: Progress
-) -> list[Weights]:
-    """For each question. While one layer is fitted, the pool describes the queries that come next."""
+    folds: Sequence[Fold], next: bool, held_out: int, visits: Visits, pool: Executor, progress: Progress
+) -> Weights:
     _, _, pairs, _, links = folds[0]
-    features, measures = feature_count(pairs, links), pairs.measures.shape[1]
-    layers = [fixed_layer(features, measures, next, held_out) for next in (False, True)[: 1 + visits.ordered]]
-    start = partial(start_examples, folds, pool=pool)
-    to_fit = [
-        start(draw, count, SAMPLED, new_pages=True)
-        for draw, count in [(sets_to_rank, SET_QUERIES), (prefixes, NEXT_QUERIES)][: len(layers)]
-        if held_out >= FEWEST_TO_FIT
-    ]
-    to_calibrate = []
-    for question, draw in enumerate((sets_to_calibrate, prefixes)[: len(layers)]):
-        to_calibrate.append(start(draw, CALIBRATION_QUERIES, SHORTLIST, new_pages=False))
-        if to_fit:
-            layers[question] = fit_layer(
-                to_fit.pop(0)(progress), layers[question][:-2, -2], held_out, progress
-            )
-    return [
-        calibrated(layer, wait(progress), visits) for layer, wait in zip(layers, to_calibrate, strict=True)
-    ]
+    layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)
+    start, fits = partial(start_examples, folds, pool=pool), held_out >= FEWEST_TO_FIT
+    draw, count = (prefixes, NEXT_QUERIES) if next else (sets_to_rank, SET_QUERIES)
+    to_fit = start(draw, count * fits, SAMPLED, new_pages=True)
+    draw = prefixes if next else sets_to_calibrate
+    to_calibrate = start(draw, CALIBRATION_QUERIES, SHORTLIST, new_pages=False)
+    if fits:
+        layer = fit_layer(to_fit(progress), layer[:-2, -2], held_out, progress)
+    return calibrated(layer, to_calibrate(progress), visits)
 
 
 def _notes(visits: int, held_out: int) -> list[str]:
