@@ -94,10 +94,11 @@ def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress
 
 def _principal_axes(examples: Examples) -> tuple[Floats, Floats]:
     """A matrix from a layer for uncorrelated inputs to one for `examples.rows`, and each input's spread."""
-    some = slice(None, None, len(examples.rows) // 500 + 1)
-    sample = examples.rows[some][examples.stands_for[some] > UNLISTED].astype(float)
+    some = slice(None, None, len(examples.rows) // 400 + 1)
+    sample = examples.rows[some][examples.stands_for[some] > UNLISTED].astype(np.float32)
     centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + 0.1 / FEATURE_STEP)
-    sample = (sample - centre) * scale
+    sample -= centre
+    sample *= scale
     variances, directions = np.linalg.eigh(sample.T @ sample / len(sample))
     spreads, axes = np.append(np.sqrt(variances + LEAST_VARIANCE), [1, 1]), np.eye(len(centre) + 2)
     axes[:-2, :-2] = scale[:, None] * directions / spreads[:-2]
