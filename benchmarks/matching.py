@@ -40,6 +40,13 @@ PAGES["acceptance"] = DATA.parent / "inputs" / "matching" / "pages.jsonl"
 RELEASED = {"products": (3.27, 3.36), "offers": (4.66,), "snippets": (4.70,), "japanese-news": (3.75,)}
 RELEASED_RATIO = 3.1
 
+# The categories of products that are near what two other inventories sell. Any ad beside an article on
+# other goods is wrong.
+TRADES = {
+    "offers": "Computing|Communic|Audio|Appliances|Kitchen|Electrical|Plumbing|Surveillance",
+    "demo": "Kitchen|Food/Bev|Lawn|Horti|Appliances|Camping|Clean|Tools",
+}
+
 Page = dict[str, str]
 
 
@@ -77,14 +84,25 @@ def share(name: str, flags: Iterable[float], least: float = 0, most: float = 1) 
 
 
 def _articles(split: str, name: str, taxonomy: Taxonomy, truth: dict[str, str]) -> None:
-    def filled(page: Page) -> float:
+    def verdicts(page: Page) -> list[bool]:
         ads = taxonomy.match(content(page)).ads
-        return sum(bool(re.search(page["categories"], truth[each.ad.id], re.I)) for each in ads) / 5
+        return [bool(re.search(page["categories"], truth[each.ad.id], re.I)) for each in ads]
 
-    fitting = [page for page in pages(split, "fits") if page.get("inventory", "products") == name]
-    share(f"{split}, {name}: slots with a fitting ad", map(filled, fitting), least=0.75)
+    lists = [verdicts(page) for page in pages(split, "fits") if page.get("inventory", "products") == name]
+    share(f"{split}, {name}: slots with a fitting ad", (sum(each) / 5 for each in lists), least=0.75)
+    share(f"{split}, {name}: slots with a wrong ad", (each.count(False) / 5 for each in lists), most=0.25)
+    if name in TRADES:
+        shown = (bool(taxonomy.match(content(page)).ads) for page in _other_trades(split, TRADES[name]))
+        share(f"{split}, {name}: articles on other goods with ads", shown, most=0.1)
     shown = (bool(taxonomy.match(content(page)).ads) for page in pages(split, "unrelated"))
     share(f"{split}, {name}: unrelated pages with ads", shown, most=0.1)
+
+
+def _other_trades(split: str, trades: str) -> list[Page]:
+    """The articles that fit none of the categories of products in some trades."""
+    near = [path for path in set(inventory("products")[1].values()) if re.search(trades, path)]
+    articles = [page for page in pages(split, "fits") if page.get("inventory", "products") == "products"]
+    return [page for page in articles if not any(re.search(page["categories"], path, re.I) for path in near)]
 
 
 def articles() -> None:

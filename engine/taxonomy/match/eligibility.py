@@ -14,7 +14,7 @@ from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.pages.patterns import any_of, any_page
 from bayleaf.engine.pages.rule import PageRule
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import PATH_SEPARATOR
+from bayleaf.engine.taxonomy.category import PATH_SEPARATOR, label_key
 from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
 from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
 from bayleaf.engine.taxonomy.match.safety.vocabulary import Phrases, listed_words, words_of
@@ -102,11 +102,11 @@ class Eligibility:
     def _in_category(self, name: str) -> Flags:
         """Every category of that name is meant, with all below it."""
         inventory = self._inventory
-        ending = PATH_SEPARATOR.join(["", *(label.strip().casefold() for label in name.split(">"))])
+        ending = PATH_SEPARATOR.join(["", *(label_key(label.strip()) for label in name.split(">"))])
         named = {
             below
             for category, path in zip(inventory.categories, inventory.paths, strict=True)
-            if category.id == name or PATH_SEPARATOR.join(["", *path]).casefold().endswith(ending)
+            if category.id == name or label_key(PATH_SEPARATOR.join(["", *path])).endswith(ending)
             for below in category.walk()
         }
         if not named:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from bayleaf.engine.errors import UsageError
@@ -21,7 +21,7 @@ from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5
-_LEADERS = (0.5, 0.25, 0.25)  # the say of the first ads in whether a page is related
+_SOUND = 0.22  # a score that is worth a slot, however much better the first ad is
 _NO_RULES = AdRules()
 
 
@@ -102,8 +102,10 @@ class Matcher:
         inventory, policy = self._inventory, placement.policy
         query = inventory.index.query(page)
         meaning = self._meaning(page) if query.words else None
-        if inventory.meanings and meaning is not None:
-            ranking = rank_by_meaning(inventory, inventory.meanings, meaning, query, policy.eligible, n)
+        if inventory.meanings and inventory.subjects and meaning is not None:
+            ranking = rank_by_meaning(
+                inventory, inventory.meanings, inventory.subjects, meaning, query, policy.eligible, n
+            )
         else:
             ranking = rank_by_words(inventory, query, policy.eligible, n)
         if "unrelated" in policy.lifted:
@@ -153,8 +155,8 @@ class Matcher:
 
 def _strong(ranking: AdRanking, admitted: Iterator[int], n: int) -> list[int]:
     """The places of the first `n` admitted ads but for the weak ones, or none for an unrelated page."""
-    places = list(islice(admitted, max(n, len(_LEADERS))))
-    fits = [max(fit, ranking.weak) for fit in ranking.fits[places].tolist()] + [ranking.weak] * len(_LEADERS)
-    if sum(say * fit for say, fit in zip(_LEADERS, fits, strict=False)) < ranking.chance:
+    best = next(admitted, None)
+    if best is None or ranking.scores[best] < ranking.chance:
         return []
-    return [place for place in places if ranking.fits[place] >= ranking.weak][:n]
+    least = min(ranking.weak * ranking.scores[best], _SOUND)
+    return [best, *takewhile(lambda place: ranking.scores[place] >= least, islice(admitted, n - 1))]

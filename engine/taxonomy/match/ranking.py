@@ -1,10 +1,10 @@
 """Ranks ads for a page: by meaning and words together, or by words alone where no model reads it.
 
-A few hundred candidates each get three numbers:
+By meaning, a few hundred candidates each get three numbers:
 
 - the fit: how close the ad is to the page, in its meaning, its category's meaning and its words;
 - the merit: the fit, blended with the context, which is how typical the page's words are of that category;
-- the score: the merit, lowered if the best ads, which vote for their categories, stand elsewhere.
+- the score: the merit, lowered as far as the ad is about another subject than the page.
 """
 
 from math import inf, log
@@ -16,62 +16,100 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, sums
 from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings
+from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 
 # Candidates, beyond the number of ads asked for.
 _FOUND_BY_WORDS, _FOUND_BY_CATEGORY, _MOST_OF_ONE_CATEGORY = 60, 90, 150
-_VOTERS = 30
-_VOTE_POWER = 0.15  # a score is the merit times this power of the category's share of the vote
-_WORST = 0.15  # the least score, as a share of the best
+_CONTEXT_IN_SEARCH, _SUBJECT_IN_SEARCH = 2, 0.6  # against a category's meaning
+_VOTERS = 30  # the best ads, which vote for their categories
 
 _WORDS_IN_FIT, _CATEGORY_IN_FIT = 0.18, 0.35
 _CONTEXT_IN_MERIT = 0.5
-# The fit that chance gives: it rises with the logarithm of the number of ads, and with a page's cosine to
-# the nearest background subject. It falls where the page's words are typical of the leading ads.
-_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND, _CHANCE_OF_CONTEXT = 0.058, 0.014, 0.55, 0.3
-_CHANCE_OF_MODEL = 0.09  # in place of the first, since an embedding model's cosines run higher
-_WEAK = 0.6  # the least fit of an ad, as a share of the fit that chance gives
-# A word that no ad uses, such as a name, is near some ad by its spelling alone: "xdotool" is near "stool".
-_LEAST_SCORE = 0.02  # of the best ad, times the logarithm of the number of ads
+# Ads that are close to a page know its subject better than the vocabulary does. Their say in it rises from
+# nothing to all between these two fits.
+_LEADERS, _CLOSE = 5, (0.28, 0.4)
+# A page that is worded like them, as a product's own title is, needs less proof of any ad's subject. The
+# least agreement rises between these two cosines of words.
+_SAME_WORDS, _MOST_BY_WORDS = (0.24, 0.46), 0.6
+# For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
+_FEW_CUES, _LEAST_BACKING = 2, 0.35
+# The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
+# the nearest background subject. It falls with each cue that the page has of the best ads' subject.
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.025, 0.012, 0.43
+_CHANCE_OF_MODEL = 0.01  # in place of the first, since an embedding model's cosines run higher
+_CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
+_LEAST_SCORE = 0.05
 
 # By words alone.
 _NEIGHBOUR_IN_FIT = 0.2  # the share of the best ad of the same category
+_VOTE_POWER = 0.15  # a score is the fit times this power of the category's share of the vote
 _WORD_CHANCE, _WORD_CHANCE_GROWTH = 0.085, 0.017
+
+# The least score of an ad, as a share of the best one that is shown.
+_WEAK, _WEAK_BY_WORDS = 0.6, 0.15
 
 
 class AdRanking(NamedTuple):
     rows: Ints  # the best first
     scores: Floats
-    fits: Floats
     votes: Floats  # each category's share
-    chance: float = 0  # a page is unrelated unless its best ads fit better than this
-    weak: float = 0  # an ad that fits less than this is not worth its slot
+    chance: float  # a page is unrelated unless its best ad scores more than this
+    weak: float  # an ad with less than this share of that score is not worth its slot
 
 
 def rank_by_meaning(
-    inventory: Inventory, meanings: Meanings, page: Floats, query: PageTerms, eligible: Flags, n: int
+    inventory: Inventory,
+    meanings: Meanings,
+    subjects: Subjects,
+    page: Floats,
+    query: PageTerms,
+    eligible: Flags,
+    n: int,
 ) -> AdRanking:
     words, categories = inventory.index.scores(query), meanings.to_categories(page)
     typical = inventory.index.context(query, len(categories))
     context = (typical + typical[inventory.levels[:, 1]]) / 2  # of a category, and of its second level
-    likeliest = top(categories + 2 * context, _FOUND_BY_CATEGORY // 3 + n)
-    rows = _candidates(inventory, words, likeliest, eligible, n)
+    about = subjects.of_page(page, query.running)
+    promise = categories + _CONTEXT_IN_SEARCH * context + _SUBJECT_IN_SEARCH * subjects.to_categories(about)
+    rows = _candidates(inventory, words, top(promise, _FOUND_BY_CATEGORY // 3 + n), eligible, n)
     # A category's meaning evens out the odd wording of its ads. A bin has none.
     own, homes = meanings.to_ads(page, rows), inventory.homes[rows]
     shared = np.where(inventory.binned[rows], own / 2, categories[homes])
     fits = own + _CATEGORY_IN_FIT * (shared - own) + _WORDS_IN_FIT * (words[rows] - own)
     merits = (1 - _CONTEXT_IN_MERIT) * fits + _CONTEXT_IN_MERIT * context[homes]
-    voters = top(merits, _VOTERS)
-    votes = np.maximum(merits[voters] - merits.max(initial=0) / 2, 0) ** 2
+    profiles = subjects.of_ads(rows)
+    backing = about.backing(profiles)
+    merits *= subjects.welcome(about, rows) * (
+        backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
+    )
+    scores = merits * _agreement(profiles, about.profile, merits, fits, words[rows])
+    order = top(scores, len(rows))
+    rows, scores = rows[order], scores[order]
+    votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
+    votes = sums(inventory.homes[rows[:_VOTERS]], votes / max(votes.sum(), TINY), len(categories))
     chance = (
         (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL)
         + _CHANCE_GROWTH * log(len(words))
-        + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[voters])
-        - _CHANCE_OF_CONTEXT * context[homes[voters[:3]]].sum() / 3
+        + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[:_VOTERS])
+        - _CHANCE_OF_CUE * min(backing[order[:_LEADERS]].sum() / _LEADERS, _MOST_CUES)
     )
-    ranking = _voted(inventory, rows, fits, merits, rows[voters], votes)
-    related = ranking.scores.max(initial=0) >= _LEAST_SCORE * log(len(words))
-    return ranking._replace(chance=chance if related else inf, weak=_WEAK * chance)
+    return AdRanking(rows, np.minimum(scores, 1), votes, max(chance, _LEAST_SCORE), _WEAK)
+
+
+def _agreement(ads: Floats, page: Floats, merits: Floats, fits: Floats, words: Floats) -> Floats:
+    """How far some ads are on a page's subject, from their profiles and the page's."""
+    leaders = top(merits * (ads @ page), _LEADERS)
+    if not len(leaders):
+        return np.zeros(len(ads))
+    say = _ramp(fits[leaders].mean(), _CLOSE)
+    page = np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0))
+    least = _MOST_BY_WORDS * _ramp(np.sort(words)[-_LEADERS:].mean(), _SAME_WORDS)
+    return np.asarray(least + (1 - least) * (ads @ page))
+
+
+def _ramp(value: float, ends: tuple[float, float]) -> float:
+    return min(max((float(value) - ends[0]) / (ends[1] - ends[0]), 0), 1)
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:
@@ -84,8 +122,19 @@ def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: in
     fits = (1 - _NEIGHBOUR_IN_FIT) * words[rows] + _NEIGHBOUR_IN_FIT * best[inventory.homes[rows]]
     chance = max(_WORD_CHANCE, _WORD_CHANCE_GROWTH * log(len(words) + 1))
     related = len(voters) and inventory.index.closeness(query, voters, votes) >= chance
-    ranking = _voted(inventory, rows, fits, fits, voters, votes)
-    return ranking._replace(chance=0 if related else inf)
+    shares, support = _voted(inventory, rows, voters, votes / max(votes.sum(), TINY))
+    scores = np.minimum(fits * support**_VOTE_POWER, 1)
+    order = top(scores, len(rows))
+    return AdRanking(rows[order], scores[order], shares, 0 if related else inf, _WEAK_BY_WORDS)
+
+
+def _voted(inventory: Inventory, rows: Ints, voters: Ints, votes: Floats) -> tuple[Floats, Floats]:
+    """Each category's share of the vote, and for each of `rows` the mean share of those that hold it."""
+    # A category's support is counted at each level, in a row of its own.
+    levels, size = inventory.lineages.shape[1], len(inventory.categories)
+    rows_start = size * np.arange(levels)
+    support = sums((inventory.lineages[voters] + rows_start).ravel(), votes.repeat(levels), size * levels)
+    return support[-size:], support[inventory.lineages.take(rows, axis=0) + rows_start].mean(axis=1)
 
 
 def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible: Flags, n: int) -> Ints:
@@ -103,21 +152,6 @@ def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible:
             break
     rows = np.sort(np.concatenate(found))
     return np.asarray(rows[rows != np.append(-1, rows[:-1])])
-
-
-def _voted(
-    inventory: Inventory, rows: Ints, fits: Floats, merits: Floats, voters: Ints, votes: Floats
-) -> AdRanking:
-    """The candidates in the order of their scores."""
-    votes = votes / max(votes.sum(), TINY)
-    # A category's support is counted at each level, in a row of its own.
-    levels, size = inventory.lineages.shape[1], len(inventory.categories)
-    rows_start = size * np.arange(levels)
-    support = sums((inventory.lineages[voters] + rows_start).ravel(), votes.repeat(levels), size * levels)
-    agreement = support[inventory.lineages.take(rows, axis=0) + rows_start] @ np.full(levels, 1 / levels)
-    scores = np.minimum(merits * agreement**_VOTE_POWER, 1)
-    order = top(scores, len(rows), scores.max(initial=0) * _WORST)
-    return AdRanking(rows[order], scores[order], fits[order], support[-size:])
 
 
 def top(scores: Floats, count: int, least: float = 0) -> Ints:

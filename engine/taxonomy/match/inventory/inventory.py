@@ -14,6 +14,7 @@ from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.offers import Offer
+from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects, subject_arrays
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
 from bayleaf.engine.taxonomy.match.safety.english import mostly_english
 from bayleaf.engine.taxonomy.match.safety.goods import goods_of_ads
@@ -44,15 +45,16 @@ class Inventory:
         self.binned: Flags = np.array([category.is_bin for category in self.categories])[self.homes]
         self._members = membership(self.homes)
 
-        analyse = Analyser(tree.languages)
+        self._analyse = Analyser(tree.languages)
         inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
-        words = self._arrays("words", len(self.ads) >= _MANY, inputs, lambda: self._words(analyse))
-        self.index, self.goods = AdIndex(words, analyse), words["goods"]
+        words = self._arrays("words", len(self.ads) >= _MANY, inputs, self._words)
+        self.index, self.goods = AdIndex(words, self._analyse), words["goods"]
         self.offer = lru_cache(_OFFERS)(partial(Offer.of, index=self.index))
 
         sample = self.ads[:: len(self.ads) // _SAMPLE + 1]
         self.english = tree.languages[0] == "en" or mostly_english([f"{a.title} {a.text}" for a in sample])
         self.meanings = self._meanings(tree.semantic, self.english or "en" in tree.languages)
+        self.subjects = self.meanings and self._subjects(self.meanings, inputs)
 
     def members(self, category: int) -> Ints:
         """A category's own ads."""
@@ -68,10 +70,13 @@ class Inventory:
     def _wording(self) -> bytes:
         return orjson.dumps([(ad.title, ad.keywords, ad.text, self.landing.get(ad.id)) for ad in self.ads])
 
-    def _words(self, analyse: Analyser) -> IndexArrays:
-        self.vectors = self.vectors or AdVectors(self.ads, self.landing, analyse)
+    def _counted(self) -> AdVectors:
+        self.vectors = self.vectors or AdVectors(self.ads, self.landing, self._analyse)
+        return self.vectors
+
+    def _words(self) -> IndexArrays:
         goods = goods_of_ads(self.ads, self.landing, self.homes, self.binned)
-        return index_arrays(self.vectors, self.lineages) | {"goods": goods.astype(np.int16)}
+        return index_arrays(self._counted(), self.lineages) | {"goods": goods.astype(np.int16)}
 
     def _meanings(self, model: str | None, any_english: bool) -> Meanings | None:
         reader = Reader(model) if self.ads and (model or any_english) else None
@@ -83,9 +88,15 @@ class Inventory:
             bodies = [" ".join((ad.text, *self.landing.get(ad.id, ()))).strip() for ad in self.ads]
             return reader.ads(headings, bodies)
 
-        # What a model makes of the background tells it from any other model.
-        slow, fingerprint = len(self.ads) >= _MANY or not reader.is_static, reader.background.tobytes()
-        return Meanings(reader, self._arrays("meanings", slow, [fingerprint], read), self.homes)
+        slow = len(self.ads) >= _MANY or not reader.is_static
+        return Meanings(reader, self._arrays("meanings", slow, [reader.fingerprint], read), self.homes)
+
+    def _subjects(self, meanings: Meanings, inputs: list[bytes]) -> Subjects:
+        def find() -> IndexArrays:
+            return subject_arrays(self._counted().lexicon, self.index, meanings, self.homes)
+
+        slow = len(self.ads) >= _MANY or not meanings.reader.is_static
+        return Subjects(self._arrays("subjects", slow, [*inputs, meanings.reader.fingerprint], find))
 
 
 def _levels(lineage: list[Category]) -> list[Category]:

@@ -38,6 +38,7 @@ class Reader:
         themes = self._embed(Path(__file__).with_name("background.txt").read_text().splitlines())
         self._centre = themes.mean(axis=0)
         self.background = unit(themes - self._centre)
+        self.fingerprint = self.background.tobytes()  # tells one model from any other
         self._words: dict[str, Floats] = {}
 
     def __call__(self, texts: Sequence[str]) -> Floats:

@@ -44,6 +44,7 @@ class PageTerms(NamedTuple):
     weights: dict[int, float]
     spellings: dict[int, str]  # as on the page
     words: list[str]  # all that carry meaning, each once
+    running: list[str]  # all of them in reading order, with a gap where a phrase ends
 
 
 def index_arrays(vectors: Vectors, lineages: Ints) -> IndexArrays:
@@ -98,17 +99,19 @@ class AdIndex:
         everything: list[IndexedWord] = []
         for part in filter(None, (page.title, " . ".join(page.headings), page.text)):
             words = self.words(part)
-            everything += filter(itemgetter(0), words)
+            everything += words
             weights = self._weights(words)
             length = hypot(*weights.values())
             for key, weight in weights.items():
                 totals[key] = totals.get(key, 0) + weight / length
         length = hypot(*totals.values())
         known = sorted([key for key in totals if isinstance(key, int)], key=totals.__getitem__, reverse=True)
+        meaningful = list(filter(itemgetter(0), everything))
         return PageTerms(
             {column: totals[column] / length for column in known[:_TERMS]},
-            {column: spelling for _, spelling, column in everything},
-            list(dict.fromkeys(map(itemgetter(1), everything))),
+            {column: spelling for _, spelling, column in meaningful},
+            list(dict.fromkeys(map(itemgetter(1), meaningful))),
+            list(map(itemgetter(1), everything)),
         )
 
     def _weights(self, words: Sequence[IndexedWord]) -> dict[int | str, float]:
@@ -129,6 +132,11 @@ class AdIndex:
             span = slice(self._starts[column], self._starts[column + 1])
             np.add.at(scores, self._users[span], self._uses[span] * weight)
         return scores
+
+    def uses(self, words: Sequence[str]) -> Floats:
+        """The weight that some words have in each ad."""
+        columns = {column: 1.0 for _, _, column in self.words(" ".join(words)) if column}
+        return self.scores(PageTerms(columns, {}, [], []))
 
     def context(self, query: PageTerms, categories: int) -> Floats:
         """For each category, how typical of it a page's words are, from 0 to 1.

@@ -30,7 +30,7 @@ def test_changed_ads_are_never_answered_from_the_cache(english, folder):
     for word in ("ukulele", "trombone", "canoe", "saddle", "teapot", "hammock"):
         taxonomy = build_taxonomy([*english, replace(english[0], id="x", title=word, text=word)])
         assert taxonomy.match(word).ads[0].ad.id == "x"
-    assert len(list(folder.iterdir())) == 8
+    assert len(list(folder.iterdir())) == 3 * 4  # kinds, and files of each
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(small, folder):

@@ -143,3 +143,9 @@ def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tm
 def test_a_list_holds_one_variant_of_a_product(titles):
     ads = [Ad(str(number), title) for number, title in enumerate([*titles, "Bosch microwave oven"])]
     assert sorted(ids(build_taxonomy(ads).match("Which microwave oven?"))) in (["0", "2"], ["1", "2"])
+
+
+def test_a_blocked_category_may_be_typed_in_full_width_letters(small):
+    label = small.match(PAGE).categories[0].path[-1]
+    wide = "".join(chr(ord(letter) + 0xFEE0) if letter.isalpha() else letter for letter in label.upper())
+    assert not small.match(PAGE, rules=AdRules(block_categories=[wide])).ads

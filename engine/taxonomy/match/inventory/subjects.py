@@ -1,0 +1,160 @@
+"""What a page or an ad is about, in the subjects of the general vocabulary, and how far the two agree.
+
+"Portraits by window light" shares words with the ads for lamps, but it is about cameras.
+"""
+
+import tomllib
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.lexicon import Lexicon
+from bayleaf.engine.language.sparse import mean_rows, membership, scale_columns, with_values
+from bayleaf.engine.language.topics import centred
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
+from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
+from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
+
+_TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
+_AD_CUE, _PAGE_CUE = 0.2, 0.12  # what a plain cue adds to that cosine
+_MOST_CUES = 1.5  # that count in an ad
+_BY_WORDS, _BY_CATEGORY = 0.6, 0.2  # the say of the ads with the same words, and of those filed with it
+_HEAD_NOUN, _NOT_THE_HEAD = 0.95, 0.5  # the strength of a title's main cue, and what other departments keep
+_ONE_WORD = (0.65, 0.9), (1, 0.35)  # what all subjects keep, as one word's weight in an ad rises
+# Beside a page that does not mention its audience, an ad loses this many times the weight of the words that
+# name it, up to a limit. A page mentions it from this strength of cues, or chance of its subjects.
+_AUDIENCE, _MOST_AUDIENCE, _MENTIONED = 3, 0.75, 0.2
+_DEPARTMENT = 0.3  # the agreement of two aisles of one department
+_BYTE = 255
+
+
+class PageSubjects(NamedTuple):
+    profile: Floats
+    cues: Floats  # of each subject, about the number of different ones
+    unmentioned: Flags  # for each audience
+
+    def backing(self, ads: Floats) -> Floats:
+        """How many cues the page has of the subjects of some ads, given their profiles."""
+        return np.asarray(ads[:, : len(self.cues)] ** 2 @ (self.cues / (1 - _DEPARTMENT)))
+
+
+class Subjects:
+    """A profile is a unit vector: the square roots of the chances of each subject and of each department.
+
+    The dot product of two profiles is their agreement, from 0 to 1.
+    """
+
+    def __init__(self, arrays: IndexArrays) -> None:
+        self._meanings, self._ads, self._categories = arrays["meanings"], arrays["ads"], arrays["categories"]
+        self._audiences = arrays["audiences"]
+
+    def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
+        """`words` are in reading order. Several different cues count for more than one that is repeated."""
+        cues, said = _page_cues(), np.zeros(len(self._meanings), np.float32)
+        for cue, count in Counter(_cues_among(words)).items():
+            for subject, strength in cues[cue].items():
+                said[subject] += strength * (1.5 - 0.5 / count)
+        chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
+        return PageSubjects(
+            _profiles(chances)[0], said, _audience_subjects() @ (said + chances[0]) < _MENTIONED
+        )
+
+    def of_ads(self, rows: Ints) -> Floats:
+        return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
+
+    def welcome(self, page: PageSubjects, rows: Ints) -> Floats:
+        """1 for each ad, or less if it names an audience that the page does not mention."""
+        return np.asarray(1 - (self._audiences.take(rows, axis=0) * page.unmentioned).max(axis=1))
+
+    def to_categories(self, page: PageSubjects) -> Floats:
+        return np.asarray(self._categories @ page.profile)
+
+
+def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: Ints) -> IndexArrays:
+    """All that `Subjects` needs."""
+    subjects = _subject_meanings(meanings.reader)
+    said = (find_mentions(lexicon, len(homes)) @ vocabulary().strengths).toarray()
+    own = _chances(meanings.of_ads(np.arange(len(homes))) @ subjects.T + _AD_CUE * said.clip(0, _MOST_CUES))
+    # An ad borrows from others, so that a stray word counts less and a model name gets a subject.
+    shares, filed = with_values(index.rows, index.rows.data**2), mean_rows(membership(homes))
+    chances = shares @ (scale_columns(shares, 1 / (shares.sum(axis=0) + 0.1)).T @ own)
+    chances = _BY_WORDS * chances + _BY_CATEGORY * (filed @ own)[homes] + (1 - _BY_WORDS - _BY_CATEGORY) * own
+    # A "Cat Metronome" is a metronome, and an ad that says little but "Cat" may be anything.
+    named = (said >= _HEAD_NOUN) @ _departments() > 0
+    chances[named.any(axis=1, keepdims=True) & (named @ _departments().T == 0)] *= _NOT_THE_HEAD
+    chances *= np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD).astype(np.float32)[:, None]
+    audiences = np.column_stack([index.uses(words) for words in _themes("audiences").values()])
+    return {
+        "meanings": subjects,
+        "ads": np.rint(_BYTE * _profiles(chances)).astype(np.uint8),
+        "audiences": np.minimum(_AUDIENCE * audiences, _MOST_AUDIENCE),
+        "categories": _profiles(filed @ chances),
+    }
+
+
+def _chances(cosines: Floats) -> Floats:
+    odds = np.exp((cosines - cosines.max(axis=1, keepdims=True)) / _TEMPERATURE, dtype=np.float32)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
+def _profiles(chances: Floats) -> Floats:
+    return np.sqrt(np.hstack([(1 - _DEPARTMENT) * chances, chances @ _departments()]), dtype=np.float32)
+
+
+@cache
+def _departments() -> Floats:
+    places = np.unique(vocabulary().departments, return_inverse=True)[1]
+    return np.asarray(_DEPARTMENT * membership(places).T.toarray(), np.float32)
+
+
+@cache
+def _audience_subjects() -> Floats:
+    """For each audience, the subjects that are it or its aisles."""
+    numbers, audiences = np.arange(len(vocabulary().subjects)), np.array(list(_themes("audiences")))[:, None]
+    return np.asarray((audiences == numbers) | (audiences == vocabulary().departments), np.float32)
+
+
+def _subject_meanings(reader: Reader) -> Floats:
+    """Those of each subject's English cues and of the words of its articles."""
+    words = defaultdict(list, {subject: list(listed) for subject, listed in _themes("articles").items()})
+    for cue, shown in vocabulary().cues.items():
+        if cue.isascii():
+            for subject in shown:
+                words[subject].append(cue)
+    return centred(reader([" ".join(words[subject]) for subject in range(len(vocabulary().subjects))]))
+
+
+def _cues_among(words: list[str]) -> list[str]:
+    """A cue of two words replaces the cues that each is alone."""
+    cues, found = _page_cues(), list(words)
+    for place, pair in enumerate(map(" ".join, pairwise(words))):
+        if pair in cues:
+            found[place : place + 2] = "", pair
+    return list(filter(cues.__contains__, found))
+
+
+@cache
+def _page_cues() -> dict[str, dict[int, float]]:
+    """For each spelling of a cue or of a word of articles, how strongly it shows each subject."""
+    cues = {form: vocabulary().cues[cue] for form, cue in vocabulary().forms.items()}
+    for subject, words in _themes("articles").items():
+        for form in (*words, *(f"{word}s" for word in words)):
+            cues[form] = cues.get(form, {}) | {subject: 1.0}
+    return cues
+
+
+@cache
+def _themes(table: str) -> dict[int, list[str]]:
+    listed = tomllib.loads(Path(__file__).with_name("themes.toml").read_text("utf-8"))[table]
+    return {
+        number: [word.replace("-", " ") for word in listed[subject.english].split()]
+        for number, subject in enumerate(vocabulary().subjects)
+        if subject.english in listed
+    }

@@ -1,0 +1,63 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.match.inventory import subjects
+from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
+
+SHOP = {
+    "camera": ["Mirrorless camera body", "Telephoto zoom lens", "Carbon tripod for cameras"],
+    "light": ["White LED window light", "Flashing strobe light", "Pocket flash light", "Brass floor lamp"],
+    "supplement": ["Whey protein powder", "Creatine supplement capsules", "Daily vitamin tablets"],
+    "horse": ["Horse vitamin supplement with protein", "Leather bridle for horses"],
+    "cat": ["Cat scratching post", "Catnip toys for kittens", "Covered cat litter tray"],
+    "sofa": ["Tall three-seat sofa", "Corner sofa in velvet"],
+    "sewing": ["Sewing thread, ten spools", "Dressmaking scissors and needles", "Sewing machine"],
+    "bedding": ["Cotton duvet cover", "Goose down pillow"],
+}
+PORTRAITS = "Portraits by window light. Turn the flash off, open the aperture and expose for the face."
+
+
+def shop(*without):
+    kinds = (kind for kind in SHOP if kind not in without)
+    return build_taxonomy(
+        [Ad(f"{kind}-{at}", title) for kind in kinds for at, title in enumerate(SHOP[kind])]
+    )
+
+
+def kinds(match):
+    return {each.ad.id.partition("-")[0] for each in match.ads}
+
+
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [
+        (PORTRAITS, "camera"),
+        (
+            "Protein after training: what the research says of whey, vitamins and other supplements",
+            "supplement",
+        ),
+        ("Our cat would not stop scratching the sofa. A tall post and a few toys help indoor cats.", "cat"),
+        ("A first patchwork quilt. Cut cotton squares, keep the seams even and stitch slowly.", "sewing"),
+    ],
+)
+def test_ads_of_another_subject_leave_their_slots_empty(page, kind):
+    assert kinds(shop().match(page)) == {kind}
+
+
+def test_a_page_whose_subject_has_no_ads_gets_none_that_share_its_words():
+    assert shop("camera").match(PORTRAITS).withheld == "unrelated"
+
+
+def test_an_ad_for_an_audience_suits_a_page_that_mentions_it():
+    found = shop().match("Feeding an old horse: does a mare need a vitamin supplement?")
+    assert found.ads[0].ad.id == "horse-0"
+
+
+def test_every_theme_is_a_subject_of_the_vocabulary():
+    tables = tomllib.loads(Path(subjects.__file__).with_name("themes.toml").read_text("utf-8"))
+    names = [subject.english for subject in vocabulary().subjects]
+    assert [name for table in tables.values() for name in table if names.count(name) != 1] == []
