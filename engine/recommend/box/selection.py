@@ -65,6 +65,7 @@ class _Page(NamedTuple):
     one_word: float  # the likeness at which one shared word is enough
     file: bool
     subject: str  # by its address
+    last: str  # the end of `subject`, which its repeats share
 
 
 class Box:
@@ -166,10 +167,14 @@ class Box:
     ) -> Iterator[_Page]:
         """Those that a visitor has no other ready way to."""
         model, here, seen = self.model, visit[-1].original, {page.original for page in visit}
+        folder = folder_of(here)
         for page in related:
             if page.name in pins or page.name in model.pins:
                 continue
-            cause = page.navigation or (ANCESTOR if is_ancestor(page.original, here) else None)
+            is_above = is_ancestor(page.original, here) or (
+                folder.endswith(page.last) and is_mirror(page.original, folder)
+            )
+            cause = page.navigation or (ANCESTOR if is_above else None)
             if page.file and (page.name.endswith("/") or not visit[-1].file):
                 cause = cause or FILE
             if page.original in seen:
@@ -187,13 +192,13 @@ class Box:
         while more := list(islice(fit, count - len(kept))):
             copies = words.copies([page.number for page in kept + more]) if words else []
             originals, titles = {page.original for page in kept}, {page.title for page in kept}
-            compared = kept + more
+            lasts, compared = {page.last for page in kept}, kept + more
             for place, page in enumerate(more, len(kept)):
                 twins = [compared[earlier] for later, earlier in copies if later == place]
                 if (
                     page.original in originals
                     or (page.title and page.title in titles)
-                    or _is_repeat(page, kept)
+                    or (page.last in lasts and _is_repeat(page, kept))
                     or (twins and any(twin in kept and _serial(twin) == _serial(page) for twin in twins))
                 ):
                     left_out[page.name] = DUPLICATE
@@ -201,6 +206,7 @@ class Box:
                     kept.append(page)
                     originals.add(page.original)
                     titles.add(page.title)
+                    lasts.add(page.last)
         return kept
 
     def _looked_up(self, name: str) -> _Page:
@@ -218,7 +224,8 @@ class Box:
             is_listing(name),
             ONE_WORD_OF_TEXT if name in model.openings else ONE_WORD,
             is_generated(name) or (is_download(name) and not title),
-            subject_of(stem),
+            subject := subject_of(stem),
+            subject.rpartition("/")[2],
         )
 
     @cached_property

@@ -109,7 +109,5 @@ def original(page: str, pages: Container[str]) -> str:
 
 
 def is_ancestor(above: str, below: str) -> bool:
-    """Whether one `original` is on the breadcrumb trail of another, or mirrors its folder."""
-    if is_mirror(above, folder_of(below)):
-        return is_address(below)
+    """Whether one `original` is on the breadcrumb trail of another."""
     return is_address(below) and below.startswith((f"{above}/", f"{above}?", f"{above}&"))
