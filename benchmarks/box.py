@@ -63,7 +63,8 @@ def holdout() -> None:
 def blog() -> None:
     """Thirty boxes, drawn at random, to be read."""
     reviews = sorted(review(learn(read_visits(DATA / "clicks" / "blog-combined.log"))))
-    print(f"{sum(bool(each.recommendations) for each in reviews)} of {len(reviews)} pages have a box")
+    boxes, good = sum(bool(each.recommendations) for each in reviews), sum(each.good for each in reviews)
+    print(f"{boxes} of {len(reviews)} pages have a box, {good} with three links or more")
     for each in random.Random(0).sample(reviews, 30):
         print(each.page, *(f"    {link.page}" for link in each.recommendations), sep="\n")
 

@@ -167,7 +167,7 @@ class Box:
     ) -> Iterator[_Page]:
         """Those that a visitor has no other ready way to."""
         model, here, seen = self.model, visit[-1].original, {page.original for page in visit}
-        folder = folder_of(here)
+        folder, among_files = folder_of(here), visit[-1].file and not visit[-1].name.endswith("/")
         for page in related:
             if page.name in pins or page.name in model.pins:
                 continue
@@ -175,7 +175,7 @@ class Box:
                 folder.endswith(page.last) and is_mirror(page.original, folder)
             )
             cause = page.navigation or (ANCESTOR if is_above else None)
-            if page.file and (page.name.endswith("/") or not visit[-1].file):
+            if page.file and (page.name.endswith("/") or not among_files):
                 cause = cause or FILE
             if page.original in seen:
                 left_out[page.name] = VARIANT if page.original == here else SEEN

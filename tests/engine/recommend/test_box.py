@@ -167,7 +167,7 @@ def test_a_box_names_a_project_once_and_none_of_its_files():
     shown = pages(model, "/gizmo-on-solaris")
     assert [len(set(shown) & set(kind)) for kind in (homes, releases, files)] == [1, 1, 0]
     assert not {homes[0], homes[2]} & {*pages(model, homes[0]), *pages(model, homes[1])}
-    assert set(pages(model, files[0])) & set(files) == set(files[1:])
+    assert [set(pages(model, page)) & set(files) for page in files[:2]] == [set(), {files[2]}]
     assert files[0] in pages(model, "/gizmo-on-solaris", box=BoxRule(allow="/files/*"))
 
 
