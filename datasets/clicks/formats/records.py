@@ -65,7 +65,9 @@ class Wrapped(LineFormat):
     def parse(self, data: bytes) -> Rows:
         outer, lines = unwrap(data, self._key)
         rows = self._inner.parse(lines)
-        others = outer.lines[np.concatenate([*rows.left_out.values()])]
+        others = np.append(
+            outer.left_out[OTHER_EVENT], outer.lines[np.concatenate([*rows.left_out.values()])]
+        )
         rows.lines, rows.left_out = outer.lines[rows.lines], {**outer.left_out, OTHER_EVENT: others}
         return rows
 

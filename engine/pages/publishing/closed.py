@@ -9,7 +9,7 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages.publishing import evidence as shown
 from bayleaf.engine.pages.publishing.answers import last_open, refusals
 from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, Requests
-from bayleaf.engine.pages.publishing.hints import is_gate, is_log_in
+from bayleaf.engine.pages.publishing.hints import is_gate, is_log_in, is_log_in_form
 
 _PARENT_END = re.compile(r"(?<=[^/])[/?.]")  # /staff is above /staff/plans, /staff?tab=2 and /staff.php
 _LEAST_OPEN = 5  # pages that guests read, which make a site an open one
@@ -17,14 +17,14 @@ _IN_SECTION = re.compile(r"[^/]{4}/[^?]|\?")  # not /inbox or /en/inbox, which h
 _INDEX = re.compile(r"(/index\.\w+|/)$")
 
 
-def closed_pages(
-    evidence: Evidence, gone: Flags, admin: Flags, log_ins: Flags, landings: Flags
-) -> tuple[Flags, Flags]:
+def closed_pages(evidence: Evidence, gone: Flags, admin: Flags, landings: Flags) -> tuple[Flags, Flags]:
     """The pages that only logged-in users saw, and those that strangers are refused."""
     people, readers = evidence.visitors_per_page, evidence.readers
     named = (readers.marks & shown.LOGGED_IN) != 0  # for each row of `readers`: the log has a user name
     signed_in = (readers.marks & shown.SIGNED_IN) != 0
+    log_ins = np.zeros(len(people), bool)
     if not evidence.from_server:  # a table of views shows the form, but not that it was sent
+        log_ins[:] = list(map(is_log_in_form, evidence.pages))
         signed_in |= evidence.readers_of(log_ins)[readers.people]
         named &= ~named.all()  # its column "user" holds guests too
     if not (

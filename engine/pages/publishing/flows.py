@@ -1,6 +1,5 @@
 """Finds the pages that people reach only through a form: the steps of a checkout, and a members' area."""
 
-from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,14 +14,15 @@ _CHANCE = 0.001  # that nobody would begin a visit on a real page
 
 
 class Ways(NamedTuple):
-    """How visitors first came to the pages that no stranger is led to. A row is a pair of pages."""
+    """How visitors first came to the pages that no search leads to. A row is a pair of pages."""
 
     sources: Ints  # -1 for those who began their visit there
     pages: Ints
     taken: Ints  # by so many visitors, as are the next two
     by_form: Ints  # which they sent
     by_log_in: Ints
-    forms: Flags  # per page: it is named like a cart or a form. The last stands for no page, here and below
+    # By their names. Like all that is per page here, these end with an entry for the source -1.
+    forms: Flags  # carts too
     log_ins: Flags
 
     @classmethod
@@ -41,13 +41,12 @@ class Ways(NamedTuple):
         sent = marks & shown.AFTER_FORM != 0
         logged_in = marks & ~views.marks[rows - 1] & shown.SIGNED_IN != 0
         by_form, by_log_in = (np.bincount(codes[each], minlength=len(pairs)) for each in (sent, logged_in))
-        named = evidence.visitors_per_page > 0
-        forms, log_ins = np.zeros((2, len(named) + 1), bool)
-        names = list(compress(evidence.pages, named))
-        forms[:-1][named], log_ins[:-1][named] = (
-            list(map(test, names)) for test in (is_form, is_log_in_form)
-        )
-        return cls(pairs >> 32, pairs & 0xFFFFFFFF, taken, by_form, by_log_in, forms, log_ins)
+        sources, pages = pairs >> 32, pairs & 0xFFFFFFFF
+        forms, log_ins = np.zeros((2, len(evidence.pages) + 1), bool)
+        used = (sources >= 0) & (taken + by_log_in > 1)  # the names on other ways change nothing
+        for page in np.union1d(sources[used], pages[used]).tolist():
+            forms[page], log_ins[page] = is_form(evidence.pages[page]), is_log_in_form(evidence.pages[page])
+        return cls(sources, pages, taken, by_form, by_log_in, forms, log_ins)
 
     def into(self, counts: Ints | Flags) -> Ints:
         """For each page, the sum over the ways that lead to it."""
@@ -65,7 +64,10 @@ def with_steps(evidence: Evidence, ways: Ways, confirmations: Flags) -> Flags:
     """Adds the steps of a checkout or a sign-up: after a cart or a form, and before a confirmation."""
     people = np.append(evidence.visitors_per_page, 0)
     arrivals = ways.into(ways.taken * ~ways.log_ins[ways.sources])  # some must log in on the way
-    well_trodden = ways.taken >= np.maximum(2, people[ways.sources] / 3)
+    entrances = ways.into(ways.taken * (ways.sources < 0))
+    busiest = np.full(len(people), 2)
+    np.maximum.at(busiest, ways.sources, ways.taken)
+    onward = ways.taken >= np.maximum(busiest, people / 3)[ways.sources]  # not aside, as to the terms of sale
     only_way = ways.into(ways.main(0.7)) > 0
     unentered = np.append(evidence.chance_of_no_entry < _CHANCE, False)
     found = np.append(confirmations, False) | _nameless_carts(evidence, ways, unentered) & ~ways.forms
@@ -75,8 +77,8 @@ def with_steps(evidence: Evidence, ways: Ways, confirmations: Flags) -> Flags:
         is_sent = ways.out_of(leads_there & (ways.by_form * 2 >= ways.taken)) > 0
         earlier = (is_sent | (ways.out_of(leads_there) > 0) & unentered) & only_way
         from_flow = (found | ways.forms)[ways.sources]
-        later = ways.into(ways.taken * from_flow) >= 0.9 * arrivals
-        later &= ways.into(from_flow & well_trodden) > 0
+        later = ways.into(ways.taken * from_flow) >= 0.8 * arrivals
+        later &= (ways.into(from_flow & onward) > 0) & (entrances * 10 <= arrivals)
         if not (steps := (earlier | later) & ~found & ~ways.forms & ~ways.log_ins).any():
             break
         found |= steps
@@ -86,7 +88,7 @@ def with_steps(evidence: Evidence, ways: Ways, confirmations: Flags) -> Flags:
 def _nameless_carts(evidence: Evidence, ways: Ways, unentered: Flags) -> Flags:
     """Many pages lead to a cart, and it leads to a section whose pages people see in one order."""
     people = np.append(evidence.visitors_per_page, 0)
-    in_order = ways.main(0.9) & (ways.taken >= np.maximum(SEVERAL, people[ways.sources] / 3))
+    in_order = ways.main(0.8) & (ways.taken >= np.maximum(SEVERAL, people[ways.sources] / 3))
     in_order &= unentered[ways.sources] & unentered[ways.pages]
     carts = np.zeros(len(people), bool)
     if in_order.any():

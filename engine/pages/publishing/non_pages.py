@@ -63,7 +63,9 @@ def _in_runs(evidence: Evidence, among: Flags, repeats: Flags) -> Flags:
     """
     views, people = evidence.views, evidence.visitors_per_page
     among = among & (evidence.entrances * 10 <= people) & (evidence.search_engines == 0)
-    runs = repeats & (among & (evidence.views_per_page >= SEVERAL * people))[views.pages]
+    runs = (
+        repeats & (among & (people >= SEVERAL) & (evidence.views_per_page >= SEVERAL * people))[views.pages]
+    )
     quick = np.flatnonzero(among[views.pages] & views.having(shown.AT_ONCE) & ~repeats)
     if len(quick := quick[views.times[quick] - views.times[quick - 1] <= _BURST_SECONDS]):
         shapes = groups(map(series, evidence.pages))

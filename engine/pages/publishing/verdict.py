@@ -128,9 +128,7 @@ def _objections(evidence: Evidence, rule: PageRule, is_gone: Flags) -> dict[str,
     confirmations = (suggested == hints.CONFIRMATION) | non_pages.confirmations(evidence)
     steps = flows.with_steps(evidence, ways, confirmations)
     landings = flows.landings(evidence, ways, steps)
-    logged_in, refused = closed_pages(
-        evidence, is_gone, suggested == hints.ADMIN, ways.log_ins[:-1], landings
-    )
+    logged_in, refused = closed_pages(evidence, is_gone, suggested == hints.ADMIN, landings)
     sought = _is_sought(evidence.people(shown.FROM_SEARCH), evidence.visitors_per_page)
     return {
         PROBES: non_pages.probes(evidence, suggested == hints.PROBE),

@@ -46,6 +46,12 @@ def test_a_broken_line_keeps_its_number_in_either_format(day, read):
     assert read(lines).report.examples[reasons.BROKEN] == ["line 21 of clicks", "line 81 of clicks"]
 
 
+def test_plain_messages_among_wrapped_lines_are_counted(day, read):
+    lines = [json.dumps({"log": fields["line"]}) for fields in day]
+    reading = read([*lines[:50], "Starting up", *lines[50:]])
+    assert (reading.report.lines, reading.report.dropped[reasons.OTHER_EVENT]) == (101, 1)
+
+
 def test_another_programs_lines_about_the_same_requests_are_not_read(day, read, check_day):
     lines = [fields["line"] for fields in day]
     for at in range(99, 0, -4):
