@@ -67,6 +67,17 @@ class Columns:
         return fields
 
 
+def parse_columns(pairs: Iterable[str] | None) -> dict[str, list[str]]:
+    """Each field's columns, from pairs as people type them: "title=Kop"."""
+    columns: dict[str, list[str]] = {}
+    for pair in pairs or ():
+        field, _, name = pair.partition("=")
+        if not name.strip():
+            raise UsageError(f"Name a column as FIELD=NAME, such as title=Kop, not {pair!r}.")
+        columns.setdefault(field.strip().lower().replace("-", "_"), []).append(name)
+    return columns
+
+
 def _look_up(column: str) -> tuple[str, int, int] | None:
     """A column's field, rank and number. A path, as in Google's API, is tried by ever shorter endings."""
     steps = re.split(r"[.:]", column[:200].lower().removesuffix(" (ad settings)"))  # as Meta reports

@@ -10,6 +10,7 @@ from bayleaf.datasets.ads.cells import id_of
 from bayleaf.datasets.ads.statuses import status_of
 from bayleaf.datasets.io.cells import Values, first
 from bayleaf.datasets.io.dates import iso_dates
+from bayleaf.datasets.io.tables import Table
 
 _HANDLE = re.compile(r"[\w%™®-]+")
 _WOOCOMMERCE_TYPE = re.compile(r"(simple|variable|grouped|external)(,|$)")
@@ -93,3 +94,11 @@ def _amount(price: str) -> float:
     """Enough to compare one product's prices, whether they are written 1,200.50 or 1.200,50."""
     whole, cents = re.fullmatch(r"(.*?)(?:[.,](\d\d?))?\D*", price[:40], re.DOTALL).groups("0")  # type: ignore[union-attr]
     return float(f"0{''.join(filter(str.isdecimal, whole))}.{cents}")
+
+
+def filed_by_type(table: Table, fields: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Many shops on Shopify leave the category empty, and file by Type alone."""
+    if not {"handle", "record"} <= fields.keys():
+        return fields
+    filled = any(column in row.cells for column in fields.get("category", ()) for row in table.rows)
+    return fields if filled else fields | {"category": fields["record"]}

@@ -12,6 +12,7 @@ from bayleaf.datasets.ads.columns import Columns
 from bayleaf.datasets.ads.exports import check_columns, listed, read_export, unread_prose
 from bayleaf.datasets.ads.identity import AdRow, identify
 from bayleaf.datasets.ads.landing import add_landing_text
+from bayleaf.datasets.ads.products import filed_by_type
 from bayleaf.datasets.ads.rows import ad_rows
 from bayleaf.engine.errors import BayleafError, UsageError, warn
 from bayleaf.engine.files import StrPath
@@ -104,11 +105,7 @@ def _read(paths: list[StrPath], options: AdOptions, progress: Progress, needs: s
     for done, path in enumerate(paths):
         progress.step("Reading ads", done, len(paths))
         table = read_export(path, columns, options.encoding)
-        fields = columns.assign(table.columns)
-        if {"handle", "record"} <= fields.keys() and not any(
-            column in row.cells for column in fields.get("category", ()) for row in table.rows
-        ):
-            fields["category"] = fields["record"]  # many shops on Shopify file by Type alone
+        fields = filed_by_type(table, columns.assign(table.columns))
         header += table.columns
         if done == len(paths) - 1 and (missing := columns.missing(header, needs)):
             raise BayleafError(f"{path} has no column {missing[0]!r}. It has {listed(table.columns, 12)}.")

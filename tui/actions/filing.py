@@ -112,11 +112,10 @@ def _updated(
 
 
 def _ad_options(source: Origin) -> "AdOptions":
+    from bayleaf.datasets.ads.columns import parse_columns
     from bayleaf.datasets.ads.reading import AdOptions
 
-    columns: dict[str, list[str]] = {}
-    for field, _, name in (each.partition("=") for each in source.options.get("column", ())):
-        columns.setdefault(field, []).append(name)
+    columns = parse_columns(source.options.get("column"))
     return AdOptions(columns, source.options.get("encoding"), pages=source.options.get("pages"))
 
 

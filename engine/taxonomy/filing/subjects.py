@@ -11,7 +11,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
-from bayleaf.engine.taxonomy.category import CategoryPath
+from bayleaf.engine.taxonomy.category import CategoryPath, label_key
 
 _BESIDE = 0.25  # the say of the categories beside a name, against its own cues
 _MEANING, _ALIKE = 2.0, 0.15  # the weight of a meaning that is like a subject's, from this cosine up
@@ -58,14 +58,14 @@ def _said(labels: Sequence[str], languages: Sequence[str]) -> Floats:
     said = (names.mentions @ known.strengths).toarray()
     numbers = {subject: number for number, subject in enumerate(known.subjects)}
     general = {
-        name.casefold(): [numbers[subject]]
+        label_key(name): [numbers[subject]]
         if subject in numbers
         else [numbers[part] for part in subject.parts]
         for subject in [*known.divisions, *known.subjects]
         for name in (subject.english, subject.japanese)
     }
     for row, label in enumerate(labels):
-        said[row, general.get(label.casefold(), [])] = 1
+        said[row, general.get(label_key(label), [])] = 1
     if names.language == "en":
         # A name without a cue, such as "Pantry", goes by its meaning.
         meanings = static_vectors([label if label.isascii() else "" for label in labels])

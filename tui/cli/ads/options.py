@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bayleaf.engine.errors import UsageError
-
 if TYPE_CHECKING:
     from bayleaf.engine.taxonomy.taxonomy import Taxonomy
 
@@ -29,13 +27,9 @@ AllowPrivate = Annotated[
 
 
 def named_columns(options: list[str] | None) -> dict[str, list[str]]:
-    columns: dict[str, list[str]] = {}
-    for option in options or ():
-        field, _, name = option.partition("=")
-        if not name.strip():
-            raise UsageError(f"--column takes FIELD=NAME, such as title=Kop, not {option!r}.")
-        columns.setdefault(field.strip().lower().replace("-", "_"), []).append(name)
-    return columns
+    from bayleaf.datasets.ads.columns import parse_columns  # slow to import
+
+    return parse_columns(options)
 
 
 def open_taxonomy(path: Path) -> "Taxonomy":
