@@ -23,7 +23,7 @@ _WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
 _TOKEN = re.compile(f"{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
 _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
-_CODE = re.compile(r"([a-z]{2,})\d|\d+([a-z]+)$")
+_CODE = re.compile(r"\d*([a-z]{2,})\d|\d+([a-z]+)$")
 _LONGEST_WORD = 40
 _USERS = 0.4  # a language whose stop words this share of the texts have is surely theirs
 

@@ -15,6 +15,7 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph.clustering import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
+from bayleaf.engine.taxonomy.build.limits import drop_small_bins
 from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
@@ -41,6 +42,7 @@ def build_tree(
     grouping = group_ads(ads, semantic, progress, keywords, threshold if method == "greedy" else None)
     root = grouping.group.category(grouping.ads)
     name_tree(root, grouping, progress, tidy=method == "graph")
+    drop_small_bins(root)
     return Tree(root, grouping.languages, method, grouping.semantic, landing_keywords=grouping.keywords)
 
 

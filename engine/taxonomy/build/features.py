@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.language.sparse import Matrix, row_counts
+from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.language.static import are_common, static_vectors
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.progress import Progress
@@ -18,7 +19,7 @@ from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _CUE_WEIGHT = 0.6  # what a word gains by being a cue, and so a kind of product
 _MEANINGFUL = 6_000  # the commonest words, whose meanings are looked up
-_ENGLISH = 0.28  # the share of them, by use, that must be common English words
+_ENGLISH = 0.28  # the share of them, by use, that must be cues or common English words
 
 
 class AdFeatures(AdVectors):
@@ -63,16 +64,25 @@ class AdFeatures(AdVectors):
         salt = np.random.default_rng(0).integers(2**63, size=self.shape[1], dtype=np.uint64)
         return np.asarray(self.counts.astype(np.uint64) @ (salt * columns))[self.products]
 
+    @cached_property
+    def _common_words(self) -> list[int]:
+        uses = self.frequencies * ~self.is_pair
+        common = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
+        words = (column for column in common if self.names[column].isascii() and self.names[column].isalpha())
+        return list(islice(words, _MEANINGFUL))
+
+    @cached_property
+    def in_english(self) -> bool:
+        """Titles without stop words pass for English in any language, so their words are looked at too."""
+        if self.language != "en":
+            return False
+        words, uses = self._common_words, self.frequencies[self._common_words]
+        familiar = are_common([self.names[column] for column in words]) | (self.emphasis[words] > 1)
+        return bool(uses @ familiar > _ENGLISH * uses.sum())
+
     def meanings(self, rows: Matrix) -> Floats | None:
         """Static vectors for weighted rows of terms, if the ads are in English."""
-        if self.language != "en":
+        if not self.in_english:
             return None
-        uses = row_counts(rows) * ~self.is_pair
-        common = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
-        words = [column for column in common if self.names[column].isascii() and self.names[column].isalpha()]
-        words = words[:_MEANINGFUL]
-        names = [self.names[column] for column in words]
-        # Titles without stop words pass for English in any language.
-        if uses[words] @ are_common(names) <= _ENGLISH * uses[words].sum():
-            return None
-        return np.asarray(rows[:, words] @ static_vectors(names))
+        words = self._common_words
+        return np.asarray(rows[:, words] @ static_vectors([self.names[column] for column in words]))

@@ -6,17 +6,31 @@ from bayleaf.engine.taxonomy.category import Category
 
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
+SUBSTANTIAL = 10  # ads of one topic, which keep a category even where they fit no top category well
 FEW = 60  # among no more ads than this, even a single one deserves a top category
 NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
 ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
+_BIN_SHARE = 0.03  # of the ads; so many at the root would bury the categories
 _ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
 
 
 def fewest_on_top(ads: int) -> int:
     """The size of the smallest top category, in a tree of this many ads."""
     return 1 if ads <= FEW else max(FEWEST, ceil(_TOP_SHARE * ads))
+
+
+def drop_small_bins(root: Category) -> None:
+    """A few ads that fit nowhere stand at the root, and make no top category. Whole topics are kept."""
+    few = _BIN_SHARE * root.size
+    for aside in [child for child in root.children if child.is_bin and not child.id and child.size < few]:
+        enough = sum(topic.size for topic in aside.children) >= max(fewest_on_top(root.size), 2 * SUBSTANTIAL)
+        topics = [topic for topic in aside.children if enough or topic.id or topic.size >= SUBSTANTIAL]
+        root.ads += aside.ads + [ad for each in aside.children if each not in topics for ad in each.all_ads()]
+        aside.children, aside.ads = topics, []
+        if not topics:
+            root.children.remove(aside)
 
 
 def most_in_leaf(ads: int) -> float:

@@ -55,8 +55,10 @@ def _add(
     progress: Progress,
 ) -> None:
     stride = len(old.ads) // _GUIDES + 1
-    guides = [ad for home in old.root.walk() if not home.is_bin for ad in home.ads[::stride]]
-    bins = [home for home in draft.root.children if home.is_bin]
+    guides = [
+        ad for home in old.root.walk() if not (home.is_bin or home is old.root) for ad in home.ads[::stride]
+    ]
+    bins = [draft.root, *(home for home in draft.root.children if home.is_bin)]
     ads = [*newcomers, *(ad for home in bins for ad in home.ads if ad.id not in old.placed)]
     landing = [keywords.get(ad.id, ()) for ad in ads] + [old.keywords(ad.id) for ad in guides]
     # A rewritten ad is here twice.

@@ -1,7 +1,7 @@
 """Keeps an updated tree within the limits of a built one, and leaves alone what people have edited."""
 
 from bayleaf.engine.taxonomy.build.builder import divide
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, fewest_on_top, most_in_leaf, trim
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, drop_small_bins, fewest_on_top, most_in_leaf, trim
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.tree import Tree
@@ -13,6 +13,7 @@ def keep_limits(draft: Tree, old: Tree) -> None:
     upkeep.promote()
     upkeep.demote()
     upkeep.divide_crowded(draft.root, LEVELS)
+    drop_small_bins(draft.root)
 
 
 class Upkeep:

@@ -46,7 +46,8 @@ def assert_readable():
             assert len(taxonomy.path(category)) <= 5
             assert len(set(labels)) == len(labels) <= 15
             assert len(labels) != 1 or category is taxonomy.root or category.is_bin
-            assert bool(category.children) != bool(category.ads) or category.is_bin
+            strays = category is taxonomy.root and len(category.ads) < 0.03 * len(ads)
+            assert bool(category.children) != bool(category.ads) or category.is_bin or strays
             assert category.label.casefold() not in map(str.casefold, labels)
             assert 0 < len(category.label) <= 45
 

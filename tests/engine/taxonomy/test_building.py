@@ -19,7 +19,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.category import WORDLESS
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
@@ -85,7 +85,7 @@ def test_one_ad():
 def test_an_ad_like_no_other_is_not_forced_into_a_topic(english, demo_truth):
     plumber = Ad("odd", "Emergency plumber")
     assert build_taxonomy([*english, plumber]).category_of("odd").ads == [plumber]
-    assert build_taxonomy([*demo_truth, plumber]).category_of("odd").label == UNRELATED
+    assert build_taxonomy([*demo_truth, plumber]).root.ads == [plumber]
 
 
 def test_landing_pages_group_ads_whose_own_words_say_nothing():

@@ -14,6 +14,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.naming.labels import Labeller
+from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -324,6 +325,87 @@ def test_the_top_level_of_public_products(public_data, assert_readable):
     taxonomy = build_taxonomy(ads)
     assert_readable(taxonomy, ads)
     general = {subject.english for subject in (*vocabulary().subjects, *vocabulary().divisions)}
-    tops = [top for top in taxonomy.root.children if not top.is_bin]
+    tops = taxonomy.root.children
+    assert not any(top.is_bin for top in tops)
     assert sum(top.size for top in tops if top.label in general) > 0.97 * len(ads)
     assert min(top.size for top in tops) >= len(ads) / 200
+
+
+def appliances(kind, series, models):
+    """Brands sell every kind, a series belongs to one, and several shops offer each model."""
+    brands, notes = invented(4, 7), invented(5, 8)
+    return [f"{brands[n % 4]} {series}{n} {kind}{note}" for n in models for note in ("", f", {notes[n % 5]}")]
+
+
+def test_ads_in_a_second_language_join_the_aisles_whose_model_numbers_they_share():
+    series = {"dishwasher": "sms", "fridge": "kgn", "smartphone": "gtx", "television": "oled"}
+    known = [title for kind, code in series.items() for title in appliances(kind, code, range(100))]
+    foreign = {
+        aisle: appliances(kind, code, range(90, 120))
+        for aisle, kind, code in [
+            ("Dishwashers", "zmywarka", "sms"),
+            ("Fridges & freezers", "lodowka", "kgn"),
+        ]
+    }
+    taxonomy = build_taxonomy(ads_of(known + [title for titles in foreign.values() for title in titles]))
+    assert set(titles_by_top(taxonomy)) == {"Appliances", "Electronics"}
+    for aisle, titles in foreign.items():
+        assert {ad.title for ad in taxonomy.category(aisle).all_ads()} >= set(titles)
+    assert label_words(taxonomy).isdisjoint({"zmywarka", "lodowka"})
+
+
+def large_shop():
+    kinds = ["shirt", "jeans", "parka", "mug", "skillet", "platter", "dog food", "catnip", "aquarium"]
+    return branded(kinds, 120)
+
+
+def test_a_department_that_is_too_small_for_the_top_stands_in_a_kindred_one(assert_readable):
+    ads = ads_of([*large_shop(), "Espresso beans", "Ground coffee", "Decaf coffee", "Arabica coffee"])
+    taxonomy = build_taxonomy(ads)
+    assert_readable(taxonomy, ads)
+    assert set(titles_by_top(taxonomy)) == {"Clothing", "Kitchen & dining", "Pet supplies"}
+    assert taxonomy.path(home_of(taxonomy, ads[-4:])) == ("Kitchen & dining", "Coffee")
+
+
+def test_a_few_ads_that_fit_nowhere_make_no_top_category_even_after_an_update():
+    ads = ads_of([*large_shop(), "Zqx", "1234"])
+    old = build_taxonomy(ads)
+    new, changes = update_taxonomy(old, [*ads, Ad("new", "Qwv")])
+    assert [ad.title for ad in old.root.ads] == ["1234", "Zqx"]
+    assert [ad.title for ad in new.root.ads] == ["1234", "Qwv", "Zqx"]
+    assert not (changes.opened or changes.moved)
+
+
+def test_an_ad_at_the_root_joins_a_new_topic():
+    first, *later = ads_of(topic(12, 9), "t")
+    ads = [*ads_of(large_shop()), first]
+    old = build_taxonomy(ads)
+    assert old.root.ads == [first]
+    assert home_of(update_taxonomy(old, ads + later)[0], [first, *later])
+
+
+def test_goods_are_sorted_by_kind_and_not_by_design():
+    kinds = ["necklace", "bracelet", "earrings", "brooch"]
+    designs = [" ".join(invented(3, seed)) for seed in range(8)]
+    jewels = [f"{design} {kind}" for design, kind in product(designs, kinds)]
+    taxonomy = build_taxonomy(ads_of(jewels + branded(["shirt", "mug"], 32)))
+    for kind in kinds:
+        assert {ad.title for ad in taxonomy.category(kind).all_ads()} == {t for t in jewels if kind in t}
+
+
+@pytest.mark.parametrize("word", ["wh", "jbj", "xb200", "hdmr"])
+def test_a_code_or_a_fragment_is_no_label(word):
+    ends = invented(60, 2)
+    kinds = [word, "slimline", "countertop"] * 20
+    titles = [f"{kind} dishwasher {end}" for kind, end in zip(kinds, ends, strict=True)]
+    words = label_words(build_taxonomy(ads_of(titles + branded(["shirt", "mug"], 60))))
+    assert {"slimline", "countertop"} <= words
+    assert word not in words
+
+
+def test_a_label_lists_only_goods_of_one_department_and_is_no_everyday_word():
+    wording = Wording(AdFeatures(ads_of(["Long winter scarf"]), {}, ["en"]))
+    assert wording.go_together(["gloves", "wool scarf"])
+    assert not wording.go_together(["aquarium", "jbj"])
+    assert not wording.go_together(["sedan", "teapot"])
+    assert [word for word in ("standard", "scarf", "slimline") if wording.is_vague(word)] == ["standard"]

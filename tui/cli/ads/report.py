@@ -56,6 +56,8 @@ def show(
     print(printable(_heading(taxonomy, top, taxonomy.path_text(top))))
     for line in _branches(taxonomy, top, levels, ads or category is not None):
         print(printable(line))
+    if top is taxonomy.root and top.ads and not (ads or category):
+        tell(f"No category fits {counted(len(top.ads), 'ad')}, which --ads lists last.")
 
 
 def _show_doubtful(taxonomy: "Taxonomy", top: "Category", as_json: bool) -> None:

@@ -23,6 +23,7 @@ MOST_CELLS = 1_500
 _LONE_CELLS = 300  # besides, for the largest points that have no links
 _CELL_TERMS = 60  # that describe a cell when ads are sorted into it
 _TOPIC_WEIGHT, _STATIC_WEIGHT, _EMBEDDING_WEIGHT = 0.1, 0.3, 3  # against the similarity of words
+_KIND_WEIGHT = 0.5  # of naming the same goods: two necklaces are closer than two things of one design
 _NONE = -1
 
 
@@ -43,9 +44,9 @@ class AdCells(NamedTuple):
 
 
 def make_cells(
-    points: Points, sample: Sample, subjects: Ints, meanings: Floats | None
+    points: Points, sample: Sample, subjects: Ints, mentions: Matrix, meanings: Floats | None
 ) -> tuple[AdCells, Ints]:
-    """The cells, and that of each point, or -1. `subjects` and the static `meanings` are the sample's."""
+    """The cells, and that of each point, or -1. The last three arguments are of the sample."""
     cell_of = np.full(points.size, _NONE)
     cell_of[sample.points] = joined = _joined(sample.graph, subjects, points.sizes[sample.points])
     kept = np.flatnonzero(joined != _NONE)
@@ -55,6 +56,8 @@ def make_cells(
 
     in_words = (centres.words @ centres.words.T).toarray()
     similarity = in_words + _TOPIC_WEIGHT * topic_similarity(sample.topics[kept], graph, groups)
+    kinds = mean_rows(membership(groups)) @ unit_rows(mentions[kept].power(2))
+    similarity += _KIND_WEIGHT * (kinds @ kinds.T).toarray()
     if centres.meanings.shape[1]:
         similarity += _EMBEDDING_WEIGHT * centres.meanings @ centres.meanings.T
     elif meanings is not None:

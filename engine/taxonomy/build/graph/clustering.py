@@ -85,7 +85,7 @@ def group_by_graph(
     subjects = classify(mentions, points.words[sample.points], sample.graph, meanings)
     progress.step(_STAGE, _STEPS - 1, _STEPS)
 
-    cells, cell_of = make_cells(points, sample, subjects, meanings)
+    cells, cell_of = make_cells(points, sample, subjects, mentions, meanings)
     root = outline(cells, len(point_of), levels, BRANCHES - len(unworded))
     loose, *members = split_by(cell_of + 1)
     root.renumber(members)

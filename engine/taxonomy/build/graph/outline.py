@@ -1,15 +1,13 @@
 """Lays out the tree: departments and aisles where the vocabulary knows the ads, their own topics below."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, field
-
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.taxonomy.build.graph.adoption import adopt
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.cut import absorb_strays, catch_alls, cut_tree
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.graph.section import Section
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.limits import (
     BRANCHES,
@@ -20,35 +18,26 @@ from bayleaf.engine.taxonomy.build.limits import (
     TRADE,
     fewest_on_top,
 )
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, AdSubject, vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _WHOLE_SHOP = 0.75  # a subject with this share of the ads says nothing as a category
 _SPECIALIST = 0.5  # a shop with this share in one aisle is laid out by its own words
 _FEWEST_IN_TRADE = 12  # ads
+_SECOND_TRADE = 0.25  # with this share of the ads in another department, the shop has no one trade
 _NO_AISLE = 0.25  # a trade stays one category if this share of its ads is in none of its aisles
 _BROAD = 0.3  # a department with this share of the ads has aisles, however small the shop
 _SHORT = 10  # categories in a top level that is read at a glance
 _MAIN = 1 / 3  # the share of the ads from which departments are joined only for want of room
 _COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
 _ALIKE = 0.15  # if their mean similarity is this or more
-_RELATED = 0.1  # the cosine at which a topic that is too small for the top level goes into a department
 _ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
 
 
-@dataclass(eq=False)
-class Section:
-    """A category to be: its parts, and the cells that are in none of them."""
-
-    subject: AdSubject | None
-    cells: list[int] = field(default_factory=list)
-    parts: list[Section] = field(default_factory=list)
-
-    def all_cells(self) -> list[int]:
-        return self.cells + [cell for part in self.parts for cell in part.all_cells()]
-
-
 def outline(cells: AdCells, ads: int, levels: int, branches: int) -> Group:
-    """A tree whose members are cells. One of the `branches` is kept for what fits nowhere."""
+    """A tree whose members are cells. One of the `branches` is kept for what fits nowhere.
+
+    Cells that a department adopts are given its subject.
+    """
     planner = Planner(cells, ads)
     top, aside = planner.top_level(levels, branches - 1)
     root = Group([planner.grown(section, levels - 1) for section in top])
@@ -68,10 +57,11 @@ class Planner:
     def top_level(self, levels: int, branches: int) -> tuple[list[Section], list[Section]]:
         """The top categories, and the sections that are too small to be one and belong in none."""
         sections, of_trade = self._departments(), list[int]()
-        opened = self._trade(sections)
+        opened, aisles = self._trade(sections), list[Section]()
         while opened := opened or [each for each in sections if self.size(each) > _WHOLE_SHOP * self._ads]:
             sections = [each for each in sections if each not in opened]
             sections += [part for each in opened for part in each.parts]
+            aisles += [part for each in opened for part in each.parts]
             of_trade += [cell for each in opened for cell in each.cells]
             opened = []
         rest = self._having(UNKNOWN) + of_trade
@@ -86,15 +76,18 @@ class Planner:
         least = FEWEST if 2 * sum(map(self.size, unplaced)) < self._ads else 1
         large = [each for each in self._large(sections) if each.subject or self.size(each) >= least]
         top = sorted(large, key=lambda each: -self.size(each))[:branches]
-        aside = [each for each in sections if each not in top and not self._adopted(each, top)]
-        # Single ads of the shop's own trade are not unrelated to it.
+        if len(top) == branches and any(each not in top for each in aisles):
+            top.pop()  # for the remainder
+        spare = [each for each in sections if each in aisles and each not in top]
+        aside = adopt(self._cells, [each for each in sections if each not in top + spare], top)
+        # The small aisles and single ads of the shop's own trade are not unrelated to it.
         strays = [
             each for each in aside if self.size(each) < FEWEST and set(each.all_cells()) <= set(of_trade)
         ]
-        remainder = Section(None, [cell for each in strays for cell in each.all_cells()])
+        remainder = Section(None, Section(None, parts=strays).all_cells(), spare)
         if len(top) < branches and self._count([remainder]):
             return [*top, remainder], [each for each in aside if each not in strays]
-        return top, aside
+        return top, aside + adopt(self._cells, spare, top)
 
     def grown(self, section: Section, levels: int) -> Group:
         """With at most `levels` levels of subcategories."""
@@ -119,7 +112,8 @@ class Planner:
         if self._count(others + main.parts) > _SHORT:
             return []
         if main.parts:
-            return [main] if self.size(Section(None, main.cells)) < _NO_AISLE * size else []
+            in_aisles = self.size(Section(None, main.cells)) < _NO_AISLE * size
+            return [main] if in_aisles and second <= _SECOND_TRADE * self._ads else []
         if size < _SPECIALIST * self._ads:
             return []
         # A specialist's other goods serve its trade: a bicycle shop's tyres are not "Cars & vehicles".
@@ -175,7 +169,7 @@ class Planner:
         linked = [cell for cell in cells if not self._unlinked[cell]]
         if not linked:
             return loose
-        if (beside or loose) and levels > 1 and self._ads <= FEW and self._one_topic(linked):
+        if (beside or (loose and self._ads <= FEW)) and levels > 1 and self._one_topic(linked):
             return [Section(None, linked), *loose]
         groups = self._cut(linked, levels, places, split=True).children
         return [Section(None, group.all_members()) for group in groups] + loose
@@ -183,20 +177,6 @@ class Planner:
     def _one_topic(self, cells: list[int]) -> bool:
         tree = average_linkage(self._cells.in_words[np.ix_(cells, cells)], self._cells.sizes[cells])
         return min(tree.similarities, default=1) > _ONE_TOPIC
-
-    def _adopted(self, section: Section, top: list[Section]) -> bool:
-        """Put a small section into the top category that has ads like its own, if there is one."""
-        if section.subject and self.size(section) >= FEWEST:
-            return False
-        cells = section.all_cells()
-        closeness = np.average(self._cells.in_words[cells], axis=0, weights=self._cells.sizes[cells])
-        host = max(top, key=lambda host: closeness[host.all_cells()].max(), default=None)
-        if not host or closeness[host.all_cells()].max() < _RELATED:
-            return False
-        while host.parts:
-            host = max(host.parts, key=lambda part: closeness[part.all_cells()].max())
-        host.cells += cells
-        return True
 
     def _grown(self, section: Section, levels: int) -> Group:
         if not (section.parts and levels and self.size(section) >= min(NARROW, self._ads * _BROAD)):

@@ -9,9 +9,12 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import Matrix, entries, ones, scale_columns, sums, with_values
+from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import FEWEST
-from bayleaf.engine.taxonomy.category import WORDLESS, Category
+from bayleaf.engine.taxonomy.build.naming.wording import Wording
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import leading_cues
+from bayleaf.engine.taxonomy.category import WORDLESS, Category, label_key
 
 _WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label
 _PHRASES, _CHARACTERS = 3, 40  # in a label
@@ -44,6 +47,8 @@ class Label(NamedTuple):
     products: int  # in the category, where variants count once;
     leading: int  # those that use its first phrase,
     titled: int  # and those that do so in a heading
+    is_kind: bool  # it says what the ads offer, and not just a brand or a feature
+    is_legible: bool  # it is no code, fragment or vague word, and its ads are in the shop's language
 
 
 class Labeller:
@@ -52,6 +57,7 @@ class Labeller:
         self._names, self._analyse, self._originals = features.names, features.analyse, features.originals
         self._members: dict[tuple[Category, int], Ints] = {}
         self._analysed: dict[str, set[str]] = {}
+        self._wording, self._kinds = Wording(features), leading_cues(features.mentions)
         prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
         self._uses: Matrix = scale_columns(
             prominence + ones(features.counts) * _OUTSIDE_HEADING, features.telling * 1.0
@@ -74,11 +80,11 @@ class Labeller:
         return Usage(columns, sums(terms, weights), ads, terms, weights)
 
     def label(
-        self, category: Category, family: Usage, above: Sequence[str], taken: set[str]
+        self, category: Category, family: Usage, above: Sequence[str], taken: set[str], strict: bool = False
     ) -> tuple[tuple[str, ...], Label]:
         """The words that set a category apart in its parent's `family`, and a label that is not `taken`.
 
-        It avoids the words of the labels `above`.
+        It avoids the words of the labels `above`. If `strict`, only kinds of goods are listed together.
         """
         usage, size = self.usage(category), category.size
         of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
@@ -86,13 +92,14 @@ class Labeller:
         appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
         best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
         names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
+        names = {term: name for term, name in names.items() if not self._wording.has_scrap(name)} or names
         said = {term for label in above for term in self._terms(label)}
         fresh = {
             term: appeal[term] for term, name in names.items() if not (said and self._terms(name) <= said)
         }
         fresh = fresh or {term: appeal[term] for term in names}
-        labels = self._labels(usage, fresh, size)
-        text, terms = next((text, terms) for text, terms in labels if text.casefold() not in taken)
+        labels = self._labels(usage, fresh, size, strict)
+        text, terms = next((text, terms) for text, terms in labels if label_key(text) not in taken)
         # A word that just one or two of its ads use describes no category.
         terms = [term for term in terms if np.count_nonzero(usage.terms == term) >= min(size, FEWEST)]
         described = _users(usage, terms) / max(size, 1)
@@ -104,7 +111,17 @@ class Labeller:
         products, first = self._originals[self.rows(category)], np.isin(usage.terms, terms[:1])
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
         counts = (len(set(each.tolist())) for each in (products, leading, in_titles))
-        return words, Label(text, described, is_echo, *counts)
+        phrases, commonest = text.split(", "), np.argsort(-usage.totals, kind="stable")[:_CANDIDATES]
+        is_legible = not self._wording.has_scrap(phrases[0])
+        if strict and is_legible:
+            is_foreign = self._wording.is_foreign(usage.columns[commonest], usage.totals[commonest])
+            is_legible = not (is_foreign or self._wording.is_vague(phrases[0]))
+        return words, Label(text, described, is_echo, *counts, self._wording.is_kind(phrases[0]), is_legible)
+
+    def kind_of(self, ad: Ad, above: Sequence[str]) -> str:
+        """The cue that says what an ad and its variants offer, unless the labels `above` say it. Or ""."""
+        kind = self._kinds[self._originals[self._rows[ad.id]]]
+        return "" if any(self._terms(kind) <= self._terms(label) for label in above) else kind
 
     def overlap(self, one: str, other: str) -> bool:
         """Whether two labels have a word in common."""
@@ -117,7 +134,9 @@ class Labeller:
             }
         return self._analysed[text]
 
-    def _labels(self, usage: Usage, appeal: dict[int, float], size: int) -> Iterator[tuple[str, list[int]]]:
+    def _labels(
+        self, usage: Usage, appeal: dict[int, float], size: int, strict: bool
+    ) -> Iterator[tuple[str, list[int]]]:
         """The best label with its terms, and then others in case it is taken."""
         terms: list[int] = []
         phrases: list[str] = []
@@ -127,9 +146,10 @@ class Labeller:
             term = max(appeal, key=lambda term: appeal[term] * (gains[term] + 0.05 * usage.totals[term]))
             merit = appeal.pop(term) * usage.totals[term]
             phrase = self._phrase(usage, term)
+            fits = _fits(phrase, phrases) and (not strict or self._wording.go_together([*phrases, phrase]))
             if not phrases:
                 first_gain, first_merit = gains[term], merit
-            elif not _fits(phrase, phrases) or (titled[terms[0]] and not titled[term]):
+            elif not fits or (titled[terms[0]] and not titled[term]):
                 continue
             else:
                 least = max(_MINOR * first_gain, min(first_gain, _SEVERAL))  # one stray ad is not named
@@ -161,7 +181,7 @@ class Labeller:
         for other in common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES]:
             longer: str = self._names[usage.columns[other]]
             holds = name in (longer if JAPANESE.search(longer) else longer.split())
-            if holds and len(name) < len(longer) <= _CHARACTERS and _wordiness(longer) == 1:
+            if holds and len(name) < len(longer) <= _CHARACTERS and not self._wording.has_scrap(longer):
                 return longer
         return name
 

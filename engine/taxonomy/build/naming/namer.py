@@ -17,16 +17,17 @@ from bayleaf.engine.taxonomy.build.limits import (
     ONE_AISLE,
     TRADE,
     fewest_on_top,
-    trim,
 )
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
+from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, merge, needless, sorted_by_kind
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
-from bayleaf.engine.taxonomy.category import UNRELATED, Category
+from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 from bayleaf.engine.taxonomy.defaults import LEVELS
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
 _DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied
+_DESCRIBED_BY_KIND = 0.5  # inside a department; a brand or a feature needs `_EXACT`
 _LEADING = 0.6  # the share of a few products that must use a label's first phrase,
 _FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
 _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
@@ -53,6 +54,7 @@ class Namer:
             for number, each in enumerate(self._candidates)
             for name in (each.english, each.japanese)
         }
+        self._others: dict[Category, Category] = {}  # by parent
         self._divisions = {name for each in divisions for name in (each.english, each.japanese)}
 
     def name_below(self, parent: Category, path: Sequence[str] = (), tidy: bool = False) -> None:
@@ -63,32 +65,49 @@ class Namer:
         if waiting := [child for child in parent.children if not child.words and not child.is_bin]:
             self._progress.step("Naming categories")
             self._name(waiting, parent, path, tidy)
+        if tidy and path and len(parent.children) == 1 and not (parent.ads or parent.is_bin or parent.given):
+            parent.children, parent.ads = parent.children[0].children, parent.children[0].ads
+            self.name_below(parent, path, tidy)
+            return
         for child in parent.children:
             self.name_below(child, (*path, child.label), tidy)
+        if tidy and (other := self._others.get(parent)) in self._others:
+            flatten(other, self._others[other], parent, _taken(parent, path))
 
     def _name(self, waiting: list[Category], parent: Category, path: Sequence[str], tidy: bool) -> None:
         family, shares = self._labeller.usage(parent), self._shares(parent)
         has_aisles = parent.label in self._general and self._in_no_aisle(parent) <= 0.5
         # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
         said = [label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:])
-        named, nameless = list[Category](), list[Category]()
+        strict = tidy and any(label in self._general for label in path)
+        named, nameless, kinds, features = (list[Category]() for _ in range(4))
         while waiting:
             waiting.remove(child := max(waiting, key=lambda child: child.size))
             taken = _taken(parent, path)
-            child.words, own = self._labeller.label(child, family, said, taken)
+            twins = {label_key(each.label): each for each in kinds + features}
+            child.words, own = self._labeller.label(child, family, said, taken - twins.keys(), strict)
             if child.label:
                 continue
             general = self._general_name(child, parent, shares, own, path)
             if (
                 general
-                and general.casefold() not in taken
+                and label_key(general) not in taken
                 and not (parent.given and self._labeller.overlap(general, parent.label))
             ):
                 child.label = general
             elif has_aisles and self._in_no_aisle(child) > _FITS:
-                child.label = self._other(child, parent, path)
-            elif not tidy or (_suits(own, child, parent, path) and not self._is_mixed(own, parent, path)):
+                self._as_other(child, parent, path, tidy)
+                continue
+            elif not tidy or (
+                _suits(own, child, parent, path, strict) and not self._is_mixed(own, parent, path)
+            ):
+                if twin := twins.get(label_key(own.text)):
+                    parent.children.remove(child)
+                    merge(child, twin)
+                    continue
                 child.label = own.text
+                if strict:
+                    (kinds if own.is_kind else features).append(child)
             elif child.children and (path or _opens_on_top(child, parent)):
                 parent.children = [each for each in parent.children if each is not child] + child.children
                 parent.ads += child.ads
@@ -100,7 +119,7 @@ class Namer:
             elif len(parent.children) > 1 and (remainder := self._remainder(child, shares)):
                 if twin := next((each for each in parent.children if each.label == remainder), None):
                     parent.children.remove(child)
-                    twin.ads, twin.children = twin.all_ads() + child.all_ads(), []
+                    merge(child, twin)
                     continue
                 child.label = remainder
             elif self._is_mixed(own, parent, path) and len(parent.children) > 1:
@@ -109,9 +128,28 @@ class Namer:
             else:
                 child.label = own.text
             named.append(child)
-        if tidy and path and (other := _gathered(parent, named, nameless, LEVELS - len(path) - 1)):
-            other.words = self._labeller.label(other, family, said, set())[0]
-            other.label = self._other(other, parent, path)
+        if tidy and path:
+            if strict:
+                for child in sorted_by_kind(
+                    parent, kinds, nameless, lambda ad: self._labeller.kind_of(ad, said)
+                ):
+                    child.words = self._labeller.label(child, family, said, set())[0]
+                    kinds.append(child)
+                    named.append(child)
+            nameless += needless(kinds, features, sum(child.size for child in nameless) / parent.size)
+            named = [child for child in named if child not in nameless]
+            if other := gathered(parent, named, nameless, LEVELS - len(path) - 1):
+                other.words = self._labeller.label(other, family, said, set())[0]
+                self._as_other(other, parent, path, tidy)
+
+    def _as_other(self, category: Category, parent: Category, path: Sequence[str], tidy: bool) -> None:
+        """Make it the parent's "other", or add it to that."""
+        if tidy and (other := self._others.get(parent)) and not category.children:
+            parent.children.remove(category)
+            merge(category, other)
+        else:
+            category.label = self._other(category, parent, path)
+            self._others[parent] = category
 
     def _is_mixed(self, label: Label, parent: Category, path: Sequence[str]) -> bool:
         """Whether it strings together the words of unrelated ads, as in "mirror, mini, heart"."""
@@ -130,7 +168,8 @@ class Namer:
         # A subject that is nearly all there is does not tell a category from its siblings.
         fit *= (family < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
         if above := [self._general[label] for label in path if label in self._general]:
-            fit *= (self._holds <= self._holds[above[-1]]).all(axis=1)
+            inside = self._holds * self._holds[above[-1]]  # a part of the name above, or a guest in it
+            fit *= (inside == self._holds).all(axis=1) | ~inside.any(axis=1)
         # A narrower name need not fit a few strays, unless a subcategory is there to take it.
         if all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
@@ -147,7 +186,7 @@ class Namer:
         word, joined = _other_than(above, self._in_japanese(category))
         plain = len(above) <= _LONGEST and "," not in above and not (parent.is_bin or above.startswith(word))
         labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
-        return next(label for label in labels if label.casefold() not in taken)
+        return next(label for label in labels if label_key(label) not in taken)
 
     def _remainder(self, category: Category, shop: Floats) -> str | None:
         """Such as "Other cycling", for a top category that holds the odds and ends of a shop's trade."""
@@ -183,15 +222,18 @@ def _other_than(label: str, japanese: bool) -> tuple[str, str]:
 
 
 def _taken(parent: Category, path: Sequence[str]) -> set[str]:
-    return {label.casefold() for label in (*path, *(child.label for child in parent.children))}
+    return {label_key(label) for label in (*path, *(child.label for child in parent.children))}
 
 
-def _suits(label: Label, category: Category, parent: Category, path: Sequence[str]) -> bool:
+def _suits(label: Label, category: Category, parent: Category, path: Sequence[str], strict: bool) -> bool:
     """Whether the label describes the category, and says more than the path above it."""
+    if not label.is_legible:
+        return False
     if not path:
         return label.described >= _DESCRIBED_ON_TOP
-    needless = category.children and category.size > _DOMINANT * parent.size
-    return label.described >= _DESCRIBED and not label.is_echo and not needless
+    is_all = category.children and category.size > _DOMINANT * parent.size
+    least = _DESCRIBED if not strict else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
+    return label.described >= least and not label.is_echo and not is_all
 
 
 def _opens_on_top(category: Category, root: Category) -> bool:
@@ -205,26 +247,3 @@ def _set_aside(category: Category, root: Category) -> None:
     aside = root.bin(UNRELATED)
     aside.children += category.children
     aside.ads += category.ads
-
-
-def _gathered(
-    parent: Category, named: list[Category], nameless: list[Category], levels: int
-) -> Category | None:
-    """A new child for the ads of the nameless, and for the smallest of the named if there are too many."""
-    if not nameless and len(parent.children) <= BRANCHES:
-        return None
-    surplus = max(len(parent.children) - len(nameless) + 1 - BRANCHES, 0)
-    spare = sorted(named, key=lambda child: child.size)[:surplus]
-    parent.children = [child for child in parent.children if child not in nameless + spare]
-    other = Category(ads=[ad for child in nameless for ad in child.ads])
-    if parent.is_bin or parent.given or not parent.children:
-        parent.ads, other.ads = parent.ads + other.ads, []
-    if not (spare or other.ads):
-        return None
-    if spare:
-        for child in spare:
-            child.label, child.words = "", ()
-        other = Category(children=[*spare, other] if other.ads else spare)
-        trim(other, levels if len(other.children) > 1 else 0)
-    parent.children.append(other)
-    return other

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -41,16 +42,16 @@ def as_shown(ad: Ad) -> Ad:
     return replace(ad, title=title, text=text, keywords=keywords)
 
 
+@cache
+def attribute_words(languages: tuple[str, ...]) -> frozenset[str]:
+    """The sizes, units, colours and bookkeeping words of these languages and of English."""
+    lists = (table.get(code, "") for table in _LISTS.values() for code in ("en", *languages))
+    return frozenset(" ".join(lists).split()).union(_UNITS)
+
+
 def are_attributes(names: Sequence[str], languages: Sequence[str]) -> Flags:
     """Which words and phrases hold a size, a unit or a colour. "green tea" is known to be more than that."""
-    listed = {
-        word
-        for table in _LISTS.values()
-        for code in ("en", *languages)
-        for word in table.get(code, "").split()
-    }
-    listed.update(_UNITS)
-    goods = vocabulary().forms
+    listed, goods = attribute_words(tuple(languages)), vocabulary().forms
     found = (not listed.isdisjoint(name.split()) or _MEASURE.search(name) for name in names)
     return np.array(
         [bool(hit) and not (" " in name and name in goods) for name, hit in zip(names, found, strict=True)],

@@ -17,6 +17,7 @@ from bayleaf.engine.language.sparse import (
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import centred, unit
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.unread import with_unread
 
 # How likely each subject is for an ad. "Context" is what the ads that resemble it are believed to be.
 _ROUNDS = 3  # of passing beliefs between similar ads
@@ -84,7 +85,8 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     subjects = _chosen(beliefs, said, links)
     if (claimed := _claimed(subjects, _by_department(said))) is not None:
         subjects = _chosen(beliefs * claimed, said, links)
-    return subjects
+    read = (subjects != UNKNOWN) & (said[np.arange(len(said)), subjects] >= _BACKED_DEPARTMENT)
+    return with_unread(subjects, read, words, graph)
 
 
 @cache

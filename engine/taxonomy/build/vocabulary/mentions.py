@@ -7,7 +7,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.lexicon import STOP_NUMBER, Lexicon, Tokens
-from bayleaf.engine.language.sparse import Matrix, tally, with_values
+from bayleaf.engine.language.sparse import Matrix, largest, scale_columns, tally, with_values
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 
 _FIELDS = (1, 0.4, 0.3)  # the say of an ad's heading, its text and its landing keywords
@@ -21,7 +21,7 @@ def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
     """How prominently each ad uses each cue: 1 for the word that says what a title offers."""
     numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
     forms = {form: numbers[cue] for form, cue in vocabulary().forms.items()}
-    single = np.array([_cue(spelling, forms) for spelling in lexicon.spellings])
+    single = np.array([look_up(spelling, forms) for spelling in lexicon.spellings])
     words = {spelling: number for number, spelling in enumerate(lexicon.spellings)}
     double = {
         words[first] * len(single) + words[second]: cue
@@ -42,8 +42,18 @@ def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
     return fields[0] + fields[1] + fields[2]
 
 
-def _cue(spelling: str, forms: dict[str, int]) -> int:
-    """Its number, or -1. A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
+def leading_cues(mentions: Matrix) -> list[str]:
+    """For each ad, the cue that says plainly what its title offers, or ""."""
+    cues, names = vocabulary().cues, [""] * mentions.shape[0]
+    plain = np.array([max(strengths.values()) == 1 for strengths in cues.values()])
+    top, listed = largest(scale_columns(mentions, plain * 1.0), 1).tocoo(), list(cues)
+    for row, cue in zip(top.row[top.data >= 1].tolist(), top.col[top.data >= 1].tolist(), strict=True):
+        names[row] = listed[cue]
+    return names
+
+
+def look_up(spelling: str, forms: dict[str, int]) -> int:
+    """What `forms` has for it, or -1. A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
     if spelling.isascii() or not JAPANESE.search(spelling):
         return forms.get(spelling, -1)
     # Kana spell sounds, so a short run of them ends other words by chance.

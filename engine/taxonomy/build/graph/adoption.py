@@ -1,0 +1,103 @@
+"""Finds homes for the topics and departments that are too small for the top level."""
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.topics import unit
+from bayleaf.engine.taxonomy.build.graph.cells import AdCells
+from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
+from bayleaf.engine.taxonomy.build.graph.section import Section
+from bayleaf.engine.taxonomy.build.limits import FEWEST, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+
+_ONE_TOPIC = 0.1  # the mean cosine at which cells move together
+_VOTERS = 8  # the closest cells
+_CLOSE = 0.1  # the similarity that the closest of them needs
+_AGREED = 0.6  # the share of the votes that a home needs
+_AKIN = 0.15  # the cosine between the meanings of two kindred subjects
+_MOST = 0.4  # ads that a home takes in at once for each of its own, so that its name still fits
+
+
+def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[Section]:
+    """Add orphans to the homes of ads like theirs, or else of a kindred subject. Returns what is left."""
+    left = []
+    for orphan in orphans:
+        topics = _topics(cells, orphan.all_cells())
+        rest = orphan.without(
+            {
+                cell
+                for topic in topics
+                if _join_neighbours(cells, topic, homes, bool(orphan.subject))
+                for cell in topic
+            }
+        )
+        if rest.all_cells() and not _join_kin(cells, rest, homes):
+            left.append(rest)
+    return left
+
+
+def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
+    tree = average_linkage(cells.in_words[np.ix_(some, some)], cells.sizes[some])
+    topics = {node: [cell] for node, cell in enumerate(some)}
+    for node, (pair, similarity) in enumerate(zip(tree.pairs, tree.similarities, strict=True), len(some)):
+        if similarity >= _ONE_TOPIC and topics.keys() >= set(pair):
+            topics[node] = topics.pop(pair[0]) + topics.pop(pair[1])
+    return list(topics.values())
+
+
+def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], has_kin: bool) -> bool:
+    """The topic goes as far down as its neighbours agree, and takes their subject."""
+    votes = _votes(cells, topic, np.array(Section(None, parts=homes).all_cells(), int))
+    if has_kin and cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE:
+        return False  # a likeness of meaning alone does not overrule its own cues
+    home, needed = None, _AGREED * votes.sum()
+    insists = not has_kin and cells.sizes[topic].sum() >= SUBSTANTIAL  # then the most votes are enough
+    while homes and needed:
+        best = max(homes, key=lambda each: votes[each.all_cells()].sum())
+        agreed = votes[best.all_cells()].sum() >= needed or (insists and not home)
+        if not (agreed and _has_room(cells, best, topic)):
+            break
+        home, homes = None if best.subject in vocabulary().divisions else best, best.parts
+    if home:
+        home.cells += topic
+        if home.subject:
+            cells.subjects[topic] = vocabulary().subjects.index(home.subject)
+    return bool(home)
+
+
+def _votes(cells: AdCells, topic: list[int], voters: Ints) -> Floats:
+    """Each cell's, or none at all if no voter is close."""
+    similarity, sizes = np.maximum(cells.similarity[np.ix_(topic, voters)], 0), cells.sizes[topic]
+    ranked, votes = np.sort(similarity, axis=1)[:, -_VOTERS:], np.zeros(len(cells.sizes))
+    if len(voters) and np.average(ranked[:, -1], weights=sizes) >= _CLOSE:
+        votes[voters] = sizes @ (similarity**2 * (similarity >= ranked[:, :1]))
+    return votes
+
+
+def _join_kin(cells: AdCells, orphan: Section, homes: list[Section]) -> bool:
+    """It keeps its subject, and so its name: a few shoes become "Clothing > Shoes"."""
+    members = orphan.all_cells()
+    kinship = {
+        home: _meaning(cells, orphan) @ _meaning(cells, home)
+        for home in homes
+        if orphan.subject and home.subject and _has_room(cells, home, members)
+    }
+    size = cells.sizes[members].sum()
+    if size < FEWEST or not kinship or (max(kinship.values()) < _AKIN and size < SUBSTANTIAL):
+        return False
+    home = max(kinship, key=kinship.__getitem__)
+    if home.parts:
+        home.parts.append(orphan)
+    else:
+        home.cells += members
+    return True
+
+
+def _has_room(cells: AdCells, home: Section, guests: list[int]) -> bool:
+    return not home.subject or bool(cells.sizes[guests].sum() <= _MOST * cells.sizes[home.all_cells()].sum())
+
+
+def _meaning(cells: AdCells, section: Section) -> Floats:
+    members = section.all_cells()
+    return np.asarray(unit(cells.sizes[None, members] @ subject_meanings()[cells.subjects[members]])[0])
