@@ -59,7 +59,7 @@ def _referrals(pages: Ints, names: list[str], block: ReadRows, profile: Profile,
         return np.zeros(len(pages), np.intp)
     # Reading every referrer would take long, so only those are read that end as one of the names does.
     tails = sliding_window_view(np.frombuffer(text, np.uint8), _TAIL)[(spans[:, 1] - _TAIL).clip(0)]
-    endings = np.frombuffer(b"".join(name.encode()[-_TAIL:] for name in names), np.uint32)
+    endings = np.frombuffer(b"".join(name.encode()[-_TAIL:].rjust(_TAIL) for name in names), np.uint32)
     chosen = np.flatnonzero(np.isin(tails.view(np.uint32)[:, 0], endings))
     referrers = rows.column("referrer", rows=chosen)
     sources = origins(referrers, asked["site"][chosen], profile.referring_host, rule, True)[0]
