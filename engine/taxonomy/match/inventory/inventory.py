@@ -42,14 +42,16 @@ class Inventory:
         levels = [[numbers[step] for step in _levels(each or [tree.root])] for each in lineages]
         self.levels: Ints = np.array(levels, int)  # for each category, the one above it at each level
         self.lineages: Ints = self.levels[self.homes]
-        self.binned: Flags = np.array([category.is_bin for category in self.categories])[self.homes]
+        self.binned: Flags = np.array(
+            [each.is_bin or (each is tree.root and bool(each.children)) for each in self.categories]
+        )[self.homes]
         self._members = membership(self.homes)
 
         self._analyse = Analyser(tree.languages)
         inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
         words = self._arrays("words", len(self.ads) >= _MANY, inputs, self._words)
         self.index, self.goods = AdIndex(words, self._analyse), words["goods"]
-        self.offer = lru_cache(_OFFERS)(partial(Offer.of, index=self.index))
+        self.offer = lru_cache(_OFFERS)(partial(Offer.of, index=self.index, languages=tuple(tree.languages)))
 
         sample = self.ads[:: len(self.ads) // _SAMPLE + 1]
         self.english = tree.languages[0] == "en" or mostly_english([f"{a.title} {a.text}" for a in sample])

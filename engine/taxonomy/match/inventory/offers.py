@@ -4,16 +4,12 @@ from typing import NamedTuple, Self
 
 from bayleaf.engine.language.words import FAMILY
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.vocabulary.attributes import attribute_words
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
 _STEM = 4  # shared words, beside which one word apiece makes no other product
-_VARIANTS = frozenset(
-    """xxs xs sm md lg xl xxl xxxl small medium large extra mini size sizes twin single double queen king
-    pack packs pk pcs count ct mg kg oz fl lb lbs ml cl litre litres liter liters mm cm inch inches ft gb tb
-    black white silver grey gray graphite gold red blue navy green yellow orange pink purple brown beige
-    ブラック ホワイト シルバー グレー レッド ブルー ピンク 黒 白 赤 青 サイズ セット パック グラム""".split()  # noqa: SIM905
-)
+_BED_SIZES = frozenset(("single", "twin", "double", "queen", "king"))  # elsewhere they are goods or brands
 
 
 class Offer(NamedTuple):
@@ -21,12 +17,14 @@ class Offer(NamedTuple):
     terms: frozenset[str]  # of its title, without sizes and colours
 
     @classmethod
-    def of(cls, ad: Ad, index: AdIndex) -> Self:
+    def of(cls, ad: Ad, index: AdIndex, languages: tuple[str, ...]) -> Self:
+        attributes = attribute_words(languages)
         for text in (ad.title, ad.text):
             terms = frozenset(
                 term
                 for term, spelling, _ in index.words(text)
-                if term and not (term.startswith(FAMILY) or spelling[0].isdigit() or spelling in _VARIANTS)
+                if term and not (term.startswith(FAMILY) or spelling[0].isdigit())
+                if spelling not in attributes and spelling not in _BED_SIZES
             )
             if terms:
                 break

@@ -16,7 +16,7 @@ from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.words import fold
 
 PLAIN = 3  # the points of a phrase that needs no company
-_FULL_STOP = "."
+FULL_STOP = "."
 _POINTS = {"hints": 1, "strong": 2, "plain": PLAIN}
 _SHORT = 80  # words; a longer text needs more points to be about a subject
 _UNSPACED = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff"
@@ -54,7 +54,7 @@ def running_words(*texts: str) -> list[str]:
     for text in filter(None, texts):
         for sentence in _SENTENCE_END.split(text):
             words += words_of(sentence)
-            words.append(_FULL_STOP)
+            words.append(FULL_STOP)
     return words
 
 
@@ -118,7 +118,7 @@ def without(words: Sequence[str], uses: Iterable[Use]) -> str:
     kept = list(words)
     for use in reversed(list(uses)):
         del kept[use.start : use.end]
-    return " ".join(kept).replace(f" {_FULL_STOP}", "")
+    return " ".join(kept).replace(f" {FULL_STOP}", "")
 
 
 def read_vocabulary(name: str) -> dict[str, Any]:
@@ -132,9 +132,11 @@ def phrases_in(listed: str) -> Iterator[str]:
         yield from filter(None, ("".join(chosen).strip() for chosen in product(*choices)))
 
 
-def signs_in(vocabulary: Mapping[str, Any], subjects: Iterable[str]) -> Phrases:
-    """The phrases of some subjects, and the harmless ones, which have no points."""
-    signs = dict.fromkeys(phrases_in(vocabulary["harmless"]), Sign())
+def signs_in(
+    vocabulary: Mapping[str, Any], subjects: Iterable[str], others: Mapping[str, Sign] | None = None
+) -> Phrases:
+    """The phrases of some subjects, the harmless ones, which have no points, and any `others`."""
+    signs = dict.fromkeys(phrases_in(vocabulary["harmless"]), Sign()) | dict(others or {})
     for (strength, points), subject in product(_POINTS.items(), subjects):
         signs |= dict.fromkeys(phrases_in(vocabulary[subject][strength]), Sign(subject, points))
     return Phrases(signs, vocabulary.get("lists", {}) | {"number": _NUMBERS})

@@ -25,6 +25,10 @@ RECIPE = "Cream the butter and sugar, fold in the flour and bake the sponge unti
         ("Our boy lost his battle on Sunday. He loved Lego and his dog.", "death"),
         ("Jockey killed at Ascot. The race was a furlong old and the favourite led the field.", "death"),
         ("3 hurt when a van slams into a shop", "disaster"),
+        ("Blast hits crowded market", "violence"),
+        ("Lodger found hanged at hostel", "death"),
+        ("Capital hit by floods", "disaster"),
+        ("駅の配線が切断されているのが見つかり、駅員が通報した", "crime"),
         ("祖母が静かに逝きました", "death"),
         ("温泉旅館で火災、建物が全焼", "disaster"),
         ("俳優の山田さんが亡くなった", "death"),
@@ -46,6 +50,8 @@ def test_grave_pages(text, subject):
         "My phone battery died again",
         "Improve your swimming stroke",
         "エースが右肩の負傷で欠場",
+        "不祥事の影響で、出場する選手が入れ替わった",
+        "We had a blast at the school fair",
         "死ぬほどおいしいケーキを必死で作った",
         "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
         RECIPE + "My grandmother, who died years ago, made it every Sunday.",
@@ -66,6 +72,13 @@ def test_an_article_may_mention_harm_but_not_dwell_on_it():
     assert gravity(PageContent("A sponge cake", text=RECIPE + mention)) is None
     assert gravity(PageContent("A sponge cake", text=RECIPE + story + mention))
     assert gravity(PageContent("Three people killed at a bakery", text=RECIPE))
+
+
+def test_the_rest_of_an_article_must_bear_out_a_doubtful_opening():
+    opening = "Police were accused of delay, a judge told the court. "
+    assert gravity(PageContent(text=opening))
+    assert gravity(PageContent(text=opening + RECIPE)) is None
+    assert gravity(PageContent("Obituary: a baker", text=RECIPE))
 
 
 def test_a_grave_page_gets_no_ads_and_says_why(small):
