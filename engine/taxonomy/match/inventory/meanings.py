@@ -18,7 +18,7 @@ from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 _TEXT = 2000  # characters read from each part of an ad or a page
 _AD_BODY, _PAGE_TITLE = 1.1, 0.35  # their say, against an ad's title and a page's text
 _ON_SUBJECT = 0.04  # the cosine from which ads are on a background subject
-_BATCH = 5000
+_BATCH = 2000
 _KNOWN_WORDS = 20_000
 _NEAR_WORDS, _NEAR = 3, 0.25  # the words that explain an ad, and the least cosine of all but the first
 

@@ -6,7 +6,7 @@
 import tomllib
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,14 +25,16 @@ from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
 _AD_CUE, _PAGE_CUE = 0.2, 0.12  # what a plain cue adds to that cosine
 _MOST_CUES = 1.5  # that count in an ad
-_BY_WORDS, _BY_CATEGORY = 0.6, 0.2  # the say of the ads with the same words, and of those filed with it
+# The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
+_OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
+_SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
 _HEAD_NOUN, _NOT_THE_HEAD = 0.95, 0.5  # the strength of a title's main cue, and what other departments keep
 _ONE_WORD = (0.65, 0.9), (1, 0.35)  # what all subjects keep, as one word's weight in an ad rises
 # Beside a page that does not mention its audience, an ad loses this many times the weight of the words that
 # name it, up to a limit. A page mentions it from this strength of cues, or chance of its subjects.
 _AUDIENCE, _MOST_AUDIENCE, _MENTIONED = 3, 0.75, 0.2
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
-_BYTE = 255
+_BYTE, _BATCH = 255, 2000
 
 
 class PageSubjects(NamedTuple):
@@ -58,9 +60,9 @@ class Subjects:
     def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
         """`words` are in reading order. Several different cues count for more than one that is repeated."""
         cues, said = _page_cues(), np.zeros(len(self._meanings), np.float32)
-        for cue, count in Counter(_cues_among(words)).items():
+        for cue, uses in Counter(_cues_among(words)).items():
             for subject, strength in cues[cue].items():
-                said[subject] += strength * (1.5 - 0.5 / count)
+                said[subject] += strength * (1.5 - 0.5 / uses)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         return PageSubjects(
             _profiles(chances)[0], said, _audience_subjects() @ (said + chances[0]) < _MENTIONED
@@ -80,22 +82,30 @@ class Subjects:
 def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: Ints) -> IndexArrays:
     """All that `Subjects` needs."""
     subjects = _subject_meanings(meanings.reader)
-    said = (find_mentions(lexicon, len(homes)) @ vocabulary().strengths).toarray()
-    own = _chances(meanings.of_ads(np.arange(len(homes))) @ subjects.T + _AD_CUE * said.clip(0, _MOST_CUES))
+    mentions = find_mentions(lexicon, len(homes)) @ vocabulary().strengths
+    batches = np.array_split(np.arange(len(homes)), len(homes) // _BATCH + 1)
+    own = np.empty((len(homes), len(subjects)), np.float32)
+    for rows in batches:
+        said = np.minimum(mentions[rows].toarray(), _MOST_CUES)
+        own[rows] = _chances(meanings.of_ads(rows) @ subjects.T + _AD_CUE * said)
     # An ad borrows from others, so that a stray word counts less and a model name gets a subject.
-    shares, filed = with_values(index.rows, index.rows.data**2), mean_rows(membership(homes))
-    chances = shares @ (scale_columns(shares, 1 / (shares.sum(axis=0) + 0.1)).T @ own)
-    chances = _BY_WORDS * chances + _BY_CATEGORY * (filed @ own)[homes] + (1 - _BY_WORDS - _BY_CATEGORY) * own
+    shares = with_values(index.rows, index.rows.data**2)
+    of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
+    of_categories = mean_rows(membership(homes)) @ own
     # A "Cat Metronome" is a metronome, and an ad that says little but "Cat" may be anything.
-    named = (said >= _HEAD_NOUN) @ _departments() > 0
-    chances[named.any(axis=1, keepdims=True) & (named @ _departments().T == 0)] *= _NOT_THE_HEAD
-    chances *= np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD).astype(np.float32)[:, None]
+    named = (mentions >= _HEAD_NOUN) @ _departments() > 0
+    kept = np.where(named | ~named.any(axis=1, keepdims=True), np.float32(1), np.float32(_NOT_THE_HEAD))
+    kept *= np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD)[:, None]
+    ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
+    for rows in batches:
+        chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]
+        ads[rows] = np.rint(_BYTE * _profiles(chances * kept[rows][:, _departments().argmax(axis=1)]))
     audiences = np.column_stack([index.uses(words) for words in _themes("audiences").values()])
     return {
         "meanings": subjects,
-        "ads": np.rint(_BYTE * _profiles(chances)).astype(np.uint8),
+        "ads": ads,
         "audiences": np.minimum(_AUDIENCE * audiences, _MOST_AUDIENCE),
-        "categories": _profiles(filed @ chances),
+        "categories": _profiles(of_categories),
     }
 
 
@@ -110,6 +120,7 @@ def _profiles(chances: Floats) -> Floats:
 
 @cache
 def _departments() -> Floats:
+    """A row for each subject, with `_DEPARTMENT` in the column of its department."""
     places = np.unique(vocabulary().departments, return_inverse=True)[1]
     return np.asarray(_DEPARTMENT * membership(places).T.toarray(), np.float32)
 
@@ -134,10 +145,14 @@ def _subject_meanings(reader: Reader) -> Floats:
 def _cues_among(words: list[str]) -> list[str]:
     """A cue of two words replaces the cues that each is alone."""
     cues, found = _page_cues(), list(words)
-    for place, pair in enumerate(map(" ".join, pairwise(words))):
-        if pair in cues:
-            found[place : place + 2] = "", pair
+    for place in compress(count(), map(_pairs().__contains__, pairwise(words))):
+        found[place : place + 2] = "", " ".join(words[place : place + 2])
     return list(filter(cues.__contains__, found))
+
+
+@cache
+def _pairs() -> frozenset[tuple[str, ...]]:
+    return frozenset(tuple(cue.split()) for cue in _page_cues() if " " in cue)
 
 
 @cache

@@ -8,7 +8,9 @@ Case counts for nothing, and neither does punctuation within a sentence.
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import compress, count, product
+from functools import cache
+from itertools import compress, count, product, repeat
+from operator import contains, or_
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -78,21 +80,25 @@ class Phrases:
                 for key in [part] if lists and part.startswith("$") else words_of(part):
                     node = node.setdefault(key, {})
             node[_END] = sign
-        # For each word that starts a phrase, the keys that can follow it. Most starts go no further.
-        self._next: dict[str, set[str]] = {}
+        # Most words that start a phrase go no further, so the next word is checked first, for all at once.
+        self._next: dict[str, frozenset[str]] = {}
+        self._alone: set[str] = set()  # words that are phrases by themselves
+        members = {f"${name}": listed.split() for name, listed in (lists or {}).items()}
+        spelled = cache(lambda keys: frozenset(word for key in keys for word in members.get(key, [key])))
         for word in self._trie.keys() | self._keys.keys():
-            if nodes := [self._trie[key] for key in self._keys.get(word, [word]) if key in self._trie]:
-                self._next[word] = set().union(*nodes)
+            keys = frozenset().union(*(self._trie.get(key, ()) for key in self._keys.get(word, [word])))
+            if _END in keys:
+                self._alone.add(word)
+            if keys:
+                self._next[word] = spelled(keys)
 
     def find(self, words: Sequence[str]) -> list[Use]:
         """Where phrases overlap, the first to start wins, and then the longest."""
         uses: list[Use] = []
         if self._next.keys().isdisjoint(words):
             return uses
-        for start in compress(count(), map(self._next.__contains__, words)):
-            possible, second = self._next[words[start]], words[start + 1] if start + 1 < len(words) else ""
-            if _END not in possible and possible.isdisjoint(self._keys.get(second) or (second,)):
-                continue
+        paired = map(contains, map(self._next.get, words, repeat(())), (*words[1:], _END))
+        for start in compress(count(), map(or_, paired, map(self._alone.__contains__, words))):
             if (not uses or start >= uses[-1].end) and (use := self._longest(words, start)):
                 uses.append(use)
         return uses
