@@ -43,10 +43,9 @@ def topic_vectors(words: Matrix, graph: Matrix) -> Floats:
     sketch = step @ (step @ (words @ directions))
     evened = 1 / np.maximum(np.linalg.norm(sketch, axis=1, keepdims=True), 1e-3)  # gives each ad the same say
     sketch *= evened
-    for _ in range(2):
-        basis = _axes(sketch - sketch.mean(axis=0))
-        directions = _axes(words.T @ (step.T @ (step.T @ (basis * evened))))
-        sketch = step @ (step @ (words @ directions)) * evened
+    basis = _axes(sketch - sketch.mean(axis=0))
+    directions = _axes(words.T @ (step.T @ (step.T @ (basis * evened))))
+    sketch = step @ (step @ (words @ directions)) * evened
     sketch -= sketch.mean(axis=0)
     return unit(np.hstack([centred(sketch[:, :scale]) for scale in _SCALES]))
 

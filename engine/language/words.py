@@ -112,5 +112,5 @@ class Analyser:
             return [GAP]
         with self._lock:
             word = (self._stemmer.stemWord(token) if self._stemmer else token, token)
-        code = _CODE.match(token)
+        code = not token.isalpha() and _CODE.match(token)
         return [(FAMILY + (code[1] or f"0{code[2]}"), token), GAP, word] if code else [word]

@@ -56,8 +56,12 @@ class AdFeatures(AdVectors):
     @cached_property
     def originals(self) -> Ints:
         """For each ad, the first row of those that are its product, or differ only in size or colour."""
-        _, firsts, which = np.unique(self.hashes(self.telling), return_index=True, return_inverse=True)
+        _, firsts, which = np.unique(self.telling_hashes, return_index=True, return_inverse=True)
         return np.asarray(self.products[firsts][which])
+
+    @cached_property
+    def telling_hashes(self) -> Ints:
+        return self.hashes(self.telling)
 
     def hashes(self, columns: Flags) -> Ints:
         """Equal for ads whose products are equal in some columns, and zero for those that are empty there."""

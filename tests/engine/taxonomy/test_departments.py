@@ -408,4 +408,8 @@ def test_a_label_lists_only_goods_of_one_department_and_is_no_everyday_word():
     assert wording.go_together(["gloves", "wool scarf"])
     assert not wording.go_together(["aquarium", "jbj"])
     assert not wording.go_together(["sedan", "teapot"])
-    assert [word for word in ("standard", "scarf", "slimline") if wording.is_vague(word)] == ["standard"]
+    assert [word for word in ("standard", "slimline") if wording.is_everyday(word)] == ["standard"]
+    numbers = {subject.english: number for number, subject in enumerate(vocabulary().subjects)}
+    assert [name for name in ("Crafts", "Computers") if wording.is_kind("threads", numbers[name])] == [
+        "Crafts"
+    ]

@@ -9,32 +9,28 @@ from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.graph.section import Section
 from bayleaf.engine.taxonomy.build.limits import FEWEST, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _ONE_TOPIC = 0.1  # the mean cosine at which cells move together
 _VOTERS = 8  # the closest cells
 _CLOSE = 0.1  # the similarity that the closest of them needs
 _AGREED = 0.6  # the share of the votes that a home needs
-_AKIN = 0.15  # the cosine between the meanings of two kindred subjects
+_AKIN = 0.2  # the cosine between the meanings of two kindred subjects
 _MOST = 0.4  # ads that a home takes in at once for each of its own, so that its name still fits
 
 
 def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[Section]:
-    """Add orphans to the homes of ads like theirs, or else of a kindred subject. Returns what is left."""
+    """Add orphans to the homes of ads like theirs, or of a kindred subject. Returns what is left."""
     left = []
-    for orphan in orphans:
+    for orphan in (part for each in orphans for part in (each.parts if _is_division(each) else [each])):
         topics = _topics(cells, orphan.all_cells())
-        rest = orphan.without(
-            {
-                cell
-                for topic in topics
-                if _join_neighbours(cells, topic, homes, bool(orphan.subject))
-                for cell in topic
-            }
-        )
-        if rest.all_cells() and not _join_kin(cells, rest, homes):
-            left.append(rest)
-    return left
+        topics = [topic for topic in topics if not _join_neighbours(cells, topic, homes, _AGREED)]
+        rest = orphan.keeping({cell for topic in topics for cell in topic})
+        if topics and not _join_kin(cells, rest, homes):
+            left += [Section(None, topic) for topic in topics] if orphan.subject else [rest]
+    # A large topic takes the best home even if it is not a good one, since it keeps a category of its own.
+    large = [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]
+    return [each for each in left if not (each in large and _join_neighbours(cells, each.cells, homes, 0))]
 
 
 def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
@@ -46,19 +42,18 @@ def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
     return list(topics.values())
 
 
-def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], has_kin: bool) -> bool:
-    """The topic goes as far down as its neighbours agree, and takes their subject."""
-    votes = _votes(cells, topic, np.array(Section(None, parts=homes).all_cells(), int))
-    if has_kin and cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE:
-        return False  # a likeness of meaning alone does not overrule its own cues
-    home, needed = None, _AGREED * votes.sum()
-    insists = not has_kin and cells.sizes[topic].sum() >= SUBSTANTIAL  # then the most votes are enough
-    while homes and needed:
+def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], least: float) -> bool:
+    """If a home has at least this share of the votes, the topic goes as far down in it as they agree."""
+    votes, home = _votes(cells, topic, np.array(Section(None, parts=homes).all_cells(), int)), None
+    by_meaning_alone = cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE
+    if not votes.any() or (least and by_meaning_alone and (cells.subjects[topic] != UNKNOWN).all()):
+        return False  # that does not overrule its own cues
+    while homes:
         best = max(homes, key=lambda each: votes[each.all_cells()].sum())
-        agreed = votes[best.all_cells()].sum() >= needed or (insists and not home)
+        agreed = votes[best.all_cells()].sum() >= (_AGREED if home else least) * votes.sum()
         if not (agreed and _has_room(cells, best, topic)):
             break
-        home, homes = None if best.subject in vocabulary().divisions else best, best.parts
+        home, homes = None if _is_division(best) else best, best.parts
     if home:
         home.cells += topic
         if home.subject:
@@ -83,8 +78,7 @@ def _join_kin(cells: AdCells, orphan: Section, homes: list[Section]) -> bool:
         for home in homes
         if orphan.subject and home.subject and _has_room(cells, home, members)
     }
-    size = cells.sizes[members].sum()
-    if size < FEWEST or not kinship or (max(kinship.values()) < _AKIN and size < SUBSTANTIAL):
+    if cells.sizes[members].sum() < FEWEST or max(kinship.values(), default=0) < _AKIN:
         return False
     home = max(kinship, key=kinship.__getitem__)
     if home.parts:
@@ -92,6 +86,10 @@ def _join_kin(cells: AdCells, orphan: Section, homes: list[Section]) -> bool:
     else:
         home.cells += members
     return True
+
+
+def _is_division(section: Section) -> bool:
+    return section.subject in vocabulary().divisions
 
 
 def _has_room(cells: AdCells, home: Section, guests: list[int]) -> bool:

@@ -31,10 +31,10 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS
 from bayleaf.engine.taxonomy.defaults import LEVELS
 
-SAMPLE = 12_000  # distinct ads that shape the tree; any others are then sorted into it
+SAMPLE = 9_000  # distinct ads that shape the tree; any others are then sorted into it
 _MISFITS = 0.2  # the part of the sample that goes to the ads that are least like the rest of it
 _SCARCE = 12  # or that plainly name a subject of which it has fewer ads than this
-_NEIGHBOURS = 30
+_NEIGHBOURS = 20
 _UNSHARED_WEIGHT = 0.3  # the topicality of a term that links no two ads
 _OWN_WORD = 0.7  # and its weight in what its one ad is about
 _MANY = 300  # distinct ads, among which a word that only one has is a detail
@@ -51,10 +51,16 @@ class Clustering(NamedTuple):
 def group_by_graph(
     features: AdFeatures, embeddings: Floats | None, progress: Progress, levels: int = LEVELS
 ) -> Clustering:
+    # Without embeddings, the matrices are so narrow that more threads only wait for each other.
+    with threadpool_limits(1 if embeddings is None else None, "blas"):
+        return _grouped(features, embeddings, progress, levels)
+
+
+def _grouped(features: AdFeatures, embeddings: Floats | None, progress: Progress, levels: int) -> Clustering:
     progress.step(_STAGE, 0, _STEPS)
     distinct = np.unique(features.originals)
     users = row_counts(features.counts[distinct]) * features.telling
-    hashes = features.hashes(features.telling)
+    hashes = features.telling_hashes
     if embeddings is None and len(distinct) > _MANY:
         # Ads that differ only in words that no other ad has, such as model numbers, are one point too.
         linking = features.hashes((users > 1) | (features.emphasis > 1))
@@ -140,5 +146,4 @@ def _link(points: Points) -> tuple[Matrix, Floats]:
     """The graph of nearest neighbours, and the topic vectors that it gives."""
     graph = points.nearest(points, 1 + min(_NEIGHBOURS, isqrt(points.size)))
     graph = graph + graph.T.tocsr()
-    with threadpool_limits(1, "blas"):  # on matrices this narrow, more threads only wait for each other
-        return graph, topic_vectors(points.words, graph)
+    return graph, topic_vectors(points.words, graph)

@@ -18,7 +18,7 @@ class Section:
     def all_cells(self) -> list[int]:
         return self.cells + [cell for part in self.parts for cell in part.all_cells()]
 
-    def without(self, cells: set[int]) -> Section:
-        parts = [part.without(cells) for part in self.parts]
-        own = [cell for cell in self.cells if cell not in cells]
+    def keeping(self, cells: set[int]) -> Section:
+        parts = [part.keeping(cells) for part in self.parts]
+        own = [cell for cell in self.cells if cell in cells]
         return Section(self.subject, own, [part for part in parts if part.all_cells()])

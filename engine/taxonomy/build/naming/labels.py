@@ -1,7 +1,7 @@
 """Labels from the words that most of a category's ads use and its siblings' ads do not."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -14,9 +14,11 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import FEWEST
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import leading_cues
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS, Category, label_key
 
-_WORDS, _CANDIDATES = 8, 40  # kept with each category, and considered for its label
+_SEARCHED = 60  # terms of a category
+_WORDS, _CANDIDATES = 8, 25  # kept with each category, and considered for its label
 _PHRASES, _CHARACTERS = 3, 40  # in a label
 _OUTSIDE_HEADING = 0.35  # how much a use counts in an ad's text or landing page
 _COVERED = 0.65  # a label is complete once it describes this share of the ads
@@ -63,10 +65,10 @@ class Labeller:
             prominence + ones(features.counts) * _OUTSIDE_HEADING, features.telling * 1.0
         )
         self._uses.eliminate_zeros()
+        self._places = np.zeros(len(self._names), int)  # scratch space for `usage`
         self._totals = self._uses.sum(axis=0)
         whole = ~features.is_pair | (features.emphasis > 1)  # "green tea" is one kind of thing
-        wordiness = np.array([_wordiness(name) for name in self._names])
-        self._appeal = wordiness * (1 + features.headship) * whole * features.emphasis * topicality**0.5
+        self._appeal = (1 + features.headship) * whole * features.emphasis * topicality**0.5
 
     def rows(self, category: Category) -> Ints:
         key = category, category.size  # naming only ever adds ads to a category, or only takes some away
@@ -76,23 +78,31 @@ class Labeller:
 
     def usage(self, category: Category) -> Usage:
         ads, columns, weights = entries(self._uses, self.rows(category))
-        columns, terms = np.unique(columns, return_inverse=True)
-        return Usage(columns, sums(terms, weights), ads, terms, weights)
+        used = np.zeros(len(self._names), bool)
+        used[columns] = True
+        distinct = np.flatnonzero(used)  # far quicker than sorting
+        self._places[distinct] = np.arange(len(distinct))
+        terms = self._places[columns]
+        return Usage(distinct, sums(terms, weights), ads, terms, weights)
 
     def label(
-        self, category: Category, family: Usage, above: Sequence[str], taken: set[str], strict: bool = False
+        self,
+        category: Category,
+        family: Usage,
+        above: Sequence[str],
+        taken: set[str],
+        department: int = UNKNOWN,
     ) -> tuple[tuple[str, ...], Label]:
         """The words that set a category apart in its parent's `family`, and a label that is not `taken`.
 
-        It avoids the words of the labels `above`. If `strict`, only kinds of goods are listed together.
+        It avoids the words of the labels `above`. Inside a `department`, it lists nothing but goods.
         """
         usage, size = self.usage(category), category.size
+        strict = department != UNKNOWN
         of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
         of_all = usage.totals / self._totals[usage.columns]
         appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
-        best = np.argsort(-appeal * usage.totals, kind="stable")[:_CANDIDATES].tolist()
-        names = {term: self._names[usage.columns[term]] for term in best if appeal[term]}
-        names = {term: name for term, name in names.items() if not self._wording.has_scrap(name)} or names
+        names = self._candidates(usage, appeal)
         said = {term for label in above for term in self._terms(label)}
         fresh = {
             term: appeal[term] for term, name in names.items() if not (said and self._terms(name) <= said)
@@ -111,12 +121,25 @@ class Labeller:
         products, first = self._originals[self.rows(category)], np.isin(usage.terms, terms[:1])
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
         counts = (len(set(each.tolist())) for each in (products, leading, in_titles))
-        phrases, commonest = text.split(", "), np.argsort(-usage.totals, kind="stable")[:_CANDIDATES]
-        is_legible = not self._wording.has_scrap(phrases[0])
+        first_phrase = text.split(", ")[0]
+        is_kind, is_legible = (
+            self._wording.is_kind(first_phrase, department),
+            not self._wording.has_scrap(first_phrase),
+        )
         if strict and is_legible:
-            is_foreign = self._wording.is_foreign(usage.columns[commonest], usage.totals[commonest])
-            is_legible = not (is_foreign or self._wording.is_vague(phrases[0]))
-        return words, Label(text, described, is_echo, *counts, self._wording.is_kind(phrases[0]), is_legible)
+            is_vague = not is_kind and self._wording.is_everyday(first_phrase)
+            is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
+        return words, Label(text, described, is_echo, *counts, is_kind, is_legible)
+
+    def _candidates(self, usage: Usage, appeal: Floats) -> dict[int, str]:
+        """The best terms, with their names. Codes and scraps count only if there is nothing else."""
+        best = np.argsort(-appeal * usage.totals, kind="stable")[: np.count_nonzero(appeal)]
+        names = {
+            term: self._names[column]
+            for term, column in zip(best[:_SEARCHED].tolist(), usage.columns[best].tolist(), strict=False)
+        }
+        words = (item for item in names.items() if not self._wording.has_scrap(item[1]))
+        return dict(islice(words, _CANDIDATES)) or names
 
     def kind_of(self, ad: Ad, above: Sequence[str]) -> str:
         """The cue that says what an ad and its variants offer, unless the labels `above` say it. Or ""."""
@@ -141,16 +164,24 @@ class Labeller:
         terms: list[int] = []
         phrases: list[str] = []
         undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
-        while appeal and len(phrases) < _PHRASES:
+
+        def can_follow(phrase: str) -> bool:
+            return not (strict and phrases) or self._wording.go_together([*phrases, phrase])
+
+        while len(phrases) < _PHRASES:
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
-            term = max(appeal, key=lambda term: appeal[term] * (gains[term] + 0.05 * usage.totals[term]))
-            merit = appeal.pop(term) * usage.totals[term]
-            phrase = self._phrase(usage, term)
-            fits = _fits(phrase, phrases) and (not strict or self._wording.go_together([*phrases, phrase]))
+            left = np.array(list(appeal), int)
+            worth = np.array(list(appeal.values())) * (gains[left] + 0.05 * usage.totals[left])
+            for term in left[np.argsort(-worth, kind="stable")].tolist():
+                merit, name = appeal.pop(term) * usage.totals[term], self._names[usage.columns[term]]
+                if can_follow(name) and (not terms or titled[term] or not titled[terms[0]]):
+                    phrase = self._phrase(usage, term)
+                    if _fits(phrase, phrases) and can_follow(phrase):
+                        break
+            else:
+                break
             if not phrases:
                 first_gain, first_merit = gains[term], merit
-            elif not fits or (titled[terms[0]] and not titled[term]):
-                continue
             else:
                 least = max(_MINOR * first_gain, min(first_gain, _SEVERAL))  # one stray ad is not named
                 needed = 1 - undescribed.mean() < _COVERED and gains[term] >= least
@@ -191,13 +222,6 @@ def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> int:
     wanted = np.zeros(len(usage.columns), bool)
     wanted[terms] = True
     return int(np.count_nonzero(np.bincount(usage.ads[wanted[usage.terms] & among])))
-
-
-def _wordiness(name: str) -> float:
-    """Codes such as "xb200" name a category only if nothing else can, and scraps such as "oz" seldom."""
-    if any(map(str.isdigit, name)):
-        return 0.01
-    return 0.5 if len(name) <= (2 if name.isascii() else 1) else 1
 
 
 def _fits(phrase: str, phrases: list[str]) -> bool:

@@ -79,13 +79,16 @@ class Namer:
         has_aisles = parent.label in self._general and self._in_no_aisle(parent) <= 0.5
         # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
         said = [label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:])
-        strict = tidy and any(label in self._general for label in path)
+        department = (
+            self._department(parent) if tidy and not self._general.keys().isdisjoint(path) else UNKNOWN
+        )
+        strict = department != UNKNOWN
         named, nameless, kinds, features = (list[Category]() for _ in range(4))
         while waiting:
             waiting.remove(child := max(waiting, key=lambda child: child.size))
             taken = _taken(parent, path)
             twins = {label_key(each.label): each for each in kinds + features}
-            child.words, own = self._labeller.label(child, family, said, taken - twins.keys(), strict)
+            child.words, own = self._labeller.label(child, family, said, taken - twins.keys(), department)
             if child.label:
                 continue
             general = self._general_name(child, parent, shares, own, path)
@@ -129,7 +132,7 @@ class Namer:
                 child.label = own.text
             named.append(child)
         if tidy and path:
-            if strict:
+            if strict and not has_aisles:
                 for child in sorted_by_kind(
                     parent, kinds, nameless, lambda ad: self._labeller.kind_of(ad, said)
                 ):
@@ -201,6 +204,12 @@ class Namer:
         subjects = self._subjects[self._labeller.rows(category)]
         counts = np.bincount(subjects[subjects != UNKNOWN], minlength=self._holds.shape[1])
         return np.asarray(self._holds @ counts / max(len(subjects), 1))
+
+    def _department(self, category: Category) -> int:
+        """That of most of its ads."""
+        subjects = self._subjects[self._labeller.rows(category)]
+        departments = vocabulary().departments[subjects[subjects != UNKNOWN]]
+        return int(np.bincount(departments).argmax()) if len(departments) else UNKNOWN
 
     def _in_no_aisle(self, category: Category) -> float:
         """The share of its ads that have a department and no aisle."""

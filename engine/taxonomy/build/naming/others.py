@@ -9,6 +9,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import Category, label_key
 
 _KIND = 0.01  # the share of a category's ads that a kind of goods needs for a subcategory
+_BESIDE = 0.05  # and that a topic needs to stand beside the aisles
 _MUCH, _MOST = 0.5, 0.7  # shares of a category's ads without a name
 
 
@@ -53,9 +54,9 @@ def sorted_by_kind(
 
 
 def needless(kinds: list[Category], features: list[Category], unnamed: float) -> list[Category]:
-    """A few brands, features or odd ads do not divide a category of which this share has no name."""
-    odd = [each for each in kinds if each.size < SUBSTANTIAL]
-    return features * (unnamed > _MUCH) + odd * (unnamed > _MOST)
+    """Those that are not worth a category, where this share of the parent's ads has no name."""
+    slight = [each for each in features if unnamed > _MUCH or each.size < SUBSTANTIAL]
+    return slight + [each for each in kinds if unnamed > _MOST and each.size < SUBSTANTIAL]
 
 
 def gathered(
@@ -82,10 +83,13 @@ def gathered(
 
 
 def flatten(other: Category, inner: Category, parent: Category, taken: set[str]) -> None:
-    """Rather than an "other" inside an "other", the larger topics move up and the rest become one."""
+    """Rather than an "other" inside an "other", large topics move up and slight ones are dropped."""
     topics = [each for each in other.children if each is not inner and each.size >= SUBSTANTIAL]
-    if len(parent.children) + len(topics) <= BRANCHES and taken.isdisjoint(
-        label_key(c.label) for c in topics
+    fit = all(each.size >= _BESIDE * parent.size for each in topics)
+    if (
+        fit
+        and len(parent.children) + len(topics) <= BRANCHES
+        and taken.isdisjoint(label_key(c.label) for c in topics)
     ):
         parent.children += topics
         other.ads += [ad for each in other.children if each not in topics for ad in each.all_ads()]

@@ -1,6 +1,7 @@
 """Finds the vocabulary's cues in ads."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _KANA = re.compile("[\u3041-\u30ff]+")
 
 def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
     """How prominently each ad uses each cue: 1 for the word that says what a title offers."""
-    numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
-    forms = {form: numbers[cue] for form, cue in vocabulary().forms.items()}
+    forms = cue_numbers()
     single = np.array([look_up(spelling, forms) for spelling in lexicon.spellings])
     words = {spelling: number for number, spelling in enumerate(lexicon.spellings)}
     double = {
@@ -37,9 +37,16 @@ def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
         places = np.flatnonzero(cues >= 0)
         if field == 0:
             weights[places] *= _prominence(tokens, places)
-        found = tally(tokens.rows[places], cues[places], (ads, len(numbers)), weights[places] ** 2)
+        found = tally(tokens.rows[places], cues[places], (ads, len(vocabulary().cues)), weights[places] ** 2)
         fields.append(with_values(found, np.sqrt(found.data)))  # repeats add little
     return fields[0] + fields[1] + fields[2]
+
+
+@cache
+def cue_numbers() -> dict[str, int]:
+    """The number of the cue that each spelling stands for."""
+    numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
+    return {form: numbers[cue] for form, cue in vocabulary().forms.items()}
 
 
 def leading_cues(mentions: Matrix) -> list[str]:
