@@ -164,19 +164,16 @@ class Labeller:
         terms: list[int] = []
         phrases: list[str] = []
         undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
-
-        def can_follow(phrase: str) -> bool:
-            return not (strict and phrases) or self._wording.go_together([*phrases, phrase])
-
-        while len(phrases) < _PHRASES:
+        while len(phrases) < _PHRASES and (not (strict and phrases) or self._wording.go_together(phrases)):
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
             left = np.array(list(appeal), int)
             worth = np.array(list(appeal.values())) * (gains[left] + 0.05 * usage.totals[left])
             for term in left[np.argsort(-worth, kind="stable")].tolist():
-                merit, name = appeal.pop(term) * usage.totals[term], self._names[usage.columns[term]]
-                if can_follow(name) and (not terms or titled[term] or not titled[terms[0]]):
+                merit = appeal.pop(term) * usage.totals[term]
+                if not terms or titled[term] or not titled[terms[0]]:
                     phrase = self._phrase(usage, term)
-                    if _fits(phrase, phrases) and can_follow(phrase):
+                    listable = not (strict and phrases) or self._wording.go_together([*phrases, phrase])
+                    if listable and _fits(phrase, phrases):
                         break
             else:
                 break

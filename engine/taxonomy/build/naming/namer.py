@@ -177,7 +177,7 @@ class Namer:
         if all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
         exact = own.described >= _EXACT and "," not in own.text and not own.is_echo
-        narrow = FEWEST <= size < NARROW and not category.children and parent.label not in self._general
+        narrow = FEWEST <= size < NARROW and parent.label not in self._general
         if not fit.any() or (exact and narrow):
             return None
         subject = self._candidates[int(fit.argmax())]

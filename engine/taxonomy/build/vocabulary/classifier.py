@@ -85,6 +85,8 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
     subjects = _chosen(beliefs, said, links)
     if (claimed := _claimed(subjects, _by_department(said))) is not None:
         subjects = _chosen(beliefs * claimed, said, links)
+    # A guess from meanings alone does not take an ad away from similar ones of an unknown trade.
+    subjects[~said.any(axis=1) & (links @ (subjects == UNKNOWN) > _KNOWN * links.sum(axis=1))] = UNKNOWN
     read = (subjects != UNKNOWN) & (said[np.arange(len(said)), subjects] >= _BACKED_DEPARTMENT)
     return with_unread(subjects, read, words, graph)
 
