@@ -63,7 +63,7 @@ def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], lea
 
 def _votes(cells: AdCells, topic: list[int], voters: Ints) -> Floats:
     """Each cell's, or none at all if no voter is close."""
-    similarity, sizes = np.maximum(cells.similarity[np.ix_(topic, voters)], 0), cells.sizes[topic]
+    similarity, sizes = np.maximum(cells.similarity[topic][:, voters], 0), cells.sizes[topic]
     ranked, votes = np.sort(similarity, axis=1)[:, -_VOTERS:], np.zeros(len(cells.sizes))
     if len(voters) and np.average(ranked[:, -1], weights=sizes) >= _CLOSE:
         votes[voters] = sizes @ (similarity**2 * (similarity >= ranked[:, :1]))

@@ -73,7 +73,8 @@ class Labeller:
     def rows(self, category: Category) -> Ints:
         key = category, category.size  # naming only ever adds ads to a category, or only takes some away
         if key not in self._members:
-            self._members[key] = np.sort(np.array([self._rows[ad.id] for ad in category.all_ads()], int))
+            own = np.array([self._rows[ad.id] for ad in category.ads], int)
+            self._members[key] = np.sort(np.concatenate([own, *map(self.rows, category.children)]))
         return self._members[key]
 
     def usage(self, category: Category) -> Usage:
@@ -118,9 +119,9 @@ class Labeller:
         echoes = [term for term in names if term not in fresh]
         titled, echoed = (_users(usage, some, usage.in_headings) / max(size, 1) for some in (terms, echoes))
         is_echo = self._terms(text) <= said or titled < _MINOR * echoed
-        products, first = self._originals[self.rows(category)], np.isin(usage.terms, terms[:1])
+        products, first = self._originals[self.rows(category)], usage.terms == (terms[0] if terms else -1)
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
-        counts = (len(set(each.tolist())) for each in (products, leading, in_titles))
+        distinct, using, titling = (len(set(each.tolist())) for each in (products, leading, in_titles))
         first_phrase = text.split(", ")[0]
         is_kind, is_legible = (
             self._wording.is_kind(first_phrase, department),
@@ -129,7 +130,7 @@ class Labeller:
         if strict and is_legible:
             is_vague = not is_kind and self._wording.is_everyday(first_phrase)
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
-        return words, Label(text, described, is_echo, *counts, is_kind, is_legible)
+        return words, Label(text, described, is_echo, distinct, using, titling, is_kind, is_legible)
 
     def _candidates(self, usage: Usage, appeal: Floats) -> dict[int, str]:
         """The best terms, with their names. Codes and scraps count only if there is nothing else."""
@@ -208,7 +209,7 @@ class Labeller:
         )
         for other in common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES]:
             longer: str = self._names[usage.columns[other]]
-            holds = name in (longer if JAPANESE.search(longer) else longer.split())
+            holds = name in longer and (name in longer.split() or JAPANESE.search(longer))
             if holds and len(name) < len(longer) <= _CHARACTERS and not self._wording.has_scrap(longer):
                 return longer
         return name

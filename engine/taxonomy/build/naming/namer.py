@@ -49,6 +49,8 @@ class Namer:
         self._depths = np.repeat([2, 1, 0], [len(aisles), len(numbered) - len(aisles), len(divisions)])
         held = [set(candidate.walk()) for candidate in self._candidates]
         self._holds = np.array([[subject in each for subject in numbered] for each in held], float)
+        common = self._holds @ self._holds.T
+        self._can_hold = (common == common.diagonal()) | (common == 0)  # its own parts, and guests
         self._general = {
             name: number
             for number, each in enumerate(self._candidates)
@@ -171,8 +173,7 @@ class Namer:
         # A subject that is nearly all there is does not tell a category from its siblings.
         fit *= (family < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
         if above := [self._general[label] for label in path if label in self._general]:
-            inside = self._holds * self._holds[above[-1]]  # a part of the name above, or a guest in it
-            fit *= (inside == self._holds).all(axis=1) | ~inside.any(axis=1)
+            fit *= self._can_hold[above[-1]]
         # A narrower name need not fit a few strays, unless a subcategory is there to take it.
         if all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)

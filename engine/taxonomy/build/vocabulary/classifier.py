@@ -9,6 +9,7 @@ from bayleaf.engine.language.sparse import (
     TINY,
     Matrix,
     membership,
+    row_counts,
     scale_columns,
     scale_rows,
     sums,
@@ -63,9 +64,12 @@ _OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it t
 
 def named_subjects(mentions: Matrix, least: float = _BACKED_DEPARTMENT) -> Ints:
     """The subject that each ad's own cues show best, if they do so with at least this strength."""
-    said = mentions @ vocabulary().strengths
-    best = said.max(axis=1).toarray()
-    return np.where(best >= least, said.argmax(axis=1), UNKNOWN)
+    said = (mentions @ vocabulary().strengths).tocoo()
+    rising = np.lexsort((-said.col, said.data))
+    rising = rising[said.data[rising] >= least]
+    subjects = np.full(mentions.shape[0], UNKNOWN)
+    subjects[said.row[rising]] = said.col[rising]  # the last, and so the strongest, stays
+    return subjects
 
 
 def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | None) -> Ints:
@@ -114,11 +118,14 @@ def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -
     """How likely each subject is. Context settles what a cue means, and speaks for ads that have none."""
     shares = with_values(words, words.data**2)
     asking = scale_columns(shares, 1 / (shares.sum(axis=0) + _SLIGHT))
+    shared = row_counts(words) > 1  # the other words pass nothing on
+    others = np.maximum(1 - asking.multiply(shares).sum(axis=1)[:, None], 3 * _SLIGHT)
+    asking, shares = asking[:, shared], shares[:, shared]
     itself = asking.multiply(shares).sum(axis=1)[:, None]
     beliefs, floor = _believed(evidence), _FLOOR + _ALONE * (1 - step.sum(axis=1))[:, None] ** 2
     for _ in range(_ROUNDS):
         near = step @ beliefs
-        by_words = (asking @ (shares.T @ beliefs) - itself * beliefs) / np.maximum(1 - itself, 3 * _SLIGHT)
+        by_words = (asking @ (shares.T @ beliefs) - itself * beliefs) / others
         context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
         prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
         agreement = (_by_department(context) + _PRIOR * prior + floor)[:, _departments()[1]]
