@@ -36,8 +36,8 @@ _SAME_WORDS, _MOST_BY_WORDS = (0.24, 0.46), 0.6
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
-_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.025, 0.012, 0.43
-_CHANCE_OF_MODEL = 0.01  # in place of the first, since an embedding model's cosines run higher
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.06, 0.0155, 0.43
+_CHANCE_OF_MODEL = -0.03  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
 _LEAST_SCORE = 0.05
 

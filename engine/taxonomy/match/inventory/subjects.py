@@ -23,13 +23,16 @@ from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
-_AD_CUE, _PAGE_CUE = 0.2, 0.12  # what a plain cue adds to that cosine
+_AD_CUE, _PAGE_CUE = 0.3, 0.12  # what a plain cue adds to that cosine
+_BY_CUES = (
+    0.25  # the part of a page's chances that goes by its cues alone, so that a second subject keeps some
+)
 _MOST_CUES = 1.5  # that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
 _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
 _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
-_HEAD_NOUN, _NOT_THE_HEAD = 0.95, 0.5  # the strength of a title's main cue, and what other departments keep
-_ONE_WORD = (0.65, 0.9), (1, 0.35)  # what all subjects keep, as one word's weight in an ad rises
+# An ad that says little but "Cat" may be anything. What it keeps of its score, as one word's weight rises:
+_ONE_WORD = (0.72, 0.86), (1, 0.65)
 # Beside a page that does not mention its audience, an ad loses this many times the weight of the words that
 # name it, up to a limit. A page mentions it from this strength of cues, or chance of its subjects.
 _AUDIENCE, _MOST_AUDIENCE, _MENTIONED = 3, 0.75, 0.2
@@ -55,7 +58,7 @@ class Subjects:
 
     def __init__(self, arrays: IndexArrays) -> None:
         self._meanings, self._ads, self._categories = arrays["meanings"], arrays["ads"], arrays["categories"]
-        self._audiences = arrays["audiences"]
+        self._audiences, self._clarity = arrays["audiences"], arrays["clarity"]
 
     def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
         """`words` are in reading order. Several different cues count for more than one that is repeated."""
@@ -64,6 +67,7 @@ class Subjects:
             for subject, strength in cues[cue].items():
                 said[subject] += strength * (1.5 - 0.5 / uses)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
+        chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
         return PageSubjects(
             _profiles(chances)[0], said, _audience_subjects() @ (said + chances[0]) < _MENTIONED
         )
@@ -72,8 +76,9 @@ class Subjects:
         return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
 
     def welcome(self, page: PageSubjects, rows: Ints) -> Floats:
-        """1 for each ad, or less if it names an audience that the page does not mention."""
-        return np.asarray(1 - (self._audiences.take(rows, axis=0) * page.unmentioned).max(axis=1))
+        """1 for each ad, or less if it is vague or names an audience that the page does not mention."""
+        strange = (self._audiences.take(rows, axis=0) * page.unmentioned).max(axis=1)
+        return np.asarray(self._clarity[rows] * (1 - strange))
 
     def to_categories(self, page: PageSubjects) -> Floats:
         return np.asarray(self._categories @ page.profile)
@@ -92,19 +97,16 @@ def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: 
     shares = with_values(index.rows, index.rows.data**2)
     of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
     of_categories = mean_rows(membership(homes)) @ own
-    # A "Cat Metronome" is a metronome, and an ad that says little but "Cat" may be anything.
-    named = (mentions >= _HEAD_NOUN) @ _departments() > 0
-    kept = np.where(named | ~named.any(axis=1, keepdims=True), np.float32(1), np.float32(_NOT_THE_HEAD))
-    kept *= np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD)[:, None]
     ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
     for rows in batches:
         chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]
-        ads[rows] = np.rint(_BYTE * _profiles(chances * kept[rows][:, _departments().argmax(axis=1)]))
+        ads[rows] = np.rint(_BYTE * _profiles(chances))
     audiences = np.column_stack([index.uses(words) for words in _themes("audiences").values()])
     return {
         "meanings": subjects,
         "ads": ads,
         "audiences": np.minimum(_AUDIENCE * audiences, _MOST_AUDIENCE),
+        "clarity": np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD).astype(np.float32),
         "categories": _profiles(of_categories),
     }
 

@@ -31,6 +31,7 @@ _REPEATS = (1, 0.5, 0.25)  # the worth of a phrase's first uses
 _HEADLINE = 5  # words, from which the tone alone may decide
 _POINTS_OF_TONE, _LIGHTEST_TONE = 26, -1.5
 _DOUBT = 1  # points against a page with a strong phrase; half as many if its tone can be read
+_WORDLESS = 1.5  # points off a text that is longer than a headline, and still has no grave phrase
 _SPORT = Sign("sport")  # a Japanese report on sport gets the benefit of that doubt
 _IN_PASSING = 2  # the weight that a long English article needs
 _DIRE, _PLAIN_HEADLINE = 2, 1.5  # or that its opening needs, or a headline with a plain phrase
@@ -61,6 +62,8 @@ class _Passage:
         self.points = sum(self._phrases.values())
         if any(use.sign.points > 1 for use in uses) and not any(use.sign == _SPORT for use in uses):
             self.points += _DOUBT / 2 if english else _DOUBT
+        elif not self._phrases and len(words) > _LONG_HEADLINE:
+            self.points -= _WORDLESS
         self._has_tone = english and bool(self._phrases or len(words) >= _HEADLINE)
 
     @cached_property

@@ -51,6 +51,8 @@ def test_grave_pages(text, subject):
         "Improve your swimming stroke",
         "エースが右肩の負傷で欠場",
         "不祥事の影響で、出場する選手が入れ替わった",
+        "Moving house with a cat. Keep her in one quiet room with her bed, bowl and tray while the furniture "
+        "is carried out. Use a sturdy carrier in the car, and do not let her outside for three weeks.",
         "We had a blast at the school fair",
         "死ぬほどおいしいケーキを必死で作った",
         "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
@@ -158,3 +160,8 @@ def test_the_longest_phrase_hides_those_inside_it():
 def test_languages():
     texts = ["This is how to brew a pot of tea", "Das ist die beste Art, wie man Tee kocht", "緑茶", "Sencha"]
     assert list(map(is_english, texts)) == [True, False, False, None]
+
+
+def test_cannabis_seeds_stay_off_a_gardening_page():
+    taxonomy = build_taxonomy([Ad("weed", "Maple Leaf Indica Seeds"), Ad("veg", "Tomato seeds")])
+    assert [each.ad.id for each in taxonomy.match("Sowing seeds on a windowsill").ads] == ["veg"]
