@@ -39,7 +39,7 @@ _FEW_CUES, _LEAST_BACKING = 2, 0.35
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.06, 0.0155, 0.43
 _CHANCE_OF_MODEL = -0.03  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
-_LEAST_SCORE = 0.05
+_LEAST_SCORE = 0.05  # that chance is ever taken to give
 
 # By words alone.
 _NEIGHBOUR_IN_FIT = 0.2  # the share of the best ad of the same category
@@ -80,9 +80,8 @@ def rank_by_meaning(
     merits = (1 - _CONTEXT_IN_MERIT) * fits + _CONTEXT_IN_MERIT * context[homes]
     profiles = subjects.of_ads(rows)
     backing = about.backing(profiles)
-    merits *= subjects.welcome(about, rows) * (
-        backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
-    )
+    backed = backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
+    merits *= backed * subjects.welcome(about, rows)
     scores = merits * _agreement(profiles, about.profile, merits, fits, words[rows])
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]

@@ -24,10 +24,8 @@ from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
 _AD_CUE, _PAGE_CUE = 0.3, 0.12  # what a plain cue adds to that cosine
-_BY_CUES = (
-    0.25  # the part of a page's chances that goes by its cues alone, so that a second subject keeps some
-)
-_MOST_CUES = 1.5  # that count in an ad
+_BY_CUES = 0.25  # of a page's chances go by its cues alone, so that a second subject keeps some
+_MOST_SAID = 1.5  # the cues of one subject that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
 _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
 _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
@@ -68,9 +66,8 @@ class Subjects:
                 said[subject] += strength * (1.5 - 0.5 / uses)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
-        return PageSubjects(
-            _profiles(chances)[0], said, _audience_subjects() @ (said + chances[0]) < _MENTIONED
-        )
+        unmentioned = _audience_subjects() @ (said + chances[0]) < _MENTIONED
+        return PageSubjects(_profiles(chances)[0], said, unmentioned)
 
     def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
@@ -91,7 +88,7 @@ def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: 
     batches = np.array_split(np.arange(len(homes)), len(homes) // _BATCH + 1)
     own = np.empty((len(homes), len(subjects)), np.float32)
     for rows in batches:
-        said = np.minimum(mentions[rows].toarray(), _MOST_CUES)
+        said = np.minimum(mentions[rows].toarray(), _MOST_SAID)
         own[rows] = _chances(meanings.of_ads(rows) @ subjects.T + _AD_CUE * said)
     # An ad borrows from others, so that a stray word counts less and a model name gets a subject.
     shares = with_values(index.rows, index.rows.data**2)

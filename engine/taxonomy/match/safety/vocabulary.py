@@ -83,8 +83,8 @@ class Phrases:
         # Most words that start a phrase go no further, so the next word is checked first, for all at once.
         self._next: dict[str, frozenset[str]] = {}
         self._alone: set[str] = set()  # words that are phrases by themselves
-        members = {f"${name}": listed.split() for name, listed in (lists or {}).items()}
-        spelled = cache(lambda keys: frozenset(word for key in keys for word in members.get(key, [key])))
+        words = {f"${name}": listed.split() for name, listed in (lists or {}).items()}
+        spelled = cache(lambda keys: frozenset(word for key in keys for word in words.get(key, [key])))
         for word in self._trie.keys() | self._keys.keys():
             keys = frozenset().union(*(self._trie.get(key, ()) for key in self._keys.get(word, [word])))
             if _END in keys:
