@@ -10,11 +10,14 @@ import pytest
 from bayleaf.datasets import read_ads
 from bayleaf.engine import build_taxonomy
 from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.naming.labels import Labeller
+from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -413,3 +416,19 @@ def test_a_label_lists_only_goods_of_one_department_and_is_no_everyday_word():
     assert [name for name in ("Crafts", "Computers") if wording.is_kind("threads", numbers[name])] == [
         "Crafts"
     ]
+
+
+def test_a_subcategory_that_a_label_does_not_describe_stands_beside_it():
+    kinds = {"bunk bed": 20, "metal bed": 20, "bookcase": 12, "sofa": 30}
+    brands = iter(invented(200, 1))
+    ads = {kind: ads_of([f"{next(brands)} {kind}" for _ in range(n)], kind) for kind, n in kinds.items()}
+    bunks, metal, bookcases, sofas = (Category(ads=each) for each in ads.values())
+    furniture = Category(label="Furniture", children=[Category(children=[bunks, metal, bookcases]), sofas])
+    features = AdFeatures(furniture.all_ads(), {}, ["en"])
+    namer = Namer(features, features.telling * 1.0, named_subjects(features.mentions, 0.1), Progress())
+    namer.name_below(furniture, ["Furniture"], tidy=True)
+    assert {child.label: child.size for child in furniture.children} == {
+        "bed": 40,
+        "sofa": 30,
+        "bookcase": 12,
+    }

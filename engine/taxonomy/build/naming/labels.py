@@ -24,7 +24,7 @@ _OUTSIDE_HEADING = 0.35  # how much a use counts in an ad's text or landing page
 _COVERED = 0.65  # a label is complete once it describes this share of the ads
 _MINOR = 0.2  # a further phrase must describe this many new ads for each that the first does
 _RIVAL = 0.8  # a label of one word takes a second if that is this share as good
-_LONGER = 0.45  # "car insurance" replaces "insurance" if it is this share as common
+_LONGER = 0.6  # "car insurance" replaces "insurance" if it is this share as common
 _SEVERAL = 1.5  # uses, which a phrase needs
 
 
@@ -44,7 +44,8 @@ class Usage(NamedTuple):
 
 class Label(NamedTuple):
     text: str
-    described: float  # the share of the ads that use one of its phrases
+    users: Ints  # the rows of the ads that use one of its phrases,
+    described: float  # and their share of the category
     is_echo: bool  # it has no word that the labels above it lack
     products: int  # in the category, where variants count once;
     leading: int  # those that use its first phrase,
@@ -113,11 +114,13 @@ class Labeller:
         text, terms = next((text, terms) for text, terms in labels if label_key(text) not in taken)
         # A word that just one or two of its ads use describes no category.
         terms = [term for term in terms if np.count_nonzero(usage.terms == term) >= min(size, FEWEST)]
-        described = _users(usage, terms) / max(size, 1)
+        users = self.rows(category)[_users(usage, terms)]
         words = tuple(dict.fromkeys(name for name in names.values() if " " not in name))[:_WORDS]
         # Where the titles only repeat the path, other words are slogans that happen to differ.
         echoes = [term for term in names if term not in fresh]
-        titled, echoed = (_users(usage, some, usage.in_headings) / max(size, 1) for some in (terms, echoes))
+        titled, echoed = (
+            len(_users(usage, some, usage.in_headings)) / max(size, 1) for some in (terms, echoes)
+        )
         is_echo = self._terms(text) <= said or titled < _MINOR * echoed
         products, first = self._originals[self.rows(category)], usage.terms == (terms[0] if terms else -1)
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
@@ -130,7 +133,9 @@ class Labeller:
         if strict and is_legible:
             is_vague = not is_kind and self._wording.is_everyday(first_phrase)
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
-        return words, Label(text, described, is_echo, distinct, using, titling, is_kind, is_legible)
+        return words, Label(
+            text, users, len(users) / max(size, 1), is_echo, distinct, using, titling, is_kind, is_legible
+        )
 
     def _candidates(self, usage: Usage, appeal: Floats) -> dict[int, str]:
         """The best terms, with their names. Codes and scraps count only if there is nothing else."""
@@ -215,11 +220,11 @@ class Labeller:
         return name
 
 
-def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> int:
-    """How many ads use any of the terms, counting only some uses."""
+def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> Ints:
+    """Which ads use any of the terms, counting only some uses."""
     wanted = np.zeros(len(usage.columns), bool)
     wanted[terms] = True
-    return int(np.count_nonzero(np.bincount(usage.ads[wanted[usage.terms] & among])))
+    return np.flatnonzero(np.bincount(usage.ads[wanted[usage.terms] & among]))
 
 
 def _fits(phrase: str, phrases: list[str]) -> bool:

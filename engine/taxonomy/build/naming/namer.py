@@ -26,7 +26,7 @@ from bayleaf.engine.taxonomy.defaults import LEVELS
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
-_DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied
+_DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied, or a subcategory's
 _DESCRIBED_BY_KIND = 0.5  # inside a department; a brand or a feature needs `_EXACT`
 _LEADING = 0.6  # the share of a few products that must use a label's first phrase,
 _FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
@@ -106,6 +106,8 @@ class Namer:
             elif not tidy or (
                 _suits(own, child, parent, path, strict) and not self._is_mixed(own, parent, path)
             ):
+                if strict:
+                    waiting += self._lift_misfits(child, own, parent)
                 if twin := twins.get(label_key(own.text)):
                     parent.children.remove(child)
                     merge(child, twin)
@@ -146,6 +148,17 @@ class Namer:
             if other := gathered(parent, named, nameless, LEVELS - len(path) - 1):
                 other.words = self._labeller.label(other, family, said, set())[0]
                 self._as_other(other, parent, path, tidy)
+
+    def _lift_misfits(self, category: Category, label: Label, parent: Category) -> list[Category]:
+        """Subcategories that the label does not describe become its siblings: bookcases are no "bed"."""
+        misfits = [
+            each
+            for each in category.children
+            if np.isin(self._labeller.rows(each), label.users).mean() < _DESCRIBED_ON_TOP
+        ]
+        category.children = [each for each in category.children if each not in misfits]
+        parent.children += misfits
+        return misfits
 
     def _as_other(self, category: Category, parent: Category, path: Sequence[str], tidy: bool) -> None:
         """Make it the parent's "other", or add it to that."""
@@ -188,7 +201,8 @@ class Namer:
         """Such as "Other clothing" under "Clothing", and "other shirts" under "shirts"."""
         above, taken = path[-1], _taken(parent, path)
         word, joined = _other_than(above, self._in_japanese(category))
-        plain = len(above) <= _LONGEST and "," not in above and not (parent.is_bin or above.startswith(word))
+        is_list = "," in above and above not in self._general
+        plain = len(above) <= _LONGEST and not (is_list or parent.is_bin or above.startswith(word))
         labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
         return next(label for label in labels if label_key(label) not in taken)
 
