@@ -78,7 +78,7 @@ def describe(
             if pair >= 0:
                 turns[linked], ties[linked] = turn, pair
                 support, linked = max(support, pairs.visits[pair]), linked + 1
-                direct += pull(measures, pair, next) * (fading[turn] if next else some)
+                direct += pull(measures, pair, next) * float(fading[turn] if next else some)
                 votes += say * vote(measures, pair) if next else 0
             else:
                 unpaired_fading += fading[turn]
@@ -143,7 +143,7 @@ def describe(
 
 
 @subkernel
-def quick_log(value: float) -> np.float32:
+def quick_log(value: float | np.float32) -> np.float32:
     """The natural logarithm to within 0.006, from the float's exponent and a parabola in its fraction."""
     bits = np.float32(value).view(np.int32)
     fraction = np.float32(np.int32(bits & 0x7FFFFF))

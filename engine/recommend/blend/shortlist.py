@@ -37,8 +37,8 @@ MOST_EVIDENCE = 16  # the latest clicks or, of a set, the rarest pages
 PAIRED_EVIDENCE = 6  # of those, how many have their pairs looked up for triples
 FADING, SLOW_FADING = 0.6, 0.75  # the weight that each earlier click keeps: in a sum, and in an agreement
 POPULAR = 0.05  # the weight of a page's popularity in the rough sum, against 1 for its pairs
-THIN = 100  # visits, at which a page leans half as much on the walk as one with none
-LEAST_THINNESS = 0.25  # below it the walk is narrow, and left out for pages with no words and many partners
+THIN = 60  # visits, at which a page leans a quarter as much on the walk as one with none
+LEAST_THINNESS = 0.04  # below it the walk is narrow, and left out for pages with no words and many partners
 
 
 class Scratch(NamedTuple):
@@ -116,7 +116,7 @@ def shortlist(
     shares, thinness = np.empty(used, np.float32), 0.0
     for one in range(used):
         shares[one] = weights[one] / total
-        thinness += shares[one] * THIN / (THIN + expm1(facts[one, VISITS]))
+        thinness += shares[one] * (THIN / (THIN + expm1(facts[one, VISITS]))) ** 2
     mix, thin = np.empty(POPULARITY + 1, np.float32), thinness > LEAST_THINNESS
     for entry in range(len(mix)):
         mix[entry] = thinness * links.mix[entry]

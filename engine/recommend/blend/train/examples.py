@@ -21,7 +21,6 @@ from bayleaf.engine.visits import Visits
 
 FEATURE_STEP = np.float32(1 / 1024)  # features lie within ±32, so 16 bits hold them in half the memory
 UNLISTED = -50.0  # in `Examples.stands_for`, where the site has too few pages to fill the list
-HIT_WEIGHT = 1e3  # in a sample, so that it keeps the pages that were viewed
 _CHUNK = 1_000  # queries per call of the kernel
 
 Drawer = Callable[[Visits, int, Generator], Queries]
@@ -58,8 +57,9 @@ def start_examples(
     def describe_chunk(fold: Fold, barred: Flags, queries: Queries, first: int, at: slice) -> None:
         tables = fold.pairs, fold.links, fold.tree, Scratch.of(len(barred))
         luck = np.random.default_rng(at.start).random((at.stop - at.start, SHORTLIST), np.float32)
-        asked = *_from(first, queries.evidence), *_from(first, queries.wanted), queries.next, barred, luck
-        _describe_all(*tables, *asked, rows[at], examples.stands_for[at], examples.hits[at])
+        asked = *_from(first, queries.evidence), *_from(first, queries.wanted)
+        filled = rows[at], examples.stands_for[at], examples.hits[at]
+        _describe_all(*tables, *asked, queries.next, barred, luck, *filled)
 
     jobs, end = [], 0
     for fold, barred, queries in parts:
@@ -120,11 +120,15 @@ def _describe_all(
 
 @subkernel
 def _sample(listed: Shortlist, hits: Flags, luck: Floats, places: Ints, stands_for: Floats) -> int:
-    """Fill `places` by priority sampling, which favours the likelier pages, and return how many there are."""
+    """Fill `places` by priority sampling, and return how many there are. It favours hits and likely pages."""
     count, kept, threshold = len(listed.pages), 0, 0.0
     weights, priorities = np.empty(count, np.float32), np.empty(count, np.float32)
+    total, hit_count = 0.0, 0
     for place in range(count):
-        weights[place] = HIT_WEIGHT if hits[place] else sqrt(listed.rough[listed.slots[place]]) + 1e-6
+        weights[place] = sqrt(listed.rough[listed.slots[place]]) + 1e-6
+        total, hit_count = total + weights[place], hit_count + hits[place]
+    for place in range(count):
+        weights[place] += total / hit_count if hits[place] else 0
         priorities[place] = weights[place] / (1 - luck[place])
     for place in range(count):
         ahead = 0

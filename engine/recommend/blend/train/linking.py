@@ -27,7 +27,7 @@ from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
 from bayleaf.engine.visits import Visits
 
 COVISITED = 24  # partners kept for each page
-MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 0.5, AGREEING: 0.75}
+MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 1.5, AGREEING: 0.75}
 HALVINGS = 4  # of a visit's weight, from the latest visit to the first
 USUAL_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
 NEW_RATE, NEW_SECONDS = 3, 30 * 86_400  # how far above it a new page starts, and when half of that is gone

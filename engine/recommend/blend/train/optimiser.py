@@ -26,7 +26,7 @@ EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.025
 AVERAGED = 0.3  # the last share of the steps, whose mean is the result
 LEAST_VARIANCE = 0.2  # added to that of each axis, so that the faintest are not blown up
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
-LEVEL_WEIGHT = 0.005  # of the loss that holds scores to a common scale, beside the loss that ranks them
+LEVEL_WEIGHT = 0.01  # of the loss that holds scores to a common scale, beside the loss that ranks them
 DECAY = 1.5  # over the number of held-out visits
 ANCHORING_VISITS = 20  # that follow the fixed score, so that its order stays where real ones say nothing
 
@@ -86,7 +86,7 @@ def fit_layer(examples: Examples, start: Floats, visits: int, progress: Progress
         if done >= len(batches) - averaged:
             summed += layer
 
-    layer = axes @ summed / averaged
+    layer[:] = axes @ summed / averaged
     layer[:features] /= FEATURE_STEP
     layer[:features, -1] += start
     return np.column_stack((layer, -layer[:, -1]))
