@@ -32,6 +32,7 @@ HUB_SHARE, HUB_TIMES = 0.02, 3  # of a page's onward visits, and against an even
 @dataclass(frozen=True, eq=False)
 class Blend:
     network: Network
+    tree: PageTree  # the network, as the kernels read it
     pairs: Pairs
     links: Links
     weights: Sequence[Weights]  # for each of QUESTIONS; none for the next page where clicks have no order
@@ -56,8 +57,7 @@ class Blend:
 
     @cached_property
     def _tables(self) -> list[tuple[Any, ...]]:
-        tree = PageTree.of(self.network)
-        return [(*self.pairs, *self.links, *weights, *tree) for weights in self.weights]
+        return [(*self.pairs, *self.links, *weights, *self.tree) for weights in self.weights]
 
     @cached_property
     def _spare_scratch(self) -> list[Scratch]:
@@ -87,7 +87,6 @@ class Blend:
     @classmethod
     def from_arrays(cls, arrays: Arrays, network: Network, ordered: bool, notes: Sequence[str]) -> Self:
         """Raises ValueError or KeyError for anything but a whole blend."""
-        network.as_tree()
         pairs = Pairs.from_arrays(arrays)
         if len(pairs.facts) != network.size or ordered != (pairs.measures.shape[1] == ORDER_MEASURES):
             raise ValueError("the blend belongs to another network")
@@ -103,7 +102,7 @@ class Blend:
         ]
         for each in weights:
             each.check(feature_count(pairs, links))
-        return cls(network, pairs, links, weights, words, [str(note) for note in notes])
+        return cls(network, PageTree.of(network), pairs, links, weights, words, [str(note) for note in notes])
 
 
 @kernel

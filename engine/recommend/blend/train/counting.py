@@ -25,7 +25,7 @@ from bayleaf.engine.recommend.blend.train.views import Views, indexed
 from bayleaf.engine.visits import Visits
 
 TRIPLES = 16  # kept per pair
-SHORT_VISIT = 16  # pages; only visits up to this length count towards triples
+SHORT_VISIT = 32  # pages; only visits up to this length count towards triples
 WINDOW, SOON_FADING = 10, 0.7  # how many clicks "soon" covers, and the weight that each one further off keeps
 CORE, RIDGE = 500, 300.0  # how many of the most viewed pages the regression covers, and its penalty
 _BLOCK = 1024  # pages per call of the kernel

@@ -20,6 +20,7 @@ from bayleaf.engine.recommend.blend.train.folds import Fold, start_folds
 from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import prefixes, sets_to_calibrate, sets_to_rank
+from bayleaf.engine.recommend.blend.tree import PageTree
 from bayleaf.engine.recommend.ranking import NetworkLearner
 from bayleaf.engine.recommend.text.fields import only_numbered
 from bayleaf.engine.recommend.text.index import no_neighbours
@@ -57,8 +58,8 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
         questions = (False, True) if visits.ordered else (False,)
         weights = [_weights(folds, next, held_out, usable, pool, progress) for next in questions]
-    links = link(pairs.result(), neighbours, trend_boosts(usable))
-    return Blend(network.result(), pairs.result(), links, weights, words, _notes(len(visits), held_out))
+    links, tree = link(pairs.result(), neighbours, trend_boosts(usable)), PageTree.of(network.result())
+    return Blend(network.result(), tree, pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
@@ -66,9 +67,10 @@ def _weights(
 ) -> Weights:
     _, _, pairs, _, links = folds[0]
     layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)
+    # Both are started now, so that the second is ready when the fit ends.
     start, fits = partial(start_examples, folds, pool=pool), held_out >= FEWEST_TO_FIT
     draw, count = (prefixes, NEXT_QUERIES) if next else (sets_to_rank, SET_QUERIES)
-    to_fit = start(draw, count * fits, SAMPLED, new_pages=True)
+    to_fit = start(draw, count if fits else 0, SAMPLED, new_pages=True)
     draw = prefixes if next else sets_to_calibrate
     to_calibrate = start(draw, CALIBRATION_QUERIES, SHORTLIST, new_pages=False)
     if fits:

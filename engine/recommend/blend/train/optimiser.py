@@ -22,7 +22,7 @@ from bayleaf.engine.recommend.blend.scoring import UNITS
 from bayleaf.engine.recommend.blend.train.examples import FEATURE_STEP, UNLISTED, Examples
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 
-EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.025
+EPOCHS, BATCH_QUERIES, RATE = 3, 64, 0.02
 AVERAGED = 0.3  # the last share of the steps, whose mean is the result
 LEAST_VARIANCE = 0.2  # added to that of each axis, so that the faintest are not blown up
 FREE_UNITS = UNITS - 2  # the last two make a linear path, as relu(x) - relu(-x)
