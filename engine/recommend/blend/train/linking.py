@@ -27,7 +27,8 @@ from bayleaf.engine.recommend.text.index import Neighbours, no_neighbours
 from bayleaf.engine.visits import Visits
 
 COVISITED = 24  # partners kept for each page
-MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 1.5, AGREEING: 0.75}
+MIX = {VV: 0.6, VVV: 0.5, W: 0.3, WV: 0.4, VW: 0.25, WVW: 0.15, WW: 0.15, POPULARITY: 0.5, AGREEING: 0.75}
+SURE_PAIRS = 20_000  # as a site gains so many, its popular pages get surer, and their weight grows by 1
 HALVINGS = 4  # of a visit's weight, from the latest visit to the first
 USUAL_VISITS = 3  # at a page's usual rate, so that a few real ones prove no trend
 NEW_RATE, NEW_SECONDS = 3, 30 * 86_400  # how far above it a new page starts, and when half of that is gone
@@ -42,6 +43,7 @@ def link(pairs: Pairs, neighbours: Neighbours, boosts: Floats | float = 0.0) -> 
     traits[:, BORROWED] = (weights * shares).sum(axis=1) / (weights.sum(axis=1) + 0.01)
     traits[:, BOOST] = boosts
     mix = np.array([MIX.get(entry, 0) for entry in range(MIXED)], np.float32)
+    mix[POPULARITY] += min(len(pairs.partners) / SURE_PAIRS, 1)
     return Links(covisited, chances, *neighbours, traits, mix)
 
 
