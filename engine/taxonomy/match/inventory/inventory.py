@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 
 from bayleaf.engine.kernels import Flags, Ints
-from bayleaf.engine.language.sparse import membership
+from bayleaf.engine.language.sparse import tally
 from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.taxonomy.category import Category
 from bayleaf.engine.taxonomy.defaults import LEVELS
@@ -45,7 +45,8 @@ class Inventory:
         self.binned: Flags = np.array(
             [each.is_bin or (each is tree.root and bool(each.children)) for each in self.categories]
         )[self.homes]
-        self._members = membership(self.homes)
+        count = len(self.ads)
+        self._members = tally(self.homes, np.arange(count), (len(self.categories), count))
 
         self._analyse = Analyser(tree.languages)
         inputs = [" ".join(tree.languages).encode(), self.lineages.tobytes(), self.binned.tobytes()]
@@ -91,14 +92,18 @@ class Inventory:
             return reader.ads(headings, bodies)
 
         slow = len(self.ads) >= _MANY or not reader.is_static
-        return Meanings(reader, self._arrays("meanings", slow, [reader.fingerprint], read), self.homes)
+        return Meanings(reader, self._arrays("meanings", slow, [reader.fingerprint], read), self._members)
 
     def _subjects(self, meanings: Meanings, inputs: list[bytes]) -> Subjects:
         def find() -> IndexArrays:
-            return subject_arrays(self._counted().lexicon, self.index, meanings, self.homes)
+            return subject_arrays(self._counted().lexicon, self.index, meanings, self._members, self.homes)
 
         slow = len(self.ads) >= _MANY or not meanings.reader.is_static
-        return Subjects(self._arrays("subjects", slow, [*inputs, meanings.reader.fingerprint], find))
+        return Subjects(
+            self._arrays(
+                "subjects", slow, [*inputs, self.levels.tobytes(), meanings.reader.fingerprint], find
+            )
+        )
 
 
 def _levels(lineage: list[Category]) -> list[Category]:

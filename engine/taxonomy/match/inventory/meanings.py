@@ -9,7 +9,7 @@ from bayleaf.engine.errors import BayleafError, warn
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.embeddings import Embedder
 from bayleaf.engine.language.japanese import JAPANESE
-from bayleaf.engine.language.sparse import membership
+from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.pages.content import PageContent
@@ -76,9 +76,10 @@ class Reader:
 class Meanings:
     """The vectors of the ads and of their categories, and the reader that made them."""
 
-    def __init__(self, reader: Reader, ads: IndexArrays, homes: Ints) -> None:
+    def __init__(self, reader: Reader, ads: IndexArrays, members: Matrix) -> None:
+        """`members` has a row for each category, with ones at its own ads."""
         self.reader, self._vectors, self._step = reader, ads["vectors"], ads["step"]
-        self._categories = unit(np.asarray(membership(homes) @ self._vectors, np.float32))
+        self._categories = unit(np.asarray(members @ self._vectors, np.float32))
 
     def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._vectors[rows] * self._step)

@@ -14,7 +14,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
-from bayleaf.engine.language.sparse import mean_rows, membership, scale_columns, with_values
+from bayleaf.engine.language.sparse import Matrix, mean_rows, membership, scale_columns, with_values
 from bayleaf.engine.language.topics import centred
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
@@ -81,7 +81,9 @@ class Subjects:
         return np.asarray(self._categories @ page.profile)
 
 
-def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: Ints) -> IndexArrays:
+def subject_arrays(
+    lexicon: Lexicon, index: AdIndex, meanings: Meanings, members: Matrix, homes: Ints
+) -> IndexArrays:
     """All that `Subjects` needs."""
     subjects = _subject_meanings(meanings.reader)
     mentions = find_mentions(lexicon, len(homes)) @ vocabulary().strengths
@@ -93,7 +95,7 @@ def subject_arrays(lexicon: Lexicon, index: AdIndex, meanings: Meanings, homes: 
     # An ad borrows from others, so that a stray word counts less and a model name gets a subject.
     shares = with_values(index.rows, index.rows.data**2)
     of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
-    of_categories = mean_rows(membership(homes)) @ own
+    of_categories = mean_rows(members) @ own
     ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
     for rows in batches:
         chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]

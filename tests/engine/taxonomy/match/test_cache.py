@@ -37,3 +37,10 @@ def test_a_cache_that_cannot_be_written_is_done_without(small, folder):
     folder.parent.mkdir(parents=True, exist_ok=True)
     folder.write_text("in the way")
     assert small.match(PAGE).ads
+
+
+def test_a_new_category_without_ads_changes_no_answer(english, folder):
+    taxonomy = build_taxonomy(english)
+    before = taxonomy.match(PAGE)
+    taxonomy.add("Seasonal")
+    assert taxonomy.match(PAGE) == before
