@@ -109,7 +109,7 @@ class Matcher:
         else:
             ranking = rank_by_words(inventory, query, policy.eligible, n)
         if "unrelated" in policy.lifted:
-            ranking = ranking._replace(chance=0, weak=0)
+            ranking = ranking._replace(chance=0, weak=0, least=0)
         places = _strong(ranking, placement.admitted(ranking.rows.tolist()), n)
         if not places:
             return withheld()
@@ -156,7 +156,7 @@ class Matcher:
 def _strong(ranking: AdRanking, admitted: Iterator[int], n: int) -> list[int]:
     """The places of the first `n` admitted ads but for the weak ones, or none for an unrelated page."""
     best = next(admitted, None)
-    if best is None or ranking.scores[best] < ranking.chance:
+    if best is None or ranking.scores[best] < max(ranking.chance, ranking.least):
         return []
-    least = min(ranking.weak * ranking.scores[best], _SOUND)
+    least = max(min(ranking.weak * ranking.scores[best], _SOUND), ranking.least)
     return [best, *takewhile(lambda place: ranking.scores[place] >= least, islice(admitted, n - 1))]

@@ -32,6 +32,8 @@ _LEADERS, _CLOSE = 5, (0.28, 0.4)
 # A page that is worded like them, as a product's own title is, needs less proof of any ad's subject. The
 # least agreement rises between these two cosines of words.
 _SAME_WORDS, _MOST_BY_WORDS = (0.24, 0.46), 0.6
+# Neither holds for ads on another subject: trust in them rises between these two agreements.
+_TRUST = 0.3, 0.7
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
@@ -39,6 +41,7 @@ _FEW_CUES, _LEAST_BACKING = 2, 0.35
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.06, 0.0155, 0.43
 _CHANCE_OF_MODEL = -0.03  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
+_ABOVE_CHANCE = 0.025  # every ad must beat the part that comes from their number by this much
 _LEAST_SCORE = 0.05  # that chance is ever taken to give
 
 # By words alone.
@@ -55,7 +58,8 @@ class AdRanking(NamedTuple):
     scores: Floats
     votes: Floats  # each category's share
     chance: float  # a page is unrelated unless its best ad scores more than this
-    weak: float  # an ad with less than this share of that score is not worth its slot
+    weak: float  # an ad with less than this share of that score is not worth its slot,
+    least: float = 0  # and neither is one that scores less than this
 
 
 def rank_by_meaning(
@@ -87,13 +91,15 @@ def rank_by_meaning(
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
     votes = sums(inventory.homes[rows[:_VOTERS]], votes / max(votes.sum(), TINY), len(categories))
+    usual = (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL) + _CHANCE_GROWTH * log(len(words))
     chance = (
-        (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL)
-        + _CHANCE_GROWTH * log(len(words))
+        usual
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[:_VOTERS])
         - _CHANCE_OF_CUE * min(backing[order[:_LEADERS]].sum() / _LEADERS, _MOST_CUES)
     )
-    return AdRanking(rows, np.minimum(scores, 1), votes, max(chance, _LEAST_SCORE), _WEAK)
+    return AdRanking(
+        rows, np.minimum(scores, 1), votes, max(chance, _LEAST_SCORE), _WEAK, usual + _ABOVE_CHANCE
+    )
 
 
 def _agreement(ads: Floats, page: Floats, merits: Floats, fits: Floats, words: Floats) -> Floats:
@@ -101,9 +107,10 @@ def _agreement(ads: Floats, page: Floats, merits: Floats, fits: Floats, words: F
     leaders = top(merits * (ads @ page), _LEADERS)
     if not len(leaders):
         return np.zeros(len(ads))
-    say = _ramp(fits[leaders].mean(), _CLOSE)
+    trust = _ramp((ads[leaders] @ page).mean(), _TRUST)
+    say = trust * _ramp(fits[leaders].mean(), _CLOSE)
     page = np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0))
-    least = _MOST_BY_WORDS * _ramp(np.sort(words)[-_LEADERS:].mean(), _SAME_WORDS)
+    least = trust * _MOST_BY_WORDS * _ramp(np.sort(words)[-_LEADERS:].mean(), _SAME_WORDS)
     return np.asarray(least + (1 - least) * (ads @ page))
 
 

@@ -24,6 +24,7 @@ from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
 _AD_CUE, _PAGE_CUE = 0.3, 0.12  # what a plain cue adds to that cosine
+_FIRST_WORDS, _FIRST = 8, 0.5  # what a cue gains by standing in a page's title or first words
 _BY_CUES = 0.25  # of a page's chances go by its cues alone, so that a second subject keeps some
 _MOST_SAID = 1.5  # the cues of one subject that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
@@ -61,9 +62,10 @@ class Subjects:
     def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
         """`words` are in reading order. Several different cues count for more than one that is repeated."""
         cues, said = _page_cues(), np.zeros(len(self._meanings), np.float32)
+        first = _cues_among(words[:_FIRST_WORDS])
         for cue, uses in Counter(_cues_among(words)).items():
             for subject, strength in cues[cue].items():
-                said[subject] += strength * (1.5 - 0.5 / uses)
+                said[subject] += strength * (1.5 - 0.5 / uses + _FIRST * (cue in first))
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
         unmentioned = _audience_subjects() @ (said + chances[0]) < _MENTIONED
