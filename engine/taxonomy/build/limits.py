@@ -12,7 +12,7 @@ NARROW = 20  # a department of fewer ads needs no aisles, and its own words can 
 ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
-_BIN_SHARE = 0.03  # of the ads; so many at the root would bury the categories
+_BIN_SHARE = 0.1  # of the ads; so many at the root would bury the categories
 _ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
 
 
@@ -23,7 +23,7 @@ def fewest_on_top(ads: int) -> int:
 
 def drop_small_bins(root: Category) -> None:
     """A few ads that fit nowhere stand at the root, and make no top category. Whole topics are kept."""
-    few = _BIN_SHARE * root.size
+    few = _BIN_SHARE * root.size if root.size > FEW else 0
     for aside in [child for child in root.children if child.is_bin and not child.id and child.size < few]:
         enough = sum(topic.size for topic in aside.children) >= max(fewest_on_top(root.size), 2 * SUBSTANTIAL)
         topics = [topic for topic in aside.children if enough or topic.id or topic.size >= SUBSTANTIAL]
