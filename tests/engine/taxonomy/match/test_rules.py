@@ -149,3 +149,8 @@ def test_a_blocked_category_may_be_typed_in_full_width_letters(small):
     label = small.match(PAGE).categories[0].path[-1]
     wide = "".join(chr(ord(letter) + 0xFEE0) if letter.isalpha() else letter for letter in label.upper())
     assert not small.match(PAGE, rules=AdRules(block_categories=[wide])).ads
+
+
+def test_the_colours_of_the_general_vocabulary_make_no_other_offer():
+    taxonomy = build_taxonomy([Ad(colour, f"Teapot, {colour}") for colour in ("teal", "maroon", "ivory")])
+    assert len(taxonomy.match("A new teapot").ads) == 1
