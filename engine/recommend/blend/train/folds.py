@@ -22,6 +22,7 @@ ENOUGH_VISITS = 5_000  # to hold out: of two or more pages and, while recounting
 RECOUNTED_VIEWS, RECOUNTED_PAIRS = 800_000, 200_000_000  # over all folds
 MOST_HELD_OUT = 30_000  # visits in a fold
 LEAST_HIDDEN, MOST_HIDDEN = 0.01, 0.2  # the share of the pages that a fold treats as new
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 TreeLearner = Callable[[Visits, Progress], Network]
 
@@ -42,12 +43,14 @@ def start_folds(
     """Their links are yet to be made, so that the pages' words can be read meanwhile."""
     lengths = np.diff(visits.matrix.indptr).astype(np.int64)
     hidden_share = np.clip(np.mean(visits.visits_per_page == 0), LEAST_HIDDEN, MOST_HIDDEN) if worded else 0
+    # Pages take turns to be hidden, evenly by popularity. With a random draw, fits vary far more.
+    turns = np.arange(1, len(visits.pages) + 1) * GOLDEN_RATIO
 
     def counted(number: int) -> Fold:
         rows = np.arange(number, len(visits), FOLDS)[:MOST_HELD_OUT]
         others = np.delete(np.arange(len(visits)), rows)
         rest = visits.take(others[np.cumsum(lengths[others] ** 2) <= _most_pairs(lengths)])
-        hidden = np.random.default_rng(number).random(len(visits.pages)) < hidden_share
+        hidden = (turns + number / FOLDS) % 1 < hidden_share
         rest = rest.keeping(~hidden[rest.views])
         pairs, tree = count_pairs(rest, progress), PageTree.of(learn_tree(rest, progress))
         return Fold(visits.take(rows), hidden, pairs, tree, Links.none(0))
