@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, permutations
 
 import numpy as np
@@ -13,6 +14,8 @@ from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.recommend.blend import pairs as columns
 from bayleaf.engine.recommend.blend.train import queries
 from bayleaf.engine.recommend.blend.train.counting import PARTNERS, count_pairs
+from bayleaf.engine.recommend.blend.train.examples import start_examples
+from bayleaf.engine.recommend.blend.train.folds import Fold
 from bayleaf.engine.recommend.blend.tree import BELIEFS, PageTree, posteriors_of
 
 SITES = st.lists(st.lists(st.sampled_from("abcdef"), min_size=1, max_size=8), min_size=1, max_size=30)
@@ -86,6 +89,24 @@ def test_drawn_questions_come_from_real_visits(rows):
         assert wanted in [
             [p for p in row if p not in prefix][:1] for row in rows if row[: len(prefix)] == prefix
         ]
+
+
+@pytest.mark.parametrize("length", [2, 45])
+def test_a_sample_of_each_shortlist_stands_for_the_whole(length):
+    rows = np.random.default_rng(0).integers(60, size=(300, length)).tolist()
+    visits = Visits.from_lists(rows).most_viewed()
+    blend = learn(visits).ranker
+    folds = [Fold(visits, np.zeros(len(visits.pages), bool), blend.pairs, blend.tree, blend.links)]
+    with ThreadPoolExecutor(2) as pool:
+        whole, sample = (
+            start_examples(folds, queries.sets_to_rank, 2500, places, pool, new_pages=True)(Progress())
+            for places in (40, 20)
+        )
+    for kind in (True, False):
+        found, meant = (np.exp(each.stands_for[each.hits == kind]).sum() for each in (sample, whole))
+        assert found == pytest.approx(meant, rel=0.02)
+    lone = whole.hits.sum(axis=1) == 1
+    assert sample.hits[lone].any(axis=1).all()
 
 
 def test_next_follows_the_last_click(blend):
