@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from bayleaf.engine.frames import ResultList
 from bayleaf.engine.progress import Progress
-from bayleaf.engine.recommend.box.selection import HOME, Box
+from bayleaf.engine.recommend.box.roles import HOME
+from bayleaf.engine.recommend.box.selection import Box
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model, Recommendation
 

@@ -1,0 +1,38 @@
+"""What two pages must have in common, in visits or in words, for one to link to the other."""
+
+from collections.abc import Iterator
+
+from bayleaf.engine.recommend.defaults import LIST_LENGTH
+from bayleaf.engine.recommend.model import Model, SharedWords
+from bayleaf.engine.recommend.ranking import Ranked
+
+# The likeness that a link needs. Texts on one subject share several words, so there one word says less.
+ONE_WORD_OF_TEXT, ONE_WORD, TWO_WORDS, THREE_WORDS = 0.4, 0.28, 0.2, 0.12
+FAINT_PLACES = 5  # the first predictions, among which a likeness under TWO_WORDS may do
+# Visits that tie two pages with no word in common: this share of those of the more viewed one, within limits.
+SHARED_SHARE, FEWEST_SHARED, ENOUGH_SHARED = 0.1, 3, 5
+
+
+def tied(model: Model, ranking: list[Ranked], shared_words: SharedWords) -> Iterator[tuple[str, bool]]:
+    """The pages that are firmly tied to the evidence, each with whether it is by words alone."""
+    pages, vouches_for = model.pages, model.ranker.vouches_for
+    words: dict[int, tuple[str, ...]] = {}
+    for place, ranked in enumerate(ranking):
+        number, _, _, because, support, likeness, _, _ = ranked
+        if vouches_for(ranked) and (likeness or not _is_chance(model, support, number, because)):
+            yield pages[number], False
+        elif likeness >= (THREE_WORDS if place < FAINT_PLACES else TWO_WORDS):
+            one_word = ONE_WORD_OF_TEXT if pages[number] in model.openings else ONE_WORD
+            needed = 0 if likeness >= one_word else 2 if likeness >= TWO_WORDS else 3
+            if needed and number not in words:
+                words = shared_words(ranking[place : place + LIST_LENGTH])  # the next ones too, in one call
+            if len(words.get(number, ())) >= needed:
+                yield pages[number], True
+
+
+def _is_chance(model: Model, shared: int, one: int, other: int) -> bool:
+    """Whether a few curious people, or a crawler, explain the shared visits. 0 is for uncounted."""
+    if not 0 < shared < ENOUGH_SHARED:
+        return False
+    visits = model.visits_per_page
+    return shared < max(FEWEST_SHARED, SHARED_SHARE * max(visits.item(one), visits.item(other)))
