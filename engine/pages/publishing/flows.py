@@ -21,9 +21,10 @@ class Ways(NamedTuple):
     taken: Ints  # by so many visitors, as are the next two
     by_form: Ints  # which they sent
     by_log_in: Ints
-    # By their names. Like all that is per page here, these end with an entry for the source -1.
-    forms: Flags  # carts too
-    log_ins: Flags
+    # The rest have an entry for each page, and a last one for the source -1.
+    people: Ints
+    forms: Flags  # named like a form or a cart
+    log_ins: Flags  # named like a log-in form
 
     @classmethod
     def of(cls, evidence: Evidence) -> Self:
@@ -31,12 +32,13 @@ class Ways(NamedTuple):
         unsought = evidence.people(shown.FROM_SEARCH) + evidence.search_engines == 0
         unsought &= (evidence.visitors_per_page > 1) & ~evidence.home
         rows = np.flatnonzero(unsought[views.pages])
-        rows = rows[np.unique(views.visitors[rows].astype(np.int64) << 32 | views.pages[rows], True)[1]]
+        _, first_views = np.unique(_paired(views.visitors[rows], views.pages[rows]), return_index=True)
+        rows = rows[first_views]
         marks, sources = views.marks[rows], evidence.sources[rows]
         # A payment service, or another site's log-in, is the referrer of the step that follows it.
         sources = np.where((sources < 0) & (marks & shown.STEP != 0), views.pages[rows - 1], sources)
         pairs, codes, taken = np.unique(
-            sources.astype(np.int64) << 32 | views.pages[rows], return_inverse=True, return_counts=True
+            _paired(sources, views.pages[rows]), return_inverse=True, return_counts=True
         )
         sent = marks & shown.AFTER_FORM != 0
         logged_in = marks & ~views.marks[rows - 1] & shown.SIGNED_IN != 0
@@ -46,7 +48,8 @@ class Ways(NamedTuple):
         used = (sources >= 0) & (taken + by_log_in > 1)  # the names on other ways change nothing
         for page in np.union1d(sources[used], pages[used]).tolist():
             forms[page], log_ins[page] = is_form(evidence.pages[page]), is_log_in_form(evidence.pages[page])
-        return cls(sources, pages, taken, by_form, by_log_in, forms, log_ins)
+        people = np.append(evidence.visitors_per_page, 0)
+        return cls(sources, pages, taken, by_form, by_log_in, people, forms, log_ins)
 
     def into(self, counts: Ints | Flags) -> Ints:
         """For each page, the sum over the ways that lead to it."""
@@ -59,38 +62,53 @@ class Ways(NamedTuple):
         """The ways from a page by which that share of the visitors came."""
         return np.asarray((self.sources >= 0) & (self.taken >= share * self.into(self.taken)[self.pages]))
 
+    def well_used(self) -> Flags:
+        """The ways that several people took, and a third of those who saw their source."""
+        return np.asarray(self.taken >= np.maximum(SEVERAL, self.people[self.sources] / 3))
+
+
+def _paired(first: Ints, second: Ints) -> Ints:
+    """One number for each pair, with `first` in its upper 32 bits."""
+    return np.asarray(first.astype(np.int64) << 32 | second)
+
 
 def with_steps(evidence: Evidence, ways: Ways, confirmations: Flags) -> Flags:
     """Adds the steps of a checkout or a sign-up: after a cart or a form, and before a confirmation."""
-    people = np.append(evidence.visitors_per_page, 0)
-    arrivals = ways.into(ways.taken * ~ways.log_ins[ways.sources])  # some must log in on the way
-    entrances = ways.into(ways.taken * (ways.sources < 0))
-    busiest = np.full(len(people), 2)
-    np.maximum.at(busiest, ways.sources, ways.taken)
-    onward = ways.taken >= np.maximum(busiest, people / 3)[ways.sources]  # not aside, as to the terms of sale
-    only_way = ways.into(ways.main(0.7)) > 0
     unentered = np.append(evidence.chance_of_no_entry < _CHANCE, False)
     found = np.append(confirmations, False) | _nameless_carts(evidence, ways, unentered) & ~ways.forms
     for _ in range(_MOST_STEPS):
-        leads_there = found[ways.pages] & ways.main(0.5)
-        leads_there &= ways.taken >= np.maximum(SEVERAL, people[ways.sources] / 3)
-        is_sent = ways.out_of(leads_there & (ways.by_form * 2 >= ways.taken)) > 0
-        earlier = (is_sent | (ways.out_of(leads_there) > 0) & unentered) & only_way
-        from_flow = (found | ways.forms)[ways.sources]
-        later = ways.into(ways.taken * from_flow) >= 0.8 * arrivals
-        later &= (ways.into(from_flow & onward) > 0) & (entrances * 10 <= arrivals)
-        if not (steps := (earlier | later) & ~found & ~ways.forms & ~ways.log_ins).any():
+        neighbours = _steps_before(found, ways, unentered) | _steps_after(found | ways.forms, ways)
+        if not (steps := neighbours & ~found & ~ways.forms & ~ways.log_ins).any():
             break
         found |= steps
     return np.asarray(found[:-1])
 
 
+def _steps_before(steps: Flags, ways: Ways, unentered: Flags) -> Flags:
+    """The pages with one way in that lead on to a step, and either send a form or begin no visit."""
+    leads_there = steps[ways.pages] & ways.main(0.5) & ways.well_used()
+    sends_form = ways.out_of(leads_there & (ways.by_form * 2 >= ways.taken)) > 0
+    has_one_way_in = ways.into(ways.main(0.7)) > 0
+    return np.asarray((sends_form | (ways.out_of(leads_there) > 0) & unentered) & has_one_way_in)
+
+
+def _steps_after(steps: Flags, ways: Ways) -> Flags:
+    """The pages to which a step leads on, and which few reach in any other way."""
+    arrivals = ways.into(ways.taken * ~ways.log_ins[ways.sources])  # some must log in on the way
+    entrances = ways.into(ways.taken * (ways.sources < 0))
+    busiest = np.full(len(ways.people), 2)
+    np.maximum.at(busiest, ways.sources, ways.taken)
+    # The way forward is a page's busiest. Others lead aside, as to the terms of sale.
+    forward = ways.taken >= np.maximum(busiest, ways.people / 3)[ways.sources]
+    from_step = steps[ways.sources]
+    mostly_from_steps = ways.into(ways.taken * from_step) >= 0.8 * arrivals
+    return np.asarray(mostly_from_steps & (ways.into(from_step & forward) > 0) & (entrances * 10 <= arrivals))
+
+
 def _nameless_carts(evidence: Evidence, ways: Ways, unentered: Flags) -> Flags:
     """Many pages lead to a cart, and it leads to a section whose pages people see in one order."""
-    people = np.append(evidence.visitors_per_page, 0)
-    in_order = ways.main(0.8) & (ways.taken >= np.maximum(SEVERAL, people[ways.sources] / 3))
-    in_order &= unentered[ways.sources] & unentered[ways.pages]
-    carts = np.zeros(len(people), bool)
+    in_order = ways.main(0.8) & ways.well_used() & unentered[ways.sources] & unentered[ways.pages]
+    carts = np.zeros(len(ways.people), bool)
     if in_order.any():
         first = in_order & (ways.out_of(in_order)[ways.pages] > 0)
         first &= (ways.into(ways.sources >= 0) >= SEVERAL)[ways.sources]
@@ -106,7 +124,7 @@ def landings(evidence: Evidence, ways: Ways, steps: Flags) -> Flags:
 
     A form under any name counts as a log-in if the page that it leads to is the way to further pages.
     """
-    people = np.append(evidence.visitors_per_page, 0)
+    people = ways.people
     opens_more = ways.out_of(ways.main(0.5) & (ways.taken > 1) & ~steps[ways.pages]) > 0
     is_door = opens_more[ways.pages] & ~ways.forms[ways.pages] & (ways.by_form > 1)
     is_door &= ways.by_form.sum() * 4 < people.sum()  # on some sites, every link sends a form
@@ -116,6 +134,8 @@ def landings(evidence: Evidence, ways: Ways, steps: Flags) -> Flags:
         return np.zeros(len(evidence.pages), bool)
     sources = evidence.sources
     onward = np.append(evidence.per_page(sources[(sources >= 0) & (sources != evidence.views.pages)]), 0)
-    found &= passed * 2 > onward[ways.sources]
-    landed = (ways.into(found) > 0) & ~ways.log_ins & ~ways.forms & (people * 4 <= people.sum())
-    return np.asarray(landed[:-1] & (evidence.people(shown.FROM_OUTSIDE) * 2 < people[:-1]))
+    found &= passed * 2 > onward[ways.sources]  # most who left the form came here
+    landed = (ways.into(found) > 0) & ~ways.log_ins & ~ways.forms
+    # A log-in may also lead back to a public page: one that much of the site sees, or that others link to.
+    is_public = (people[:-1] * 4 > people.sum()) | (evidence.people(shown.FROM_OUTSIDE) * 2 >= people[:-1])
+    return np.asarray(landed[:-1] & ~is_public)
