@@ -8,9 +8,9 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.patterns import any_page, as_patterns
+from bayleaf.engine.pages.usual_names import BUYING, LOG_IN, LOG_OUT
 
-_LOG_IN = r"(?:wp[-_])?(?:log|sign)[-_]?(?:in|out|on|off)|ログイン|ログアウト"
-_BUYING = r"(?:shopping[-_]?|view[-_]?|my[-_]?)?(?:cart|basket)|check[-_]?outs?|カート"
+_SESSION = rf"(?:wp[-_](?=[a-z]))?(?:{LOG_IN}|{LOG_OUT})"
 _ADMIN = r"(?:wp-)?admin|administrator"
 _ERROR = r"errors?(?:[-_]?[45]\d\d)?|(?:page[-_]?)?not[-_]?found"
 _SECTION = (
@@ -20,11 +20,11 @@ _SECTION = (
 # The words count only where sites put such pages, so that /blog/error-handling and /garden/cart stay.
 _UTILITY_PAGE = re.compile(
     rf"""(?:[^#]*\#!?(?=/)|(?://)?[^/]*)(?:
-        (?:/(?:{_SECTION}))*/(?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:\.\w+)?(?:[/?]|$)
+        (?:/(?:{_SECTION}))*/(?:{_SESSION}|{BUYING}|{_ADMIN}|{_ERROR})(?:\.\w+)?(?:[/?]|$)
       | (?:/[a-z][a-z])?/(?:40[0134]|410|50[0x23])(?:\.\w+)?/?$
-      | /[^?]*/(?:(?:{_LOG_IN}|{_BUYING})\.(?:php|aspx?|jsp|cgi)|wp-admin)(?:[/?]|$)
+      | /[^?]*/(?:(?:{_SESSION}|{BUYING})\.(?:php|aspx?|jsp|cgi)|wp-admin)(?:[/?]|$)
       | /.*[?&](?:action|do|route|page|main_page|controller|view|mode)=(?:\w+/)?
-        (?:{_LOG_IN}|{_BUYING}|{_ADMIN}|{_ERROR})(?:[/&]|$)
+        (?:{_SESSION}|{BUYING}|{_ADMIN}|{_ERROR})(?:[/&]|$)
     )""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from bayleaf.engine.pages.parameters import parameters_of
 from bayleaf.engine.pages.secrets import has_token, is_code, without_tokens
+from bayleaf.engine.pages.usual_names import BUYING, LOG_IN
 
 LANGUAGE = re.compile(r"lang(uage)?|hl|locale", re.IGNORECASE)
 IDENTIFYING = re.compile(  # the keys of parameters that usually name a page
@@ -65,13 +66,11 @@ _BY_QUERY = re.compile(
       | =-?\d*['"](?:$|&|\)|\s*(?:or|and)\b) | \b(?:or|and)\ +\d+=\d | /etc/passwd | \$\{{)""",
     re.VERBOSE,
 )
-_LOG_IN = re.compile(
-    r"(?<![a-z])(?:(?:log|sign)[-_]?(?:in|on)|auth|sso|anmeld\w+|connexion|ログイン)(?![a-z])"
-)
+_LOG_IN = re.compile(rf"(?<![a-z])(?:{LOG_IN}|auth|sso|anmeld\w+|connexion)(?![a-z])")
 _LOG_IN_FORM = re.compile(rf"{_HOST}{_SECTION}(?:/[\w-]+)?/(?:[a-z]+[-_])?{_LOG_IN.pattern}{_END}")
 _CART_OR_FORM = re.compile(
     rf"""{_HOST}{_SECTION}/(?:(?:shopping|view|my)[-_]?)?
-    (?: (?:cart|basket|check-?out|warenkorb|kasse|panier|carrito|carrello|winkelwagen|カート){_AND_BELOW}
+    (?: (?:{BUYING}|warenkorb|kasse|panier|carrito|carrello|winkelwagen){_AND_BELOW}
       | (?:bag|sign[-_]?up|join|register|registration|apply|subscribe|donate|booking
         |contact(?:[-_]?us)?|kontakt|inquiry|お問い?合わ?せ){_END})""",
     re.VERBOSE,
