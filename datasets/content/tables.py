@@ -1,7 +1,9 @@
 """Pages from a table with a row for each: a list of pages, a crawler's or a shop's export, or a feed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, timedelta
 
 from bayleaf.datasets.content.marks import is_mark, marked_cells
@@ -39,6 +41,8 @@ _ADDRESS = re.compile(r"(https?:/)?/\S|/$|www\.", re.IGNORECASE)
 _PUBLISHED_ON = ("publishedat", "publishdate", "datepublished", "postdate", "公開日")
 # A product feed links to each size and country, but they share one page.
 _VARIANT = re.compile(r"(?<=[?&])(variant|variation_id|attribute_[^=&]*|currency|country)=[^&#]*&?")
+_BEFORE_OPTION = re.compile(r" [-–—/|] |, | \(|（")
+_LONGEST_TITLE = 300
 
 
 def is_known(column: str) -> bool:
@@ -76,8 +80,31 @@ def table_records(table: Table, name: object, any_columns: bool = False) -> list
     records = [
         each for each in records if each.address and (each.content.title or each.address not in titled)
     ]
+    records = _with_product_titles(records)
     linked = [each for each in records if "/" in each.address]
     return linked if 2 * len(linked) > len(records) else records  # among addresses, "Total" is no page
+
+
+def _with_product_titles(records: list[PageRecord]) -> list[PageRecord]:
+    """A page whose rows are "Linen shirt - S" and "Linen shirt - M" is "Linen shirt"."""
+    titles = defaultdict(set)
+    for record in records:
+        titles[record.address].add(record.content.title)
+    products = {address: _product_title(own) for address, own in titles.items() if len(own) > 1}
+    return [
+        replace(each, content=replace(each.content, title=title))
+        if (title := products.get(each.address))
+        else each
+        for each in records
+    ]
+
+
+def _product_title(titles: set[str]) -> str:
+    """All that comes before the option in which they differ, or else nothing."""
+    one = min(titles)
+    breaks = reversed(list(_BEFORE_OPTION.finditer(one[:_LONGEST_TITLE])))
+    shared = (each for each in breaks if all(title.startswith(one[: each.end()]) for title in titles))
+    return next((one[: each.start()] for each in shared), "")
 
 
 def _hidden_rows(columns: list[str], rows: list[dict[str, str]], has_addresses: bool) -> set[int]:

@@ -38,7 +38,8 @@ _SINCE_VERSION_2 = re.compile(
     | (?P<blank> [^=]*=\s*$)
     | (?P<secret> .*\w%(25)+40[\w-]+\.)
     | (?P<search> (q|search[-_]?(query|terms?|text|string|words?|for))=(?!\d+$|.*/))  # not an id or a route
-    | (?P<state> (add(ed)?[-_]?to[-_]?(cart|basket|wishlist|compare)|removed?[-_]item)=)""",
+    | (?P<state> (add(ed)?[-_]?to[-_]?(cart|basket|wishlist|compare)|removed?[-_]item)=
+      | (variant|variation_id|attribute_[^=]+)=)  # a product's size or colour""",
     re.IGNORECASE | re.VERBOSE,
 )
 # /job.php?ref=4711 may be a page of its own. How the parameter is used will tell.
