@@ -8,6 +8,7 @@ import numpy as np
 
 from bayleaf.engine.recommend.box.structure import (
     folder_of,
+    is_category,
     is_download,
     is_generated,
     is_home,
@@ -33,6 +34,7 @@ class PageRole(NamedTuple):
     title: str | None  # if it is its own
     navigation: str | None  # HOME or MENU
     listing: bool
+    category: bool
     file: bool
     subject: str  # by its address
     slug: str  # the end of `subject`, which its mirrors and releases share
@@ -56,6 +58,7 @@ class Roles:
             title=title,
             navigation=HOME if is_home(stem or name[:1]) else MENU if in_menu else None,
             listing=is_listing(name),
+            category=is_category(stem),
             file=is_generated(name) or (is_download(name) and not title),
             subject=subject,
             slug=subject.rpartition("/")[2],

@@ -13,7 +13,7 @@ from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.recommend.box.duplicates import fill_distinct
 from bayleaf.engine.recommend.box.roles import PageRole, Roles
 from bayleaf.engine.recommend.box.structure import folder_of, is_ancestor, is_mirror, section_of
-from bayleaf.engine.recommend.box.ties import tied
+from bayleaf.engine.recommend.box.ties import closest, tied
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Answer, Model, Recommendation, SharedWords, as_addresses
 from bayleaf.engine.recommend.public import PublicModel
@@ -61,11 +61,15 @@ class Box:
 
         def choose(ranking: list[Ranked], shared_words: SharedWords) -> list[Ranked]:
             fixed = [here, *map(self._page, pins)]
-            for related in self._tied(ranking, shared_words), self._siblings(ranking, here):
+            for related, most in (  # each stands in for those before it, if they leave the box empty
+                (self._tied(ranking, shared_words), n),
+                (self._siblings(ranking, here), n),
+                (self._closest(ranking, shared_words), min(n, len(pins) + 1)),
+            ):
                 offered = self._fit(related, visit, pins, rule, left_out)
-                shown = fill_distinct(fixed, offered, n + 1, model.ranker.words, left_out)
+                shown = fill_distinct(fixed, offered, most + 1, model.ranker.words, left_out)
                 if len(shown) > len(fixed):
-                    break  # siblings only stand in for an empty box
+                    break
             numbers = {page.number for page in shown}
             return [each for each in ranking if each[0] in numbers]
 
@@ -100,6 +104,10 @@ class Box:
             if not (by_words and page.listing):
                 yield page
 
+    def _closest(self, ranking: list[Ranked], shared_words: SharedWords) -> Iterator[PageRole]:
+        pages = map(self._page, closest(self.model, ranking, shared_words))
+        return (page for page in pages if not page.listing)
+
     def _siblings(self, ranking: list[Ranked], here: PageRole) -> Iterator[PageRole]:
         """The other pages of a small folder whose name says something, such as the other talks in /talks."""
         if (folder := folder_of(here.original)) in self._roles.small_folders:
@@ -125,6 +133,7 @@ class Box:
             is_above = is_ancestor(page.original, here) or (
                 folder.endswith(page.slug) and is_mirror(page.original, folder)
             )
+            is_above = is_above or (page.category and not visit[-1].category)
             cause = page.navigation or (ANCESTOR if is_above else None)
             if page.file and (page.name.endswith("/") or not among_files):
                 cause = cause or FILE

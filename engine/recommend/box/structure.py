@@ -19,6 +19,9 @@ _NAMING_PARAMETER = re.compile(
     r"(\w*id|p|page|title|slug|sku|item|product|article|post|name)=", re.IGNORECASE
 )
 _LISTING = re.compile(r"/(tags?|category|author)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE)
+_CATEGORY = re.compile(
+    r"/(categor(y|ies)|collections)/[^/]+$|/product[-_]category/|^/\?cat=\d+$", re.IGNORECASE
+)
 _DOWNLOAD = re.compile(r"(/wp-content)?/(files|uploads)/.", re.IGNORECASE)
 _GENERATED = re.compile(
     r"/(doxygen|javadocs?|apidocs|_modules|_sources)/."
@@ -30,7 +33,8 @@ _MENU_PAGE = re.compile(
     rf"""{_LANGUAGE}(/pages|/policies)?/(
         (about|contact)([-_]?(us|me))? | (privacy|cookies?|refund)([-_]?policy)? | legal | disclaimer
       | terms([-_](of[-_](use|service)|and[-_]conditions))? | imprint | impressum | datenschutz | kontakt
-      | mentions-legales | site[-_]?map | search | tokushoho
+      | mentions-legales | site[-_]?map | search | tokushoho | our[-_]story | profile | (recipe|post)[-_]index
+      | (shipping|delivery)(([-_]and)?[-_](returns|policy|info(rmation)?))? | returns?[-_]policy
       | 会社概要 | お問い?合わ?せ | 利用規約 | プライバシーポリシー
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -61,6 +65,11 @@ def serial_numbers(title: str) -> list[str]:
 def is_listing(page: str) -> bool:
     """A page that lists others by tag, author or month."""
     return bool(_LISTING.search(page))
+
+
+def is_category(page: str) -> bool:
+    """Whether an `original` is a category's page, which breadcrumbs name although addresses do not."""
+    return bool(_CATEGORY.search(page))
 
 
 def is_download(page: str) -> bool:

@@ -9,6 +9,9 @@ from bayleaf.engine.recommend.ranking import Ranked
 # The likeness that a link needs. Texts on one subject share several words, so there one word says less.
 ONE_WORD_OF_TEXT, ONE_WORD, TWO_WORDS, THREE_WORDS = 0.4, 0.28, 0.2, 0.12
 FAINT_PLACES = 5  # the first predictions, among which a likeness under TWO_WORDS may do
+# For the one link of a box that would be empty. In short texts, one word counts as two.
+CLOSEST_ONE_WORD, CLOSEST_TWO_WORDS = 0.25, 0.15
+SHORT_TEXT = 200  # characters
 # Visits that tie two pages with no word in common: this share of those of the more viewed one, within limits.
 SHARED_SHARE, FEWEST_SHARED, ENOUGH_SHARED = 0.1, 3, 5
 
@@ -30,9 +33,33 @@ def tied(model: Model, ranking: list[Ranked], shared_words: SharedWords) -> Iter
                 yield pages[number], True
 
 
+def closest(model: Model, ranking: list[Ranked], shared_words: SharedWords) -> Iterator[str]:
+    """For a box that would be empty: the pages most like the evidence, if they nearly have enough."""
+    alike = [ranked for ranked in ranking if _likeness(ranked) >= CLOSEST_TWO_WORDS]
+    alike = sorted(alike, key=_likeness, reverse=True)[:FAINT_PLACES]
+    words = shared_words(alike) if alike else {}
+    for number, _, _, because, _, likeness, _, _ in alike:
+        pair = [model.pages[each] for each in (number, because) if each < len(model.pages)]
+        if len(shared := words[number]) == 1:
+            # A word that only a title has is often a figure of speech.
+            texts = [model.openings.get(page, "").replace(model.titles.get(page, ""), "") for page in pair]
+            is_short = max(map(len, texts)) < SHORT_TEXT
+            uses = [text.lower().count(shared[0]) for text in texts]
+            if any(uses) if is_short else (min(uses) > 0 and likeness >= CLOSEST_ONE_WORD):
+                yield pair[0]
+        elif shared:
+            yield pair[0]
+
+
+def _likeness(ranked: Ranked) -> float:
+    return ranked[5]
+
+
 def _is_chance(model: Model, shared: int, one: int, other: int) -> bool:
-    """Whether a few curious people, or a crawler, explain the shared visits. 0 is for uncounted."""
-    if not 0 < shared < ENOUGH_SHARED:
+    """Whether a few curious people, or a page's popularity, explain the shared visits. 0 is for uncounted."""
+    if not shared:
         return False
-    visits = model.visits_per_page
-    return shared < max(FEWEST_SHARED, SHARED_SHARE * max(visits.item(one), visits.item(other)))
+    ones, others = model.visits_per_page.item(one), model.visits_per_page.item(other)
+    if shared >= ENOUGH_SHARED and shared * model.visit_count >= ones * others:  # a lift of 1 or more
+        return False
+    return shared < max(FEWEST_SHARED, SHARED_SHARE * max(ones, others))

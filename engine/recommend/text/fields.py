@@ -1,7 +1,8 @@
 """The texts by which a page is read."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from string import ascii_lowercase, ascii_uppercase, punctuation
 
 from bayleaf.engine.pages.content import PageContent
@@ -11,6 +12,7 @@ PageFields = Sequence[tuple[str, ...]]  # for each page, what `fields_of` gives
 
 FIELD_WEIGHTS = (3.0, 1.5, 1.0)  # of a word in each text that `fields_of` gives
 LONGEST_NAME, OPENING = 500, 1500  # the characters that are read of an address or title, and of the text
+TEASERS = 3  # so many headings that are the titles of other pages make a list of them
 
 _LETTER = re.compile(r"[^\W\d_]")
 _HOST = re.compile(r"^//[^/]*")
@@ -35,9 +37,17 @@ def fields_of(page: str, title: str = "", content: PageContent | None = None) ->
     path, _, query = _HOST.sub("", page[:LONGEST_NAME]).partition("?")
     folders, _, name = _PLAIN_FOLDER.sub("", _FILE.sub("", path)).rstrip("/").rpartition("/")
     values = " ".join(parameter.partition("=")[2] for parameter in query.split("&")) if query else ""
-    text = f"{' '.join(content.headings)[: OPENING // 3]} {content.text[:OPENING]}" if content else ""
+    text = _text_of(content, title) if content else ""
     name = f"{_prose(title[:LONGEST_NAME])} {_plain(_BREAK.sub(' ', f'{name} {values}'))}"
     return name, _plain(_BREAK.sub(" ", folders)), _prose(text)
+
+
+def _text_of(content: PageContent, title: str) -> str:
+    """Its headings and its opening. A page of HTML has its title as a heading, where a table does not."""
+    headings, text = content.headings, content.text[:OPENING]
+    if title in headings:
+        headings, text = tuple(each for each in headings if each != title), text.replace(title, " ", 1)
+    return f"{' '.join(headings)[: OPENING // 3]} {text}"
 
 
 def _prose(text: str) -> str:
@@ -54,12 +64,25 @@ def _plain(text: str) -> str:
 def page_fields(visits: Visits) -> PageFields:
     """Those of every page. A numbered page with nothing else known of it has none."""
     titles, content = visits.titles, visits.content
+    named = {title for title in titles.values() if " " in title or not title.isascii()}  # not just "Usage"
     return [
         ("", "", "")
         if page.isdigit() and page not in titles and page not in content
-        else fields_of(page, titles.get(page, ""), content.get(page))
+        else fields_of(page, titles.get(page, ""), _without_teasers(content.get(page), named))
         for page in visits.pages
     ]
+
+
+def _without_teasers(content: PageContent | None, titles: Container[str]) -> PageContent | None:
+    """The text ends where it starts to list other pages, as an index or a row of latest posts does."""
+    if not content or len(content.headings) < TEASERS:
+        return content
+    others = [each for each in content.headings if each in titles and each != content.title]
+    others = [each for each in others if each in content.text]
+    if len(others) < max(TEASERS, len(content.headings) / 2):
+        return content
+    own = content.headings[: content.headings.index(others[0])]
+    return replace(content, headings=own, text=content.text[: content.text.rindex(others[0])])
 
 
 def has_words(fields: PageFields) -> bool:

@@ -17,7 +17,7 @@ from bayleaf.engine.recommend.text.index import TermTable, heaviest
 
 PAGE_TERMS = 96  # kept for each page
 UNSHARED = 0.5  # the weight of a term that at most one page has, which is often a code
-EVERYDAY = 0.2  # and of one that names no subject, in a page without text whose name has one that does
+EVERYDAY = 0.2  # and of one that names no subject, in a name that has one that does
 LANGUAGE_SAMPLE = 300  # pages
 
 _analyser = cache(Analyser)
@@ -47,14 +47,15 @@ def count_uses(fields: PageFields, languages: tuple[str, ...], progress: Progres
         with_values(counts, weight * amount)
         for counts, weight, amount in zip((name, folders, text), FIELD_WEIGHTS, repeats, strict=True)
     )
-    total, terms = (name + folders + text).tocoo(), list(lexicon.terms)
-    kept = np.array([not term.startswith(FAMILY) for term in terms])[total.col]
-    spellings = _plain_spellings(lexicon, np.concatenate([words for _, words in usable]))
+    terms = list(lexicon.terms)
     everyday = np.fromiter(map(_everyday_terms(languages).__contains__, terms), bool, len(terms))
     everyday[folders.indices] = False  # what names a folder is a subject of the site
-    named_better = (np.diff(text.indptr) == 0) & (name @ ~everyday > 0)
-    amounts = np.where(everyday[total.col] & named_better[total.row], EVERYDAY, 1) * total.data
-    return Uses(terms, spellings, total.row[kept], total.col[kept], amounts[kept])
+    named_better = np.repeat(name @ ~everyday > 0, np.diff(name.indptr))
+    name = with_values(name, np.where(everyday[name.indices] & named_better, EVERYDAY, 1) * name.data)
+    total = (name + folders + text).tocoo()
+    kept = np.array([not term.startswith(FAMILY) for term in terms])[total.col]
+    spellings = _plain_spellings(lexicon, np.concatenate([words for _, words in usable]))
+    return Uses(terms, spellings, total.row[kept], total.col[kept], total.data[kept])
 
 
 @cache

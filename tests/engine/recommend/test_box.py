@@ -258,3 +258,58 @@ def test_no_export_names_a_blocked_page(demo, to):
 
 def test_the_default_blocks_see_past_a_route():
     assert Rules().blocked(["/#/cart", "/app/#!/login", "/#/garden/cart"]).tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize("category", ["/category/soup/", "/collections/soup", "/product-category/food/soup/"])
+def test_a_category_is_a_breadcrumb_although_the_address_does_not_show_it(category):
+    visits = [["/minestrone", category], ["/minestrone", "/ramen"], ["/category/bread/", category]] * 6
+    model = learn(Visits.from_lists(visits + OTHERS))
+    assert pages(model, "/minestrone") == ["/ramen"]
+    assert pages(model, "/category/bread/") == [category]
+
+
+def test_popularity_explains_visits_shared_with_the_best_seller():
+    visits = [["/kayak", "/soup"], ["/kayak", "/paddle"]] * 8 + [["/kayak"]] * 100 + [["/soup"]] * 150
+    assert pages(learn(Visits.from_lists(visits + OTHERS * 3)), "/kayak") == ["/paddle"]
+
+
+def shop_of(*products):
+    content = {f"/{n}": PageContent(title, text=text) for n, (title, text) in enumerate(products)}
+    return content | {name: PageContent(name) for (name,) in OTHERS}
+
+
+def test_an_everyday_word_in_two_titles_links_no_pages_that_have_text():
+    content = shop_of(("Classic Lasagne", "Layer pasta with ragu."), ("Classic Margarita", "Shake tequila."))
+    assert pages(learn(content=content), "/0") == []
+
+
+def test_a_box_that_would_be_empty_gets_the_closest_page():
+    model = learn(
+        content=shop_of(
+            ("Beech Table Easel", "Folds flat, and holds a canvas."),
+            ("Stretched Canvas", "Primed cotton canvas."),
+            ("Oak Floor Lamp", "With a linen shade."),
+        )
+    )
+    assert model.recommend(["/0"], 1)[0].likeness < 0.4
+    assert (pages(model, "/0"), pages(model, "/2")) == (["/1"], [])
+
+
+def test_a_title_counts_the_same_whether_or_not_a_heading_repeats_it():
+    products = [("Red Lentil Dal", "Simmer with cumin and ghee."), ("Saag Paneer", "Fry cumin in ghee.")]
+    table = shop_of(*products)
+    html = table | {
+        f"/{n}": PageContent(title, (title,), f"{title} {text}") for n, (title, text) in enumerate(products)
+    }
+    one, other = (learn(content=each).recommend(["/0"], 1)[0] for each in (table, html))
+    assert one.likeness == other.likeness > 0
+
+
+def test_a_page_does_not_have_the_words_of_the_pages_that_it_lists():
+    products = [("Miso ramen", "Noodles in broth."), ("Lemon cake", "A sponge."), ("Greek salad", "Feta.")]
+    titles, teasers = tuple(title for title, _ in products), " ".join(map(" ".join, products))
+    content = shop_of(*products, ("Udon bowl", "Noodles in broth."))
+    content["/all"] = PageContent("Everything", titles, teasers)
+    content["/pho"] = PageContent("Pho", titles, f"Noodles in broth. {teasers}")
+    model = learn(content=content)
+    assert (set(pages(model, "/0")), pages(model, "/1")) == ({"/3", "/pho"}, [])
