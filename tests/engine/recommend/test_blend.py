@@ -95,7 +95,7 @@ def test_drawn_questions_come_from_real_visits(rows):
 def test_a_sample_of_each_shortlist_stands_for_the_whole(length):
     rows = np.random.default_rng(0).integers(60, size=(300, length)).tolist()
     visits = Visits.from_lists(rows).most_viewed()
-    blend = learn(visits).ranker
+    blend = learn(visits, min_visitors=1).ranker
     folds = [Fold(visits, np.zeros(len(visits.pages), bool), blend.pairs, blend.tree, blend.links)]
     with ThreadPoolExecutor(2) as pool:
         whole, sample = (
