@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from bayleaf.engine.taxonomy.category import Category
+from bayleaf.engine.taxonomy.category import WORDLESS, Category
 
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
@@ -25,6 +25,8 @@ def drop_small_bins(root: Category) -> None:
     """A few ads that fit nowhere stand at the root, and make no top category. Whole topics are kept."""
     few = _BIN_SHARE * root.size if root.size > FEW else 0
     for aside in [child for child in root.children if child.is_bin and not child.id and child.size < few]:
+        if aside.label == WORDLESS and aside.size >= _TOP_SHARE * root.size:
+            continue  # it is no grab-bag, so it needs only the share that any top category does
         enough = sum(topic.size for topic in aside.children) >= max(fewest_on_top(root.size), 2 * SUBSTANTIAL)
         topics = [topic for topic in aside.children if enough or topic.id or topic.size >= SUBSTANTIAL]
         root.ads += aside.ads + [ad for each in aside.children if each not in topics for ad in each.all_ads()]

@@ -19,7 +19,7 @@ from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.category import UNRELATED, Category
+from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
 
 SHOP = {
@@ -377,6 +377,13 @@ def test_a_few_ads_that_fit_nowhere_make_no_top_category_even_after_an_update():
     assert [ad.title for ad in old.root.ads] == ["1234", "Zqx"]
     assert [ad.title for ad in new.root.ads] == ["1234", "Qwv", "Zqx"]
     assert not (changes.opened or changes.moved)
+
+
+@pytest.mark.parametrize(("count", "path"), [(5, ()), (6, (WORDLESS,))])
+def test_ads_without_words_have_their_category_from_half_a_percent(count, path):
+    shop, blank = ads_of(large_shop()), ads_of(["!!!"] * count, "blank")
+    for taxonomy in build_taxonomy(shop + blank), update_taxonomy(build_taxonomy(shop), shop + blank)[0]:
+        assert {taxonomy.path(taxonomy.category_of(ad.id)) for ad in blank} == {path}
 
 
 def test_an_ad_at_the_root_joins_a_new_topic():
