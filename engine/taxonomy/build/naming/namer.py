@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain, count
 
 import numpy as np
@@ -18,11 +19,11 @@ from bayleaf.engine.taxonomy.build.limits import (
     TRADE,
     fewest_on_top,
 )
+from bayleaf.engine.taxonomy.build.naming.family import Family, taken_labels
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, merge, needless, sorted_by_kind
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
-from bayleaf.engine.taxonomy.defaults import LEVELS
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
@@ -66,7 +67,9 @@ class Namer:
         """
         if waiting := [child for child in parent.children if not child.words and not child.is_bin]:
             self._progress.step("Naming categories")
-            self._name(waiting, parent, path, tidy)
+            family = self._family(parent, path, tidy)
+            family.waiting += waiting
+            self._name_children(family)
         if tidy and path and len(parent.children) == 1 and not (parent.ads or parent.is_bin or parent.given):
             parent.children, parent.ads = parent.children[0].children, parent.children[0].ads
             self.name_below(parent, path, tidy)
@@ -74,118 +77,121 @@ class Namer:
         for child in parent.children:
             self.name_below(child, (*path, child.label), tidy)
         if tidy and (other := self._others.get(parent)) in self._others:
-            flatten(other, self._others[other], parent, _taken(parent, path))
+            flatten(other, self._others[other], parent, taken_labels(parent, path))
 
-    def _name(self, waiting: list[Category], parent: Category, path: Sequence[str], tidy: bool) -> None:
-        family, shares = self._labeller.usage(parent), self._shares(parent)
-        has_aisles = parent.label in self._general and self._in_no_aisle(parent) <= 0.5
-        # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
-        said = [label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:])
-        department = (
-            self._department(parent) if tidy and not self._general.keys().isdisjoint(path) else UNKNOWN
+    def _family(self, parent: Category, path: Sequence[str], tidy: bool) -> Family:
+        in_department = tidy and not self._general.keys().isdisjoint(path)
+        return Family(
+            parent,
+            path,
+            tidy,
+            # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
+            said=[label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:]),
+            usage=self._labeller.usage(parent),
+            shares=self._shares(parent),
+            department=self._department(parent) if in_department else UNKNOWN,
+            has_aisles=parent.label in self._general and self._in_no_aisle(parent) <= 0.5,
         )
-        strict = department != UNKNOWN
-        named, nameless, kinds, features = (list[Category]() for _ in range(4))
-        while waiting:
-            waiting.remove(child := max(waiting, key=lambda child: child.size))
-            taken = _taken(parent, path)
-            twins = {label_key(each.label): each for each in kinds + features}
-            child.words, own = self._labeller.label(child, family, said, taken - twins.keys(), department)
-            if child.label:
-                continue
-            general = self._general_name(child, parent, shares, own, path)
-            if (
-                general
-                and label_key(general) not in taken
-                and not (parent.given and self._labeller.overlap(general, parent.label))
-            ):
-                child.label = general
-            elif has_aisles and self._in_no_aisle(child) > _FITS:
-                self._as_other(child, parent, path, tidy)
-                continue
-            elif not tidy or (
-                _suits(own, child, parent, path, strict) and not self._is_mixed(own, parent, path)
-            ):
-                if strict:
-                    waiting += self._lift_misfits(child, own, parent)
-                if twin := twins.get(label_key(own.text)):
-                    parent.children.remove(child)
-                    merge(child, twin)
-                    continue
-                child.label = own.text
-                if strict:
-                    (kinds if own.is_kind else features).append(child)
-            elif child.children and (path or _opens_on_top(child, parent)):
-                parent.children = [each for each in parent.children if each is not child] + child.children
-                parent.ads += child.ads
-                waiting += [each for each in child.children if not each.words]
-                continue
-            elif path:
-                nameless.append(child)
-                continue
-            elif len(parent.children) > 1 and (remainder := self._remainder(child, shares)):
-                if twin := next((each for each in parent.children if each.label == remainder), None):
-                    parent.children.remove(child)
-                    merge(child, twin)
-                    continue
-                child.label = remainder
-            elif self._is_mixed(own, parent, path) and len(parent.children) > 1:
-                _set_aside(child, parent)
-                continue
-            else:
-                child.label = own.text
-            named.append(child)
-        if tidy and path:
-            if strict and not has_aisles:
-                for child in sorted_by_kind(
-                    parent, kinds, nameless, lambda ad: self._labeller.kind_of(ad, said)
-                ):
-                    child.words = self._labeller.label(child, family, said, set())[0]
-                    kinds.append(child)
-                    named.append(child)
-            nameless += needless(kinds, features, sum(child.size for child in nameless) / parent.size)
-            named = [child for child in named if child not in nameless]
-            if other := gathered(parent, named, nameless, LEVELS - len(path) - 1):
-                other.words = self._labeller.label(other, family, said, set())[0]
-                self._as_other(other, parent, path, tidy)
 
-    def _lift_misfits(self, category: Category, label: Label, parent: Category) -> list[Category]:
+    def _name_children(self, family: Family) -> None:
+        """The largest chooses first."""
+        while family.waiting:
+            family.waiting.remove(child := max(family.waiting, key=lambda child: child.size))
+            self._name(child, family)
+        if family.tidy and family.path:
+            self._tidy(family)
+
+    def _name(self, child: Category, family: Family) -> None:
+        """By the vocabulary, as the rest of a department, or by its own words, whichever fits first."""
+        taken = family.taken - {label_key(each.label) for each in family.kinds + family.features}
+        child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.department)
+        if child.label:
+            return
+        if general := self._general_name(child, family, own):
+            family.accept(child, general)
+        elif family.has_aisles and self._in_no_aisle(child) > _FITS:
+            self._as_other(child, family)
+        elif not family.tidy or (_suits(own, child, family) and not self._is_mixed(own, family)):
+            self._by_own_words(child, family, own)
+        elif child.children and (family.path or _opens_on_top(child, family.parent)):
+            family.open(child)
+        elif family.path:
+            family.nameless.append(child)
+        else:
+            self._as_last_resort(child, family, own)
+
+    def _by_own_words(self, child: Category, family: Family, own: Label) -> None:
+        if not family.in_department:
+            family.accept(child, own.text)
+            return
+        self._lift_misfits(child, family, own)
+        if family.accept(child, own.text):
+            (family.kinds if own.is_kind else family.features).append(child)
+
+    def _lift_misfits(self, child: Category, family: Family, label: Label) -> None:
         """Subcategories that the label does not describe become its siblings: bookcases are no "bed"."""
         misfits = [
             each
-            for each in category.children
+            for each in child.children
             if np.isin(self._labeller.rows(each), label.users).mean() < _DESCRIBED_ON_TOP
         ]
-        category.children = [each for each in category.children if each not in misfits]
-        parent.children += misfits
-        return misfits
+        child.children = [each for each in child.children if each not in misfits]
+        family.parent.children += misfits
+        family.waiting += misfits
 
-    def _as_other(self, category: Category, parent: Category, path: Sequence[str], tidy: bool) -> None:
+    def _as_last_resort(self, child: Category, family: Family, own: Label) -> None:
+        """For a top category that no name fits."""
+        has_siblings = len(family.parent.children) > 1
+        if has_siblings and (remainder := self._remainder(child, family.shares)):
+            family.accept(child, remainder)
+        elif has_siblings and self._is_mixed(own, family):
+            _set_aside(child, family.parent)
+        else:
+            family.accept(child, own.text)
+
+    def _tidy(self, family: Family) -> None:
+        """Ads without a name join their kind, or else "other"."""
+        parent, nameless = family.parent, family.nameless
+        if family.in_department and not family.has_aisles:
+            kind_of = partial(self._labeller.kind_of, above=family.said)
+            for child in sorted_by_kind(parent, family.kinds, nameless, kind_of):
+                child.words = self._words(child, family)
+                family.kinds.append(child)
+                family.named.append(child)
+        nameless += needless(family.kinds, family.features, sum(each.size for each in nameless) / parent.size)
+        named = [child for child in family.named if child not in nameless]
+        if other := gathered(parent, named, nameless, family.levels):
+            other.words = self._words(other, family)
+            self._as_other(other, family)
+
+    def _words(self, child: Category, family: Family) -> tuple[str, ...]:
+        return self._labeller.label(child, family.usage, family.said, set())[0]
+
+    def _as_other(self, category: Category, family: Family) -> None:
         """Make it the parent's "other", or add it to that."""
-        if tidy and (other := self._others.get(parent)) and not category.children:
+        parent = family.parent
+        if family.tidy and (other := self._others.get(parent)) and not category.children:
             parent.children.remove(category)
             merge(category, other)
         else:
-            category.label = self._other(category, parent, path)
+            category.label = self._other(category, family)
             self._others[parent] = category
 
-    def _is_mixed(self, label: Label, parent: Category, path: Sequence[str]) -> bool:
+    def _is_mixed(self, label: Label, family: Family) -> bool:
         """Whether it strings together the words of unrelated ads, as in "mirror, mini, heart"."""
-        least = _LEADING_BESIDE_DEPARTMENTS if self._has_departments and not path else 0
+        least = _LEADING_BESIDE_DEPARTMENTS if self._has_departments and not family.path else 0
         needed = np.interp(label.products, _FEW_TO_MANY, [_LEADING, least]) * label.products
         # Inside a department, titles say what the ads are, and other words that a few share are chance.
-        return bool((label.titled if parent.label in self._general else label.leading) < needed)
+        return bool((label.titled if family.parent.label in self._general else label.leading) < needed)
 
-    def _general_name(
-        self, category: Category, parent: Category, family: Floats, own: Label, path: Sequence[str]
-    ) -> str | None:
+    def _general_name(self, category: Category, family: Family, own: Label) -> str | None:
         """The name of the subject that most of its ads have, and few of its siblings' ads."""
-        shares, size = self._shares(category), category.size
-        held = shares * size / np.maximum(family * parent.size, 1)
+        parent, shares, size = family.parent, self._shares(category), category.size
+        held = shares * size / np.maximum(family.shares * parent.size, 1)
         fit = shares * held * (np.minimum(shares, held) >= _FITS)
         # A subject that is nearly all there is does not tell a category from its siblings.
-        fit *= (family < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
-        if above := [self._general[label] for label in path if label in self._general]:
+        fit *= (family.shares < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
+        if above := [self._general[label] for label in family.path if label in self._general]:
             fit *= self._can_hold[above[-1]]
         # A narrower name need not fit a few strays, unless a subcategory is there to take it.
         if all(child.size < ONE_AISLE * size for child in category.children):
@@ -195,14 +201,18 @@ class Namer:
         if not fit.any() or (exact and narrow):
             return None
         subject = self._candidates[int(fit.argmax())]
-        return subject.japanese if self._in_japanese(category) else subject.english
+        name = subject.japanese if self._in_japanese(category) else subject.english
+        repeats = label_key(name) in family.taken or (
+            parent.given and self._labeller.overlap(name, parent.label)
+        )
+        return None if repeats else name
 
-    def _other(self, category: Category, parent: Category, path: Sequence[str]) -> str:
+    def _other(self, category: Category, family: Family) -> str:
         """Such as "Other clothing" under "Clothing", and "other shirts" under "shirts"."""
-        above, taken = path[-1], _taken(parent, path)
+        above, taken = family.path[-1], family.taken
         word, joined = _other_than(above, self._in_japanese(category))
         is_list = "," in above and above not in self._general
-        plain = len(above) <= _LONGEST and not (is_list or parent.is_bin or above.startswith(word))
+        plain = len(above) <= _LONGEST and not (is_list or family.parent.is_bin or above.startswith(word))
         labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
         return next(label for label in labels if label_key(label) not in taken)
 
@@ -245,18 +255,14 @@ def _other_than(label: str, japanese: bool) -> tuple[str, str]:
     return word, f"{word} {lowered}"
 
 
-def _taken(parent: Category, path: Sequence[str]) -> set[str]:
-    return {label_key(label) for label in (*path, *(child.label for child in parent.children))}
-
-
-def _suits(label: Label, category: Category, parent: Category, path: Sequence[str], strict: bool) -> bool:
+def _suits(label: Label, category: Category, family: Family) -> bool:
     """Whether the label describes the category, and says more than the path above it."""
     if not label.is_legible:
         return False
-    if not path:
+    if not family.path:
         return label.described >= _DESCRIBED_ON_TOP
-    is_all = category.children and category.size > _DOMINANT * parent.size
-    least = _DESCRIBED if not strict else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
+    is_all = category.children and category.size > _DOMINANT * family.parent.size
+    least = _DESCRIBED if not family.in_department else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
     return label.described >= least and not label.is_echo and not is_all
 
 
