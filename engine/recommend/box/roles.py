@@ -78,7 +78,8 @@ class Roles:
         pages = self.model.pages
         counts = Counter(folder_of(page.rstrip("/")) for page in pages)
         most = min(SMALL_FOLDER, SMALL_SHARE * len(pages))
-        return {folder for folder, count in counts.items() if folder and count <= most}
+        small = (folder for folder, count in counts.items() if folder and count <= most)
+        return {folder for folder in small if not folder.rpartition("/")[2].isdecimal()}  # not a date
 
     @cached_property
     def _stock_titles(self) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Model, SharedWords
-from bayleaf.engine.recommend.ranking import Ranked
+from bayleaf.engine.recommend.ranking import LEAST_LIFT, Ranked
 
 # The likeness that a link needs. Texts on one subject share several words, so there one word says less.
 ONE_WORD_OF_TEXT, ONE_WORD, TWO_WORDS, THREE_WORDS = 0.4, 0.28, 0.2, 0.12
@@ -22,7 +22,8 @@ def tied(model: Model, ranking: list[Ranked], shared_words: SharedWords) -> Iter
     words: dict[int, tuple[str, ...]] = {}
     for place, ranked in enumerate(ranking):
         number, _, _, because, support, likeness, _, _ = ranked
-        if vouches_for(ranked) and (likeness or not _is_chance(model, support, number, because)):
+        shares_words = likeness >= THREE_WORDS
+        if vouches_for(ranked) and (shares_words or not _is_chance(model, support, number, because)):
             yield pages[number], False
         elif likeness >= (THREE_WORDS if place < FAINT_PLACES else TWO_WORDS):
             one_word = ONE_WORD_OF_TEXT if pages[number] in model.openings else ONE_WORD
@@ -60,6 +61,6 @@ def _is_chance(model: Model, shared: int, one: int, other: int) -> bool:
     if not shared:
         return False
     ones, others = model.visits_per_page.item(one), model.visits_per_page.item(other)
-    if shared >= ENOUGH_SHARED and shared * model.visit_count >= ones * others:  # a lift of 1 or more
+    if shared >= ENOUGH_SHARED and shared * model.visit_count >= LEAST_LIFT * ones * others:
         return False
     return shared < max(FEWEST_SHARED, SHARED_SHARE * max(ones, others))

@@ -313,3 +313,34 @@ def test_a_page_does_not_have_the_words_of_the_pages_that_it_lists():
     content["/pho"] = PageContent("Pho", titles, f"Noodles in broth. {teasers}")
     model = learn(content=content)
     assert (set(pages(model, "/0")), pages(model, "/1")) == ({"/3", "/pho"}, [])
+
+
+@pytest.mark.parametrize("word", ["コツ", "やり方", "まとめ", "おすすめ", "選び方"])
+def test_an_everyday_japanese_word_links_no_pages(word):
+    content = shop_of(
+        (f"爪切りの{word}", "猫をタオルで包みます。"), (f"唐揚げの{word}", "鶏肉を醤油に漬けます。")
+    )
+    assert pages(learn(content=content), "/0") == []
+
+
+def test_two_visits_and_a_stock_phrase_make_no_link():
+    content = shop_of(
+        ("Basil Pesto", "Pound pine nuts and parmesan. Leave a rating."),
+        ("Negroni", "Gin, campari and vermouth over ice. Leave a rating."),
+        *((f"Dish {name}", "Leave a rating.") for name in ("kale", "plum", "okra", "leek", "fig")),
+    )
+    visits = [["/0", "/1"]] * 2 + [["/0"], ["/1"]] * 9 + OTHERS * 3
+    model = learn(Visits.from_lists(visits), content=content)
+    assert 0 < model.recommend(["/0"], 1)[0].likeness < 0.12
+    assert pages(model, "/0") == []
+
+
+def test_a_month_is_no_small_folder():
+    titles = {"/2024/05/a": "Basil pesto", "/2024/05/b": "Negroni"}
+    texts = ["Pound pine nuts and parmesan, then stir.", "Stir gin, campari and vermouth over ice."]
+    content = shop_of() | {
+        page: PageContent(title, text=text) for (page, title), text in zip(titles.items(), texts, strict=True)
+    }
+    model = learn(content=content)
+    assert model.recommend(["/2024/05/a"], 1)[0].likeness > 0
+    assert pages(model, "/2024/05/a") == []
