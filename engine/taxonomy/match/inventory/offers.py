@@ -8,7 +8,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.attributes import attribute_words
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
-_STEM = 4  # shared words, beside which one word apiece makes no other product
+_STEM, _OWN = 4, 2  # beside so many shared words, so few of its own make no other product
 _BED_SIZES = frozenset(("single", "twin", "double", "queen", "king"))  # elsewhere they are goods or brands
 
 
@@ -35,5 +35,5 @@ class Offer(NamedTuple):
             return True
         least = _ALIKE_ON_ONE_PAGE if self.ad.url and self.ad.url == other.ad.url else _ALIKE
         shared = len(self.terms & other.terms)
-        variants = shared >= _STEM and len(self.terms ^ other.terms) <= 2  # such as two flavours
+        variants = shared >= max(_STEM, len(self.terms) - _OWN, len(other.terms) - _OWN)  # such as flavours
         return variants or shared >= least * len(self.terms | other.terms)

@@ -86,6 +86,12 @@ def test_a_list_holds_each_offer_once():
     assert len(taxonomy.match("A new washing machine", 9, rules=AdRules(allow="duplicates")).ads) == 7
 
 
+def test_one_product_in_the_colours_of_several_teams_is_one_offer():
+    teams = [f"{team} Rolling Laptop Cabin Bag" for team in ("Harbour Seals", "Valley Hawks", "River Otters")]
+    taxonomy = build_taxonomy([Ad(title, title) for title in (*teams, "Leather laptop bag")])
+    assert len(taxonomy.match("A laptop bag for the cabin").ads) == 2
+
+
 def test_the_current_page_decides_for_a_visit(english):
     taxonomy = build_taxonomy([*english, Ad("wine", "Rioja red wine", url="/rioja")])
     pages = {
