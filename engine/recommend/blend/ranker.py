@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import expm1
+from math import exp, expm1
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -160,7 +160,7 @@ def _rank(
     for place in places[: max(n, pins + LIST_LENGTH)]:
         chances[place] = probability(knots, curve, scores[place], rows[place])
         if listed.viewed == 1 and not next:
-            chances[place] = _counted_chance(pairs, listed, place, chances[place], counting[TRUST])
+            chances[place] = _counted_chance(pairs, links, listed, place, chances[place], counting[TRUST])
     # The scores choose the list and the probabilities order it. No later page may claim more.
     _sort(places[pins : pins + LIST_LENGTH], chances)
     best = places[:n]
@@ -190,9 +190,13 @@ def _sort(places: Ints, values: Floats) -> None:
 
 
 @subkernel
-def _counted_chance(pairs: Pairs, listed: Shortlist, place: int, guess: float, trust: float) -> float:
+def _counted_chance(
+    pairs: Pairs, links: Links, listed: Shortlist, place: int, guess: float, trust: float
+) -> float:
     """With one page of evidence, the visits that it had can be counted."""
     page, pair, visits = listed.evidence[0], listed.pairs[place, 0], expm1(listed.facts[0, VISITS])
     if pair < 0 and visits > 0 and pairs.starts[page + 1] - pairs.starts[page] >= PARTNERS - 1:
         return guess  # the pair may have been cut
-    return min(with_counts(guess, pairs.visits[pair] if pair >= 0 else 0, visits, trust), 1 - 1e-6)
+    # The counts lag behind a page that is new or rising.
+    both = pairs.visits[pair] * exp(links.traits[listed.pages[place], BOOST]) if pair >= 0 else 0.0
+    return min(with_counts(guess, min(both, visits), visits, trust), 1 - 1e-6)
