@@ -16,6 +16,7 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.naming.labels import Labeller
 from bayleaf.engine.taxonomy.build.naming.namer import Namer
+from bayleaf.engine.taxonomy.build.naming.others import flatten
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
@@ -439,3 +440,82 @@ def test_a_subcategory_that_a_label_does_not_describe_stands_beside_it():
         "sofa": 30,
         "bookcase": 12,
     }
+
+
+def aisle(label, groups):
+    """After naming. It had a subcategory for each title, with so many ads of it."""
+    codes = iter(invented(sum(groups.values()), 1))
+    return named(
+        label, [ads_of([f"{next(codes)} {title}" for _ in range(n)], title) for title, n in groups.items()]
+    )
+
+
+def named(label, parts):
+    category = Category(label=label, children=[Category(ads=ads) for ads in parts])
+    features = AdFeatures(category.all_ads(), {}, ["en"])
+    namer = Namer(features, features.telling * 1.0, named_subjects(features.mentions, 0.1), Progress())
+    namer.name_below(category, [label], tidy=True)
+    return category
+
+
+def sizes(category):
+    return {child.label: child.size for child in category.children}
+
+
+def test_synonyms_are_one_category():
+    furniture = aisle("Furniture", {"sofa": 30, "couch": 20, "settees": 10, "bookcase": 25})
+    assert sizes(furniture) == {"sofa": 60, "bookcase": 25}
+    assert not any(child.children for child in furniture.children)
+
+
+def test_a_word_has_one_line_of_synonyms():
+    kinds = {tuple(kind) for kind in vocabulary().synonyms.values()}
+    words = [word for kind in kinds for word in kind]
+    assert len(words) == len(set(words))
+
+
+def test_a_narrower_kind_stands_below_the_broader_one():
+    furniture = aisle("Furniture", {"sofa": 30, "corner sofa": 20, "bookcase": 25})
+    assert sizes(furniture) == {"sofa": 50, "bookcase": 25}
+    assert sizes(furniture.children[0]) == {"corner sofa": 20, "other sofa": 30}
+
+
+def test_two_goods_in_one_are_a_kind_of_their_own():
+    laundry = aisle("Washers & dryers", {"washing machine": 30, "washer dryer": 20, "dryer": 25})
+    assert sizes(laundry) == {"washing machine": 30, "washer dryer": 20, "dryer": 25}
+
+
+def test_a_brand_joins_the_kinds_that_its_titles_name():
+    brands = iter(invented(200, 1))
+    kinds = [["sofa"] * 40, ["bookcase"] * 30, ["sofa by Norvalla", "bookcase by Norvalla"] * 8]
+    parts = [ads_of([f"{next(brands)} {title}" for title in each], f"{n}-") for n, each in enumerate(kinds)]
+    assert sizes(named("Furniture", parts)) == {"sofa": 48, "bookcase": 38}
+
+
+def test_ads_that_name_no_kind_join_the_main_one_if_they_resemble_it():
+    brands = iter(invented(200, 1))
+    kinds = [["Norvalla velvet sofa", "sofa", "sofa"] * 30, ["bookcase"] * 20, ["Norvalla velvet"] * 12]
+    parts = [ads_of([f"{next(brands)} {title}" for title in each], f"{n}-") for n, each in enumerate(kinds)]
+    assert sizes(named("Furniture", parts)) == {"sofa": 102, "bookcase": 20}
+
+
+def test_a_word_that_follows_numbers_is_no_label():
+    wording = Wording(AdFeatures(ads_of([f"Slimline {n} place dishwasher" for n in (9, 10, 13)]), {}, ["en"]))
+    assert wording.has_scrap("place dishwasher")
+    assert not wording.has_scrap("slimline dishwasher")
+
+
+def test_a_few_guests_in_a_large_department_have_no_name():
+    guests = ["Espresso beans", "Ground coffee", "Decaf coffee", "Arabica coffee"]
+    ads = ads_of([*branded(["shirt", "jeans", "mug", "skillet", "platter"], 200), *guests])
+    taxonomy = build_taxonomy(ads)
+    assert taxonomy.path(home_of(taxonomy, ads[-4:])) == ("Kitchen & dining", "Other kitchen & dining")
+
+
+def test_no_other_stands_inside_an_other():
+    inner, topic, slight = (Category(label=f"{n}", ads=ads_of(["?"] * n, f"{n}-")) for n in (50, 30, 10))
+    other = Category(label="Other", children=[inner, topic, slight])
+    parent = Category(children=[Category(label="sofa", ads=ads_of(["sofa"] * 300)), other])
+    flatten(other, inner, parent, set())
+    assert sizes(parent) == {"sofa": 300, "Other": 60, "30": 30}
+    assert not other.children

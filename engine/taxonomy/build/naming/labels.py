@@ -1,6 +1,6 @@
 """Labels from the words that most of a category's ads use and its siblings' ads do not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import Matrix, entries, ones, scale_columns, sums, with_values
+from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import FEWEST
-from bayleaf.engine.taxonomy.build.naming.wording import Wording
+from bayleaf.engine.taxonomy.build.naming.wording import Wording, names_goods
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import leading_cues
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS, Category, label_key
@@ -58,9 +59,10 @@ class Labeller:
     def __init__(self, features: AdFeatures, topicality: Floats) -> None:
         self._rows = {ad.id: row for row, ad in enumerate(features.ads)}
         self._names, self._analyse, self._originals = features.names, features.analyse, features.originals
-        self._members: dict[tuple[Category, int], Ints] = {}
+        self._members: dict[Category, Ints] = {}
         self._analysed: dict[str, set[str]] = {}
-        self._wording, self._kinds = Wording(features), leading_cues(features.mentions)
+        self._wording, cues = Wording(features), leading_cues(features.mentions)
+        self._kinds: list[str] = [cues[row] for row in features.originals.tolist()]
         prominence = with_values(features.headings, features.headings.data**0.3 - _OUTSIDE_HEADING)
         self._uses: Matrix = scale_columns(
             prominence + ones(features.counts) * _OUTSIDE_HEADING, features.telling * 1.0
@@ -72,11 +74,15 @@ class Labeller:
         self._appeal = (1 + features.headship) * whole * features.emphasis * topicality**0.5
 
     def rows(self, category: Category) -> Ints:
-        key = category, category.size  # naming only ever adds ads to a category, or only takes some away
-        if key not in self._members:
+        if category not in self._members or len(self._members[category]) != category.size:
             own = np.array([self._rows[ad.id] for ad in category.ads], int)
-            self._members[key] = np.sort(np.concatenate([own, *map(self.rows, category.children)]))
-        return self._members[key]
+            self._members[category] = np.sort(np.concatenate([own, *map(self.rows, category.children)]))
+        return self._members[category]
+
+    def forget(self, categories: Iterable[Category]) -> None:
+        """For those that may have lost as many ads as they gained."""
+        for category in categories:
+            self._members.pop(category, None)
 
     def usage(self, category: Category) -> Usage:
         ads, columns, weights = entries(self._uses, self.rows(category))
@@ -131,7 +137,9 @@ class Labeller:
             not self._wording.has_scrap(first_phrase),
         )
         if strict and is_legible:
-            is_vague = not is_kind and self._wording.is_everyday(first_phrase)
+            is_vague = (
+                not is_kind and self._wording.is_everyday(first_phrase) and not names_goods(first_phrase)
+            )
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
         return words, Label(
             text, users, len(users) / max(size, 1), is_echo, distinct, using, titling, is_kind, is_legible
@@ -147,10 +155,20 @@ class Labeller:
         words = (item for item in names.items() if not self._wording.has_scrap(item[1]))
         return dict(islice(words, _CANDIDATES)) or names
 
-    def kind_of(self, ad: Ad, above: Sequence[str]) -> str:
-        """The cue that says what an ad and its variants offer, unless the labels `above` say it. Or ""."""
-        kind = self._kinds[self._originals[self._rows[ad.id]]]
-        return "" if any(self._terms(kind) <= self._terms(label) for label in above) else kind
+    def kind_of(self, ad: Ad) -> str:
+        """The cue that says what an ad and its variants offer, or ""."""
+        return self._kinds[self._rows[ad.id]]
+
+    def is_new_kind(self, cue: str, above: Sequence[str], department: int) -> bool:
+        """Whether it names goods of the department that the labels `above` do not."""
+        is_said = any(self._terms(cue) <= self._terms(label) for label in above)
+        return self._wording.is_kind(cue, department) and not is_said
+
+    def profile(self, category: Category, family: Usage) -> Floats:
+        """How much it uses each term of its parent's `family`, as a unit vector."""
+        usage, profile = self.usage(category), np.zeros(len(family.columns))
+        profile[np.searchsorted(family.columns, usage.columns)] = usage.totals * self._appeal[usage.columns]
+        return np.asarray(unit(np.sqrt(profile[None]))[0])
 
     def overlap(self, one: str, other: str) -> bool:
         """Whether two labels have a word in common."""

@@ -16,12 +16,14 @@ from bayleaf.engine.taxonomy.build.limits import (
     FEWEST,
     NARROW,
     ONE_AISLE,
+    SUBSTANTIAL,
     TRADE,
     fewest_on_top,
 )
 from bayleaf.engine.taxonomy.build.naming.family import Family, taken_labels
+from bayleaf.engine.taxonomy.build.naming.kinds import fold_kinds, join_main_kind, sort_by_kind
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
-from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, merge, needless, sorted_by_kind
+from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, needless
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 
@@ -34,6 +36,7 @@ _FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
 _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
+_GUEST = 0.01  # the share of a category's ads that a few of another department need for a name
 _LONGEST = 30  # characters of a label that "other" is put before
 _SEVERAL_KINDS = re.compile("[,&・]")
 
@@ -65,36 +68,40 @@ class Namer:
 
         With `tidy`, a new category that no name fits gives way to its subcategories, or joins "other".
         """
+        self._name_below(parent, path, tidy, _said(path))
+
+    def _name_below(self, parent: Category, path: Sequence[str], tidy: bool, said: list[str]) -> None:
         if waiting := [child for child in parent.children if not child.words and not child.is_bin]:
             self._progress.step("Naming categories")
-            family = self._family(parent, path, tidy)
-            family.waiting += waiting
-            self._name_children(family)
+            self._name_children(waiting, self._family(parent, path, tidy, said))
         if tidy and path and len(parent.children) == 1 and not (parent.ads or parent.is_bin or parent.given):
-            parent.children, parent.ads = parent.children[0].children, parent.children[0].ads
-            self.name_below(parent, path, tidy)
+            only = parent.children[0]  # its label goes without saying
+            parent.children, parent.ads = only.children, only.ads
+            self._name_below(parent, path, tidy, said + _with_synonyms(only.label.split(", ")))
             return
         for child in parent.children:
-            self.name_below(child, (*path, child.label), tidy)
+            self._name_below(child, (*path, child.label), tidy, said + _said([child.label]))
         if tidy and (other := self._others.get(parent)) in self._others:
             flatten(other, self._others[other], parent, taken_labels(parent, path))
 
-    def _family(self, parent: Category, path: Sequence[str], tidy: bool) -> Family:
+    def _family(self, parent: Category, path: Sequence[str], tidy: bool, said: list[str]) -> Family:
         in_department = tidy and not self._general.keys().isdisjoint(path)
+        is_department = parent.label in self._general and self._candidates[self._general[parent.label]].parts
         return Family(
             parent,
             path,
             tidy,
-            # A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory.
-            said=[label for label in path if not _SEVERAL_KINDS.search(label)] + list(parent.given[-1:]),
+            said=[*said, *parent.given[-1:]],
             usage=self._labeller.usage(parent),
             shares=self._shares(parent),
             department=self._department(parent) if in_department else UNKNOWN,
-            has_aisles=parent.label in self._general and self._in_no_aisle(parent) <= 0.5,
+            is_aisle=parent.label in self._general,
+            has_aisles=bool(is_department) and self._in_no_aisle(parent) <= 0.5,
         )
 
-    def _name_children(self, family: Family) -> None:
+    def _name_children(self, children: list[Category], family: Family) -> None:
         """The largest chooses first."""
+        family.waiting += children
         while family.waiting:
             family.waiting.remove(child := max(family.waiting, key=lambda child: child.size))
             self._name(child, family)
@@ -107,7 +114,9 @@ class Namer:
         child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.department)
         if child.label:
             return
-        if general := self._general_name(child, family, own):
+        if family.in_department and self._is_slight(child, family):
+            family.nameless.append(child)
+        elif general := self._general_name(child, family, own):
             family.accept(child, general)
         elif family.has_aisles and self._in_no_aisle(child) > _FITS:
             self._as_other(child, family)
@@ -119,6 +128,13 @@ class Namer:
             family.nameless.append(child)
         else:
             self._as_last_resort(child, family, own)
+
+    def _is_slight(self, child: Category, family: Family) -> bool:
+        """Whether it is lost among the parent's ads: one or two, or a few of another department."""
+        if child.size < FEWEST:
+            return family.parent.size >= NARROW
+        is_few = child.size < min(SUBSTANTIAL, _GUEST * family.parent.size)
+        return is_few and self._department(child) != family.department
 
     def _by_own_words(self, child: Category, family: Family, own: Label) -> None:
         if not family.in_department:
@@ -151,18 +167,28 @@ class Namer:
 
     def _tidy(self, family: Family) -> None:
         """Ads without a name join their kind, or else "other"."""
-        parent, nameless = family.parent, family.nameless
         if family.in_department and not family.has_aisles:
-            kind_of = partial(self._labeller.kind_of, above=family.said)
-            for child in sorted_by_kind(parent, family.kinds, nameless, kind_of):
-                child.words = self._words(child, family)
-                family.kinds.append(child)
-                family.named.append(child)
+            self._sort_goods(family)
+        parent, nameless = family.parent, family.nameless
         nameless += needless(family.kinds, family.features, sum(each.size for each in nameless) / parent.size)
         named = [child for child in family.named if child not in nameless]
         if other := gathered(parent, named, nameless, family.levels):
             other.words = self._words(other, family)
             self._as_other(other, family)
+
+    def _sort_goods(self, family: Family) -> None:
+        labeller = self._labeller
+        fold_kinds(family)
+        is_new = partial(labeller.is_new_kind, above=family.said, department=family.department)
+        new = sort_by_kind(family, labeller.kind_of, is_new)
+        labeller.forget(family.parent.walk())
+        for child in new:
+            child.words = self._words(child, family)
+        if family.is_aisle:  # further down, strays are of the parent's kind
+            join_main_kind(family, labeller.kind_of, partial(labeller.profile, family=family.usage))
+        if family.kinds and sum(each.size for each in family.nameless) < FEWEST:  # too few for a category
+            for child in family.nameless.copy():
+                family.merge(child, family.kinds[0])
 
     def _words(self, child: Category, family: Family) -> tuple[str, ...]:
         return self._labeller.label(child, family.usage, family.said, set())[0]
@@ -171,8 +197,7 @@ class Namer:
         """Make it the parent's "other", or add it to that."""
         parent = family.parent
         if family.tidy and (other := self._others.get(parent)) and not category.children:
-            parent.children.remove(category)
-            merge(category, other)
+            family.merge(category, other)
         else:
             category.label = self._other(category, family)
             self._others[parent] = category
@@ -244,6 +269,15 @@ class Namer:
     def _in_japanese(self, category: Category) -> bool:
         ads = category.all_ads()[:: category.size // 20 + 1]
         return self._language == "ja" or 2 * sum(bool(JAPANESE.search(ad.title)) for ad in ads) > len(ads)
+
+
+def _said(labels: Sequence[str]) -> list[str]:
+    """A label of several kinds, such as "Fridges & freezers", leaves each to a subcategory."""
+    return _with_synonyms([label for label in labels if not _SEVERAL_KINDS.search(label)])
+
+
+def _with_synonyms(phrases: Sequence[str]) -> list[str]:
+    return [word for phrase in phrases for word in vocabulary().synonyms.get(phrase, [phrase])]
 
 
 def _other_than(label: str, japanese: bool) -> tuple[str, str]:

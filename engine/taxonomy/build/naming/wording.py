@@ -1,12 +1,14 @@
 """Tells the words that make a good label from brands and features, and from codes and fragments."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.static import are_common
 from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.limits import FEWEST
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_numbers, look_up
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 
@@ -14,6 +16,8 @@ _HEAD = 0.5  # a word that ends this share of its titles' first phrases is a kin
 _SHORT = 3  # letters, of which an unfamiliar word is an abbreviation or a fragment
 _COMMONEST = 30  # words of some ads, which show their language
 _ENGLISH = 0.2  # the share of those, by use, that are familiar, if they are in English
+_MEASURE = 0.7  # the share of a word's uses that follow a number, if it is a measure
+_COUNTED = re.compile(r" \d\d?[ -]([a-z]+)")
 _CODE = re.compile(r"\d|^[^aeiouy\x80-\U0010ffff]+$|^[a-z]{1,2}$|^.$")
 
 
@@ -21,14 +25,15 @@ class Wording:
     def __init__(self, features: AdFeatures) -> None:
         self._names, self._is_pair, self._in_english = features.names, features.is_pair, features.in_english
         self._scraps: dict[str, bool] = {}
+        self._measures = _measures([ad.title for ad in features.ads])
         self._cues = {self._names[column] for column in (features.emphasis > 1).nonzero()[0]}
         self._heads = {self._names[column] for column in (features.headship >= _HEAD).nonzero()[0]}
 
     def is_kind(self, phrase: str, department: int) -> bool:
-        """A word of several meanings must have one in this department: "threads" are no kind of processor."""
-        if cue := _cue(phrase):
-            return max(cue.values()) == 1 or department in _departments(phrase)
-        return phrase.split()[-1] in self._heads
+        """A cue must be one in this department: "candy" is no kind of washing machine."""
+        if _cue(phrase):
+            return department in _departments(phrase)
+        return (last := phrase.split()[-1]) in self._heads and not self.is_everyday(last)
 
     def go_together(self, phrases: Sequence[str]) -> bool:
         """Whether all are goods of one department, as in "gloves, scarf"."""
@@ -39,14 +44,16 @@ class Wording:
         return self._in_english and phrase.isascii() and _is_common(phrase)
 
     def has_scrap(self, phrase: str) -> bool:
-        """Whether it has a code such as "xb200", or a scrap such as "wh"."""
+        """Whether it has a code such as "xb200", or a scrap such as "wh", or a measure."""
         if phrase not in self._scraps:
             self._scraps[phrase] = self._has_scrap(phrase)
         return self._scraps[phrase]
 
     def _has_scrap(self, phrase: str) -> bool:
         return phrase not in self._cues and any(
-            _CODE.search(word) or (self._in_english and len(word) <= _SHORT and not _is_common(word))
+            _CODE.search(word)
+            or word in self._measures
+            or (self._in_english and len(word) <= _SHORT and not _is_common(word))
             for word in phrase.split()
             if word not in self._cues
         )
@@ -59,6 +66,37 @@ class Wording:
             return False
         familiar = [name in self._cues or (len(name) > _SHORT and _is_common(name)) for name in names]
         return bool(uses[words] @ familiar < _ENGLISH * uses[words].sum())
+
+
+def usual_name(phrase: str) -> str:
+    """One word for a kind of goods, whether it is written "televisions" or "tv"."""
+    return vocabulary().synonyms.get(phrase, [vocabulary().forms.get(phrase, phrase)])[0]
+
+
+def broader(label: str) -> str:
+    """The usual name of what it is a kind of, or "". A "led tv" is a tv."""
+    *first, last = label.split(", ")[0].split()
+    return usual_name(last) if first and not is_combined(label) else ""
+
+
+def is_combined(label: str) -> bool:
+    """Whether it is two goods of one aisle in one, such as a "washer dryer"."""
+    phrase = label.split(", ")[0]
+    first, _, last = phrase.partition(" ")
+    return bool(last and phrase in vocabulary().forms and _cue(first).keys() & _cue(last).keys())
+
+
+def names_goods(label: str) -> bool:
+    """Whether the vocabulary is sure of it. A hint, such as "amd", may be a brand or a feature."""
+    phrase = label.split(", ")[0]
+    return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
+
+
+def _measures(titles: Sequence[str]) -> set[str]:
+    """Words that mostly follow a number, as in "13 place dishwasher"."""
+    text = "\n".join(titles).lower()
+    counted, uses = Counter(_COUNTED.findall(text)), Counter(text.split())
+    return {word for word, times in counted.items() if times >= max(FEWEST, _MEASURE * uses[word])}
 
 
 @cache

@@ -52,7 +52,9 @@ def cue_numbers() -> dict[str, int]:
 def leading_cues(mentions: Matrix) -> list[str]:
     """For each ad, the cue that says plainly what its title offers, or ""."""
     cues, names = vocabulary().cues, [""] * mentions.shape[0]
-    plain = np.array([max(strengths.values()) == 1 for strengths in cues.values()])
+    plain = np.array(
+        [max(shown.values()) == 1 or cue in vocabulary().synonyms for cue, shown in cues.items()]
+    )
     top, listed = largest(scale_columns(mentions, plain * 1.0), 1).tocoo(), list(cues)
     for row, cue in zip(top.row[top.data >= 1].tolist(), top.col[top.data >= 1].tolist(), strict=True):
         names[row] = listed[cue]

@@ -45,6 +45,7 @@ class Vocabulary:
     divisions: list[AdSubject]
     cues: dict[str, dict[int, float]]  # for one word or two, how strongly they show each subject
     forms: dict[str, str]  # the cue that each spelling stands for
+    synonyms: dict[str, list[str]]  # for a spelling, all the words for its kind of goods
 
     @cached_property
     def strengths(self) -> Matrix:
@@ -74,7 +75,11 @@ def vocabulary() -> Vocabulary:
         for name, table in _read("divisions").items()
     ]
     forms = {_plural(cue): cue for cue in cues} | {cue: cue for cue in cues}
-    return Vocabulary(subjects, np.array(departments), divisions, dict(cues), forms)
+    kinds = [
+        kind.replace("-", " ").split("=") for listed in _read("synonyms").values() for kind in listed.split()
+    ]
+    synonyms = {form: kind for kind in kinds for word in kind for form in (word, _plural(word))}
+    return Vocabulary(subjects, np.array(departments), divisions, dict(cues), forms, synonyms)
 
 
 def _read(name: str) -> dict[str, Any]:

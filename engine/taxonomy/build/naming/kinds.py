@@ -1,0 +1,122 @@
+"""Inside an aisle, each kind of goods gets one category, and the ads of that kind are in it."""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats
+from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.naming.family import Family
+from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
+from bayleaf.engine.taxonomy.category import Category
+
+_SOME, _MANY = 0.01, 0.1  # the share of the parent's ads that a new kind needs, and one of a few ads
+_SLIGHT = 0.05  # the share below which a doubtful kind is slight
+_MAIN = 0.7  # the share of the ads with a kind that the main one has
+_OTHER_GOODS = 0.3  # strays do not join it if this share of their titles name other goods
+_CLOSE = 0.25  # the cosine at which stray ads are taken for a kind,
+_AKIN = 0.08  # and at which they are of its trade
+
+KindOf = Callable[[Ad], str]  # what an ad's title offers, or ""
+
+
+def fold_kinds(family: Family) -> None:
+    """Merge "television" into "tv", and put "led tv" below it."""
+    for kind in family.kinds[::-1]:
+        name, others = _names(kind)[0], [each for each in family.kinds if each is not kind]
+        if twin := next((each for each in others if _names(each)[0] == name), None):
+            family.merge(kind, twin)
+    for kind in family.kinds[::-1]:
+        homes = {_names(each)[0]: each for each in family.kinds if each is not kind}
+        if home := homes.get(broader(kind.label)):
+            family.nest(kind, home)
+        elif not homes.keys().isdisjoint(_names(kind)):  # "skirt, trousers" beside "pants" is sorted anew
+            family.dissolve(kind)
+    # Among dishwashers, "slimline" is "slimline dishwasher".
+    short = {kind.label.rpartition(" ")[0]: kind for kind in family.kinds if _only_qualifies(kind, family)}
+    for feature in [each for each in family.features if each.label in short]:
+        family.merge(feature, short[feature.label])
+    _demote_doubtful(family)
+
+
+def _demote_doubtful(family: Family) -> None:
+    """Beside kinds that the vocabulary knows, a slight one that it does not know counts as a feature."""
+    known = [kind for kind in family.kinds if names_goods(kind.label)]
+    if 2 * sum(kind.size for kind in known) > family.parent.size:
+        slight = [
+            each for each in family.kinds if each not in known and each.size < _SLIGHT * family.parent.size
+        ]
+        family.kinds = [each for each in family.kinds if each not in slight]
+        family.features += slight
+
+
+def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool]) -> list[Category]:
+    """Move ads to the sibling that is named after their kind, or to new ones, and return those.
+
+    Necklaces of five designs may share no other word, and still are "necklace". `is_new` says whether a kind
+    could be a label here.
+    """
+    parent, homes, new = family.parent, _homes(family), list[Category]()
+    sources, goods = family.strays() + family.kinds * family.is_aisle, defaultdict[str, list[Ad]](list)
+    for source in sources:
+        # A kind keeps what has no other home, but a "fridge freezer" does not keep freezers.
+        fallback = source if source in family.kinds and not is_combined(source.label) else None
+        for kind, ads in _by_kind(source, kind_of).items():
+            if (_home(kind, homes) or fallback) is not source:
+                goods[kind] += ads
+    room = BRANCHES - 1 - len(parent.children) + len(family.nameless)
+    least = max(FEWEST, _SOME * parent.size, min(SUBSTANTIAL, _MANY * parent.size))
+    for kind in sorted(goods, key=lambda kind: -len(goods[kind])):
+        deserving = len(goods[kind]) >= least and is_new(kind) and kind not in family.taken
+        if deserving and len(new) < room and not _home(kind, homes):
+            new.append(homes.setdefault(usual_name(kind), Category(label=kind)))
+    family.add_kinds(new)
+    family.move([(ads, home) for kind, ads in goods.items() if (home := _home(kind, homes))], sources)
+    return new
+
+
+def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category], Floats]) -> None:
+    """Where most ads are of one kind, the strays that resemble it go below it: "amd" below "processor".
+
+    Other brands and features lose their names, and only a topic that is like no sibling keeps its own.
+    """
+    kinds = [each for each in family.kinds if not _only_qualifies(each, family)]
+    by_kind = sum(kind.size for kind in kinds)
+    if 2 * by_kind <= family.parent.size or not (strays := family.strays()):
+        return
+    main = max(kinds, key=lambda kind: kind.size)
+    likeness = np.array(list(map(profile, strays))) @ np.array(list(map(profile, kinds))).T
+    for stray, cosines in zip(strays, likeness, strict=True):
+        is_unsaid = sum(map(len, _by_kind(stray, kind_of).values())) < _OTHER_GOODS * stray.size
+        if is_unsaid and main.size >= _MAIN * by_kind and cosines[kinds.index(main)] >= _CLOSE:
+            family.nest(stray, main)
+        elif stray in family.features and cosines.max() >= _AKIN:
+            family.dissolve(stray)
+
+
+def _only_qualifies(kind: Category, family: Family) -> bool:
+    """Whether its goods are those of a label above, as with "slimline dishwasher" in "Dishwashers"."""
+    return broader(kind.label) in {usual_name(label.lower()) for label in family.said}
+
+
+def _names(kind: Category) -> list[str]:
+    return [usual_name(phrase) for phrase in kind.label.split(", ")]
+
+
+def _homes(family: Family) -> dict[str, Category]:
+    return {name: kind for kind in family.kinds[::-1] for name in _names(kind)}
+
+
+def _home(kind: str, homes: dict[str, Category]) -> Category | None:
+    return homes.get(usual_name(kind)) or homes.get(broader(kind))
+
+
+def _by_kind(category: Category, kind_of: KindOf) -> dict[str, list[Ad]]:
+    """Its ads whose titles name a kind."""
+    goods: dict[str, list[Ad]] = defaultdict(list)
+    for ad in category.all_ads():
+        goods[kind_of(ad)].append(ad)
+    goods.pop("", None)
+    return goods
