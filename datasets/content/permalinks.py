@@ -109,12 +109,14 @@ def hexo_path(
     top, *below = file.with_suffix("").parts
     if top != "_posts":
         return first(fields, "permalink") or re.sub(r"(^|/)index\.html$", "/", str(file.with_suffix(".html")))
-    if ":day" in first(settings, "new_post_name"):
-        below[-1] = DATED_NAME.sub(r"\2", below[-1])
+    # The date that `new_post_name` puts before a title, in folders or in the file's name, is no part of it.
+    prefix = re.escape(first(settings, "new_post_name").partition(":title")[0])
+    prefix = re.sub(":(?:i_)?(?:month|day)", r"\\d\\d?", prefix.replace(":year", r"\d{4}"))
+    title = re.sub(f"^{prefix}", "", "/".join(below))
     categories = texts(fields.get("categories") or fields.get("category"))
     tokens = {
-        "title": "/".join(below),
-        "name": below[-1],
+        "title": title,
+        "name": title.rpartition("/")[2],
         "post_title": _slugified(first(fields, "title")),
         "category": "/".join(re.sub(r"[\W_]+", "-", each) for each in categories)
         or first(settings, "default_category")
@@ -122,7 +124,7 @@ def hexo_path(
         "abbrlink": first(fields, "abbrlink"),
     }
     pattern = first(fields, "permalink") or first(settings, "permalink") or ":year/:month/:day/:title/"
-    return _filled(pattern, tokens, day) or f"/{tokens['title']}/"
+    return _filled(pattern, tokens, day) or f"/{title}/"
 
 
 PATH_RULES = {"Hugo": hugo_path, "Zola": hugo_path, "Jekyll": jekyll_path, "Hexo": hexo_path}

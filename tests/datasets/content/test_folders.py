@@ -233,6 +233,21 @@ def test_files_get_the_addresses_that_their_generator_gives(write, pages, genera
     assert set(pages(folder)) == {address for *_, address in SITES[generator]} - {""}
 
 
+@pytest.mark.parametrize(
+    ("naming", "file"),
+    [
+        (":year-:month-:day-:title.md", "2024-01-02-tea.md"),
+        (":year/:month/:day/:title.md", "2024/01/02/tea.md"),
+        (":year/:i_month-:title.md", "2024/1-tea.md"),
+        (":year/:title.md", "2024/tea.md"),
+        (":year/:title.md", "tea.md"),
+    ],
+)
+def test_the_date_that_hexo_files_a_post_under_is_not_its_title(write, pages, naming, file):
+    files = {"_config.yml": f'new_post_name: "{naming}"', f"source/_posts/{file}": post("date: 2024-01-02")}
+    assert set(pages(write(files))) == {"/2024/01/02/tea/"}
+
+
 def test_a_folder_named_content_far_above_says_nothing(write, pages):
     assert list(pages(write({"content/sites/blog/Tea.md": post()}) / "content/sites/blog")) == ["/Tea/"]
 
