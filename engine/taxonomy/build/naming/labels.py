@@ -107,9 +107,7 @@ class Labeller:
         """
         usage, size = self.usage(category), category.size
         strict = department != UNKNOWN
-        of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
-        of_all = usage.totals / self._totals[usage.columns]
-        appeal = self._appeal[usage.columns] * of_family**0.5 * of_all**0.25
+        appeal = self._appeal_in(usage, family)
         names = self._candidates(usage, appeal)
         said = {term for label in above for term in self._terms(label)}
         fresh = {
@@ -121,7 +119,6 @@ class Labeller:
         # A word that just one or two of its ads use describes no category.
         terms = [term for term in terms if np.count_nonzero(usage.terms == term) >= min(size, FEWEST)]
         users = self.rows(category)[_users(usage, terms)]
-        words = tuple(dict.fromkeys(name for name in names.values() if " " not in name))[:_WORDS]
         # Where the titles only repeat the path, other words are slogans that happen to differ.
         echoes = [term for term in names if term not in fresh]
         titled, echoed = (
@@ -141,16 +138,27 @@ class Labeller:
                 not is_kind and self._wording.is_everyday(first_phrase) and not names_goods(first_phrase)
             )
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
-        return words, Label(
+        return _words(names), Label(
             text, users, len(users) / max(size, 1), is_echo, distinct, using, titling, is_kind, is_legible
         )
+
+    def words(self, category: Category, family: Usage) -> tuple[str, ...]:
+        """Just the words, for a category that has its label."""
+        usage = self.usage(category)
+        return _words(self._candidates(usage, self._appeal_in(usage, family)))
+
+    def _appeal_in(self, usage: Usage, family: Usage) -> Floats:
+        of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
+        of_all = usage.totals / self._totals[usage.columns]
+        return np.asarray(self._appeal[usage.columns] * of_family**0.5 * of_all**0.25)
 
     def _candidates(self, usage: Usage, appeal: Floats) -> dict[int, str]:
         """The best terms, with their names. Codes and scraps count only if there is nothing else."""
         best = np.argsort(-appeal * usage.totals, kind="stable")[: np.count_nonzero(appeal)]
+        best = best[:_SEARCHED]
         names = {
             term: self._names[column]
-            for term, column in zip(best[:_SEARCHED].tolist(), usage.columns[best].tolist(), strict=False)
+            for term, column in zip(best.tolist(), usage.columns[best].tolist(), strict=True)
         }
         words = (item for item in names.items() if not self._wording.has_scrap(item[1]))
         return dict(islice(words, _CANDIDATES)) or names
@@ -188,6 +196,8 @@ class Labeller:
         terms: list[int] = []
         phrases: list[str] = []
         undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
+        common = np.flatnonzero(usage.totals >= _SEVERAL)
+        commonest = common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES].tolist()
         while len(phrases) < _PHRASES and (not (strict and phrases) or self._wording.go_together(phrases)):
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
             left = np.array(list(appeal), int)
@@ -195,7 +205,7 @@ class Labeller:
             for term in left[np.argsort(-worth, kind="stable")].tolist():
                 merit = appeal.pop(term) * usage.totals[term]
                 if not terms or titled[term] or not titled[terms[0]]:
-                    phrase = self._phrase(usage, term)
+                    phrase = self._phrase(usage, term, commonest)
                     listable = not (strict and phrases) or self._wording.go_together([*phrases, phrase])
                     if listable and _fits(phrase, phrases):
                         break
@@ -224,18 +234,20 @@ class Labeller:
         names = (self._names[column] for column in usage.columns[usage.totals >= _SEVERAL].tolist())
         return next((name for name in names if name in forms), None)
 
-    def _phrase(self, usage: Usage, term: int) -> str:
-        """The term, or the pair or compound in which it often stands."""
+    def _phrase(self, usage: Usage, term: int, commonest: list[int]) -> str:
+        """The term, or the pair or compound among the `commonest` terms in which it often stands."""
         name: str = self._names[usage.columns[term]]
-        common = np.flatnonzero(
-            usage.totals >= max(_LONGER * np.count_nonzero(usage.terms == term), _SEVERAL)
-        )
-        for other in common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES]:
+        for other in commonest:
             longer: str = self._names[usage.columns[other]]
             holds = name in longer and (name in longer.split() or JAPANESE.search(longer))
             if holds and len(name) < len(longer) <= _CHARACTERS and not self._wording.has_scrap(longer):
-                return longer
+                least = max(_LONGER * np.count_nonzero(usage.terms == term), _SEVERAL)
+                return longer if usage.totals[other] >= least else name
         return name
+
+
+def _words(names: dict[int, str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for name in names.values() if " " not in name))[:_WORDS]
 
 
 def _users(usage: Usage, terms: list[int], among: Flags | bool = True) -> Ints:

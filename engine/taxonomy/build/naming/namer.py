@@ -109,14 +109,18 @@ class Namer:
             self._tidy(family)
 
     def _name(self, child: Category, family: Family) -> None:
+        if child.label:
+            child.words = self._labeller.words(child, family.usage)
+        elif family.in_department and self._is_slight(child, family):
+            family.nameless.append(child)
+        else:
+            self._label(child, family)
+
+    def _label(self, child: Category, family: Family) -> None:
         """By the vocabulary, as the rest of a department, or by its own words, whichever fits first."""
         taken = family.taken - {label_key(each.label) for each in family.kinds + family.features}
         child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.department)
-        if child.label:
-            return
-        if family.in_department and self._is_slight(child, family):
-            family.nameless.append(child)
-        elif general := self._general_name(child, family, own):
+        if general := self._general_name(child, family, own):
             family.accept(child, general)
         elif family.has_aisles and self._in_no_aisle(child) > _FITS:
             self._as_other(child, family)
@@ -173,7 +177,7 @@ class Namer:
         nameless += needless(family.kinds, family.features, sum(each.size for each in nameless) / parent.size)
         named = [child for child in family.named if child not in nameless]
         if other := gathered(parent, named, nameless, family.levels):
-            other.words = self._words(other, family)
+            other.words = self._labeller.words(other, family.usage)
             self._as_other(other, family)
 
     def _sort_goods(self, family: Family) -> None:
@@ -183,15 +187,12 @@ class Namer:
         new = sort_by_kind(family, labeller.kind_of, is_new)
         labeller.forget(family.parent.walk())
         for child in new:
-            child.words = self._words(child, family)
+            child.words = labeller.words(child, family.usage)
         if family.is_aisle:  # further down, strays are of the parent's kind
             join_main_kind(family, labeller.kind_of, partial(labeller.profile, family=family.usage))
         if family.kinds and sum(each.size for each in family.nameless) < FEWEST:  # too few for a category
             for child in family.nameless.copy():
                 family.merge(child, family.kinds[0])
-
-    def _words(self, child: Category, family: Family) -> tuple[str, ...]:
-        return self._labeller.label(child, family.usage, family.said, set())[0]
 
     def _as_other(self, category: Category, family: Family) -> None:
         """Make it the parent's "other", or add it to that."""
@@ -214,6 +215,8 @@ class Namer:
         parent, shares, size = family.parent, self._shares(category), category.size
         held = shares * size / np.maximum(family.shares * parent.size, 1)
         fit = shares * held * (np.minimum(shares, held) >= _FITS)
+        if not fit.any():
+            return None
         # A subject that is nearly all there is does not tell a category from its siblings.
         fit *= (family.shares < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
         if above := [self._general[label] for label in family.path if label in self._general]:

@@ -25,7 +25,8 @@ class Wording:
     def __init__(self, features: AdFeatures) -> None:
         self._names, self._is_pair, self._in_english = features.names, features.is_pair, features.in_english
         self._scraps: dict[str, bool] = {}
-        self._measures = _measures([ad.title for ad in features.ads])
+        self._titles = "".join(f" {ad.title}\n" for ad in features.ads).lower()
+        self._counted = Counter(_COUNTED.findall(self._titles))
         self._cues = {self._names[column] for column in (features.emphasis > 1).nonzero()[0]}
         self._heads = {self._names[column] for column in (features.headship >= _HEAD).nonzero()[0]}
 
@@ -52,11 +53,16 @@ class Wording:
     def _has_scrap(self, phrase: str) -> bool:
         return phrase not in self._cues and any(
             _CODE.search(word)
-            or word in self._measures
+            or self._is_measure(word)
             or (self._in_english and len(word) <= _SHORT and not _is_common(word))
             for word in phrase.split()
             if word not in self._cues
         )
+
+    def _is_measure(self, word: str) -> bool:
+        """Whether it mostly follows a number, as in "13 place dishwasher"."""
+        times = self._counted[word]
+        return times >= FEWEST and times >= _MEASURE * self._titles.count(f" {word}")
 
     def is_foreign(self, columns: Ints, uses: Floats) -> bool:
         """Whether ads with these terms are in another language than an English shop's, or just codes."""
@@ -90,13 +96,6 @@ def names_goods(label: str) -> bool:
     """Whether the vocabulary is sure of it. A hint, such as "amd", may be a brand or a feature."""
     phrase = label.split(", ")[0]
     return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
-
-
-def _measures(titles: Sequence[str]) -> set[str]:
-    """Words that mostly follow a number, as in "13 place dishwasher"."""
-    text = "\n".join(titles).lower()
-    counted, uses = Counter(_COUNTED.findall(text)), Counter(text.split())
-    return {word for word, times in counted.items() if times >= max(FEWEST, _MEASURE * uses[word])}
 
 
 @cache
