@@ -31,7 +31,10 @@ class Category:
     @property
     def size(self) -> int:
         """How many ads stand in it or below it."""
-        return len(self.ads) + sum(child.size for child in self.children)
+        size = len(self.ads)
+        for child in self.children:  # quicker than `sum`, and naming asks very often
+            size += child.size
+        return size
 
     @property
     def is_bin(self) -> bool:

@@ -184,9 +184,12 @@ class Labeller:
 
     def _terms(self, text: str) -> set[str]:
         if text not in self._analysed:
-            self._analysed[text] = {
-                term for chunk in text.split() for term, _ in self._analyse(chunk) if term
-            }
+            chunks = text.split()
+            self._analysed[text] = (
+                {term for term, _ in self._analyse(text) if term}
+                if chunks == [text]
+                else set().union(*map(self._terms, chunks))
+            )
         return self._analysed[text]
 
     def _labels(

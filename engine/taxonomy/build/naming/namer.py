@@ -12,13 +12,11 @@ from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import (
-    BRANCHES,
     FEWEST,
     NARROW,
     ONE_AISLE,
     SUBSTANTIAL,
     TRADE,
-    fewest_on_top,
 )
 from bayleaf.engine.taxonomy.build.naming.family import Family, taken_labels
 from bayleaf.engine.taxonomy.build.naming.kinds import fold_kinds, join_main_kind, sort_by_kind
@@ -126,7 +124,7 @@ class Namer:
             self._as_other(child, family)
         elif not family.tidy or (_suits(own, child, family) and not self._is_mixed(own, family)):
             self._by_own_words(child, family, own)
-        elif child.children and (family.path or _opens_on_top(child, family.parent)):
+        elif child.children and family.path:
             family.open(child)
         elif family.path:
             family.nameless.append(child)
@@ -301,12 +299,6 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
     is_all = category.children and category.size > _DOMINANT * family.parent.size
     least = _DESCRIBED if not family.in_department else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
     return label.described >= least and not label.is_echo and not is_all
-
-
-def _opens_on_top(category: Category, root: Category) -> bool:
-    """Whether its subcategories can be top categories in its place."""
-    room = len(root.children) + len(category.children) <= BRANCHES
-    return room and min(child.size for child in category.children) >= fewest_on_top(root.size)
 
 
 def _set_aside(category: Category, root: Category) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.sparse import row_counts
 from bayleaf.engine.language.static import are_common
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import FEWEST
@@ -25,8 +26,7 @@ class Wording:
     def __init__(self, features: AdFeatures) -> None:
         self._names, self._is_pair, self._in_english = features.names, features.is_pair, features.in_english
         self._scraps: dict[str, bool] = {}
-        self._titles = "".join(f" {ad.title}\n" for ad in features.ads).lower()
-        self._counted = Counter(_COUNTED.findall(self._titles))
+        self._measures = _measures(features)
         self._cues = {self._names[column] for column in (features.emphasis > 1).nonzero()[0]}
         self._heads = {self._names[column] for column in (features.headship >= _HEAD).nonzero()[0]}
 
@@ -53,16 +53,11 @@ class Wording:
     def _has_scrap(self, phrase: str) -> bool:
         return phrase not in self._cues and any(
             _CODE.search(word)
-            or self._is_measure(word)
+            or word in self._measures
             or (self._in_english and len(word) <= _SHORT and not _is_common(word))
             for word in phrase.split()
             if word not in self._cues
         )
-
-    def _is_measure(self, word: str) -> bool:
-        """Whether it mostly follows a number, as in "13 place dishwasher"."""
-        times = self._counted[word]
-        return times >= FEWEST and times >= _MEASURE * self._titles.count(f" {word}")
 
     def is_foreign(self, columns: Ints, uses: Floats) -> bool:
         """Whether ads with these terms are in another language than an English shop's, or just codes."""
@@ -96,6 +91,17 @@ def names_goods(label: str) -> bool:
     """Whether the vocabulary is sure of it. A hint, such as "amd", may be a brand or a feature."""
     phrase = label.split(", ")[0]
     return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
+
+
+def _measures(features: AdFeatures) -> set[str]:
+    """Words that mostly follow a number, as in "13 place dishwasher"."""
+    counted = Counter(_COUNTED.findall("\n".join(ad.title for ad in features.ads).lower()))
+    uses = row_counts(features.headings)
+    words = (
+        (features.names[column], uses[column])
+        for column in ((uses >= FEWEST) & ~features.is_pair).nonzero()[0]
+    )
+    return {word for word, times in words if counted[word] >= _MEASURE * times}
 
 
 @cache
