@@ -33,7 +33,8 @@ from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.tui.cli import main
 if constant := sys.argv.pop(1):
     body = open(constant, "rb").read()
-    AnswerCache.answer = lambda self, query: body
+    async def answer(self, query): return body
+    AnswerCache.answer = answer
 main()
 """
 WRK_SCRIPT = """

@@ -67,10 +67,10 @@ class Service:
         )
 
     async def recommend(self, request: Request) -> Response:
-        return json_response(self.recommender.current.answer(request.scope["query_string"]))
+        return json_response(await self.recommender.current.answer(request.scope["query_string"]))
 
     async def box(self, request: Request) -> Response:
-        return json_response(self.recommender.current.box_answer(request.scope["query_string"]))
+        return json_response(await self.recommender.current.box_answer(request.scope["query_string"]))
 
     async def site(self, request: Request) -> Response:
         return json_response(orjson.dumps(self._display().for_site(self.holdout)))

@@ -1,5 +1,8 @@
 """A model's answers as bytes, remembered, since many visitors ask the same."""
 
+import asyncio
+from collections.abc import Callable
+
 from bayleaf.engine.recommend.box.selection import Box
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Answer, Model
@@ -23,22 +26,32 @@ class AnswerCache:
             self.model.answer(self.model.public_pages[:1], next=next)
         self.box.answer(self.model.public_pages[:1])
 
-    def answer(self, query: bytes) -> bytes:
-        if (body := self._answers.get(query)) is None:
-            pages, n, next, _, _ = from_query(query, LIST_LENGTH, "next")
-            body = self._remember(query, self.model.answer(pages, n, next))
+    async def answer(self, query: bytes) -> bytes:
+        return self._answers.get(query) or await self._fresh(query, self._recommended, query)
+
+    async def box_answer(self, query: bytes) -> bytes:
+        key = b"box " + query  # no query holds a space
+        return self._answers.get(key) or await self._fresh(key, self._boxed, query)
+
+    def _recommended(self, query: bytes) -> Answer:
+        pages, n, next, _, _ = from_query(query, LIST_LENGTH, "next")
+        return self.model.answer(pages, n, next)
+
+    def _boxed(self, query: bytes) -> Answer:
+        pages, n, *_ = from_query(query, LIST_LENGTH)
+        return self.box.answer(pages, n)
+
+    async def _fresh(self, key: bytes, answer: Callable[[bytes], Answer], query: bytes) -> bytes:
+        # Giving way before and after lines up the answers of all waiting requests. Made in a row, with no
+        # routing or sending between them, they find the processor's caches warm.
+        await asyncio.sleep(0)
+        body = json_to_keep(answer(query).to_json())
+        self._remember(key, body)
+        await asyncio.sleep(0)
         return body
 
-    def box_answer(self, query: bytes) -> bytes:
-        if (body := self._answers.get(key := b"box " + query)) is None:  # no query holds a space
-            pages, n, *_ = from_query(query, LIST_LENGTH)
-            body = self._remember(key, self.box.answer(pages, n))
-        return body
-
-    def _remember(self, key: bytes, answer: Answer) -> bytes:
-        body = json_to_keep(answer.to_json())
+    def _remember(self, key: bytes, body: bytes) -> None:
         if self._room < 0:  # start afresh: the common answers are soon back
             self._answers, self._room = {}, CACHE_BYTES
         self._answers[key] = body
         self._room -= len(key) + len(body) + 150  # Python's overhead for an entry
-        return body

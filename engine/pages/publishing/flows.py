@@ -109,9 +109,9 @@ def _nameless_carts(evidence: Evidence, ways: Ways, unentered: Flags) -> Flags:
     """Many pages lead to a cart, and it leads to a section whose pages people see in one order."""
     in_order = ways.main(0.8) & ways.well_used() & unentered[ways.sources] & unentered[ways.pages]
     carts = np.zeros(len(ways.people), bool)
-    if in_order.any():
-        first = in_order & (ways.out_of(in_order)[ways.pages] > 0)
-        first &= (ways.into(ways.sources >= 0) >= SEVERAL)[ways.sources]
+    first = in_order & (ways.out_of(in_order)[ways.pages] > 0)
+    first &= (ways.into(ways.sources >= 0) >= SEVERAL)[ways.sources]
+    if first.any():
         first &= evidence.in_family(evidence.visitors_per_page > 0)[ways.pages] <= _MOST_STEPS
         for cart, step in zip(ways.sources[first].tolist(), ways.pages[first].tolist(), strict=True):
             # The chapters of a tutorial lie in the folder of its first page.

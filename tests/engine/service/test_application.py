@@ -190,9 +190,9 @@ def test_a_damaged_or_missing_file_leaves_the_old_one_serving(service, client, t
     assert state() == (answer, False)
 
 
-def test_remembered_answers_are_bounded(model, monkeypatch):
+async def test_remembered_answers_are_bounded(model, monkeypatch):
     monkeypatch.setattr(cache, "CACHE_BYTES", 10_000)
     recommender = AnswerCache(model)
     for page in recommender.model.public_pages:
-        assert json.loads(recommender.answer(f"page={page}".encode()))["evidence"] == [page]
+        assert json.loads(await recommender.answer(f"page={page}".encode()))["evidence"] == [page]
         assert sum(map(len, recommender._answers.values())) < 12_000
