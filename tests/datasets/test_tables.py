@@ -112,7 +112,7 @@ def test_sheets_with_one_header_are_read_together():
         (b"\x00\x01\x02\x00" * 100, "binary|not text"),
         (workbook([["id"]])[:500], "damaged"),
     ],
-    ids=lambda value: repr(value[:20]),
+    ids=lambda value: repr(value[:8]),  # further on, a workbook holds the time, on which workers may differ
 )
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(BayleafError, match=cause):
