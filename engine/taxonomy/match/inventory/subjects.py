@@ -35,6 +35,7 @@ _ONE_WORD = (0.72, 0.86), (1, 0.65)
 # Beside a page that does not mention its audience, an ad loses this many times the weight of the words that
 # name it, up to a limit. A page mentions it from this strength of cues, or chance of its subjects.
 _AUDIENCE, _MOST_AUDIENCE, _MENTIONED = 3, 0.75, 0.2
+_FILED_FOR = 0.1  # the chance of an audience in a category, from which its ads are believed to be for it
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
 _BYTE, _BATCH = 255, 2000
 
@@ -98,9 +99,12 @@ def subject_arrays(
     shares = with_values(index.rows, index.rows.data**2)
     of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
     of_categories = mean_rows(members) @ own
+    doubts = _doubts(of_categories)
     ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
     for rows in batches:
         chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]
+        doubted = chances * doubts[homes[rows]]
+        chances += doubted.sum(axis=1, keepdims=True) * of_categories[homes[rows]] - doubted
         ads[rows] = np.rint(_BYTE * _profiles(chances))
     audiences = np.column_stack([index.uses(words) for words in _themes("audiences").values()])
     return {
@@ -110,6 +114,12 @@ def subject_arrays(
         "clarity": np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD).astype(np.float32),
         "categories": _profiles(of_categories),
     }
+
+
+def _doubts(of_categories: Floats) -> Floats:
+    """For each category, how far to doubt that its ads are on a subject: a "Cat" among phones is a phone."""
+    foreign = 1 - np.minimum(of_categories @ _audience_subjects().T / _FILED_FOR, 1) ** 2
+    return np.asarray(np.minimum(foreign @ _audience_subjects(), 1))
 
 
 def _chances(cosines: Floats) -> Floats:

@@ -57,6 +57,13 @@ def test_an_ad_for_an_audience_suits_a_page_that_mentions_it():
     assert found.ads[0].ad.id == "horse-0"
 
 
+def test_a_brand_that_is_named_like_an_audience_is_not_for_that_audience():
+    phones = [Ad(f"p{n}", f"{brand} x{n} smartphone") for n, brand in enumerate(["Alto", "Brio"] * 99)]
+    taxonomy = build_taxonomy([*phones, Ad("cat", "Cat s50")])
+    taxonomy.move("ad:cat", taxonomy.category_of("p0").id)
+    assert not taxonomy.match("Our cat scratches the sofa. What indoor cats need from us.").ads
+
+
 def test_every_theme_is_a_subject_of_the_vocabulary():
     tables = tomllib.loads(Path(subjects.__file__).with_name("themes.toml").read_text("utf-8"))
     names = [subject.english for subject in vocabulary().subjects]
