@@ -45,8 +45,8 @@ class AnswerCache:
         # Giving way before and after lines up the answers of all waiting requests. Made in a row, with no
         # routing or sending between them, they find the processor's caches warm.
         await asyncio.sleep(0)
-        body = json_to_keep(answer(query).to_json())
-        self._remember(key, body)
+        if (body := self._answers.get(key)) is None:  # unless a request ahead in the row asked the same
+            self._remember(key, body := json_to_keep(answer(query).to_json()))
         await asyncio.sleep(0)
         return body
 

@@ -190,6 +190,12 @@ def test_a_damaged_or_missing_file_leaves_the_old_one_serving(service, client, t
     assert state() == (answer, False)
 
 
+async def test_requests_that_ask_the_same_at_once_share_one_answer(model):
+    recommender = AnswerCache(model)
+    first, second = await asyncio.gather(*(recommender.answer(b"page=/teas") for _ in range(2)))
+    assert first is second
+
+
 async def test_remembered_answers_are_bounded(model, monkeypatch):
     monkeypatch.setattr(cache, "CACHE_BYTES", 10_000)
     recommender = AnswerCache(model)
