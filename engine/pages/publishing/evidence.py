@@ -175,15 +175,19 @@ class Evidence:
         return np.bincount(self._families, counts)[self._families]
 
     @cached_property
+    def served_to_search_engines(self) -> Requests:
+        return self.answers.where(self.answers.having(SEARCH_ENGINE) & self.answers.having(SERVED))
+
+    @cached_property
     def search_engines(self) -> Ints:
         """How many were served each page. Anybody can claim to be one, so each needs its own network."""
-        served = self.answers.where(self.answers.having(SEARCH_ENGINE) & self.answers.having(SERVED))
+        served = self.served_to_search_engines
         return np.minimum(*(self.per_page(served.last_of_each(who).pages) for who in served[1:3]))
 
     @cached_property
     def sizes(self) -> Floats:
         """Each page's median size. NaN where it is unknown, and everywhere if pages are all as long."""
-        served = self.answers.where(self.answers.having(SEARCH_ENGINE) & self.answers.having(SERVED))
+        served = self.served_to_search_engines
         pages, lengths = np.append(self.views.pages, served.pages), np.append(self.views.sizes, served.sizes)
         pages, lengths = pages[lengths > 0], lengths[lengths > 0]
         counts, sizes = self.per_page(pages), np.full(len(self.pages), np.nan)

@@ -43,8 +43,7 @@ def indexed(evidence: Evidence, published: Flags) -> Flags:
 
 def _among_public_pages(evidence: Evidence, doubtful: Flags, public: Flags) -> Flags:
     """Articles in a section with many public pages, fetched by a crawler that was served several."""
-    answers = evidence.answers
-    served = answers.where(answers.having(shown.SEARCH_ENGINE) & answers.having(shown.SERVED))
+    served = evidence.served_to_search_engines
     served = served.last_of_each(served.people)
     proven = np.bincount(served.people, public[served.pages])[served.people] >= SEVERAL
     found = doubtful & (evidence.in_family(public) >= MANY) & (evidence.per_page(served.pages[proven]) > 0)
