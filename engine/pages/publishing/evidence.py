@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.pages import parameters
-from bayleaf.engine.pages.publishing.hints import IDENTIFYING, family, is_home
+from bayleaf.engine.pages.publishing.hints import IDENTIFYING, family, is_home, series
 
 # What a request shows, as bits. These are counted by people:
 FROM_SEARCH, FROM_OUTSIDE, FROM_INSIDE = 1, 2, 4  # its referrer. A mail service is none of them
@@ -173,6 +173,11 @@ class Evidence:
     def in_family(self, counts: Ints | Flags) -> NDArray[Any]:
         """For each page, the sum over the pages whose names have its shape."""
         return np.bincount(self._families, counts)[self._families]
+
+    @cached_property
+    def series_numbers(self) -> Ints:
+        """A number for each page, the same for /order/17 and /order/18."""
+        return groups(map(series, self.pages))
 
     @cached_property
     def served_to_search_engines(self) -> Requests:

@@ -79,6 +79,6 @@ def _one_each(evidence: Evidence) -> Flags:
     unfound = (people > 0) & (found == 0)
     if found.sum() * 10 < people.sum() or not (unfound & (people > 1) & (people <= _DEVICES)).any():
         return np.zeros(len(people), bool)
-    group = groups(map(series, evidence.pages))
+    group = evidence.series_numbers
     pages, single, strangers = (np.bincount(group, each)[group] for each in (people > 0, people == 1, found))
     return np.asarray((single >= np.maximum(MANY, 0.8 * pages)) & (strangers == 0) & (people <= _DEVICES))

@@ -6,8 +6,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags
 from bayleaf.engine.pages.publishing import evidence as shown
-from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, groups, is_as_long
-from bayleaf.engine.pages.publishing.hints import series
+from bayleaf.engine.pages.publishing.evidence import MANY, SEVERAL, Evidence, is_as_long
 
 _CHANCE = 0.001  # that a real page shows the same
 _UNSEEN = 0.6  # the share of readers who load no asset, above which a log does not show browsers
@@ -68,7 +67,7 @@ def _in_runs(evidence: Evidence, among: Flags, repeats: Flags) -> Flags:
     )
     quick = np.flatnonzero(among[views.pages] & views.having(shown.AT_ONCE) & ~repeats)
     if len(quick := quick[views.times[quick] - views.times[quick - 1] <= _BURST_SECONDS]):
-        shapes = groups(map(series, evidence.pages))
+        shapes = evidence.series_numbers
         runs[quick] = shapes[views.pages[quick]] == shapes[views.pages[quick - 1]]
     return np.asarray(runs | np.roll(runs, -1) & among[views.pages])
 
