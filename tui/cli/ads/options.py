@@ -27,7 +27,9 @@ AllowPrivate = Annotated[
 
 
 def named_columns(options: list[str] | None) -> dict[str, list[str]]:
-    from bayleaf.datasets.ads.columns import parse_columns  # slow to import
+    if not options:  # `bayleaf open` asks before its first frame, and the readers are slow to import
+        return {}
+    from bayleaf.datasets.ads.columns import parse_columns
 
     return parse_columns(options)
 
