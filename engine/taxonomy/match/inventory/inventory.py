@@ -69,6 +69,13 @@ class Inventory:
         """Those that are `slow` to make are cached, for these `inputs` and the ads' wording."""
         return cached(kind, [*inputs, self._wording], make) if slow else make()
 
+    def _arrays_by(
+        self, reader: Reader, kind: str, inputs: list[bytes], make: Callable[[], IndexArrays]
+    ) -> IndexArrays:
+        """Those that depend on a model too. An embedding model is slow however few the ads."""
+        slow = len(self.ads) >= _MANY or not reader.is_static
+        return self._arrays(kind, slow, [*inputs, reader.fingerprint], make)
+
     @cached_property
     def _wording(self) -> bytes:
         return orjson.dumps([(ad.title, ad.keywords, ad.text, self.landing.get(ad.id)) for ad in self.ads])
@@ -91,19 +98,13 @@ class Inventory:
             bodies = [" ".join((ad.text, *self.landing.get(ad.id, ()))).strip() for ad in self.ads]
             return reader.ads(headings, bodies)
 
-        slow = len(self.ads) >= _MANY or not reader.is_static
-        return Meanings(reader, self._arrays("meanings", slow, [reader.fingerprint], read), self._members)
+        return Meanings(reader, self._arrays_by(reader, "meanings", [], read), self._members)
 
     def _subjects(self, meanings: Meanings, inputs: list[bytes]) -> Subjects:
         def find() -> IndexArrays:
             return subject_arrays(self._counted().lexicon, self.index, meanings, self._members, self.homes)
 
-        slow = len(self.ads) >= _MANY or not meanings.reader.is_static
-        return Subjects(
-            self._arrays(
-                "subjects", slow, [*inputs, self.levels.tobytes(), meanings.reader.fingerprint], find
-            )
-        )
+        return Subjects(self._arrays_by(meanings.reader, "subjects", [*inputs, self.levels.tobytes()], find))
 
 
 def _levels(lineage: list[Category]) -> list[Category]:
