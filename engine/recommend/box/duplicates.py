@@ -19,11 +19,11 @@ def fill_distinct(
 ) -> list[PageRole]:
     """Fills `kept` up to `count`, with pages that repeat none before them. Its first page has the box."""
     kept = kept.copy()
+    originals, titles = {page.original for page in kept}, {page.title for page in kept}
+    slugs = {page.slug for page in kept}
     while more := list(islice(offered, count - len(kept))):  # in batches, to compare their words at once
         compared = kept + more
         copies = words.copies([page.number for page in compared]) if words else []
-        originals, titles = {page.original for page in kept}, {page.title for page in kept}
-        slugs = {page.slug for page in kept}
         for place, page in enumerate(more, len(kept)):
             twins = [compared[earlier] for later, earlier in copies if later == place]
             if (
