@@ -10,7 +10,7 @@ from bayleaf.engine.language.sparse import row_counts
 from bayleaf.engine.language.static import are_common
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import FEWEST
-from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_numbers, look_up
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 
 _HEAD = 0.5  # a word that ends this share of its titles' first phrases is a kind of goods
@@ -108,13 +108,8 @@ def _measures(features: AdFeatures) -> set[str]:
 def _cue(phrase: str) -> dict[int, float]:
     """How strongly it, or else its last word, shows each subject. "short" passes for "shorts"."""
     last = phrase.split()[-1]
-    numbers = (look_up(form, cue_numbers()) for form in (phrase, last, f"{last}s"))
-    return next((_strengths()[number] for number in numbers if number >= 0), {})
-
-
-@cache
-def _strengths() -> list[dict[int, float]]:
-    return list(vocabulary().cues.values())
+    cue = cue_of(phrase) or cue_of(last) or cue_of(f"{last}s")
+    return vocabulary().cues[cue] if cue else {}
 
 
 def _departments(phrase: str) -> set[int]:

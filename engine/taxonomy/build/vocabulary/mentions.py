@@ -1,7 +1,6 @@
 """Finds the vocabulary's cues in ads."""
 
 import re
-from functools import cache
 
 import numpy as np
 
@@ -20,12 +19,12 @@ _KANA = re.compile("[\u3041-\u30ff]+")
 
 def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
     """How prominently each ad uses each cue: 1 for the word that says what a title offers."""
-    forms = cue_numbers()
-    single = np.array([look_up(spelling, forms) for spelling in lexicon.spellings])
+    numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
+    single = np.array([numbers.get(cue_of(spelling), -1) for spelling in lexicon.spellings])
     words = {spelling: number for number, spelling in enumerate(lexicon.spellings)}
     double = {
-        words[first] * len(single) + words[second]: cue
-        for form, cue in forms.items()
+        words[first] * len(single) + words[second]: numbers[cue]
+        for form, cue in vocabulary().forms.items()
         for first, _, second in [form.partition(" ")]
         if second and first in words and second in words
     }
@@ -37,16 +36,9 @@ def find_mentions(lexicon: Lexicon, ads: int) -> Matrix:
         places = np.flatnonzero(cues >= 0)
         if field == 0:
             weights[places] *= _prominence(tokens, places)
-        found = tally(tokens.rows[places], cues[places], (ads, len(vocabulary().cues)), weights[places] ** 2)
+        found = tally(tokens.rows[places], cues[places], (ads, len(numbers)), weights[places] ** 2)
         fields.append(with_values(found, np.sqrt(found.data)))  # repeats add little
     return fields[0] + fields[1] + fields[2]
-
-
-@cache
-def cue_numbers() -> dict[str, int]:
-    """The number of the cue that each spelling stands for."""
-    numbers = {cue: number for number, cue in enumerate(vocabulary().cues)}
-    return {form: numbers[cue] for form, cue in vocabulary().forms.items()}
 
 
 def leading_cues(mentions: Matrix) -> list[str]:
@@ -61,14 +53,15 @@ def leading_cues(mentions: Matrix) -> list[str]:
     return names
 
 
-def look_up(spelling: str, forms: dict[str, int]) -> int:
-    """What `forms` has for it, or -1. A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
+def cue_of(spelling: str) -> str:
+    """The cue that it stands for, or "". A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
+    forms = vocabulary().forms
     if spelling.isascii() or not JAPANESE.search(spelling):
-        return forms.get(spelling, -1)
+        return forms.get(spelling, "")
     # Kana spell sounds, so a short run of them ends other words by chance.
     endings = (spelling[start:] for start in range(len(spelling)))
     whole = (end for end in endings if end == spelling or len(end) > 2 or not _KANA.fullmatch(end))
-    return next((forms[ending] for ending in whole if ending in forms), -1)
+    return next((forms[ending] for ending in whole if ending in forms), "")
 
 
 def _read_pairs(tokens: Tokens, base: int, double: dict[int, int], cues: Ints, weights: Floats) -> None:
