@@ -206,7 +206,7 @@ class Namer:
         least = _LEADING_BESIDE_DEPARTMENTS if self._has_departments and not family.path else 0
         needed = np.interp(label.products, _FEW_TO_MANY, [_LEADING, least]) * label.products
         # Inside a department, titles say what the ads are, and other words that a few share are chance.
-        return bool((label.titled if family.parent.label in self._general else label.leading) < needed)
+        return bool((label.titled if family.is_aisle else label.leading) < needed)
 
     def _general_name(self, category: Category, family: Family, own: Label) -> str | None:
         """The name of the subject that most of its ads have, and few of its siblings' ads."""
@@ -223,7 +223,7 @@ class Namer:
         if all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
         exact = own.described >= _EXACT and "," not in own.text and not own.is_echo
-        narrow = FEWEST <= size < NARROW and parent.label not in self._general
+        narrow = FEWEST <= size < NARROW and not family.is_aisle
         if not fit.any() or (exact and narrow):
             return None
         subject = self._candidates[int(fit.argmax())]
