@@ -3,7 +3,7 @@
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, SUBSTANTIAL, trim
 from bayleaf.engine.taxonomy.category import Category, label_key
 
-_BESIDE = 0.05  # and that a topic needs to stand beside the aisles
+_BESIDE = 0.05  # the share of the parent's ads that a topic needs to stand beside the aisles
 _MUCH, _MOST = 0.5, 0.7  # shares of a category's ads without a name
 
 
