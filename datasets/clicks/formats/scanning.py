@@ -75,7 +75,8 @@ def _scan(
         ends.append(_find(data, address, NEWLINE, at, len(data) - 1))
         at = ends[-1] + 1
     most = min(len(ends), len(data) // required + 1)  # records, however many blank lines there are
-    spans, states = np.zeros((slots.max() + 1, most, 2), np.int32), np.zeros(len(ends), np.uint8)
+    # An array's own `max` would make Numba import SciPy's linear algebra whenever it loads this.
+    spans, states = np.zeros((max(slots) + 1, most, 2), np.int32), np.zeros(len(ends), np.uint8)
     for line, end in enumerate(ends):
         at, whole = ends[line - 1] + 1 if line else 0, True
         while at < end and data[at] <= SPACE:

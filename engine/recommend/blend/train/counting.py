@@ -1,5 +1,6 @@
 """Counts pairs one page at a time, so that memory holds only the pairs that are kept."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -61,12 +62,8 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
         np.zeros(size, np.float32),
         *np.zeros((2, size + 1), np.int32),
     )
-    blocks = []
-    for first in range(0, size, _BLOCK):
-        progress.step("Counting pairs", first, size)
-        blocks.append(_block(views, range(size)[first : first + _BLOCK], tallies, together))
     lengths, partners, counts, measures, triple_counts, triples, chances = map(
-        np.concatenate, zip(*blocks, strict=True)
+        np.concatenate, zip(*_blocks(views, tallies, together, progress), strict=True)
     )
     starts = np.append(0, np.cumsum(lengths))
     core = np.flatnonzero(partners[: starts[len(together)]] < len(together))
@@ -77,20 +74,25 @@ def count_pairs(visits: Visits, progress: Progress) -> Pairs:
     return Pairs(starts, partners, counts, measures, triple_starts, triples, chances, _facts(visits))
 
 
-def _block(views: Views, pages: range, tallies: _Tallies, together: Floats) -> _PairBlock:
-    width, room = tallies.sums.shape[1], len(pages) * PARTNERS
-    block = _PairBlock(
-        lengths=np.zeros(len(pages), np.int32),
-        partners=np.zeros(room, np.int32),
-        visits=np.zeros(room, np.int32),
-        measures=np.zeros((room, width), np.float32),
-        triple_lengths=np.zeros(room, np.int32),
-        triples=np.zeros(room * TRIPLES, np.int32),
-        triple_chances=np.zeros(room * TRIPLES, np.float32),
+def _blocks(views: Views, tallies: _Tallies, together: Floats, progress: Progress) -> Iterator[_PairBlock]:
+    size, width = tallies.sums.shape
+    room = min(size, _BLOCK) * PARTNERS
+    spare = _PairBlock(
+        lengths=np.empty(_BLOCK, np.int32),
+        partners=np.empty(room, np.int32),
+        visits=np.empty(room, np.int32),
+        measures=np.empty((room, width), np.float32),
+        triple_lengths=np.empty(room, np.int32),
+        triples=np.empty(room * TRIPLES, np.int32),
+        triple_chances=np.empty(room * TRIPLES, np.float32),
     )
-    pairs, triples = _count(views, pages.start, block, tallies, together)
-    lengths = len(pages), pairs, pairs, pairs, pairs, triples, triples
-    return _PairBlock._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
+    for first in range(0, size, _BLOCK):
+        progress.step("Counting pairs", first, size)
+        block = spare._replace(lengths=spare.lengths[: size - first])
+        block.triple_lengths[:] = 0
+        pairs, triples = _count(views, first, block, tallies, together)
+        lengths = _BLOCK, pairs, pairs, pairs, pairs, triples, triples
+        yield _PairBlock._make(part[:length].copy() for part, length in zip(block, lengths, strict=True))
 
 
 def _facts(visits: Visits) -> Floats:

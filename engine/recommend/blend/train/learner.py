@@ -31,7 +31,7 @@ CRAWL = 1_000  # pages; a longer visit is left out of the pairs
 SET_QUERIES, NEXT_QUERIES = 16_000, 12_000
 SAMPLED = 20  # pages of each shortlist that the layer is fitted on
 CALIBRATION_QUERIES = 3_000
-FEW_PAGES = 1_000  # are read before the counting, to save memory; more are read during it, to save time
+FEW_PAGES = 1_000  # get one step after another, to save memory; with more, steps overlap, to save time
 FEWEST_TO_FIT = 50  # visits of two or more pages
 
 
@@ -42,10 +42,10 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
     crawls = np.diff(visits.matrix.indptr) > CRAWL
     usable = (visits.take(np.flatnonzero(~crawls)) if crawls.any() else visits).shuffled()
     quiet, read_words = progress.quiet(), cache(partial(PageWords.of, visits, progress))
-    if len(visits.pages) <= FEW_PAGES:
+    if is_small := len(visits.pages) <= FEW_PAGES:
         read_words()
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool, ThreadPoolExecutor(1) as beside:
         started = start_folds(usable, not only_numbered(visits), learn_tree, pool, quiet)
         pairs, network = pool.submit(count_pairs, usable, quiet), pool.submit(learn_tree, visits, quiet)
         words = read_words()
@@ -56,14 +56,17 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
             fold = job.result()
             folds.append(fold._replace(links=link(fold.pairs, neighbours)))
         held_out = sum(int(np.sum(np.diff(fold.held.matrix.indptr) > 1)) for fold in folds)
-        questions = (False, True) if visits.ordered else (False,)
-        weights = [_weights(folds, next, held_out, usable, pool, progress) for next in questions]
+        fit = partial(_weights, folds, held_out, usable, pool)
+        for_next = beside.submit(fit, quiet, next=True) if visits.ordered and not is_small else None
+        weights = [fit(progress, next=False)]
+        if visits.ordered:
+            weights.append(for_next.result() if for_next else fit(progress, next=True))
     links, tree = link(pairs.result(), neighbours, trend_boosts(usable)), PageTree.of(network.result())
     return Blend(network.result(), tree, pairs.result(), links, weights, words, _notes(len(visits), held_out))
 
 
 def _weights(
-    folds: Sequence[Fold], next: bool, held_out: int, visits: Visits, pool: Executor, progress: Progress
+    folds: Sequence[Fold], held_out: int, visits: Visits, pool: Executor, progress: Progress, next: bool
 ) -> Weights:
     _, _, pairs, _, links = folds[0]
     layer = fixed_layer(feature_count(pairs, links), pairs.measures.shape[1], next, held_out)
