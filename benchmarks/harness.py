@@ -1,5 +1,6 @@
 """What all benchmarks share: the public data, timers, and one way to print a goal."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from pathlib import Path
 
 DATA = Path(os.environ.get("BAYLEAF_DATA", Path(__file__).parents[2] / "shared" / "data"))
 BAYLEAF = str(Path(sys.executable).with_name("bayleaf"))
+
+# An installed copy has its bytecode. A checkout under PYTHONDONTWRITEBYTECODE would compile at every start.
+for _package in "engine", "datasets", "tui":
+    compileall.compile_dir(Path(__file__).parents[1] / _package, quiet=2)
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

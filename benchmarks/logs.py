@@ -162,6 +162,7 @@ def write(path: Path, lines: int, format: str = "combined", size: int | None = N
                 .replace('"ts":17', f'"ts":{17 + number}')
             )
             file.write(text.replace("198.18.", f"198.{18 + number}."))
+    os.sync()  # or the first command to be timed shares the machine with the writing
     return path
 
 
@@ -198,6 +199,16 @@ def small_files(folder: Path, count: int = 5_000, each: int = 100) -> None:
     )
 
 
+def against_goaccess(log: Path, rounds: int = 3) -> None:
+    """The two take turns, and each is judged by its median, since the machine's speed drifts."""
+    peer = "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", log.with_name("report.json")
+    runs = [(whole_process(*peer), train(log), train(log, learner="blend")) for _ in range(rounds)]
+    (theirs, _), *ours = np.median(runs, axis=0)
+    for model, (wall, memory) in zip(("an MWST model", "the default model"), ours, strict=True):
+        measured = f"{wall:.2f} s and {memory:.0f} MB against {theirs:.1f} s, {theirs / wall:.1f}x"
+        goal(f"to {model}, 8x as fast as GoAccess", measured, theirs / wall >= 8)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["peer", "formats", "files", "scale", "cluster"])
@@ -215,13 +226,7 @@ def main() -> None:
         base, memory = train(log, runs=3)
         print(f"{lines:,} lines, {size / 1e6:.0f} MB, {os.cpu_count()} cores: {base:.2f} s, {memory:.0f} MB")
         if "peer" in parts and shutil.which("goaccess"):
-            peer, _ = whole_process(
-                "goaccess", log, "--log-format=COMBINED", "--no-progress", "-o", folder / "report.json"
-            )
-            default, peak = train(log, learner="blend", runs=2)
-            for model, wall in ("an MWST model", base), (f"the default model ({peak:.0f} MB)", default):
-                measured = f"{wall:.2f} s against {peer:.1f} s, {peer / wall:.1f}x"
-                goal(f"to {model}, 8x as fast as GoAccess", measured, peer / wall >= 8)
+            against_goaccess(log)
         elif "peer" in parts:
             print("GoAccess is not installed, so there is no peer.")
         for format in list(FORMATS)[1:] if "formats" in parts else ():
@@ -230,7 +235,6 @@ def main() -> None:
             goal(f"{format} at most 2x as slow per byte", f"{ratio:.2f}x", ratio <= 2)
         if "scale" in parts or "cluster" in parts:
             write(log, lines * 10)
-            os.sync()
         if "scale" in parts:
             wall, memory = train(log)
             goal(
