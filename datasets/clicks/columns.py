@@ -8,7 +8,6 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike, NDArray
 
 from bayleaf.engine.arrow import from_bytes, from_numbers, to_numbers
@@ -104,7 +103,8 @@ class Rows:
         if len(cells) == 1 and len(self):  # a log's times have one length, and are gathered faster so
             data, (starts, ends) = cells[0].data, cells[0].spans.T
             if (length := int(ends[0] - starts[0])) and (ends - starts == length).all():
-                text = pa.py_buffer(sliding_window_view(np.frombuffer(data, np.uint8), length)[starts])
+                windows = np.ndarray(len(data) - length + 1, (np.void, length), data, strides=(1,))
+                text = pa.py_buffer(windows[starts].view(np.uint8))
                 return pa.Array.from_buffers(pa.binary(length), len(self), [None, text]).cast(pa.binary())
         return _joined(cells).drop_null() if cells else from_bytes([b""] * len(self))
 

@@ -49,7 +49,7 @@ class ViewFilter:
                 (by_content != TargetKind.PAGE) & (self._asked["kind"] == TargetKind.PAGE)
             ] = 0
             self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
-        self._kinds = self._asked["kind"].copy()
+        self._kinds = self._asked["kind"]
         self._times = profile.times(rows)
         self._statuses: Ints = np.full(len(rows), 200, np.int16)
         if profile.requests and "status" in rows.cells:
@@ -136,7 +136,7 @@ class ViewFilter:
         asked, numbered = self._asked, (self._kinds != TargetKind.PAGE) & (self._asked["page"] != 0)
         if len(doubtful := np.flatnonzero(numbered & (asked["marks"] & BY_BOX == 0))):
             are_pages = pages_among(doubtful, block, self._profile, self._options.rule)
-            asked["kind"][doubtful[are_pages]] = self._kinds[doubtful[are_pages]] = TargetKind.PAGE
+            self._kinds[doubtful[are_pages]] = TargetKind.PAGE
             asked["page"][doubtful[~are_pages]] = 0
 
     def _drop_all_but_views(self) -> None:
