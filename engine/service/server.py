@@ -5,9 +5,10 @@ import logging
 import os
 import signal
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import closing, suppress
 from multiprocessing import get_context, parent_process
+from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import Any
 
@@ -21,6 +22,7 @@ from bayleaf.engine.text import printable
 
 MAX_HEAD_BYTES = 1 << 20
 IDLE_SECONDS = 15  # from one whole request head to the next; longer than a body may take
+CHECK_SECONDS = 2  # between looks for a dead worker
 
 
 class _BoundedProtocol(HttpToolsProtocol):
@@ -72,27 +74,42 @@ def run(make: Callable[[], ASGIApp], host: str, port: int, workers: int = 1) -> 
     Each worker is a process that calls `make`, which must pickle. This process is the first.
     """
     application = make()
-    with _listen(host, port) as listener, _other_workers(make, listener, workers - 1):
+    with _listen(host, port) as listener, closing(_Workers(make, listener, workers - 1)) as others:
         host, port = listener.getsockname()[:2]
         log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
-        _server(application).run([listener])
+        _server(application, others.replace_dead).run([listener])
 
 
-@contextmanager
-def _other_workers(make: Callable[[], ASGIApp], listener: socket.socket, count: int) -> Iterator[None]:
-    processes = [get_context("spawn").Process(target=_work, args=(make, listener)) for _ in range(count)]
-    # They inherit this, so that Ctrl-C while they start prints no traceback.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for process in processes:
-        process.start()
-    signal.signal(signal.SIGINT, handler)
-    try:
-        yield
-    finally:
-        for process in processes:
+class _Workers:
+    """The processes beside the first."""
+
+    def __init__(self, make: Callable[[], ASGIApp], listener: socket.socket, count: int) -> None:
+        self._arguments = make, listener
+        self._processes = [self._started() for _ in range(count)]
+
+    async def replace_dead(self) -> None:
+        """One that could not start has ended in good order, and is not tried again."""
+        for place, process in enumerate(self._processes):
+            if process.exitcode:
+                with suppress(OSError):  # no room for a process now; there may be at the next look
+                    self._processes[place] = self._started()
+                    log.warning("A worker died with status %d, so another was started.", process.exitcode)
+
+    def close(self) -> None:
+        for process in self._processes:
             process.terminate()
-        for process in processes:
+        for process in self._processes:
             process.join()
+
+    def _started(self) -> BaseProcess:
+        process = get_context("spawn").Process(target=_work, args=self._arguments)
+        # It inherits this, so that Ctrl-C while it starts prints no traceback.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        return process
 
 
 def _work(make: Callable[[], ASGIApp], listener: socket.socket) -> None:
@@ -108,7 +125,7 @@ def _work(make: Callable[[], ASGIApp], listener: socket.socket) -> None:
         log.error("A worker could not start, so the others do its share. %s", printable(str(error)))
 
 
-def _server(application: ASGIApp) -> uvicorn.Server:
+def _server(application: ASGIApp, check: Callable[[], Awaitable[None]] | None = None) -> uvicorn.Server:
     config = uvicorn.Config(
         application,
         http=_BoundedProtocol,
@@ -119,5 +136,7 @@ def _server(application: ASGIApp) -> uvicorn.Server:
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=5,
+        callback_notify=check,
+        timeout_notify=CHECK_SECONDS,
     )
     return uvicorn.Server(config)

@@ -75,6 +75,22 @@ def test_a_second_worker_answers_and_ends_with_the_first(tmp_path, end):
             server.kill()
 
 
+def test_a_worker_that_dies_is_replaced(tmp_path):
+    psutil = pytest.importorskip("psutil")
+    train(model := tmp_path / "site.bayleaf", "/first")
+    command = ["from bayleaf.tui.cli import main; main()", "serve", model, "--workers=2", "--port=0"]
+    with subprocess.Popen([sys.executable, "-c", *command], stderr=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stderr.readline().split()[-1]
+            children = psutil.Process(server.pid).children()
+            next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+            assert "A worker died" in server.stderr.readline()
+            server.send_signal(signal.SIGSTOP)  # so that only the new one can answer
+            assert httpx.get(f"{url}/recommend?page=/a", trust_env=False, timeout=60).status_code == 200
+        finally:
+            server.kill()
+
+
 def test_a_worker_that_cannot_start_says_why(tmp_path, capfd):
     worker = get_context("spawn").Process(target=_work, args=(partial(load_model, tmp_path / "gone"), None))
     worker.start()
