@@ -22,6 +22,7 @@ class AnswerCache:
         self.ad_rules = ad_rules
         self._answers: dict[bytes, bytes] = {}
         self._room = CACHE_BYTES
+        self._waiting: list[tuple[bytes, Callable[[bytes], Answer], bytes, asyncio.Future[bytes]]] = []
         for next in {False, model.ordered}:  # prepare now, and not during a request
             self.model.answer(self.model.public_pages[:1], next=next)
         self.box.answer(self.model.public_pages[:1])
@@ -41,14 +42,25 @@ class AnswerCache:
         pages, n, *_ = from_query(query, LIST_LENGTH)
         return self.box.answer(pages, n)
 
-    async def _fresh(self, key: bytes, answer: Callable[[bytes], Answer], query: bytes) -> bytes:
-        # Giving way before and after lines up the answers of all waiting requests. Made in a row, with no
-        # routing or sending between them, they find the processor's caches warm.
-        await asyncio.sleep(0)
-        if (body := self._answers.get(key)) is None:  # unless a request ahead in the row asked the same
-            self._remember(key, body := json_to_keep(answer(query).to_json()))
-        await asyncio.sleep(0)
-        return body
+    def _fresh(self, key: bytes, answer: Callable[[bytes], Answer], query: bytes) -> asyncio.Future[bytes]:
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_soon(self._answer_waiting)
+        self._waiting.append((key, answer, query, reply := loop.create_future()))
+        return reply
+
+    def _answer_waiting(self) -> None:
+        """Made in a row, with no routing or sending in between, answers find the processor's caches warm."""
+        waiting, self._waiting = self._waiting, []
+        for key, answer, query, reply in waiting:
+            if reply.cancelled():
+                continue
+            try:
+                if (body := self._answers.get(key)) is None:  # unless one ahead in the row asked the same
+                    self._remember(key, body := json_to_keep(answer(query).to_json()))
+                reply.set_result(body)
+            except Exception as error:  # it is raised in the request that caused it
+                reply.set_exception(error)
 
     def _remember(self, key: bytes, body: bytes) -> None:
         if self._room < 0:  # start afresh: the common answers are soon back

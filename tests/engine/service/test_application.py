@@ -196,6 +196,15 @@ async def test_requests_that_ask_the_same_at_once_share_one_answer(model):
     assert first is second
 
 
+async def test_a_bad_or_abandoned_request_does_not_disturb_those_beside_it(model):
+    recommender = AnswerCache(model)
+    queries = b"page=/a", b"n=0", b"page=/teas"
+    abandoned, bad, good = (asyncio.create_task(recommender.answer(query)) for query in queries)
+    asyncio.get_running_loop().call_soon(abandoned.cancel)
+    assert json.loads(await good)["evidence"] == ["/teas"]
+    assert abandoned.cancelled() and bad.exception().status_code == 400
+
+
 async def test_remembered_answers_are_bounded(model, monkeypatch):
     monkeypatch.setattr(cache, "CACHE_BYTES", 10_000)
     recommender = AnswerCache(model)
