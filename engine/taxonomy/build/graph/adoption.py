@@ -1,5 +1,7 @@
 """Finds homes for the topics and departments that are too small for the top level."""
 
+from functools import partial
+
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
@@ -12,10 +14,12 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _ONE_TOPIC = 0.1  # the mean cosine at which cells move together
+GRAB_BAG = 0.05  # and the one below which they have nothing in common
 _VOTERS = 8  # the closest cells
 _CLOSE = 0.1  # the similarity that the closest of them needs
-_AGREED = 0.6  # the share of the votes that a home needs
-_AKIN = 0.2  # the cosine between the meanings of two kindred subjects
+_AGREED, _LIKELY = 0.6, 0.5  # the share of the votes that a home needs, and for a large topic
+_AKIN = 0.35  # the cosine between the meanings of two kindred subjects
+_MAIN = 0.1  # the share of a home's ads that a subject needs to speak for it
 _MOST = 0.4  # ads that a home takes in at once for each of its own, so that its name still fits
 
 
@@ -26,11 +30,15 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
         topics = _topics(cells, orphan.all_cells())
         topics = [topic for topic in topics if not _join_neighbours(cells, topic, homes, _AGREED)]
         rest = orphan.keeping({cell for topic in topics for cell in topic})
-        if topics and not _join_kin(cells, rest, homes):
-            left += [Section(None, topic) for topic in topics] if orphan.subject else [rest]
+        if topics and not _join_kin(cells, rest, homes, _AKIN):
+            is_one = not orphan.subject and cells.cohesion(rest.all_cells()) > GRAB_BAG
+            left += [rest] if is_one else [Section(orphan.subject, topic) for topic in topics]
     # A large topic takes the best home even if it is not a good one, since it keeps a category of its own.
-    large = [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]
-    return [each for each in left if not (each in large and _join_neighbours(cells, each.cells, homes, 0))]
+    for topic in [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]:
+        beside = partial(_join_neighbours, cells, topic.cells, homes)
+        if beside(_LIKELY) or _join_kin(cells, topic, homes, _AKIN / 2) or beside(0):
+            left.remove(topic)
+    return [Section(None, each.all_cells()) for each in left]
 
 
 def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
@@ -48,10 +56,9 @@ def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], lea
     by_meaning_alone = cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE
     if not votes.any() or (least and by_meaning_alone and (cells.subjects[topic] != UNKNOWN).all()):
         return False  # that does not overrule its own cues
-    while homes:
+    while homes := [each for each in homes if _has_room(cells, each, topic)]:
         best = max(homes, key=lambda each: votes[each.all_cells()].sum())
-        agreed = votes[best.all_cells()].sum() >= (_AGREED if home else least) * votes.sum()
-        if not (agreed and _has_room(cells, best, topic)):
+        if votes[best.all_cells()].sum() < (_AGREED if home else least) * votes.sum():
             break
         home, homes = None if _is_division(best) else best, best.parts
     if home:
@@ -70,15 +77,15 @@ def _votes(cells: AdCells, topic: list[int], voters: Ints) -> Floats:
     return votes
 
 
-def _join_kin(cells: AdCells, orphan: Section, homes: list[Section]) -> bool:
+def _join_kin(cells: AdCells, orphan: Section, homes: list[Section], least: float) -> bool:
     """It keeps its subject, and so its name: a few shoes become "Clothing > Shoes"."""
     members = orphan.all_cells()
     kinship = {
-        home: _meaning(cells, orphan) @ _meaning(cells, home)
+        home: (subject_meanings()[_main_subjects(cells, home)] @ _meaning(cells, orphan)).max()
         for home in homes
         if orphan.subject and home.subject and _has_room(cells, home, members)
     }
-    if cells.sizes[members].sum() < FEWEST or max(kinship.values(), default=0) < _AKIN:
+    if cells.sizes[members].sum() < FEWEST or max(kinship.values(), default=-1) < least:
         return False
     home = max(kinship, key=kinship.__getitem__)
     if home.parts:
@@ -94,6 +101,12 @@ def _is_division(section: Section) -> bool:
 
 def _has_room(cells: AdCells, home: Section, guests: list[int]) -> bool:
     return not home.subject or bool(cells.sizes[guests].sum() <= _MOST * cells.sizes[home.all_cells()].sum())
+
+
+def _main_subjects(cells: AdCells, section: Section) -> Ints:
+    members = section.all_cells()
+    sizes = np.bincount(cells.subjects[members] + 1, cells.sizes[members])[1:]
+    return np.flatnonzero(sizes >= min(_MAIN * sizes.sum(), sizes.max()))
 
 
 def _meaning(cells: AdCells, section: Section) -> Floats:

@@ -42,6 +42,11 @@ class AdCells(NamedTuple):
     in_words: Floats  # the mean cosine between the ads of each two
     similarity: Floats  # the same, with topics and meanings
 
+    def cohesion(self, cells: list[int]) -> float:
+        """The mean cosine between the ads of some cells."""
+        shares = self.sizes[cells] / self.sizes[cells].sum()
+        return float(shares @ self.in_words[np.ix_(cells, cells)] @ shares)
+
 
 def make_cells(
     points: Points, sample: Sample, subjects: Ints, mentions: Matrix, meanings: Floats | None

@@ -20,6 +20,7 @@ from bayleaf.engine.language.sparse import (
 from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.graph.audit import audited
 from bayleaf.engine.taxonomy.build.graph.cells import MOST_CELLS, Sample, closest_cells, make_cells
 from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
 from bayleaf.engine.taxonomy.build.graph.outline import outline
@@ -92,6 +93,7 @@ def _grouped(features: AdFeatures, embeddings: Floats | None, progress: Progress
     progress.step(_STAGE, _STEPS - 1, _STEPS)
 
     cells, cell_of = make_cells(points, sample, subjects, mentions, meanings)
+    cells = cells._replace(subjects=audited(cells.subjects, cell_of, features.mentions[firsts], sample))
     root = outline(cells, len(point_of), levels, BRANCHES - len(unworded))
     loose, *members = split_by(cell_of + 1)
     root.renumber(members)

@@ -8,7 +8,6 @@ from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import (
     TINY,
     Matrix,
-    membership,
     row_counts,
     scale_columns,
     scale_rows,
@@ -17,8 +16,8 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import centred, unit
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
-from bayleaf.engine.taxonomy.build.vocabulary.unread import with_unread
+from bayleaf.engine.taxonomy.build.vocabulary.review import NAMED, reviewed
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
 
 # How likely each subject is for an ad. "Context" is what the ads that resemble it are believed to be.
 _ROUNDS = 3  # of passing beliefs between similar ads
@@ -51,18 +50,17 @@ _WELL_LINKED = 0.8  # an ad whose links count for less than this is too lone to 
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
 # Which subjects stand. Their ads must use their cues, and resemble each other.
-_BACKED_DEPARTMENT, _BACKED_AISLE = 0.38, 0.2  # the least mean strength of their cues; a hint has 0.35
+_BACKED_AISLE = 0.2  # the least mean strength of an aisle's cues; a department's must be `NAMED`
 PLAINLY = 0.9  # the strength at which ads need not resemble each other
 _COHERENT = 0.2  # the share of a subject's links that must stay among its own ads
 _FEW, _SEVERAL = 5, 20  # that share rises from nothing between these numbers of ads
-_RARE, _COHERENT_IF_RARE = 0.005, 0.4  # a department with under the first share of the ads needs the second
 _FAINT_LINKS = 0.3  # links of this weight for each ad may lead anywhere
 _SMALL = 500  # ads, below which a failing subject needs fewer than `_FEW` plain ones to survive
 _MAJORITY = 0.5  # the share of the ads with which a department claims ads of others
 _OF_THE_TRADE = 0.3  # how strongly another department's aisle must mention it to be claimed
 
 
-def named_subjects(mentions: Matrix, least: float = _BACKED_DEPARTMENT) -> Ints:
+def named_subjects(mentions: Matrix, least: float = NAMED) -> Ints:
     """The subject that each ad's own cues show best, if they do so with at least this strength."""
     said = (mentions @ vocabulary().strengths).tocoo()
     rising = np.lexsort((-said.col, said.data))
@@ -85,14 +83,13 @@ def classify(mentions: Matrix, words: Matrix, graph: Matrix, meanings: Floats | 
         weight = _MEANING * (1 - _OVERRULED * np.minimum(said.max(axis=1, keepdims=True), 1))
         evidence += weight * np.maximum(unit(meanings) @ subject_meanings().T - alike, 0) ** 2
     beliefs = _beliefs(evidence, np.clip(said - 1, 0, _CONFIRMED), words, step)
-    beliefs[_foreign(_by_department(said), _by_department(beliefs), step)] = 0
+    beliefs[_foreign(by_department(said), by_department(beliefs), step)] = 0
     subjects = _chosen(beliefs, said, links)
-    if (claimed := _claimed(subjects, _by_department(said))) is not None:
+    if (claimed := _claimed(subjects, by_department(said))) is not None:
         subjects = _chosen(beliefs * claimed, said, links)
     # A guess from meanings alone does not take an ad away from similar ones of an unknown trade.
     subjects[~said.any(axis=1) & (links @ (subjects == UNKNOWN) > _KNOWN * links.sum(axis=1))] = UNKNOWN
-    read = (subjects != UNKNOWN) & (said[np.arange(len(said)), subjects] >= _BACKED_DEPARTMENT)
-    return with_unread(subjects, read, words, graph)
+    return reviewed(subjects, said, words, graph)
 
 
 @cache
@@ -101,17 +98,6 @@ def subject_meanings() -> Floats:
     english = np.flatnonzero([cue.isascii() for cue in vocabulary().cues])
     cues = static_vectors([cue for cue in vocabulary().cues if cue.isascii()])
     return centred(vocabulary().strengths[english].T @ cues)
-
-
-@cache
-def _departments() -> tuple[Ints, Ints]:
-    """The numbers of the subjects that are departments, and each subject's place among those."""
-    return np.unique(vocabulary().departments, return_inverse=True)
-
-
-def _by_department(values: Floats) -> Floats:
-    """From a column for each subject to one for each department."""
-    return np.asarray(values @ membership(_departments()[1]).T.toarray())
 
 
 def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -> Floats:
@@ -127,8 +113,8 @@ def _beliefs(evidence: Floats, confirmed: Floats, words: Matrix, step: Matrix) -
         near = step @ beliefs
         by_words = (asking @ (shares.T @ beliefs) - itself * beliefs) / others
         context = (1 - _BY_WORDS) * (near + step @ near) / 2 + _BY_WORDS * by_words
-        prior = _by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
-        agreement = (_by_department(context) + _PRIOR * prior + floor)[:, _departments()[1]]
+        prior = by_department(beliefs.sum(axis=0) / max(beliefs.sum(), TINY))
+        agreement = (by_department(context) + _PRIOR * prior + floor)[:, vocabulary().department_places[1]]
         sharper = context * agreement**_SHARPNESS
         context = sharper * (context.sum(axis=1) / (sharper.sum(axis=1) + TINY))[:, None]
         beliefs = _believed(evidence * (agreement + confirmed)) + context
@@ -168,17 +154,15 @@ def _foreign(said: Floats, beliefs: Floats, step: Matrix) -> Flags:
 
 def _chosen(beliefs: Floats, said: Floats, links: Matrix) -> Ints:
     """The likeliest department, and then its likeliest aisle."""
-    numbers, places = _departments()
-    broad = _borne_out(
-        _by_department(beliefs), _by_department(said), _BACKED_DEPARTMENT, _COHERENT_IF_RARE, links
-    )
+    numbers, places = vocabulary().department_places
+    broad = _borne_out(by_department(beliefs), by_department(said), NAMED, links)
     inside = beliefs * (places == broad[:, None])
     inside[:, numbers] *= _WHOLE_DEPARTMENT
-    narrow = _borne_out(inside, said, _BACKED_AISLE, _COHERENT, links)
+    narrow = _borne_out(inside, said, _BACKED_AISLE, links)
     return np.where(narrow != UNKNOWN, narrow, np.where(broad == UNKNOWN, UNKNOWN, numbers[broad]))
 
 
-def _borne_out(beliefs: Floats, said: Floats, least: float, if_rare: float, links: Matrix) -> Ints:
+def _borne_out(beliefs: Floats, said: Floats, least: float, links: Matrix) -> Ints:
     """Each ad's likeliest column, among those whose ads resemble each other and use its cues."""
     rows, starts, plain = np.arange(len(beliefs)), links.tocoo().row, said >= PLAINLY
 
@@ -189,9 +173,7 @@ def _borne_out(beliefs: Floats, said: Floats, least: float, if_rare: float, link
         chosen = np.where(beliefs.max(axis=1) > _FAINT, beliefs.argmax(axis=1), UNKNOWN)
         sizes = totals(chosen, np.ones(len(chosen)))
         # Stray cues give a subject a few ads whose links all lead elsewhere.
-        usual = np.interp(sizes, [_FEW, _SEVERAL], [0, _COHERENT])
-        rare = np.interp(sizes, [0, _SEVERAL / 2], [0, if_rare])
-        needed = np.where(sizes < _RARE * len(chosen), rare, usual)
+        needed = np.interp(sizes, [_FEW, _SEVERAL], [0, _COHERENT])
         staying = (chosen[starts] == chosen[links.indices]) - needed[chosen[starts]]
         coherent = totals(chosen[starts], links.data * staying) >= -_FAINT_LINKS * sizes
         backing = totals(chosen, np.minimum(said[rows, chosen], 1)) / np.maximum(sizes, 1)
@@ -205,7 +187,7 @@ def _borne_out(beliefs: Floats, said: Floats, least: float, if_rare: float, link
 
 def _claimed(subjects: Ints, said: Floats) -> Floats | None:
     """Factors for the beliefs, if the shop's trade claims any ads: a pet shop's beds are pet supplies."""
-    places, known = _departments()[1], subjects != UNKNOWN
+    places, known = vocabulary().department_places[1], subjects != UNKNOWN
     sizes = np.bincount(places[subjects[known]], minlength=1)
     if sizes.max() < _MAJORITY * len(subjects):
         return None

@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from bayleaf.engine.kernels import Ints
-from bayleaf.engine.language.sparse import Matrix, tally
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.language.sparse import Matrix, membership, tally
 
 UNKNOWN = -1  # in place of a subject's number
 _FOLDER = Path(__file__).parent
@@ -54,6 +54,16 @@ class Vocabulary:
         rows, columns, values = map(np.array, zip(*entries, strict=True))
         return tally(rows, columns, (len(self.cues), len(self.subjects)), values)
 
+    @cached_property
+    def department_places(self) -> tuple[Ints, Ints]:
+        """The numbers of the subjects that are departments, and each subject's place among those."""
+        return np.unique(self.departments, return_inverse=True)
+
+
+def by_department(values: Floats) -> Floats:
+    """From a column for each subject to one for each department."""
+    return np.asarray(values @ membership(vocabulary().department_places[1]).T.toarray())
+
 
 @cache
 def vocabulary() -> Vocabulary:
@@ -74,11 +84,11 @@ def vocabulary() -> Vocabulary:
         AdSubject(name, table["ja"], tuple(named[part] for part in table["departments"]))
         for name, table in _read("divisions").items()
     ]
-    forms = {_plural(cue): cue for cue in cues} | {cue: cue for cue in cues}
+    forms = {plural(cue): cue for cue in cues} | {cue: cue for cue in cues}
     kinds = [
         kind.replace("-", " ").split("=") for listed in _read("synonyms").values() for kind in listed.split()
     ]
-    synonyms = {form: kind for kind in kinds for word in kind for form in (word, _plural(word))}
+    synonyms = {form: kind for kind in kinds for word in kind for form in (word, plural(word))}
     return Vocabulary(subjects, np.array(departments), divisions, dict(cues), forms, synonyms)
 
 
@@ -86,7 +96,7 @@ def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
 
 
-def _plural(word: str) -> str:
+def plural(word: str) -> str:
     if word.endswith("y") and word[-2] not in "aeou":
         return f"{word[:-1]}ies"
     return word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")
