@@ -244,11 +244,11 @@ def main() -> None:
             )
             goal("ten times the lines in under 1.5 GB", f"{memory:.0f} MB", memory < 1500)
         if "cluster" in parts:
-            walls = []
-            for workers in (1, 2):
+            walls = {1: 0.0, 2: 0.0}
+            for workers in (1, 2, 2, 1):  # so that a drift in the machine's speed cancels out
                 with cluster(workers, folder) as address:
-                    walls.append(train(log, "--cluster", address)[0])
-            one, two = walls
+                    walls[workers] += train(log, "--cluster", address)[0] / 2
+            one, two = walls.values()
             goal(
                 "two workers 1.6x as fast as one",
                 f"{one:.1f} s, {two:.1f} s, {one / two:.2f}x",
