@@ -12,7 +12,6 @@ from secrets import token_bytes
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from bayleaf.datasets.clicks.history.files import Extent
 from bayleaf.datasets.clicks.hits import Hits
@@ -75,6 +74,8 @@ def save(stored: Stored, folder: Path, has_new_hits: bool) -> None:
     }
     if (header := json.dumps(fields).encode()) == stored.header and not has_new_hits:
         return
+    import pyarrow.parquet as pq  # here and in `_load`, so that a run without a history does not wait for it
+
     columns = stored.hits.records.dtype.names or ()
     table = pa.table({name: from_numbers(np.ascontiguousarray(stored.hits[name])) for name in columns})
     packed = pa.BufferOutputStream()
@@ -88,6 +89,8 @@ def save(stored: Stored, folder: Path, has_new_hits: bool) -> None:
 
 
 def _load(path: Path) -> Stored:
+    import pyarrow.parquet as pq
+
     try:
         with file_errors(path), zipfile.ZipFile(path) as archive:
             header = json.loads(text := archive.read(_HEADER))
