@@ -37,12 +37,14 @@ class Ways(NamedTuple):
         marks, sources = views.marks[rows], evidence.sources[rows]
         # A payment service, or another site's log-in, is the referrer of the step that follows it.
         sources = np.where((sources < 0) & (marks & shown.STEP != 0), views.pages[rows - 1], sources)
-        pairs, codes, taken = np.unique(
-            _paired(sources, views.pages[rows]), return_inverse=True, return_counts=True
-        )
+        steps = _paired(sources, views.pages[rows])
+        pairs, taken = np.unique(steps, return_counts=True)
         sent = marks & shown.AFTER_FORM != 0
         logged_in = marks & ~views.marks[rows - 1] & shown.SIGNED_IN != 0
-        by_form, by_log_in = (np.bincount(codes[each], minlength=len(pairs)) for each in (sent, logged_in))
+        by_form, by_log_in = (
+            np.bincount(np.searchsorted(pairs, steps[each]), minlength=len(pairs))
+            for each in (sent, logged_in)
+        )
         sources, pages = pairs >> 32, pairs & 0xFFFFFFFF
         forms, log_ins = np.zeros((2, len(evidence.pages) + 1), bool)
         used = (sources >= 0) & (taken + by_log_in > 1)  # the names on other ways change nothing

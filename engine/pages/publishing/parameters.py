@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.addresses import spellings
@@ -126,7 +127,9 @@ class _Usage:
         path = np.append(groups(page.partition("?")[0] for page in evidence.pages), -1)
         views, sources = evidence.views.pages, evidence.sources
         in_place = np.flatnonzero((path[sources] == path[views]) & (sources != views))
-        self._steps = sources[in_place], views[in_place]  # that stay on one path
+        # The steps that stay on one path, counted by their page and their source.
+        steps = np.ones(len(in_place), np.int32), (views[in_place], sources[in_place])
+        self._steps = sparse.csr_array(steps, (len(evidence.pages), len(evidence.pages)))
         self._in_place = evidence.per_page(views[in_place])
 
     def is_search(self, key: str, use: _Use) -> bool:
@@ -210,8 +213,8 @@ class _Usage:
             return False
         plain = np.arange(len(evidence.pages))
         plain[use.pages] = np.where(bare >= 0, bare, use.pages)
-        sources, views = self._steps
-        chosen = evidence.per_page(views[plain[sources] == plain[views]])[use.pages]
+        steps = self._steps[use.pages].tocoo()
+        chosen = steps.data[plain[steps.col] == plain[use.pages][steps.row]]
         return bool(chosen.sum() >= 0.7 * evidence.views_per_page[use.pages].sum())
 
     def _paths(self, use: _Use) -> set[str]:
