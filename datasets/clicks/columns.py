@@ -142,7 +142,10 @@ def _joined(cells: Sequence[Cells]) -> pa.Array:
 
 
 def numbered(numbers: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """The distinct numbers in order of appearance, and the place of each number among them."""
+    """The distinct numbers in order of appearance, and the place of each number among them.
+
+    It takes up to 250 bytes for each distinct number, so a whole log's visitors are sorted instead.
+    """
     encoded = from_numbers(numbers).dictionary_encode()
     return to_numbers(encoded.dictionary, numbers.dtype), to_numbers(encoded.indices, np.int32)
 

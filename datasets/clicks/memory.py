@@ -6,6 +6,8 @@ from functools import cache
 
 import pyarrow as pa
 
+RETURNED_TOGETHER = 16  # partitions; their memory lies interleaved, so that of one frees few whole pages
+
 
 def return_freed_memory() -> None:
     """What a thread has freed is otherwise kept for that thread alone, and the next stage needs its own."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from bayleaf.datasets.clicks.filter.views import ViewFilter
 from bayleaf.datasets.clicks.formats.base import Block
 from bayleaf.datasets.clicks.hits import Labels, PackedHits, Tally
-from bayleaf.datasets.clicks.memory import return_freed_memory
+from bayleaf.datasets.clicks.memory import RETURNED_TOGETHER, return_freed_memory
 from bayleaf.datasets.clicks.options import ReadOptions
 from bayleaf.datasets.clicks.planning import Log
 from bayleaf.datasets.clicks.sessions.partitions import Partition, SessionOptions, build_partition
@@ -92,10 +92,11 @@ def build_partitions(
 
     def building(count: int) -> Iterator[Callable[[], Partition]]:
         while parts:
-            progress.step("Building visits", count - len(parts), count)
+            progress.step("Building visits", done := count - len(parts), count)
+            if done % RETURNED_TOGETHER == 0:
+                return_freed_memory()
             yield partial(build_partition, method, *parts.pop(0))
 
-    return_freed_memory()
     return list(_in_order(building(len(parts))))
 
 

@@ -6,13 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bayleaf.datasets.clicks.columns import numbered
-from bayleaf.datasets.clicks.memory import return_freed_memory
+from bayleaf.datasets.clicks.memory import RETURNED_TOGETHER, return_freed_memory
 from bayleaf.datasets.clicks.sessions.partitions import Partition
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.pages.people import are_proxies
 from bayleaf.engine.pages.publishing.evidence import Evidence, Requests
-
-_RETURNED_TOGETHER = 16  # partitions
 
 
 class Traffic(NamedTuple):
@@ -52,7 +50,7 @@ def join_partitions(partitions: list[Partition], names: dict[int, str], from_ser
         done += len(views.pages)
         answer_parts.append(answers.where(answers.pages >= 0))  # nothing is asked about a page without a name
         first = int(max(views.visitors.max(initial=first), answers.visitors.max(initial=first))) + 1
-        if len(partitions) % _RETURNED_TOGETHER == 0:
+        if len(partitions) % RETURNED_TOGETHER == 0:
             return_freed_memory()
     views, answers = _with_people(all_views, Requests(*map(np.concatenate, zip(*answer_parts, strict=True))))
     return Traffic(
@@ -66,6 +64,18 @@ def _with_people(views: Requests, answers: Requests) -> tuple[Requests, Requests
     networks = np.append(views.people[firsts], answers.people).astype(np.int64)
     visitors = np.append(views.visitors[firsts], answers.visitors)
     known = networks[: len(firsts)][networks[: len(firsts)] != 0]
-    _, people = numbered(np.where((networks == 0) | are_proxies(known), -1 - visitors, networks))
+    people = _in_order_of_appearance(np.where((networks == 0) | are_proxies(known), -1 - visitors, networks))
     viewers = np.repeat(people[: len(firsts)], np.diff(firsts, append=len(views.people)))
     return views._replace(people=viewers), answers._replace(people=people[len(firsts) :])
+
+
+def _in_order_of_appearance(ids: Ints) -> Ints:
+    """The places that `numbered` gives, for ids of up to 33 bits, in a fraction of its memory."""
+    keys = np.sort(ids << 31 | np.arange(len(ids)))
+    places, starts = (
+        (keys & 0x7FFFFFFF).astype(np.int32),
+        np.flatnonzero(np.diff(keys >> 31, prepend=-(2**40))),
+    )
+    earliest = np.empty_like(places)
+    earliest[places] = np.repeat(places[starts], np.diff(starts, append=len(keys)))
+    return np.asarray(np.cumsum(earliest == np.arange(len(ids)), dtype=np.int32)[earliest] - 1)

@@ -61,7 +61,8 @@ def _scanning(evidence: Evidence, firsts: Ints, lengths: Ints, marks: Ints) -> F
 def _in_botnet(agents: Ints, people: Ints, loads: Flags) -> Flags:
     """Per visitor: whether its agent comes from many networks and hardly loads an asset, where others do."""
     _, codes = numbered(agents)
-    networks = np.bincount(numbered(codes.astype(np.int64) << 32 | people)[0] >> 32)
+    pairs = np.sort(codes.astype(np.int64) << 32 | people)
+    networks = np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] >> 32)
     visitors, loading = np.bincount(codes), np.bincount(codes, loads)
     doubtful = (networks >= LEAST_NETWORKS) & (loading <= 0.1 * visitors)
     others = loading[~doubtful].sum()

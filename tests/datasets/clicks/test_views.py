@@ -4,10 +4,13 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bayleaf.datasets.clicks import sources
 from bayleaf.datasets.clicks.columns import Column, fingerprints
 from bayleaf.datasets.clicks.executors import local
+from bayleaf.datasets.clicks.sessions.joining import _in_order_of_appearance
 from bayleaf.engine.errors import BayleafError
 from bayleaf.engine.pages.rule import PageRule
 
@@ -256,3 +259,9 @@ def test_an_exports_titles_are_used_unless_they_are_personal(read):
 def test_a_shared_password_does_not_make_one_visitor(pause, count, people, line, read):
     members = [line(50 + n, "/club", pause * n, agent=f"Mozilla/5.0 ({n})", user="club") for n in range(8)]
     assert visitors(read(people + members, rule=PageRule(public="/club")))["/club"] == count
+
+
+@given(st.lists(st.sampled_from([-(2**31), -1, 0, 7, 2**31, 2**32 - 1]) | st.integers(-5, 5)))
+def test_people_are_numbered_in_order_of_appearance(ids):
+    firsts = list(dict.fromkeys(ids))
+    assert _in_order_of_appearance(np.array(ids, np.int64)).tolist() == list(map(firsts.index, ids))
