@@ -102,10 +102,8 @@ class Matcher:
         inventory, policy = self._inventory, placement.policy
         query = inventory.index.query(page)
         meaning = self._meaning(page) if query.words else None
-        if inventory.meanings and inventory.subjects and meaning is not None:
-            ranking = rank_by_meaning(
-                inventory, inventory.meanings, inventory.subjects, meaning, query, policy.eligible, n
-            )
+        if inventory.sense and meaning is not None:
+            ranking = rank_by_meaning(inventory, inventory.sense, meaning, query, policy.eligible, n)
         else:
             ranking = rank_by_words(inventory, query, policy.eligible, n)
         if "unrelated" in policy.lifted:
@@ -124,19 +122,20 @@ class Matcher:
 
     def _meaning(self, page: PageContent) -> Floats | None:
         """None if no model reads the page."""
-        if not (meanings := self._inventory.meanings):
+        if not (sense := self._inventory.sense):
             return None
-        if meanings.reader.is_static:
+        reader = sense.meanings.reader
+        if reader.is_static:
             english = is_english(" ".join((page.title, page.text or " ".join(page.headings))))
             if not (self._inventory.english if english is None else english):
                 return None
-        vector = meanings.reader.page(page)
+        vector = reader.page(page)
         return vector if vector.any() else None
 
     def _explained(self, query: PageTerms, rows: Ints, scores: Floats, by_meaning: bool) -> Iterator[AdMatch]:
-        inventory, meanings = self._inventory, self._inventory.meanings
-        near = None
-        if meanings and by_meaning:
+        inventory, near = self._inventory, None
+        if inventory.sense and by_meaning:
+            meanings = inventory.sense.meanings
             near = meanings.reader.nearest_words(query.words, meanings.of_ads(rows))
         shared = [inventory.index.shared_words(query, row)[:_WORDS] for row in rows.tolist()]
         for at, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True)):

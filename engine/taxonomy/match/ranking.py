@@ -3,8 +3,9 @@
 By meaning, a few hundred candidates each get three numbers:
 
 - the fit: how close the ad is to the page, in its meaning, its category's meaning and its words;
-- the merit: the fit, blended with the context, which is how typical the page's words are of that category;
-- the score: the merit, lowered as far as the ad is about another subject than the page.
+- the merit: the fit, blended with the context, which is how typical the page's words are of that category,
+  and raised if the ad's title has the page's words;
+- the score: the merit, lowered as far as the ad is about another subject, or for another purpose.
 """
 
 from math import inf, log
@@ -14,26 +15,25 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, sums
-from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
-from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings
-from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects
+from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory, Sense
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 
 # Candidates, beyond the number of ads asked for.
 _FOUND_BY_WORDS, _FOUND_BY_CATEGORY, _MOST_OF_ONE_CATEGORY = 60, 90, 150
 _CONTEXT_IN_SEARCH, _SUBJECT_IN_SEARCH = 2, 0.6  # against a category's meaning
 _VOTERS = 30  # the best ads, which vote for their categories
+_LEADERS = 5  # those that show whether the page has cues of their subject
 
 _WORDS_IN_FIT, _CATEGORY_IN_FIT = 0.18, 0.35
 _CONTEXT_IN_MERIT = 0.5
-# Ads that are close to a page know its subject better than the vocabulary does. Their say in it rises from
-# nothing to all between these two fits.
-_LEADERS, _CLOSE = 5, (0.28, 0.4)
-# A page that is worded like them, as a product's own title is, needs less proof of any ad's subject. The
-# least agreement rises between these two cosines of words.
-_SAME_WORDS, _MOST_BY_WORDS = (0.24, 0.46), 0.6
-# Neither holds for ads on another subject: trust in them rises between these two agreements.
-_TRUST = 0.3, 0.7
+_TITLE_WORD, _MOST_TITLE_WORDS = 0.06, 3  # what a merit gains for each of the page's words in the ad's title
+# An ad that says little but "Cat" may be anything, unless a second word of its title is on the page. What it
+# keeps of its merit, as one word's weight rises:
+_ONE_WORD = (0.72, 0.86), (1, 0.65)
+# A score is the merit times a power of the ad's agreement with the page's subject. Prose is full of words
+# that are beside its point, while a product's title or a list of keywords means each one. So the power rises
+# with the share of stop words.
+_STOP_WORDS, _AGREEMENT_POWER = (0.1, 0.4), (0.15, 1.2)
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
@@ -63,15 +63,10 @@ class AdRanking(NamedTuple):
 
 
 def rank_by_meaning(
-    inventory: Inventory,
-    meanings: Meanings,
-    subjects: Subjects,
-    page: Floats,
-    query: PageTerms,
-    eligible: Flags,
-    n: int,
+    inventory: Inventory, sense: Sense, page: Floats, query: PageTerms, eligible: Flags, n: int
 ) -> AdRanking:
-    words, categories = inventory.index.scores(query), meanings.to_categories(page)
+    meanings, subjects, purposes = sense
+    words, categories = inventory.index.scores(query.weights), meanings.to_categories(page)
     typical = inventory.index.context(query, len(categories))
     context = (typical + typical[inventory.levels[:, 1]]) / 2  # of a category, and of its second level
     about = subjects.of_page(page, query.running)
@@ -82,11 +77,14 @@ def rank_by_meaning(
     shared = np.where(inventory.binned[rows], own / 2, categories[homes])
     fits = own + _CATEGORY_IN_FIT * (shared - own) + _WORDS_IN_FIT * (words[rows] - own)
     merits = (1 - _CONTEXT_IN_MERIT) * fits + _CONTEXT_IN_MERIT * context[homes]
+    named = inventory.index.in_titles(query, rows)
+    merits *= 1 + _TITLE_WORD * np.minimum(named, _MOST_TITLE_WORDS)
+    merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], *_ONE_WORD))
     profiles = subjects.of_ads(rows)
     backing = about.backing(profiles)
     backed = backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
-    merits *= backed * subjects.welcome(about, rows)
-    scores = merits * _agreement(profiles, about.profile, merits, fits, words[rows])
+    merits *= backed * purposes.welcome(query.running, about.strengths, rows)
+    scores = merits * (profiles @ about.profile) ** np.interp(query.prose, _STOP_WORDS, _AGREEMENT_POWER)
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
@@ -102,24 +100,8 @@ def rank_by_meaning(
     )
 
 
-def _agreement(ads: Floats, page: Floats, merits: Floats, fits: Floats, words: Floats) -> Floats:
-    """How far some ads are on a page's subject, from their profiles and the page's."""
-    leaders = top(merits * (ads @ page), _LEADERS)
-    if not len(leaders):
-        return np.zeros(len(ads))
-    trust = _ramp((ads[leaders] @ page).mean(), _TRUST)
-    say = trust * _ramp(fits[leaders].mean(), _CLOSE)
-    page = np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0))
-    least = trust * _MOST_BY_WORDS * _ramp(np.sort(words)[-_LEADERS:].mean(), _SAME_WORDS)
-    return np.asarray(least + (1 - least) * (ads @ page))
-
-
-def _ramp(value: float, ends: tuple[float, float]) -> float:
-    return min(max((float(value) - ends[0]) / (ends[1] - ends[0]), 0), 1)
-
-
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:
-    words = inventory.index.scores(query) * eligible
+    words = inventory.index.scores(query.weights) * eligible
     voters = top(words, _VOTERS, words.max(initial=0) / 10)
     votes, filed = words[voters] ** 2, voters[~inventory.binned[voters]]
     best = np.zeros(len(inventory.categories))

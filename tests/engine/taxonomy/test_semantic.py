@@ -59,7 +59,7 @@ def test_a_folder_without_a_model_is_refused(tmp_path):
 
 def test_the_model_that_built_a_taxonomy_matches_too(model):
     taxonomy = build_taxonomy([Ad(word, word) for word in ("espresso", "boots")], semantic=model)
-    assert not taxonomy.matcher._inventory.meanings.reader.is_static
+    assert not taxonomy.matcher._inventory.sense.meanings.reader.is_static
     assert [(each.ad.id, each.meaning) for each in taxonomy.match("latte").ads] == [("espresso", ("latte",))]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -14,6 +15,7 @@ from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.offers import Offer
+from bayleaf.engine.taxonomy.match.inventory.purposes import Purposes, purpose_arrays
 from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects, subject_arrays
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
 from bayleaf.engine.taxonomy.match.safety.english import mostly_english
@@ -24,6 +26,14 @@ from bayleaf.engine.taxonomy.vectors import AdVectors
 _MANY = 2000  # ads, from which a cache saves time
 _OFFERS = 20_000  # that are remembered
 _SAMPLE = 200  # ads that tell the language
+
+
+class Sense(NamedTuple):
+    """What is known of the ads where a model reads them."""
+
+    meanings: Meanings
+    subjects: Subjects
+    purposes: Purposes
 
 
 class Inventory:
@@ -56,8 +66,8 @@ class Inventory:
 
         sample = self.ads[:: len(self.ads) // _SAMPLE + 1]
         self.english = tree.languages[0] == "en" or mostly_english([f"{a.title} {a.text}" for a in sample])
-        self.meanings = self._meanings(tree.semantic, self.english or "en" in tree.languages)
-        self.subjects = self.meanings and self._subjects(self.meanings, inputs)
+        meanings = self._meanings(tree.semantic, self.english or "en" in tree.languages)
+        self.sense = meanings and self._sense(meanings, inputs)
 
     def members(self, category: int) -> Ints:
         """A category's own ads."""
@@ -100,11 +110,15 @@ class Inventory:
 
         return Meanings(reader, self._arrays_by(reader, "meanings", [], read), self._members)
 
-    def _subjects(self, meanings: Meanings, inputs: list[bytes]) -> Subjects:
+    def _sense(self, meanings: Meanings, inputs: list[bytes]) -> Sense:
         def find() -> IndexArrays:
-            return subject_arrays(self._counted().lexicon, self.index, meanings, self._members, self.homes)
+            subjects = subject_arrays(
+                self._counted().lexicon, self.index, meanings, self._members, self.homes
+            )
+            return subjects | purpose_arrays(self.index)
 
-        return Subjects(self._arrays_by(meanings.reader, "subjects", [*inputs, self.levels.tobytes()], find))
+        arrays = self._arrays_by(meanings.reader, "subjects", [*inputs, self.levels.tobytes()], find)
+        return Sense(meanings, Subjects(arrays), Purposes(arrays))
 
 
 def _levels(lineage: list[Category]) -> list[Category]:

@@ -3,23 +3,22 @@
 "Portraits by window light" shares words with the ads for lamps, but it is about cameras.
 """
 
-import tomllib
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import compress, count, pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
-from bayleaf.engine.language.sparse import Matrix, mean_rows, membership, scale_columns, with_values
+from bayleaf.engine.language.sparse import Matrix, mean_rows, scale_columns, with_values
 from bayleaf.engine.language.topics import centred
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import by_department, vocabulary
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
+from bayleaf.engine.taxonomy.match.inventory.purposes import subjects_of_purposes
+from bayleaf.engine.taxonomy.match.inventory.themes import Spellings, themes, with_plurals
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
@@ -30,12 +29,7 @@ _MOST_SAID = 1.5  # the cues of one subject that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
 _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
 _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
-# An ad that says little but "Cat" may be anything. What it keeps of its score, as one word's weight rises:
-_ONE_WORD = (0.72, 0.86), (1, 0.65)
-# Beside a page that does not mention its audience, an ad loses this many times the weight of the words that
-# name it, up to a limit. A page mentions it from this strength of cues, or chance of its subjects.
-_AUDIENCE, _MOST_AUDIENCE, _MENTIONED = 3, 0.75, 0.2
-_FILED_FOR = 0.1  # the chance of an audience in a category, from which its ads are believed to be for it
+_FILED_FOR = 0.1  # the chance of a purpose in a category, from which its ads are believed to be for it
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
 _BYTE, _BATCH = 255, 2000
 
@@ -43,7 +37,7 @@ _BYTE, _BATCH = 255, 2000
 class PageSubjects(NamedTuple):
     profile: Floats
     cues: Floats  # of each subject, about the number of different ones
-    unmentioned: Flags  # for each audience
+    strengths: Floats  # of each subject: its cues and its chance
 
     def backing(self, ads: Floats) -> Floats:
         """How many cues the page has of the subjects of some ads, given their profiles."""
@@ -58,27 +52,20 @@ class Subjects:
 
     def __init__(self, arrays: IndexArrays) -> None:
         self._meanings, self._ads, self._categories = arrays["meanings"], arrays["ads"], arrays["categories"]
-        self._audiences, self._clarity = arrays["audiences"], arrays["clarity"]
 
     def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
         """`words` are in reading order. Several different cues count for more than one that is repeated."""
         cues, said = _page_cues(), np.zeros(len(self._meanings), np.float32)
-        first = _cues_among(words[:_FIRST_WORDS])
-        for cue, uses in Counter(_cues_among(words)).items():
+        first = cues.among(words[:_FIRST_WORDS])
+        for cue, uses in Counter(cues.among(words)).items():
             for subject, strength in cues[cue].items():
                 said[subject] += strength * (1.5 - 0.5 / uses + _FIRST * (cue in first))
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
-        unmentioned = _audience_subjects() @ (said + chances[0]) < _MENTIONED
-        return PageSubjects(_profiles(chances)[0], said, unmentioned)
+        return PageSubjects(_profiles(chances)[0], said, said + chances[0])
 
     def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
-
-    def welcome(self, page: PageSubjects, rows: Ints) -> Floats:
-        """1 for each ad, or less if it is vague or names an audience that the page does not mention."""
-        strange = (self._audiences.take(rows, axis=0) * page.unmentioned).max(axis=1)
-        return np.asarray(self._clarity[rows] * (1 - strange))
 
     def to_categories(self, page: PageSubjects) -> Floats:
         return np.asarray(self._categories @ page.profile)
@@ -106,20 +93,18 @@ def subject_arrays(
         doubted = chances * doubts[homes[rows]]
         chances += doubted.sum(axis=1, keepdims=True) * of_categories[homes[rows]] - doubted
         ads[rows] = np.rint(_BYTE * _profiles(chances))
-    audiences = np.column_stack([index.uses(words) for words in _themes("audiences").values()])
     return {
         "meanings": subjects,
         "ads": ads,
-        "audiences": np.minimum(_AUDIENCE * audiences, _MOST_AUDIENCE),
-        "clarity": np.interp(index.rows.max(axis=1).toarray(), *_ONE_WORD).astype(np.float32),
         "categories": _profiles(of_categories),
     }
 
 
 def _doubts(of_categories: Floats) -> Floats:
     """For each category, how far to doubt that its ads are on a subject: a "Cat" among phones is a phone."""
-    foreign = 1 - np.minimum(of_categories @ _audience_subjects().T / _FILED_FOR, 1) ** 2
-    return np.asarray(np.minimum(foreign @ _audience_subjects(), 1))
+    purposes = subjects_of_purposes()
+    foreign = 1 - np.minimum(of_categories @ purposes.T / _FILED_FOR, 1) ** 2
+    return np.asarray(np.minimum(foreign @ purposes, 1))
 
 
 def _chances(cosines: Floats) -> Floats:
@@ -134,20 +119,12 @@ def _profiles(chances: Floats) -> Floats:
 @cache
 def _departments() -> Floats:
     """A row for each subject, with `_DEPARTMENT` in the column of its department."""
-    places = np.unique(vocabulary().departments, return_inverse=True)[1]
-    return np.asarray(_DEPARTMENT * membership(places).T.toarray(), np.float32)
-
-
-@cache
-def _audience_subjects() -> Floats:
-    """For each audience, the subjects that are it or its aisles."""
-    numbers, audiences = np.arange(len(vocabulary().subjects)), np.array(list(_themes("audiences")))[:, None]
-    return np.asarray((audiences == numbers) | (audiences == vocabulary().departments), np.float32)
+    return np.asarray(_DEPARTMENT * by_department(np.eye(len(vocabulary().subjects))), np.float32)
 
 
 def _subject_meanings(reader: Reader) -> Floats:
     """Those of each subject's English cues and of the words of its articles."""
-    words = defaultdict(list, {subject: list(listed) for subject, listed in _themes("articles").items()})
+    words = defaultdict(list, {subject: list(listed) for subject, listed in _article_words().items()})
     for cue, shown in vocabulary().cues.items():
         if cue.isascii():
             for subject in shown:
@@ -155,34 +132,16 @@ def _subject_meanings(reader: Reader) -> Floats:
     return centred(reader([" ".join(words[subject]) for subject in range(len(vocabulary().subjects))]))
 
 
-def _cues_among(words: list[str]) -> list[str]:
-    """A cue of two words replaces the cues that each is alone."""
-    cues, found = _page_cues(), list(words)
-    for place in compress(count(), map(_pairs().__contains__, pairwise(words))):
-        found[place : place + 2] = "", " ".join(words[place : place + 2])
-    return list(filter(cues.__contains__, found))
-
-
 @cache
-def _pairs() -> frozenset[tuple[str, ...]]:
-    return frozenset(tuple(cue.split()) for cue in _page_cues() if " " in cue)
-
-
-@cache
-def _page_cues() -> dict[str, dict[int, float]]:
+def _page_cues() -> Spellings[dict[int, float]]:
     """For each spelling of a cue or of a word of articles, how strongly it shows each subject."""
-    cues = {form: vocabulary().cues[cue] for form, cue in vocabulary().forms.items()}
-    for subject, words in _themes("articles").items():
-        for form in (*words, *(f"{word}s" for word in words)):
+    cues = Spellings({form: vocabulary().cues[cue] for form, cue in vocabulary().forms.items()})
+    for subject, words in _article_words().items():
+        for form in with_plurals(words):
             cues[form] = cues.get(form, {}) | {subject: 1.0}
     return cues
 
 
-@cache
-def _themes(table: str) -> dict[int, list[str]]:
-    listed = tomllib.loads(Path(__file__).with_name("themes.toml").read_text("utf-8"))[table]
-    return {
-        number: [word.replace("-", " ") for word in listed[subject.english].split()]
-        for number, subject in enumerate(vocabulary().subjects)
-        if subject.english in listed
-    }
+def _article_words() -> dict[int, list[str]]:
+    numbers = {subject.english: number for number, subject in enumerate(vocabulary().subjects)}
+    return {numbers[name]: words for name, words in themes("articles").items()}

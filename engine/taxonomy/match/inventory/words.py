@@ -25,8 +25,9 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
-from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.language.words import STOP, Analyser
 from bayleaf.engine.pages.content import PageContent
+from bayleaf.engine.taxonomy.build.vocabulary.attributes import attribute_words
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 
 _OPENING = 1000  # characters read from each part of a page
@@ -34,6 +35,7 @@ _TERMS = 16  # the page's weightiest, which are looked up
 _UNKNOWN = 0.45  # the topicality of a word that no ad uses
 _TRUST = 0.7  # the power of topicality in a term's weight
 _PRIOR_ADS = 20  # are added to each category, so that a small one proves less
+_PRIOR_WORDS = 3  # are added to each page, and half of them are stop words
 _CACHED_CHUNKS = 20_000
 
 IndexedWord = tuple[str, str, int]  # its term, its spelling and its column, which is 0 if no ad uses it
@@ -46,6 +48,11 @@ class PageTerms(NamedTuple):
     words: list[str]  # all that carry meaning, each once
     running: list[str]  # all of them in reading order, with a gap where a phrase ends
 
+    @property
+    def prose(self) -> float:
+        """The share of stop words and punctuation. A few words, such as a headline, are taken to be prose."""
+        return (self.running.count(STOP[1]) + _PRIOR_WORDS / 2) / (len(self.running) + _PRIOR_WORDS)
+
 
 def index_arrays(vectors: Vectors, lineages: Ints) -> IndexArrays:
     """All that an `AdIndex` needs. `lineages` has a row for each ad: its category at each level."""
@@ -57,10 +64,21 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> IndexArrays:
             "pairs": vectors.pairs,
             "weights": weights * np.where(vectors.is_pair, PAIR_WEIGHT, 1),
             "unknown": np.sqrt(vectors.idf.max()) * _UNKNOWN**_TRUST,
+            "dominance": rows.max(axis=1).toarray(),
         }
         | _packed("rows", rows)
+        | _packed("titles", _telling_words(vectors))
         | _packed("lifts", _lifts(ones(rows), lineages))
     )
+
+
+def _telling_words(vectors: Vectors) -> Matrix:
+    """The terms of each ad's title, but for sizes and colours."""
+    lexicon, attributes = vectors.lexicon, attribute_words(vectors.analyse.languages)
+    telling = np.array([word.isalpha() and word not in attributes for word in lexicon.spellings])
+    rows, words = lexicon.tokens[0]
+    kept = telling[words]
+    return tally(rows[kept], lexicon.term_of[words[kept]], (vectors.shape[0], len(lexicon.terms)))
 
 
 def _packed(name: str, matrix: Matrix) -> IndexArrays:
@@ -80,7 +98,10 @@ class AdIndex:
         self._pairs = {code: column for column, code in enumerate(arrays["pairs"].tolist(), len(terms))}
         self._page_weights: list[float] = arrays["weights"].tolist()
         self._unknown_weight = float(arrays["unknown"])
-        self.rows, self._lifts = _unpacked("rows", arrays), _unpacked("lifts", arrays)
+        self.dominance: Floats = arrays["dominance"]  # the weight of each ad's weightiest term
+        self.rows, self._titles, self._lifts = (
+            _unpacked(name, arrays) for name in ("rows", "titles", "lifts")
+        )
         postings = self.rows.T.tocsr()  # for each term, the ads that use it
         self._users, self._uses = postings.indices.astype(np.intp), postings.data
         self._starts: list[int] = postings.indptr.tolist()
@@ -125,18 +146,24 @@ class AdIndex:
             for key, count in Counter([*singles, *filter(None, map(self._pairs.get, codes))]).items()
         }
 
-    def scores(self, query: PageTerms) -> Floats:
-        """The cosine of the query with each ad."""
+    def scores(self, weights: dict[int, float]) -> Floats:
+        """The cosine of each ad with a query that has these weights by column."""
         scores = np.zeros(self.rows.shape[0], np.float32)
-        for column, weight in query.weights.items():
+        for column, weight in weights.items():
             span = slice(self._starts[column], self._starts[column + 1])
             np.add.at(scores, self._users[span], self._uses[span] * weight)
         return scores
 
-    def uses(self, words: Sequence[str]) -> Floats:
-        """The weight that some words have in each ad."""
-        columns = {column: 1.0 for _, _, column in self.words(" ".join(words)) if column}
-        return self.scores(PageTerms(columns, {}, [], []))
+    def uses(self, phrase: str) -> Floats:
+        """The weight that a phrase has in each ad, which is that of its weakest word."""
+        return np.asarray(np.min([self.scores({column: 1}) for _, _, column in self.words(phrase)], axis=0))
+
+    def in_titles(self, query: PageTerms, rows: Ints) -> Floats:
+        """How many of a page's words each of some ads has in its title."""
+        which, columns, _ = entries(self._titles, rows)
+        on_page = np.zeros(len(self._terms), bool)
+        on_page[list(query.spellings)] = True
+        return sums(which, on_page[columns], len(rows))
 
     def context(self, query: PageTerms, categories: int) -> Floats:
         """For each category, how typical of it a page's words are, from 0 to 1.

@@ -1,11 +1,8 @@
-import tomllib
-from pathlib import Path
-
 import pytest
 
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.match.inventory import subjects
+from bayleaf.engine.taxonomy.match.inventory.themes import themes
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 SHOP = {
@@ -64,7 +61,29 @@ def test_a_brand_that_is_named_like_an_audience_is_not_for_that_audience():
     assert not taxonomy.match("Our cat scratches the sofa. What indoor cats need from us.").ads
 
 
-def test_every_theme_is_a_subject_of_the_vocabulary():
-    tables = tomllib.loads(Path(subjects.__file__).with_name("themes.toml").read_text("utf-8"))
+@pytest.mark.parametrize(
+    ("page", "general", "special", "mention"),
+    [
+        ("A small heater warms one room.", "Electric room heater", "Electric pool heater", "our pool"),
+        ("Shoes for a marathon runner.", "Cushioned running shoes", "Cushioned skate shoes", "skating"),
+        ("Choosing a camera and a lens.", "Compact zoom camera", "Zoom security camera", "CCTV"),
+        ("A large cage for a pet hamster.", "Large hamster cage", "Large parrot cage", "parrots"),
+    ],
+)
+def test_goods_for_one_purpose_suit_only_pages_that_mention_it(page, general, special, mention):
+    taxonomy = build_taxonomy([*shop("camera").ads.values(), Ad("general", general), Ad("special", special)])
+    plain, mentioning = ({each.ad.id for each in taxonomy.match(text).ads} for text in (page, page + mention))
+    assert "general" in plain and "special" not in plain
+    assert "special" in mentioning
+
+
+def test_of_similar_ads_the_one_whose_title_names_the_goods_comes_first():
+    titles = ["Patent knee boots", "Steel toe work boots", "Suede western boots", "Brown hiking boots"]
+    taxonomy = build_taxonomy([*shop().ads.values(), *(Ad(title, title) for title in titles)])
+    assert taxonomy.match("Never start a long hike in new boots.").ads[0].ad.id == "Brown hiking boots"
+
+
+def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     names = [subject.english for subject in vocabulary().subjects]
-    assert [name for table in tables.values() for name in table if names.count(name) != 1] == []
+    keys = [*themes("articles"), *(key for key in themes("purposes") if not key.islower())]
+    assert [key for key in keys if names.count(key) != 1] == []

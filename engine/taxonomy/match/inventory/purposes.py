@@ -1,0 +1,53 @@
+"""Goods that are made for one audience or pursuit, such as pool heaters, suit the pages that mention it."""
+
+from functools import cache
+
+import numpy as np
+
+from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
+from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
+from bayleaf.engine.taxonomy.match.inventory.themes import Spellings, themes, with_plurals
+from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
+
+# An ad's stake in a purpose is this many times the weight of its words for it, up to a limit. It loses that
+# part of its score where the purpose is not mentioned, and gains a part of it where the page has those words.
+_STAKE, _MOST_STAKE, _GAIN = 3, 0.75, 0.2
+_MENTIONED = 0.2  # the strength at which a page's subject mentions a purpose
+_BYTE = 255
+
+
+class Purposes:
+    def __init__(self, arrays: IndexArrays) -> None:
+        self._stakes = arrays["purposes"]
+
+    def welcome(self, words: list[str], subjects: Floats, rows: Ints) -> Floats:
+        """The factor of each ad's score, beside a page with these words and strengths of subjects."""
+        named = [_purposes()[word] for word in _purposes().among(words)]
+        unmentioned = subjects_of_purposes() @ subjects < _MENTIONED
+        unmentioned[named] = False
+        stakes = self._stakes.take(rows, axis=0)
+        gains = _GAIN * stakes[:, named].max(axis=1, initial=0)
+        return np.asarray(1 + (gains - (stakes * unmentioned).max(axis=1)) / _BYTE)
+
+
+def purpose_arrays(index: AdIndex) -> IndexArrays:
+    """All that `Purposes` needs."""
+    weights = np.column_stack(
+        [np.sum(list(map(index.uses, each)), axis=0) for each in themes("purposes").values()]
+    )
+    return {"purposes": (_BYTE * np.minimum(_STAKE * weights, _MOST_STAKE)).astype(np.uint8)}
+
+
+@cache
+def subjects_of_purposes() -> Floats:
+    """For each purpose, ones at the subject that it is, if any, and at that subject's aisles."""
+    names = np.array([subject.english for subject in vocabulary().subjects])
+    purposes = np.array(list(themes("purposes")))[:, None]
+    return np.asarray((purposes == names) | (purposes == names[vocabulary().departments]), np.float32)
+
+
+@cache
+def _purposes() -> Spellings[int]:
+    listed = enumerate(themes("purposes").values())
+    return Spellings({word: number for number, words in listed for word in with_plurals(words)})
