@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any
 
 import orjson
@@ -76,8 +77,12 @@ class Service:
         return json_response(orjson.dumps(self._display().for_site(self.holdout)))
 
     async def visit(self, request: Request) -> Response:
-        pages = from_query(request.scope["query_string"], 1).pages
-        return json_response(orjson.dumps(self._display().for_visit(pages)))
+        query, ads_loaded = request.scope["query_string"], self.taxonomy and self.taxonomy.loaded_at
+        key = f"visit {ads_loaded} {date.today()} ".encode() + query  # ads start and end by the day
+        cache = self.recommender.current
+        return json_response(
+            cache.remembered(key, lambda: self._display().for_visit(from_query(query, 1).pages))
+        )
 
     def _display(self) -> Display:
         current, taxonomy = self.recommender.current, self.taxonomy.current if self.taxonomy else None

@@ -1,6 +1,9 @@
 import asyncio
 import json
 import socket
+from dataclasses import replace
+from datetime import date
+from types import SimpleNamespace
 
 import pytest
 import uvicorn
@@ -9,10 +12,11 @@ from starlette.testclient import TestClient
 from bayleaf.datasets import demo_ads, demo_visits
 from bayleaf.engine import build_taxonomy, learn, load_model
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.service import cache, live, server
+from bayleaf.engine.service import application, cache, live, server
 from bayleaf.engine.service.application import Service, live_taxonomy
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
+from bayleaf.engine.taxonomy.match import eligibility
 from bayleaf.engine.taxonomy.match.rules import AdRule, AdRules
 from bayleaf.engine.visits import Visits
 
@@ -72,6 +76,21 @@ def test_the_settings_rules_for_ads_apply(model, taxonomy):
     client = TestClient(Service(Live(lambda: cached, ["-"]), Live(lambda: taxonomy, ["-"])).application())
     for target in ("/ads?text=green+tea", "/ads?page=/teas/green", "/visit.json?page=/teas/green"):
         assert client.get(target).json()["ads"] == []
+
+
+def test_remembered_ads_end_with_their_day_or_their_file(service, client, tmp_path, monkeypatch):
+    def shown():
+        return client.get("/visit.json?page=/teas/green").json()["ads"]
+
+    assert shown()
+    build_taxonomy([replace(ad, starts="", ends="2999-01-01") for ad in demo_ads()]).save(
+        tmp_path / "ads.xml"
+    )
+    service.taxonomy.refresh()
+    assert {ad["ends"] for ad in shown()} == {"2999-01-01"}
+    for module in application, eligibility:
+        monkeypatch.setattr(module, "date", SimpleNamespace(today=lambda: date(2999, 1, 2)))
+    assert shown() == []
 
 
 def test_a_text_with_its_address_gets_that_section_s_rules(model, taxonomy):
