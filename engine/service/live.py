@@ -1,5 +1,6 @@
 """Something loaded from files, and loaded again when they are replaced."""
 
+import gc
 import logging
 import time
 from collections.abc import Callable, Iterable
@@ -44,6 +45,7 @@ class Live(Generic[Loaded]):
             self.stale = False
             self._note_load()
             log.info("Loaded %s again.", self._paths[0])
+            gc.collect()  # the earlier one holds cycles, and a steady server hardly ever collects by itself
 
     def _note_load(self) -> None:
         self.loaded_at = time.time()

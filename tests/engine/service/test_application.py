@@ -1,5 +1,6 @@
 import asyncio
 import json
+import weakref
 import socket
 from dataclasses import replace
 from datetime import date
@@ -106,6 +107,13 @@ def test_health_gives_the_training_date_and_period(client, model, tmp_path):
     health = client.get("/health").json()["model"]
     assert health["trained_at"] == pytest.approx((tmp_path / "site.bayleaf").stat().st_mtime, abs=1)
     assert health["period"] == list(model.period)
+
+
+def test_a_replaced_model_is_freed(service, model, tmp_path):
+    earlier = weakref.ref(service.recommender.current.model)
+    model.save(tmp_path / "site.bayleaf")
+    service.recommender.refresh()
+    assert earlier() is None
 
 
 def test_a_load_that_failed_is_tried_again(tmp_path, monkeypatch):
