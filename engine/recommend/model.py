@@ -289,7 +289,7 @@ class Model(StoredModel):
         names = {name: each for each in sorted(addresses) if (name := self.page_rule.normalise(each))}
         if not (names and self.ranker.words):
             return _NO_STRANGERS
-        rows, (similar, cosines) = self.ranker.words.read(list(names))
+        rows, (similar, cosines) = self.ranker.words.read(tuple(names))
         if not (kept := np.flatnonzero(cosines[:, 0]).tolist()):
             return _NO_STRANGERS
         addresses = list(names.values())

@@ -25,6 +25,7 @@ from bayleaf.engine.recommend.text.index import (
 from bayleaf.engine.visits import Visits
 
 _BLOCK = 4096  # pages per call of the kernel
+_MOST_REMEMBERED = 512
 _LISTS = ("languages", "terms", "spellings")
 
 TermRow = tuple[Ints, Floats]  # a page's terms and their weights
@@ -86,8 +87,18 @@ class PageWords:
             find_similar(texts, first, self.table, self._postings, found.similar[rows], found.cosines[rows])
         return found
 
-    def read(self, pages: Sequence[str]) -> tuple[list[TermRow], Neighbours]:
-        """The terms and neighbours of pages that the model lacks, from their paths."""
+    def read(self, pages: tuple[str, ...]) -> tuple[list[TermRow], Neighbours]:
+        """The terms and neighbours of pages that the model lacks, from their paths.
+
+        They are remembered: reading takes ten times as long as an answer, and a new page has many readers.
+        """
+        if not (found := self._remembered.get(pages)):
+            if len(self._remembered) >= _MOST_REMEMBERED:
+                self._remembered.clear()
+            found = self._remembered[pages] = self._read(pages)
+        return found
+
+    def _read(self, pages: Sequence[str]) -> tuple[list[TermRow], Neighbours]:
         from bayleaf.engine.recommend.text.terms import count_uses, unshared_rarity, weighted
 
         uses = count_uses([fields_of(page) for page in pages], self.languages, Progress())
@@ -140,6 +151,10 @@ class PageWords:
         ):
             raise ValueError("the pages' words are damaged")
         return cls(tuple(languages), terms, spellings, rarities, table)
+
+    @cached_property
+    def _remembered(self) -> dict[tuple[str, ...], tuple[list[TermRow], Neighbours]]:
+        return {}
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
