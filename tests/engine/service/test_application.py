@@ -1,7 +1,7 @@
 import asyncio
 import json
-import weakref
 import socket
+import weakref
 from dataclasses import replace
 from datetime import date
 from types import SimpleNamespace
