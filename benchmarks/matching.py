@@ -212,9 +212,12 @@ def speed() -> None:
     short = [page["text"] for page in pages("report", "fits") if len(page["text"]) > 200]
     long = [" ".join(short[start : start + 9]) for start in range(len(short) - 9)]
     for name, batch in (("titles", queries), ("paragraphs", short), ("pages of 500 words", long)):
-        ours, peer = (
-            seconds(lambda r=run, b=batch: list(map(r, b))) / len(batch) for run in (taxonomy.match, scan)
-        )
+        # A batch takes a fraction of a second, so the two take many turns, and the best of each counts.
+        turns = [
+            [seconds(lambda r=run, b=batch: list(map(r, b)), 2) for run in (taxonomy.match, scan)]
+            for _ in range(8)
+        ]
+        ours, peer = np.min(turns, axis=0) / len(batch)
         measured = f"{ours * 1000:.2f} ms against {peer * 1000:.2f} ms, {peer / ours:.1f}x"
         goal(f"matching {name} among 100,000 ads 2x as fast as a cosine scan", measured, peer >= 2 * ours)
 

@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache, cached_property
-from itertools import compress, count, pairwise
+from itertools import compress, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,13 +17,14 @@ class Spellings(dict[str, _Meaning]):
     def among(self, words: list[str]) -> list[str]:
         """Those that a page uses. A phrase replaces the words that it is made of."""
         found = list(words)
-        for place in compress(count(), map(self._pairs.__contains__, pairwise(words))):
-            found[place : place + 2] = "", " ".join(words[place : place + 2])
+        for place in compress(count(), map(self._first_words.__contains__, words[:-1])):
+            if (phrase := f"{words[place]} {words[place + 1]}") in self:
+                found[place : place + 2] = "", phrase
         return list(filter(self.__contains__, found))
 
     @cached_property
-    def _pairs(self) -> frozenset[tuple[str, ...]]:
-        return frozenset(tuple(phrase.split()) for phrase in self if " " in phrase)
+    def _first_words(self) -> frozenset[str]:
+        return frozenset(phrase.split()[0] for phrase in self if " " in phrase)
 
 
 @cache

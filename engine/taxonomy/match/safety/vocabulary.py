@@ -18,12 +18,12 @@ from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.words import fold
 
 PLAIN = 3  # the points of a phrase that needs no company
-FULL_STOP = "."
+FULL_STOP = "\0"  # stands for the end of a sentence, and counts as a word
 _POINTS = {"hints": 1, "strong": 2, "plain": PLAIN}
 _SHORT = 80  # words; a longer text needs more points to be about a subject
 _UNSPACED = "\u3005\u3041-\u30fa\u30fc\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[、。]")
-_ASCII_SPACES = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+|[、。{FULL_STOP}]")
+_ASCII_SPACES = bytes(code if chr(code).isalnum() or chr(code) == FULL_STOP else 32 for code in range(256))
 _SENTENCE_END = re.compile(r"[.!?]\s")
 _NUMBERS = " ".join(map(str, range(1000)))
 _END = ""  # the key of a phrase's sign in the trie
@@ -52,12 +52,8 @@ def words_of(text: str) -> list[str]:
 
 def running_words(*texts: str) -> list[str]:
     """With a full stop after each sentence, so that "He was dead. Last week..." does not hold "dead last"."""
-    words: list[str] = []
-    for text in filter(None, texts):
-        for sentence in _SENTENCE_END.split(text):
-            words += words_of(sentence)
-            words.append(FULL_STOP)
-    return words
+    stop = f" {FULL_STOP} "
+    return words_of("".join(_SENTENCE_END.sub(stop, text) + stop for text in texts if text))
 
 
 def points_needed(words: Sequence[str]) -> float:
