@@ -209,7 +209,7 @@ def speed() -> None:
     def scan(page: str) -> np.ndarray:
         return np.argpartition(-(rows @ vectoriser.transform([page]).toarray()[0]), 5)[:5]
 
-    short = [page["text"] for page in pages("report", "fits") if len(page["text"]) > 200]
+    short = [page["text"] for page in pages("tuning", "fits") if len(page["text"]) > 200]
     long = [" ".join(short[start : start + 9]) for start in range(len(short) - 9)]
     for name, batch in (("titles", queries), ("paragraphs", short), ("pages of 500 words", long)):
         # A batch takes a fraction of a second, so the two take many turns, and the best of each counts.
