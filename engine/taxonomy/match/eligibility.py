@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import Phrases, listed_word
 
 _ENDING = re.compile(r"(/index)?(\.(x?html?|php|aspx?|jsp|md))?/?(?=\?|$)", re.IGNORECASE)
 _NAMING = PageRule()
+_URLS = 20_000  # of ads, that are remembered
 
 
 class OwnAddress:
@@ -44,17 +45,23 @@ class OwnAddress:
     def is_landing_page_of(self, ad: Ad) -> bool:
         if not (self._bare and ad.url):
             return False
-        host, rest = split_host(ad.url)
-        name = _bare(_NAMING.name_on_host(rest) or "")
+        host, name = _host_and_name(ad.url)
         same_site = host == self._host or not (host and self._host)
         return same_site and (name in self._bare or name.partition("?")[0] in self._bare - {"/"})
+
+
+@lru_cache(_URLS)
+def _host_and_name(url: str) -> tuple[str, str]:
+    host, rest = split_host(url)
+    return host, _bare(_NAMING.name_on_host(rest) or "")
 
 
 def _bare(name: str) -> str:
     return _ENDING.sub("", name, count=1) or "/"
 
 
-class Policy(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Policy:
     """What the rules that hold for a page add up to."""
 
     eligible: Flags

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayleaf.engine.errors import UsageError
 from bayleaf.engine.frames import frame_of
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.match.eligibility import Eligibility, OwnAddress
+from bayleaf.engine.taxonomy.match.eligibility import Eligibility, OwnAddress, Policy
 from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
-from bayleaf.engine.taxonomy.match.placement import Placement
+from bayleaf.engine.taxonomy.match.placement import Placement, objection
 from bayleaf.engine.taxonomy.match.ranking import AdRanking, rank_by_meaning, rank_by_words, top
 from bayleaf.engine.taxonomy.match.rules import AdRules
 from bayleaf.engine.taxonomy.match.safety.english import is_english
@@ -22,6 +23,7 @@ from bayleaf.engine.taxonomy.vectors import AdVectors
 
 _CATEGORIES, _LEAST_VOTE, _WORDS = 3, 0.1, 5
 _SOUND = 0.22  # a score that is worth a slot, however much better the first ad is
+_REMEMBERED = 500  # pages
 _NO_RULES = AdRules()
 
 
@@ -70,9 +72,16 @@ class Match:
         return frame_of(each.to_json() for each in self.ads)
 
 
-def withheld(objection: str | None = None) -> Match:
-    """The answer for a sensitive page or, if there is no objection to it, for an unrelated one."""
-    return Match([], [], "sensitive" if objection else "unrelated", objection or "No ad suits this page.")
+def withheld(reason: str = "") -> Match:
+    """The answer for a page that is sensitive for some `reason` or, without one, for an unrelated page."""
+    return Match([], [], "sensitive" if reason else "unrelated", reason or "No ad suits this page.")
+
+
+class PageReading(NamedTuple):
+    query: PageTerms
+    ranking: AdRanking
+    categories: list[CategoryMatch]
+    by_meaning: bool
 
 
 class Matcher:
@@ -82,24 +91,28 @@ class Matcher:
         self._inventory = Inventory(taxonomy, vectors)
         self._eligibility = Eligibility(self._inventory)
         self.vectors = self._inventory.vectors
+        self.recall = lru_cache(_REMEMBERED)(
+            self.read
+        )  # for a site's own pages, which come up again and again
 
     def match(
         self, page: PageContent | str, n: int, rules: AdRules | None = None, address: str = ""
     ) -> Match:
         page = PageContent(text=page) if isinstance(page, str) else page
-        return self.fill(self.placement(page, rules, address), page, n)
+        placement = self.placement(page, rules, address)
+        return self.fill(placement, self.read(page, placement.policy, n), n)
 
     def placement(self, page: PageContent, rules: AdRules | None, address: str) -> Placement:
         place = OwnAddress(address)
         return Placement(self._inventory, page, place, self._eligibility.policy(rules or _NO_RULES, place))
 
-    def fill(self, placement: Placement, page: PageContent, n: int) -> Match:
-        """The ads that suit `page`, of those that may be shown at `placement`."""
+    def read(self, page: PageContent, policy: Policy, n: int) -> PageReading | str:
+        """The candidates for `n` slots, or the reason why no ads should be drawn from this page."""
         if n < 1:
             raise UsageError("Ask for at least one ad.")
-        if objection := placement.objection(page):
-            return withheld(objection)
-        inventory, policy = self._inventory, placement.policy
+        if reason := objection(page, policy):
+            return reason
+        inventory = self._inventory
         query = inventory.index.query(page)
         meaning = self._meaning(page) if query.words else None
         if inventory.sense and meaning is not None:
@@ -108,17 +121,23 @@ class Matcher:
             ranking = rank_by_words(inventory, query, policy.eligible, n)
         if "unrelated" in policy.lifted:
             ranking = ranking._replace(chance=0, weak=0, least=0)
+        homes = top(ranking.votes, _CATEGORIES, min(_LEAST_VOTE, ranking.votes.max() / 2))
+        categories = [
+            CategoryMatch(inventory.categories[c].id, inventory.paths[c], min(float(ranking.votes[c]), 1))
+            for c in homes
+        ]
+        return PageReading(query, ranking, categories, meaning is not None)
+
+    def fill(self, placement: Placement, reading: PageReading | str, n: int) -> Match:
+        """The best of a page's candidates that may be shown at `placement`."""
+        if isinstance(reading, str):
+            return withheld(reading)
+        query, ranking, categories, by_meaning = reading
         places = _strong(ranking, placement.admitted(ranking.rows.tolist()), n)
         if not places:
             return withheld()
-        homes = top(ranking.votes, _CATEGORIES, min(_LEAST_VOTE, ranking.votes.max() / 2))
-        return Match(
-            [
-                CategoryMatch(inventory.categories[c].id, inventory.paths[c], min(float(ranking.votes[c]), 1))
-                for c in homes
-            ],
-            list(self._explained(query, ranking.rows[places], ranking.scores[places], meaning is not None)),
-        )
+        ads = self._explained(query, ranking.rows[places], ranking.scores[places], by_meaning)
+        return Match(list(categories), list(ads))
 
     def _meaning(self, page: PageContent) -> Floats | None:
         """None if no model reads the page."""

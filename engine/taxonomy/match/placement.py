@@ -16,23 +16,24 @@ from bayleaf.engine.taxonomy.match.safety.vocabulary import words_of
 _PHRASES = 4  # that an objection names
 
 
+def objection(page: PageContent, policy: Policy) -> str | None:
+    """Why no ads should be drawn from a page."""
+    if policy.sensitive:
+        uses = policy.sensitive.find(words_of(" ".join((page.title, *page.headings, page.text))))
+        if uses:
+            return f"The settings allow no ads beside these words: {uses[0].phrase}."
+    if found := gravity(page, policy.lifted):
+        phrases = f" ({', '.join(found.phrases[:_PHRASES])})" if found.phrases else ""
+        return f"No ads are shown beside a page about {found.subject}{phrases}."
+    return None
+
+
 @dataclass
 class Placement:
     inventory: Inventory
     page: PageContent
     address: OwnAddress
     policy: Policy
-
-    def objection(self, page: PageContent) -> str | None:
-        """Why no ads should be drawn from a page: this one, or another of the same visit."""
-        if self.policy.sensitive:
-            uses = self.policy.sensitive.find(words_of(" ".join((page.title, *page.headings, page.text))))
-            if uses:
-                return f"The settings allow no ads beside these words: {uses[0].phrase}."
-        if found := gravity(page, self.policy.lifted):
-            phrases = f" ({', '.join(found.phrases[:_PHRASES])})" if found.phrases else ""
-            return f"No ads are shown beside a page about {found.subject}{phrases}."
-        return None
 
     def admitted(self, rows: list[int]) -> Iterator[int]:
         """The places of those ads that may be shown here together."""

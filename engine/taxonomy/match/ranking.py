@@ -22,7 +22,6 @@ from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 _FOUND_BY_WORDS, _FOUND_BY_CATEGORY, _MOST_OF_ONE_CATEGORY = 60, 90, 150
 _CONTEXT_IN_SEARCH, _SUBJECT_IN_SEARCH = 2, 0.6  # against a category's meaning
 _VOTERS = 30  # the best ads, which vote for their categories
-_LEADERS = 5  # those that show whether the page has cues of their subject
 
 _WORDS_IN_FIT, _CATEGORY_IN_FIT = 0.18, 0.35
 _CONTEXT_IN_MERIT = 0.5
@@ -33,7 +32,10 @@ _ONE_WORD = (0.72, 0.86), (1, 0.65)
 # A score is the merit times a power of the ad's agreement with the page's subject. Prose is full of words
 # that are beside its point, while a product's title or a list of keywords means each one. So the power rises
 # with the share of stop words.
-_STOP_WORDS, _AGREEMENT_POWER = (0.1, 0.4), (0.15, 1.2)
+_STOP_WORDS, _AGREEMENT_POWER = (0.1, 0.4), (0.15, 1.1)
+# The leading ads may know a page's subject better than the vocabulary does. They have this say in it at most.
+# It rises with their fit between the first two values, and with their agreement between the second two.
+_LEADERS, _MOST_SAY, _CLOSE, _TRUST = 5, 0.4, (0.28, 0.4), (0.3, 0.7)
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
@@ -84,7 +86,8 @@ def rank_by_meaning(
     backing = about.backing(profiles)
     backed = backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
     merits *= backed * purposes.welcome(query.running, about.strengths, rows)
-    scores = merits * (profiles @ about.profile) ** np.interp(query.prose, _STOP_WORDS, _AGREEMENT_POWER)
+    agreements = profiles @ _as_leaders_see_it(about.profile, profiles, merits, fits)
+    scores = merits * agreements ** np.interp(query.prose, _STOP_WORDS, _AGREEMENT_POWER)
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
@@ -98,6 +101,16 @@ def rank_by_meaning(
     return AdRanking(
         rows, np.minimum(scores, 1), votes, max(chance, _LEAST_SCORE), _WEAK, usual + _ABOVE_CHANCE
     )
+
+
+def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) -> Floats:
+    """A page's profile of subjects, drawn towards the profiles of the ads that suit it best."""
+    leaders = top(merits * (ads @ page), _LEADERS)
+    if not len(leaders):
+        return page
+    close = np.interp(fits[leaders].mean(), _CLOSE, (0, _MOST_SAY))
+    say = close * np.interp((ads[leaders] @ page).mean(), _TRUST, (0, 1))
+    return np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32)
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:

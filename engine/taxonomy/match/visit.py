@@ -33,11 +33,14 @@ def ads_for_visit(
     here = (names[-1] or viewed[-1]) if viewed else ""
     current = content_of(here, model, saved_pages)
     placement = matcher.placement(current, rules, here)
-    if objection := placement.objection(current):
-        return withheld(objection)
+    if isinstance(reason := matcher.recall(current, placement.policy, 2 * n), str):
+        return withheld(reason)
 
     def matched(weights: dict[str, float]) -> list[tuple[Match, float]]:
-        found = (matcher.fill(placement, content_of(page, model, saved_pages), 2 * n) for page in weights)
+        read = (
+            matcher.recall(content_of(page, model, saved_pages), placement.policy, 2 * n) for page in weights
+        )
+        found = (matcher.fill(placement, reading, 2 * n) for reading in read)
         return [(match, weight) for match, weight in zip(found, weights.values(), strict=True) if match.ads]
 
     interests = _interests(model, names)

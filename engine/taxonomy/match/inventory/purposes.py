@@ -12,7 +12,7 @@ from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 # An ad's stake in a purpose is this many times the weight of its words for it, up to a limit. It loses that
 # part of its score where the purpose is not mentioned, and gains a part of it where the page has those words.
-_STAKE, _MOST_STAKE, _GAIN = 3, 0.75, 0.2
+_STAKE, _MOST_STAKE, _GAIN = 3, 0.75, 0.1
 _MENTIONED = 0.2  # the strength at which a page's subject mentions a purpose
 _BYTE = 255
 

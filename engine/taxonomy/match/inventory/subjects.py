@@ -22,9 +22,9 @@ from bayleaf.engine.taxonomy.match.inventory.themes import Spellings, themes, wi
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
-_AD_CUE, _PAGE_CUE = 0.3, 0.12  # what a plain cue adds to that cosine
-_FIRST_WORDS, _FIRST = 8, 0.5  # what a cue gains by standing in a page's title or first words
-_BY_CUES = 0.25  # of a page's chances go by its cues alone, so that a second subject keeps some
+_AD_CUE, _PAGE_CUE = 0.3, 0.14  # what a plain cue adds to that cosine
+_FIRST_WORDS, _FIRST = 8, 1.0  # what a cue gains by standing in a page's title or first words
+_BY_CUES = 0.4  # of a page's chances go by its cues alone, so that a second subject keeps some
 _MOST_SAID = 1.5  # the cues of one subject that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
 _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
