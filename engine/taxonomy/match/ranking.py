@@ -40,10 +40,10 @@ _LEADERS, _MOST_SAY, _CLOSE, _TRUST = 5, 0.4, (0.28, 0.4), (0.3, 0.7)
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
-_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.06, 0.0155, 0.43
-_CHANCE_OF_MODEL = -0.03  # in place of the first, since an embedding model's cosines run higher
+_CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43
+_CHANCE_OF_MODEL = -0.04  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
-_ABOVE_CHANCE = 0.025  # every ad must beat the part that comes from their number by this much
+_ABOVE_CHANCE = 0.035  # every ad must beat the part that comes from their number by this much
 _LEAST_SCORE = 0.05  # that chance is ever taken to give
 
 # By words alone.

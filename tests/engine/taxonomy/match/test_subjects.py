@@ -87,3 +87,12 @@ def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     names = [subject.english for subject in vocabulary().subjects]
     keys = [*themes("articles"), *(key for key in themes("purposes") if not key.islower())]
     assert [key for key in keys if names.count(key) != 1] == []
+
+
+def test_keywords_are_held_to_their_subject_less_strictly_than_prose():
+    keywords = "portrait aperture window light flash strobe pocket white LED lamp"
+    prose = (
+        "For a portrait, open the aperture. Use the light of a window, and not that of a flash or a strobe."
+    )
+    assert "light" in kinds(shop().match(keywords))
+    assert kinds(shop().match(prose)) == {"camera"}
