@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.language.sparse import Matrix, ones, row_counts, scale_columns, tally, with_values
+from bayleaf.engine.language.sparse import Matrix, ones, row_counts, tally, with_values
 
 UNSURE = -1  # in place of a class
 CLEAR = 0.02  # votes that mean something; all the words of an ad have 1
@@ -20,10 +20,10 @@ def word_votes(words: Matrix, classes: Ints, count: int, asking: Ints) -> Floats
     sure = np.flatnonzero(classes != UNSURE)
     uses = tally(classes[sure], sure, (count, len(classes))) @ ones(words)
     totals, sizes = uses.sum(axis=0), uses.sum(axis=1)
-    shares = scale_columns(uses, 1 / (totals + _DOUBT + _DOUBT_EACH * (row_counts(words) - totals)))
-    chance = np.repeat(sizes / (sizes.sum() + 1), np.diff(shares.indptr))
-    say = with_values(shares, (np.maximum(shares.data - chance, 0) / (1 - chance)) ** 2)
-    say.eliminate_zeros()
+    certainty = totals / (totals + _DOUBT + _DOUBT_EACH * (row_counts(words) - totals))
+    chance = np.repeat(sizes / (sizes.sum() + 1), np.diff(uses.indptr))
+    lift = np.maximum(uses.data / totals[uses.indices] - chance, 0) / (1 - chance)
+    say = with_values(uses, (lift * certainty[uses.indices]) ** 2)
     asked = words[asking]
     return np.asarray((with_values(asked, asked.data**2) @ say.T.tocsr()).toarray())
 

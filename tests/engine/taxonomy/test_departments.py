@@ -22,6 +22,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
+from tests.engine.taxonomy.titles import invented
 
 SHOP = {
     "Clothing": "Linen shirt, Wool cardigan, Slim jeans, Pleated skirt, Rain jacket, Summer dress",
@@ -46,14 +47,6 @@ def titles_by_top(taxonomy):
 
 def label_words(taxonomy):
     return {word for category in taxonomy.root.walk() for word in category.label.replace(",", "").split()}
-
-
-def invented(count, seed):
-    """Words of no language."""
-    chance = random.Random(seed)
-    return [
-        "".join(chance.choice("bdgkmnprtvz") + chance.choice("aiou") for _ in range(4)) for _ in range(count)
-    ]
 
 
 def topic(size, seed):
@@ -414,16 +407,14 @@ def test_a_code_or_a_fragment_is_no_label(word):
     assert word not in words
 
 
-def test_a_label_lists_only_goods_of_one_department_and_is_no_everyday_word():
+def test_a_kind_is_of_its_own_aisle_and_no_everyday_word():
     wording = Wording(AdFeatures(ads_of(["Long winter scarf"]), {}, ["en"]))
-    assert wording.go_together(["gloves", "wool scarf"])
-    assert not wording.go_together(["aquarium", "jbj"])
-    assert not wording.go_together(["sedan", "teapot"])
     assert [word for word in ("standard", "slimline") if wording.is_everyday(word)] == ["standard"]
     numbers = {subject.english: number for number, subject in enumerate(vocabulary().subjects)}
     assert [name for name in ("Crafts", "Computers") if wording.is_kind("threads", numbers[name])] == [
         "Crafts"
     ]
+    assert [name for name in ("Phones", "Cameras") if wording.is_kind("camera", numbers[name])] == ["Cameras"]
 
 
 def test_a_subcategory_that_a_label_does_not_describe_stands_beside_it():
@@ -499,6 +490,20 @@ def test_ads_that_name_no_kind_join_the_main_one_if_they_resemble_it():
     assert sizes(named("Furniture", parts)) == {"sofa": 102, "bookcase": 20}
 
 
+def test_a_label_in_an_aisle_names_one_kind():
+    codes = iter(invented(60, 1))
+    parts = [["wreath", "candle", "figurine"] * 10, ["clock"] * 30]
+    ads = [ads_of([f"{next(codes)} {kind}" for kind in each], f"{n}-") for n, each in enumerate(parts)]
+    assert sizes(named("Decorations", ads)) == {"clock": 30, "wreath": 10, "candle": 10, "figurine": 10}
+
+
+def test_many_titles_that_name_no_kind_join_the_one_whose_models_they_share():
+    models = {"fridge": invented(80, 1), "freezer": invented(80, 2)}
+    parts = [ads_of([f"{model} {kind}" for model in some], kind) for kind, some in models.items()]
+    bare = ads_of([*models["fridge"][:70], *models["freezer"][:50]], "bare")
+    assert sizes(named("Fridges & freezers", [*parts, bare])) == {"fridge": 150, "freezer": 130}
+
+
 def test_a_word_that_follows_numbers_is_no_label():
     wording = Wording(AdFeatures(ads_of([f"Slimline {n} place dishwasher" for n in (9, 10, 13)]), {}, ["en"]))
     assert wording.has_scrap("place dishwasher")
@@ -516,6 +521,6 @@ def test_no_other_stands_inside_an_other():
     inner, topic, slight = (Category(label=f"{n}", ads=ads_of(["?"] * n, f"{n}-")) for n in (50, 30, 10))
     other = Category(label="Other", children=[inner, topic, slight])
     parent = Category(children=[Category(label="sofa", ads=ads_of(["sofa"] * 300)), other])
-    flatten(other, inner, parent, set())
+    flatten(other, inner, parent, lambda topic: True)
     assert sizes(parent) == {"sofa": 300, "Other": 60, "30": 30}
     assert not other.children

@@ -12,9 +12,9 @@ from bayleaf.engine.taxonomy.build.graph.cells import Sample
 from bayleaf.engine.taxonomy.build.limits import FEWEST
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
-_RARE = 0.005  # the share of the ads below which a subject is checked
-_TINY = 0.001  # and below which it keeps no guesses
+_RARE = 0.01  # the share of the ads below which a subject is checked
 _BACKED = 0.3  # how strongly its ads' trusted cues must show it, on average
+_WELL_BACKED, _TINY = 0.4, 20  # the same for a department's odds and ends, and for fewer ads than this
 _BENEFIT = 2  # uses of each cue that are taken to be in its usual sense
 _OWN_CUES = 0.9  # the trust that its cues need if all its links lead to one other subject
 
@@ -27,18 +27,17 @@ def audited(subjects: Ints, cell_of: Ints, mentions: Matrix, sample: Sample) -> 
     rare = np.flatnonzero((sizes >= FEWEST) & (sizes < _RARE * len(given)))
     if not len(rare):
         return subjects
-    trusted, links = (
-        scale_columns(mentions, _trust(mentions, given)),
-        _links(given[sample.points], sample.graph),
-    )
+    trusted = scale_columns(mentions, _trust(mentions, given))
+    links = _links(given[sample.points], sample.graph)
     for subject in rare.tolist():
         points, cells = np.flatnonzero(given == subject), np.flatnonzero(subjects == subject)
         kin = (numbers == subject) | (numbers == departments[subject]) | (departments == subject)
         cues = vocabulary().strengths @ kin
         said, backing = (np.minimum(each[points] @ cues, 1) for each in (mentions, trusted))
-        if backing.sum() < _OWN_CUES * links[subject].max() ** 2 * said.sum():
+        least = _WELL_BACKED if len(points) < _TINY or departments[subject] == subject else _BACKED
+        if backing.sum() < _OWN_CUES * links[subject].max() ** 2 * said.sum():  # other ads use its cues too
             found[cells] = links[subject].argmax()
-        elif backing.mean() < _BACKED or len(points) < _TINY * len(given) or departments[subject] == subject:
+        elif backing.mean() < least:  # it keeps the cells that do show it
             surplus = sums(cell_of[points], backing - _BACKED, len(subjects))
             found[cells[surplus[cells] < 0]] = UNKNOWN
     return found

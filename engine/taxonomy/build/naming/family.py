@@ -21,6 +21,7 @@ class Family:
     usage: Usage  # of the parent's ads,
     shares: Floats  # and the share of them that each subject describes
     department: int
+    subject: int  # the aisle that it is or stands in, or else the department
     is_aisle: bool  # the vocabulary names the parent
     has_aisles: bool
     waiting: list[Category] = field(default_factory=list)
@@ -40,7 +41,8 @@ class Family:
 
     @property
     def taken(self) -> set[str]:
-        return taken_labels(self.parent, self.path)
+        """The keys of the labels that a new child cannot have."""
+        return {label_key(label) for label in (*self.path, *(child.label for child in self.parent.children))}
 
     def accept(self, child: Category, label: str) -> bool:
         """Give it the label and return true, or merge it into the sibling that has the label already."""
@@ -117,8 +119,3 @@ def _take(category: Category, ids: set[str]) -> None:
 
 def _parts(category: Category) -> list[Category]:
     return category.children + [Category(ads=category.ads)] * bool(category.ads)
-
-
-def taken_labels(parent: Category, path: Sequence[str]) -> set[str]:
-    """The keys of those that a new child cannot have."""
-    return {label_key(label) for label in (*path, *(child.label for child in parent.children))}

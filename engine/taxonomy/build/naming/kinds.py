@@ -6,16 +6,19 @@ from collections.abc import Callable
 import numpy as np
 
 from bayleaf.engine.kernels import Floats
+from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.naming.family import Family
 from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
+from bayleaf.engine.taxonomy.build.votes import UNSURE, are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
 
-_SOME, _MANY = 0.01, 0.1  # the share of the parent's ads that a new kind needs, and one of a few ads
+_SOME, _MANY = 0.01, 0.03  # the share of the parent's ads that a new kind needs, and one of a few ads
 _SLIGHT = 0.05  # the share below which a doubtful kind is slight
 _MAIN = 0.7  # the share of the ads with a kind that the main one has
 _OTHER_GOODS = 0.3  # strays do not join it if this share of their titles name other goods
+_ROUNDS, _AGREED = 3, 0.8  # of voting by words, and the share of an ad's votes that a kind needs
 _CLOSE = 0.25  # the cosine at which stray ads are taken for a kind,
 _AKIN = 0.08  # and at which they are of its trade
 
@@ -35,7 +38,9 @@ def fold_kinds(family: Family) -> None:
         elif not homes.keys().isdisjoint(_names(kind)):  # "skirt, trousers" beside "pants" is sorted anew
             family.dissolve(kind)
     # Among dishwashers, "slimline" is "slimline dishwasher".
-    short = {kind.label.rpartition(" ")[0]: kind for kind in family.kinds if _only_qualifies(kind, family)}
+    short = {
+        kind.label.rpartition(" ")[0]: kind for kind in family.kinds if only_qualifies(kind.label, family)
+    }
     for feature in [each for each in family.features if each.label in short]:
         family.merge(feature, short[feature.label])
     _demote_doubtful(family)
@@ -77,12 +82,29 @@ def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool])
     return new
 
 
+def sort_by_words(family: Family, kind_of: KindOf, vectors: Callable[[list[Ad]], Matrix]) -> None:
+    """Move ads whose titles name no kind to the one that their words point to, such as by a model number."""
+    strays = [ad for child in family.nameless for ad in child.all_ads()]
+    if len(strays) < ROOMY or not (kinds := family.kinds.copy()):
+        return
+    # Strays that do name their kind are a class too, and keep the ads that are like them.
+    classes = np.array([len(kinds) if kind_of(ad) else UNSURE for ad in strays])
+    classes = np.append(classes, np.repeat(np.arange(len(kinds)), [kind.size for kind in kinds]))
+    words = vectors(strays + [ad for kind in kinds for ad in kind.all_ads()])
+    for _ in range(_ROUNDS):
+        unsure = np.flatnonzero(classes == UNSURE)
+        votes = word_votes(words, classes, len(kinds) + 1, unsure)
+        classes[unsure] = np.where(are_agreed(votes, _AGREED), votes.argmax(axis=1), UNSURE)
+    goods = ([strays[ad] for ad in np.flatnonzero(classes[: len(strays)] == n)] for n in range(len(kinds)))
+    family.move([(ads, kind) for ads, kind in zip(goods, kinds, strict=True) if ads], family.nameless.copy())
+
+
 def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category], Floats]) -> None:
     """Where most ads are of one kind, the strays that resemble it go below it: "amd" below "processor".
 
     Other brands and features lose their names, and only a topic that is like no sibling keeps its own.
     """
-    kinds = [each for each in family.kinds if not _only_qualifies(each, family)]
+    kinds = [each for each in family.kinds if not only_qualifies(each.label, family)]
     by_kind = sum(kind.size for kind in kinds)
     if 2 * by_kind <= family.parent.size or not (strays := family.strays()):
         return
@@ -96,9 +118,9 @@ def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category]
             family.dissolve(stray)
 
 
-def _only_qualifies(kind: Category, family: Family) -> bool:
+def only_qualifies(label: str, family: Family) -> bool:
     """Whether its goods are those of a label above, as with "slimline dishwasher" in "Dishwashers"."""
-    return broader(kind.label) in {usual_name(label.lower()) for label in family.said}
+    return broader(label) in {usual_name(above.lower()) for above in family.said}
 
 
 def _names(kind: Category) -> list[str]:

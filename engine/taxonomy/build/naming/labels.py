@@ -8,7 +8,16 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
-from bayleaf.engine.language.sparse import Matrix, entries, ones, scale_columns, sums, with_values
+from bayleaf.engine.language.sparse import (
+    Matrix,
+    entries,
+    ones,
+    row_counts,
+    scale_columns,
+    sums,
+    unit_rows,
+    with_values,
+)
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
@@ -47,6 +56,7 @@ class Label(NamedTuple):
     text: str
     users: Ints  # the rows of the ads that use one of its phrases,
     described: float  # and their share of the category
+    share: float  # of the uses of its first phrase in the parent
     is_echo: bool  # it has no word that the labels above it lack
     products: int  # in the category, where variants count once;
     leading: int  # those that use its first phrase,
@@ -75,9 +85,12 @@ class Labeller:
 
     def rows(self, category: Category) -> Ints:
         if category not in self._members or len(self._members[category]) != category.size:
-            own = np.array([self._rows[ad.id] for ad in category.ads], int)
+            own = self.rows_of(category.ads)
             self._members[category] = np.sort(np.concatenate([own, *map(self.rows, category.children)]))
         return self._members[category]
+
+    def rows_of(self, ads: Sequence[Ad]) -> Ints:
+        return np.array([self._rows[ad.id] for ad in ads], int)
 
     def forget(self, categories: Iterable[Category]) -> None:
         """For those that may have lost as many ads as they gained."""
@@ -99,14 +112,14 @@ class Labeller:
         family: Usage,
         above: Sequence[str],
         taken: set[str],
-        department: int = UNKNOWN,
+        subject: int = UNKNOWN,
     ) -> tuple[tuple[str, ...], Label]:
         """The words that set a category apart in its parent's `family`, and a label that is not `taken`.
 
-        It avoids the words of the labels `above`. Inside a `department`, it lists nothing but goods.
+        It avoids the words of the labels `above`. Inside a known `subject`, it is one phrase.
         """
         usage, size = self.usage(category), category.size
-        strict = department != UNKNOWN
+        strict = subject != UNKNOWN
         appeal = self._appeal_in(usage, family)
         names = self._candidates(usage, appeal)
         said = {term for label in above for term in self._terms(label)}
@@ -114,7 +127,7 @@ class Labeller:
             term: appeal[term] for term, name in names.items() if not (said and self._terms(name) <= said)
         }
         fresh = fresh or {term: appeal[term] for term in names}
-        labels = self._labels(usage, fresh, size, strict)
+        labels = self._labels(usage, fresh, size, 1 if strict else _PHRASES)
         text, terms = next((text, terms) for text, terms in labels if label_key(text) not in taken)
         # A word that just one or two of its ads use describes no category.
         terms = [term for term in terms if np.count_nonzero(usage.terms == term) >= min(size, FEWEST)]
@@ -130,7 +143,7 @@ class Labeller:
         distinct, using, titling = (len(set(each.tolist())) for each in (products, leading, in_titles))
         first_phrase = text.split(", ")[0]
         is_kind, is_legible = (
-            self._wording.is_kind(first_phrase, department),
+            self._wording.is_kind(first_phrase, subject),
             not self._wording.has_scrap(first_phrase),
         )
         if strict and is_legible:
@@ -138,8 +151,18 @@ class Labeller:
                 not is_kind and self._wording.is_everyday(first_phrase) and not names_goods(first_phrase)
             )
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
+        share = _of_family(usage, family)[terms[0]] if terms else 0
         return _words(names), Label(
-            text, users, len(users) / max(size, 1), is_echo, distinct, using, titling, is_kind, is_legible
+            text,
+            users,
+            len(users) / max(size, 1),
+            share,
+            is_echo,
+            distinct,
+            using,
+            titling,
+            is_kind,
+            is_legible,
         )
 
     def words(self, category: Category, family: Usage) -> tuple[str, ...]:
@@ -148,7 +171,7 @@ class Labeller:
         return _words(self._candidates(usage, self._appeal_in(usage, family)))
 
     def _appeal_in(self, usage: Usage, family: Usage) -> Floats:
-        of_family = usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)]
+        of_family = _of_family(usage, family)
         of_all = usage.totals / self._totals[usage.columns]
         return np.asarray(self._appeal[usage.columns] * of_family**0.5 * of_all**0.25)
 
@@ -167,16 +190,22 @@ class Labeller:
         """The cue that says what an ad and its variants offer, or ""."""
         return self._kinds[self._rows[ad.id]]
 
-    def is_new_kind(self, cue: str, above: Sequence[str], department: int) -> bool:
-        """Whether it names goods of the department that the labels `above` do not."""
+    def is_new_kind(self, cue: str, above: Sequence[str], subject: int) -> bool:
+        """Whether it names goods of the subject that the labels `above` do not."""
         is_said = any(self._terms(cue) <= self._terms(label) for label in above)
-        return self._wording.is_kind(cue, department) and not is_said
+        return self._wording.is_kind(cue, subject) and not is_said
 
     def profile(self, category: Category, family: Usage) -> Floats:
         """How much it uses each term of its parent's `family`, as a unit vector."""
         usage, profile = self.usage(category), np.zeros(len(family.columns))
         profile[np.searchsorted(family.columns, usage.columns)] = usage.totals * self._appeal[usage.columns]
         return np.asarray(unit(np.sqrt(profile[None]))[0])
+
+    def vectors(self, ads: Sequence[Ad]) -> Matrix:
+        """A unit row for each ad, of the terms that it shares with another of them."""
+        uses = self._uses[self.rows_of(ads)]
+        users = row_counts(uses)
+        return unit_rows(scale_columns(uses, (users > 1) * np.log((len(ads) + 1) / (users + 1)) ** 0.5))
 
     def overlap(self, one: str, other: str) -> bool:
         """Whether two labels have a word in common."""
@@ -193,7 +222,7 @@ class Labeller:
         return self._analysed[text]
 
     def _labels(
-        self, usage: Usage, appeal: dict[int, float], size: int, strict: bool
+        self, usage: Usage, appeal: dict[int, float], size: int, most: int
     ) -> Iterator[tuple[str, list[int]]]:
         """The best label with its terms, and then others in case it is taken."""
         terms: list[int] = []
@@ -201,7 +230,7 @@ class Labeller:
         undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
         common = np.flatnonzero(usage.totals >= _SEVERAL)
         commonest = common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES].tolist()
-        while len(phrases) < _PHRASES and (not (strict and phrases) or self._wording.go_together(phrases)):
+        while len(phrases) < most:
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
             left = np.array(list(appeal), int)
             worth = np.array(list(appeal.values())) * (gains[left] + 0.05 * usage.totals[left])
@@ -209,8 +238,7 @@ class Labeller:
                 merit = appeal.pop(term) * usage.totals[term]
                 if not terms or titled[term] or not titled[terms[0]]:
                     phrase = self._phrase(usage, term, commonest)
-                    listable = not (strict and phrases) or self._wording.go_together([*phrases, phrase])
-                    if listable and _fits(phrase, phrases):
+                    if _fits(phrase, phrases):
                         break
             else:
                 break
@@ -247,6 +275,11 @@ class Labeller:
                 least = max(_LONGER * np.count_nonzero(usage.terms == term), _SEVERAL)
                 return longer if usage.totals[other] >= least else name
         return name
+
+
+def _of_family(usage: Usage, family: Usage) -> Floats:
+    """The share that a category has of its parent's uses of each term."""
+    return np.asarray(usage.totals / family.totals[np.searchsorted(family.columns, usage.columns)])
 
 
 def _words(names: dict[int, str]) -> tuple[str, ...]:

@@ -15,11 +15,19 @@ from bayleaf.engine.taxonomy.build.limits import (
     FEWEST,
     NARROW,
     ONE_AISLE,
+    ROOMY,
     SUBSTANTIAL,
     TRADE,
 )
-from bayleaf.engine.taxonomy.build.naming.family import Family, taken_labels
-from bayleaf.engine.taxonomy.build.naming.kinds import fold_kinds, join_main_kind, sort_by_kind
+from bayleaf.engine.taxonomy.build.naming.brands import Brands
+from bayleaf.engine.taxonomy.build.naming.family import Family
+from bayleaf.engine.taxonomy.build.naming.kinds import (
+    fold_kinds,
+    join_main_kind,
+    only_qualifies,
+    sort_by_kind,
+    sort_by_words,
+)
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
 from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, needless
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
@@ -34,6 +42,7 @@ _FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
 _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
+_COMPLETE = 0.5  # the share of the parent's uses of a word that a category needs to be named by it
 _GUEST = 0.01  # the share of a category's ads that a few of another department need for a name
 _LONGEST = 30  # characters of a label that "other" is put before
 _SEVERAL_KINDS = re.compile("[,&・]")
@@ -58,6 +67,10 @@ class Namer:
             for number, each in enumerate(self._candidates)
             for name in (each.english, each.japanese)
         }
+        self._aisles = {
+            name: numbered.index(each) for each in aisles for name in (each.english, each.japanese)
+        }
+        self._brands = Brands(features, self._labeller.rows_of)
         self._others: dict[Category, Category] = {}  # by parent
         self._divisions = {name for each in divisions for name in (each.english, each.japanese)}
 
@@ -69,7 +82,8 @@ class Namer:
         self._name_below(parent, path, tidy, _said(path))
 
     def _name_below(self, parent: Category, path: Sequence[str], tidy: bool, said: list[str]) -> None:
-        if waiting := [child for child in parent.children if not child.words and not child.is_bin]:
+        waiting = [child for child in parent.children if not child.words and not child.is_bin]
+        if waiting or (tidy and not parent.children and parent.size > ROOMY):
             self._progress.step("Naming categories")
             self._name_children(waiting, self._family(parent, path, tidy, said))
         if tidy and path and len(parent.children) == 1 and not (parent.ads or parent.is_bin or parent.given):
@@ -78,12 +92,23 @@ class Namer:
             self._name_below(parent, path, tidy, said + _with_synonyms(only.label.split(", ")))
             return
         for child in parent.children:
-            self._name_below(child, (*path, child.label), tidy, said + _said([child.label]))
+            is_other = child is self._others.get(parent)  # "sports" says nothing in "Other sports & outdoors"
+            words = [parent.label] if is_other else _said([child.label])
+            self._name_below(child, (*path, child.label), tidy, said + words)
         if tidy and (other := self._others.get(parent)) in self._others:
-            flatten(other, self._others[other], parent, taken_labels(parent, path))
+            family = self._family(parent, path, tidy, said)
+            flatten(other, self._others[other], parent, partial(self._stands_out, family=family))
+
+    def _stands_out(self, topic: Category, family: Family) -> bool:
+        """Whether its label would set it apart in this family too: "sports" does not among all sports."""
+        if label_key(topic.label) in family.taken or self._labeller.overlap(topic.label, family.parent.label):
+            return False
+        return self._labeller.label(topic, family.usage, family.said, set(), family.subject)[1].share >= _FITS
 
     def _family(self, parent: Category, path: Sequence[str], tidy: bool, said: list[str]) -> Family:
-        in_department = tidy and not self._general.keys().isdisjoint(path)
+        named = [label for label in path if label in self._general]
+        in_department = tidy and bool(named)
+        department = self._department(parent) if in_department else UNKNOWN
         is_department = parent.label in self._general and self._candidates[self._general[parent.label]].parts
         return Family(
             parent,
@@ -92,7 +117,8 @@ class Namer:
             said=[*said, *parent.given[-1:]],
             usage=self._labeller.usage(parent),
             shares=self._shares(parent),
-            department=self._department(parent) if in_department else UNKNOWN,
+            department=department,
+            subject=self._aisles.get(named[-1], department) if in_department else UNKNOWN,
             is_aisle=parent.label in self._general,
             has_aisles=bool(is_department) and self._in_no_aisle(parent) <= 0.5,
         )
@@ -117,7 +143,7 @@ class Namer:
     def _label(self, child: Category, family: Family) -> None:
         """By the vocabulary, as the rest of a department, or by its own words, whichever fits first."""
         taken = family.taken - {label_key(each.label) for each in family.kinds + family.features}
-        child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.department)
+        child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.subject)
         if general := self._general_name(child, family, own):
             family.accept(child, general)
         elif family.has_aisles and self._in_no_aisle(child) > _FITS:
@@ -171,6 +197,8 @@ class Namer:
         """Ads without a name join their kind, or else "other"."""
         if family.in_department and not family.has_aisles:
             self._sort_goods(family)
+            if self._sort_by_brand(family):
+                return
         parent, nameless = family.parent, family.nameless
         nameless += needless(family.kinds, family.features, sum(each.size for each in nameless) / parent.size)
         named = [child for child in family.named if child not in nameless]
@@ -181,8 +209,10 @@ class Namer:
     def _sort_goods(self, family: Family) -> None:
         labeller = self._labeller
         fold_kinds(family)
-        is_new = partial(labeller.is_new_kind, above=family.said, department=family.department)
+        is_new = partial(labeller.is_new_kind, above=family.said, subject=family.subject)
         new = sort_by_kind(family, labeller.kind_of, is_new)
+        if family.is_aisle:
+            sort_by_words(family, labeller.kind_of, labeller.vectors)
         labeller.forget(family.parent.walk())
         for child in new:
             child.words = labeller.words(child, family.usage)
@@ -191,6 +221,15 @@ class Namer:
         if family.kinds and sum(each.size for each in family.nameless) < FEWEST:  # too few for a category
             for child in family.nameless.copy():
                 family.merge(child, family.kinds[0])
+
+    def _sort_by_brand(self, family: Family) -> bool:
+        """Whether brands now divide the parent."""
+        new = [] if family.parent in self._others.values() else self._brands.divide(family)
+        for child in new:
+            child.words = self._labeller.words(child, family.usage)
+            if not child.label:
+                child.label, self._others[family.parent] = self._other(child, family), child
+        return bool(new)
 
     def _as_other(self, category: Category, family: Family) -> None:
         """Make it the parent's "other", or add it to that."""
@@ -298,7 +337,10 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
         return label.described >= _DESCRIBED_ON_TOP
     is_all = category.children and category.size > _DOMINANT * family.parent.size
     least = _DESCRIBED if not family.in_department else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
-    return label.described >= least and not label.is_echo and not is_all
+    # The ads of a kind are gathered later. Those of a brand or a feature may be all over the parent.
+    is_sorted = label.is_kind and not (family.has_aisles or only_qualifies(label.text, family))
+    is_partial = family.in_department and not is_sorted and label.share < _COMPLETE
+    return label.described >= least and not is_partial and not label.is_echo and not is_all
 
 
 def _set_aside(category: Category, root: Category) -> None:

@@ -1,7 +1,9 @@
 """The category "other", for the ads that no name fits."""
 
+from collections.abc import Callable
+
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, SUBSTANTIAL, trim
-from bayleaf.engine.taxonomy.category import Category, label_key
+from bayleaf.engine.taxonomy.category import Category
 
 _BESIDE = 0.05  # the share of the parent's ads that a topic needs to stand beside the aisles
 _MUCH, _MOST = 0.5, 0.7  # shares of a category's ads without a name
@@ -36,13 +38,13 @@ def gathered(
     return other
 
 
-def flatten(other: Category, inner: Category, parent: Category, taken: set[str]) -> None:
-    """Rather than an "other" inside an "other", large topics move up and the rest are dissolved."""
+def flatten(
+    other: Category, inner: Category, parent: Category, stands_out: Callable[[Category], bool]
+) -> None:
+    """Rather than an "other" inside an "other", large topics that stand out move up, and the rest go."""
     least = max(SUBSTANTIAL, _BESIDE * parent.size)
     topics = [each for each in other.children if each is not inner and each.size >= least]
-    topics = [each for each in topics if label_key(each.label) not in taken][
-        : BRANCHES - len(parent.children)
-    ]
+    topics = list(filter(stands_out, topics))[: BRANCHES - len(parent.children)]
     parent.children += topics
     other.children = [each for each in other.children if each not in topics]
     trim(other, 0)

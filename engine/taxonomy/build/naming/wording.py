@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 
 from bayleaf.engine.kernels import Floats, Ints
@@ -30,15 +29,13 @@ class Wording:
         self._cues = {self._names[column] for column in (features.emphasis > 1).nonzero()[0]}
         self._heads = {self._names[column] for column in (features.headship >= _HEAD).nonzero()[0]}
 
-    def is_kind(self, phrase: str, department: int) -> bool:
-        """A cue must be one in this department: "candy" is no kind of washing machine."""
-        if _cue(phrase):
-            return department in _departments(phrase)
-        return (last := phrase.split()[-1]) in self._heads and not self.is_everyday(last)
-
-    def go_together(self, phrases: Sequence[str]) -> bool:
-        """Whether all are goods of one department, as in "gloves, scarf"."""
-        return bool(set.intersection(*map(_departments, phrases)))
+    def is_kind(self, phrase: str, subject: int) -> bool:
+        """Whether it names goods of an aisle or a department: "camera" is no kind of phone."""
+        departments, is_head = vocabulary().departments, (last := phrase.split()[-1]) in self._heads
+        if not (shown := _cue(phrase)):
+            return is_head and not self.is_everyday(last)
+        related = [each for each in shown if departments[each] == departments[subject]]
+        return any(is_head or subject in (each, departments[each]) for each in related)
 
     def is_everyday(self, phrase: str) -> bool:
         """Whether it is one common word, such as "standard", which says nothing unless it names goods."""
@@ -110,10 +107,6 @@ def _cue(phrase: str) -> dict[int, float]:
     last = phrase.split()[-1]
     cue = cue_of(phrase) or cue_of(last) or cue_of(f"{last}s")
     return vocabulary().cues[cue] if cue else {}
-
-
-def _departments(phrase: str) -> set[int]:
-    return {vocabulary().departments[subject] for subject in _cue(phrase)}
 
 
 @cache

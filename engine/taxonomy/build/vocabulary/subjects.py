@@ -42,6 +42,7 @@ class AdSubject:
 class Vocabulary:
     subjects: list[AdSubject]  # each department, followed by its aisles
     departments: Ints  # for each subject, the number of the subject that is its department
+    goods: range  # the numbers of the subjects that are things, and not topics or services
     divisions: list[AdSubject]
     cues: dict[str, dict[int, float]]  # for one word or two, how strongly they show each subject
     forms: dict[str, str]  # the cue that each spelling stands for
@@ -70,7 +71,8 @@ def vocabulary() -> Vocabulary:
     subjects: list[AdSubject] = []
     departments: list[int] = []
     cues: dict[str, dict[int, float]] = defaultdict(dict)
-    for name, table in (_read("goods") | _read("topics")).items():
+    goods = _read("goods")
+    for name, table in (goods | _read("topics")).items():
         inner = {key: value for key, value in table.items() if isinstance(value, dict)}
         aisles = tuple(AdSubject(key, value["ja"]) for key, value in inner.items())
         for number, entry in enumerate([table, *inner.values()], len(subjects)):
@@ -79,6 +81,7 @@ def vocabulary() -> Vocabulary:
                     cues[cue.replace("-", " ")][number] = strength
         departments += [len(subjects)] * (1 + len(aisles))
         subjects += [AdSubject(name, table["ja"], aisles), *aisles]
+    things = sum(subjects[department].english in goods for department in departments)
     named = {subjects[number].english: subjects[number] for number in departments}
     divisions = [
         AdSubject(name, table["ja"], tuple(named[part] for part in table["departments"]))
@@ -89,7 +92,7 @@ def vocabulary() -> Vocabulary:
         kind.replace("-", " ").split("=") for listed in _read("synonyms").values() for kind in listed.split()
     ]
     synonyms = {form: kind for kind in kinds for word in kind for form in (word, plural(word))}
-    return Vocabulary(subjects, np.array(departments), divisions, dict(cues), forms, synonyms)
+    return Vocabulary(subjects, np.array(departments), range(things), divisions, dict(cues), forms, synonyms)
 
 
 def _read(name: str) -> dict[str, Any]:

@@ -1,0 +1,83 @@
+"""A category's name is true of its ads: stray cues name nothing, and a level has one kind of label."""
+
+import random
+
+import pytest
+
+from bayleaf.engine import build_taxonomy
+from bayleaf.engine.taxonomy.ad import Ad
+from tests.engine.taxonomy.titles import invented
+
+
+def goods(kind, count, seed, brands=None):
+    """Titles with one of a few brands, a model that two of them share, and two of the kind's features."""
+    chance, brands = random.Random(seed), brands or invented(4, seed)
+    models, features = invented(count, seed + 100), invented(12, seed + 200)
+    return [
+        f"{brands[n // 2 % len(brands)]} {models[n // 2]} {' '.join(chance.sample(features, 2))} {kind}"
+        for n in range(count)
+    ]
+
+
+def paths(titles, *more):
+    """For each list of titles after the first, the paths that its ads get."""
+    lists = [
+        [Ad(f"{part}-{n}", title) for n, title in enumerate(each)]
+        for part, each in enumerate([titles, *more])
+    ]
+    taxonomy = build_taxonomy(ad for ads in lists for ad in ads)
+    return [[taxonomy.path(taxonomy.category_of(ad.id)) for ad in ads] for ads in lists[1:]]
+
+
+@pytest.fixture(scope="module")
+def shop():
+    kinds = ["dishwasher", "television", "shirt", "jeans", "sofa"]
+    return [title for seed, kind in enumerate(kinds, 10) for title in goods(kind, 240, seed)]
+
+
+def test_a_brand_that_is_a_cue_does_not_name_its_bare_titles(shop):
+    washers = goods("washing machine", 300, 1, ["Hoover", *invented(3, 1)])
+    models = invented(300, 101)
+    (found,) = paths(shop + washers, [f"Hoover {model}" for model in invented(20, 2) + models[:40:4]])
+    assert all("Washers & dryers" in path for path in found)
+
+
+def test_a_cue_that_other_goods_use_too_makes_no_category(shop):
+    phones = goods("microSD smartphone", 60, 1) + goods("smartphone", 300, 1)
+    brands, models = invented(4, 1) * 3, invented(12, 55)
+    listings = [
+        f"{brand} {model} pixels microSD transflash" for brand, model in zip(brands, models, strict=True)
+    ]
+    (found,) = paths(shop + phones, listings)
+    assert all("Phones" in path for path in found)
+
+
+def test_a_few_goods_keep_their_category_among_others_of_the_same_brands(shop):
+    (found,) = paths(shop + goods("hoodie", 400, 1), goods("mug", 12, 1))
+    assert len(set(found)) == 1
+    assert found[0][0] != "Clothing"
+
+
+def test_a_large_category_of_one_kind_is_divided_by_brand(shop):
+    brands = ["Norvalla", "Russell Hobbs", "LG", "Bekomat"]
+    titles = goods("microwave", 240, 1, brands)
+    prefixed = [f"Refurbished {title}" for title in titles[:40]]
+    found, second_hand = paths(shop, titles, prefixed)
+    assert [path[-1] for path in found] == [brands[n // 2 % 4].lower() for n in range(240)]
+    assert second_hand == found[:40]
+
+
+def test_varieties_that_hold_most_ads_come_before_brands(shop):
+    kinds = ["green tea", "black tea", "herbal tea"]
+    found = paths(shop, *(goods(kind, 60, seed, invented(4, 1)) for seed, kind in enumerate(kinds)))
+    assert [{path[-1] for path in each} for each in found] == [{kind} for kind in kinds]
+
+
+def test_a_word_that_ads_of_every_aisle_use_is_no_category_beside_them(shop):
+    aisles = [
+        t
+        for seed, kind in enumerate(["golf", "tennis", "football"])
+        for t in goods(f"sports {kind}", 100, seed)
+    ]
+    (found,) = paths(shop + aisles, goods("sports", 60, 5) + goods("tournament", 30, 6))
+    assert not any("sports" in path for path in found)
