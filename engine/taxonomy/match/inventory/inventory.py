@@ -112,10 +112,9 @@ class Inventory:
 
     def _sense(self, meanings: Meanings, inputs: list[bytes]) -> Sense:
         def find() -> IndexArrays:
-            subjects = subject_arrays(
-                self._counted().lexicon, self.index, meanings, self._members, self.homes
-            )
-            return subjects | purpose_arrays(self.index)
+            lexicon = self._counted().lexicon
+            subjects = subject_arrays(lexicon, self.index, meanings, self._members, self.homes)
+            return subjects | purpose_arrays(lexicon, self.index)
 
         arrays = self._arrays_by(meanings.reader, "subjects", [*inputs, self.levels.tobytes()], find)
         return Sense(meanings, Subjects(arrays), Purposes(arrays))

@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 from bayleaf.engine.taxonomy.match.inventory.themes import Spellings, themes, with_plurals
@@ -31,12 +32,28 @@ class Purposes:
         return np.asarray(1 + (gains - (stakes * unmentioned).max(axis=1)) / _BYTE)
 
 
-def purpose_arrays(index: AdIndex) -> IndexArrays:
+def purpose_arrays(lexicon: Lexicon, index: AdIndex) -> IndexArrays:
     """All that `Purposes` needs."""
-    weights = np.column_stack(
-        [np.sum(list(map(index.uses, each)), axis=0) for each in themes("purposes").values()]
-    )
+    listed = themes("purposes").values()
+    weights = np.column_stack([np.sum(list(map(index.uses, phrases)), axis=0) for phrases in listed])
+    weights *= _named(lexicon, len(weights))
     return {"purposes": (_BYTE * np.minimum(_STAKE * weights, _MOST_STAKE)).astype(np.uint8)}
+
+
+def _named(lexicon: Lexicon, count: int) -> Flags:
+    """The purposes that each ad names by their spelling. By its stem, "fish oil" would be for fishing."""
+    listed = themes("purposes").values()
+    words = sorted({word for phrases in listed for phrase in phrases for word in phrase.split()})
+    numbers = {form: number for number, word in enumerate(words) for form in with_plurals([word])}
+    number_of = np.array([numbers.get(spelling, -1) for spelling in lexicon.spellings], np.int16)
+    users = np.zeros((len(words) + 1, count), bool)  # the last row is for all other words
+    for tokens in lexicon.tokens:
+        users[number_of[tokens.words], tokens.rows] = True
+
+    def use(phrase: str) -> Flags:
+        return np.asarray(users[[numbers[word] for word in phrase.split()]].all(axis=0))
+
+    return np.column_stack([np.any(list(map(use, phrases)), axis=0) for phrases in listed])
 
 
 @cache

@@ -1,5 +1,6 @@
 import pytest
 
+from bayleaf.datasets import demo_ads
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.match.inventory.themes import themes
@@ -75,6 +76,19 @@ def test_goods_for_one_purpose_suit_only_pages_that_mention_it(page, general, sp
     plain, mentioning = ({each.ad.id for each in taxonomy.match(text).ads} for text in (page, page + mention))
     assert "general" in plain and "special" not in plain
     assert "special" in mentioning
+
+
+@pytest.mark.parametrize(
+    ("page", "title"),
+    [
+        ("How to fry a fillet in a pan, and turn it with a spatula", "Fish frying pan"),
+        ("Marinated olives are a good snack", "Marinated olives"),
+        ("Nitrile gloves for the kitchen", "Nitrile gloves, box of 100"),
+    ],
+)
+def test_a_word_with_the_stem_of_a_purpose_is_not_that_purpose(page, title):
+    """Fishing, marine and boxing gloves."""
+    assert build_taxonomy([*demo_ads(), Ad("it", title)]).match(page).ads[0].ad.id == "it"
 
 
 def test_of_similar_ads_the_one_whose_title_names_the_goods_comes_first():
