@@ -60,7 +60,7 @@ def _bare(name: str) -> str:
     return _ENDING.sub("", name, count=1) or "/"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)  # hashed by identity, as part of the key of a page's reading
 class Policy:
     """What the rules that hold for a page add up to."""
 

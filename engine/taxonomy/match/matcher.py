@@ -91,22 +91,25 @@ class Matcher:
         self._inventory = Inventory(taxonomy, vectors)
         self._eligibility = Eligibility(self._inventory)
         self.vectors = self._inventory.vectors
-        self.recall = lru_cache(_REMEMBERED)(
-            self.read
-        )  # for a site's own pages, which come up again and again
+        self._remembered = lru_cache(_REMEMBERED)(self._read)
 
     def match(
         self, page: PageContent | str, n: int, rules: AdRules | None = None, address: str = ""
     ) -> Match:
         page = PageContent(text=page) if isinstance(page, str) else page
         placement = self.placement(page, rules, address)
-        return self.fill(placement, self.read(page, placement.policy, n), n)
+        return self.fill(placement, self._read(page, placement.policy, n), n)
 
     def placement(self, page: PageContent, rules: AdRules | None, address: str) -> Placement:
         place = OwnAddress(address)
         return Placement(self._inventory, page, place, self._eligibility.policy(rules or _NO_RULES, place))
 
-    def read(self, page: PageContent, policy: Policy, n: int) -> PageReading | str:
+    def recall(self, page: PageContent, policy: Policy, n: int) -> PageReading | str:
+        """The reading of one of a site's own pages, which is kept because they come up again and again."""
+        hashable = PageContent(page.title, tuple(page.headings), page.text)
+        return self._remembered(hashable, policy, n)
+
+    def _read(self, page: PageContent, policy: Policy, n: int) -> PageReading | str:
         """The candidates for `n` slots, or the reason why no ads should be drawn from this page."""
         if n < 1:
             raise UsageError("Ask for at least one ad.")

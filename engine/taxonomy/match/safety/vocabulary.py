@@ -45,15 +45,20 @@ class Use(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Each Japanese character counts as a word."""
-    if text.isascii():
-        return text.encode().lower().translate(_ASCII_SPACES).decode().split()
-    return _WORD.findall(fold(text))
+    return _words_and_stops(text.replace(FULL_STOP, " "))
 
 
 def running_words(*texts: str) -> list[str]:
     """With a full stop after each sentence, so that "He was dead. Last week..." does not hold "dead last"."""
     stop = f" {FULL_STOP} "
-    return words_of("".join(_SENTENCE_END.sub(stop, text) + stop for text in texts if text))
+    marked = (_SENTENCE_END.sub(stop, text.replace(FULL_STOP, " ")) + stop for text in texts if text)
+    return _words_and_stops("".join(marked))
+
+
+def _words_and_stops(text: str) -> list[str]:
+    if text.isascii():
+        return text.encode().lower().translate(_ASCII_SPACES).decode().split()
+    return _WORD.findall(fold(text))
 
 
 def points_needed(words: Sequence[str]) -> float:

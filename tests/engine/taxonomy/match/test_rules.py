@@ -44,6 +44,12 @@ def test_the_owners_sensitive_words(small):
     assert small.match(PAGE, rules=AdRules(sensitive_words="press")).ads
 
 
+def test_a_nul_character_does_not_hide_a_phrase(small):
+    page = PAGE.replace(" ", "\0")
+    assert small.match(page, rules=AdRules(sensitive_words="coffee bean")).withheld == "sensitive"
+    assert small.match("Green tea maker took\0his own life").withheld == "sensitive"
+
+
 def test_only_known_defaults_can_be_lifted():
     with pytest.raises(ValueError, match="cannot lift 'guns'"):
         AdRules(allow=["guns"])
@@ -119,6 +125,24 @@ def test_expected_pages_bring_no_ads_to_a_page_that_suits_none(small):
     assert small.match_visit(model, ["/p1"], saved_pages=saved).ads
     saved["/p1"] = PageContent("Privacy policy", text="We keep personal data as the law requires.")
     assert small.match_visit(model, ["/p1"], saved_pages=saved).withheld == "unrelated"
+
+
+def test_a_saved_page_may_have_its_headings_in_a_list(small):
+    model = learn(Visits.from_lists([["/a"], ["/b"]] * 3), "mwst")
+    saved = {"/a": PageContent("Espresso", ["Coffee beans"], PAGE)}
+    assert ids(small.match_visit(model, ["/a"], 9, saved)) == COFFEE
+
+
+def test_a_page_that_was_read_before_follows_new_rules_and_edits(english):
+    taxonomy, model = build_taxonomy(english), learn(Visits.from_lists([["/a"], ["/b"]] * 3), "mwst")
+
+    def visit(rules=None):
+        return taxonomy.match_visit(model, ["/a"], 9, {"/a": PageContent(text=PAGE)}, rules=rules)
+
+    assert ids(visit()) == COFFEE
+    assert ids(visit(AdRules(block_ads="ad002"))) == COFFEE - {"ad002"}
+    taxonomy.rename(taxonomy.category_of("ad002"), "Brews")
+    assert visit().categories[0].path[-1] == "Brews"
 
 
 def test_the_command_follows_the_settings_and_a_files_address(bayleaf, small, tmp_path):
