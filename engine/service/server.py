@@ -88,7 +88,7 @@ class _Workers:
         self._processes = [self._started() for _ in range(count)]
 
     async def replace_dead(self) -> None:
-        """One that could not start has ended in good order, and is not tried again."""
+        """A worker that could not load the files has said why and exited with 0, so it is left alone."""
         for place, process in enumerate(self._processes):
             if process.exitcode:
                 with suppress(OSError):  # no room for a process now; there may be at the next look

@@ -72,10 +72,8 @@ def _with_people(views: Requests, answers: Requests) -> tuple[Requests, Requests
 def _in_order_of_appearance(ids: Ints) -> Ints:
     """The places that `numbered` gives, for ids of up to 33 bits, in a fraction of its memory."""
     keys = np.sort(ids << 31 | np.arange(len(ids)))
-    places, starts = (
-        (keys & 0x7FFFFFFF).astype(np.int32),
-        np.flatnonzero(np.diff(keys >> 31, prepend=-(2**40))),
-    )
+    places = (keys & 0x7FFFFFFF).astype(np.int32)
+    starts = np.flatnonzero(np.diff(keys >> 31, prepend=-(2**40)))  # of each run of one id
     earliest = np.empty_like(places)
     earliest[places] = np.repeat(places[starts], np.diff(starts, append=len(keys)))
     return np.asarray(np.cumsum(earliest == np.arange(len(ids)), dtype=np.int32)[earliest] - 1)

@@ -26,16 +26,16 @@ _VOTERS = 30  # the best ads, which vote for their categories
 _WORDS_IN_FIT, _CATEGORY_IN_FIT = 0.18, 0.35
 _CONTEXT_IN_MERIT = 0.5
 _TITLE_WORD, _MOST_TITLE_WORDS = 0.06, 3  # what a merit gains for each of the page's words in the ad's title
-# An ad that says little but "Cat" may be anything, unless a second word of its title is on the page. What it
-# keeps of its merit, as one word's weight rises:
-_ONE_WORD = (0.72, 0.86), (1, 0.65)
+# An ad that says little but "Cat" may be anything, unless a second word of its title is on the page. So it
+# keeps less of its merit as the weight of its main word rises.
+_DOMINANCE, _MERIT_KEPT = (0.72, 0.86), (1, 0.65)
 # A score is the merit times a power of the ad's agreement with the page's subject. Prose is full of words
 # that are beside its point, while a product's title or a list of keywords means each one. So the power rises
 # with the share of stop words.
 _STOP_WORDS, _AGREEMENT_POWER = (0.1, 0.4), (0.15, 1.1)
-# The leading ads may know a page's subject better than the vocabulary does. They have this say in it at most.
-# It rises with their fit between the first two values, and with their agreement between the second two.
-_LEADERS, _MOST_SAY, _CLOSE, _TRUST = 5, 0.4, (0.28, 0.4), (0.3, 0.7)
+# The leading ads may know a page's subject better than the vocabulary does, so they have a say in it.
+_LEADERS, _MOST_SAY = 5, 0.4
+_CLOSE, _TRUST = (0.28, 0.4), (0.3, 0.7)  # the ranges of their fit and their agreement, over which it rises
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
@@ -81,7 +81,7 @@ def rank_by_meaning(
     merits = (1 - _CONTEXT_IN_MERIT) * fits + _CONTEXT_IN_MERIT * context[homes]
     named = inventory.index.in_titles(query, rows)
     merits *= 1 + _TITLE_WORD * np.minimum(named, _MOST_TITLE_WORDS)
-    merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], *_ONE_WORD))
+    merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], _DOMINANCE, _MERIT_KEPT))
     profiles = subjects.of_ads(rows)
     backing = about.backing(profiles)
     backed = backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
@@ -110,7 +110,7 @@ def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) 
         return page
     close = np.interp(fits[leaders].mean(), _CLOSE, (0, _MOST_SAY))
     say = close * np.interp((ads[leaders] @ page).mean(), _TRUST, (0, 1))
-    return np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32)
+    return np.asarray(np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32))
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:

@@ -31,7 +31,7 @@ CRAWL = 1_000  # pages; a longer visit is left out of the pairs
 SET_QUERIES, NEXT_QUERIES = 16_000, 12_000
 SAMPLED = 20  # pages of each shortlist that the layer is fitted on
 CALIBRATION_QUERIES = 3_000
-FEW_PAGES = 1_000  # get one step after another, to save memory; with more, steps overlap, to save time
+FEW_PAGES = 1_000  # up to here the steps take turns, to save memory; beyond it they overlap, to save time
 FEWEST_TO_FIT = 50  # visits of two or more pages
 
 
