@@ -14,7 +14,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _ONE_TOPIC = 0.1  # the mean cosine at which cells move together
-GRAB_BAG = 0.05  # and the one below which they have nothing in common
+GRAB_BAG = 0.02  # the cohesion below which they have nothing in common
 _VOTERS = 8  # the closest cells
 _CLOSE = 0.1  # the similarity that the closest of them needs
 _AGREED, _LIKELY = 0.6, 0.5  # the share of the votes that a home needs, and for a large topic

@@ -15,6 +15,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabular
 _RARE = 0.01  # the share of the ads below which a subject is checked
 _BACKED = 0.3  # how strongly its ads' trusted cues must show it, on average
 _WELL_BACKED, _TINY = 0.4, 20  # the same for a department's odds and ends, and for fewer ads than this
+_AT_HOME = 0.75  # the share of its links that must stay in its department, for that to keep the other ads
 _BENEFIT = 2  # uses of each cue that are taken to be in its usual sense
 _OWN_CUES = 0.9  # the trust that its cues need if all its links lead to one other subject
 
@@ -39,7 +40,8 @@ def audited(subjects: Ints, cell_of: Ints, mentions: Matrix, sample: Sample) -> 
             found[cells] = links[subject].argmax()
         elif backing.mean() < least:  # it keeps the cells that do show it
             surplus = sums(cell_of[points], backing - _BACKED, len(subjects))
-            found[cells[surplus[cells] < 0]] = UNKNOWN
+            is_at_home = links[subject] @ (departments == departments[subject]) >= _AT_HOME
+            found[cells[surplus[cells] < 0]] = departments[subject] if is_at_home else UNKNOWN
     return found
 
 

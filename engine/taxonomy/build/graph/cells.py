@@ -43,9 +43,9 @@ class AdCells(NamedTuple):
     similarity: Floats  # the same, with topics and meanings
 
     def cohesion(self, cells: list[int]) -> float:
-        """The mean cosine between the ads of some cells."""
-        shares = self.sizes[cells] / self.sizes[cells].sum()
-        return float(shares @ self.in_words[np.ix_(cells, cells)] @ shares)
+        """The median cosine between the ads of some cells. Unlike the mean, it is low for a heap of topics."""
+        cosines, pairs = self.in_words[np.ix_(cells, cells)], np.outer(self.sizes[cells], self.sizes[cells])
+        return float(np.quantile(cosines, 0.5, weights=pairs, method="inverted_cdf"))
 
 
 def make_cells(

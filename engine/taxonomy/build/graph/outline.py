@@ -32,7 +32,6 @@ _MAIN = 1 / 3  # the share of the ads from which departments are joined only for
 _COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
 _ALIKE = 0.15  # if their mean similarity is this or more
 _STRAYS = 0.1  # a share of the ads without a department, which is too small to be a trade
-_TIGHT = 0.35  # the mean cosine of a topic that is worth keeping among those
 _ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
 
 
@@ -74,16 +73,13 @@ class Planner:
         share = round(branches * self.size(Section(None, rest)) / self._ads)
         places = min(max(2 * share + 2, branches - len(self._large(sections))), branches)
         topics = self._topics(rest, levels, places, beside=bool(sections))
-        real = [each for each in self._large(topics) if not self._is_loose(each, GRAB_BAG)]
+        real = [each for each in self._large(topics) if not self._is_grab_bag(each)]
         sections = self._joined(sections, branches - len(real)) + topics
         # Where most ads have a department, or a topic of the trade, one or two others are no category.
         unplaced = [each for each in topics if self.size(each) < FEWEST or not of_trade]
         least = FEWEST if 2 * sum(map(self.size, unplaced)) < self._ads else 1
-        large = [
-            each
-            for each in self._large(sections)
-            if each.subject or (each in real and self.size(each) >= least)
-        ]
+        real = [each for each in real if self.size(each) >= least]
+        large = [each for each in self._large(sections) if each.subject or each in real]
         top = sorted(large, key=lambda each: -self.size(each))[:branches]
         if len(top) == branches and any(each not in top for each in aisles):
             top.pop()  # for the remainder
@@ -106,10 +102,8 @@ class Planner:
 
     def leftovers(self, sections: list[Section], levels: int) -> tuple[list[Group], list[int]]:
         """Subcategories for small topics, and the cells that are not even that."""
-        topics = [each for each in sections if self.size(each) >= FEWEST and levels]
-        topics = [
-            each for each in topics if self.size(each) >= SUBSTANTIAL or not self._is_loose(each, _TIGHT)
-        ]
+        least = SUBSTANTIAL if self._has_strays else FEWEST
+        topics = [each for each in sections if self.size(each) >= least and levels]
         room = (BRANCHES - 1) * levels  # naming nests those that one level cannot hold
         topics = sorted(topics, key=lambda each: -self.size(each))[:room]
         strays = [cell for each in sections if each not in topics for cell in each.all_cells()]
@@ -186,9 +180,9 @@ class Planner:
         groups = self._cut(linked, levels, places, split=True).children
         return [Section(None, group.all_members()) for group in groups] + loose
 
-    def _is_loose(self, section: Section, cohesion: float) -> bool:
-        """Where nearly all ads have a department, the rest need this cohesion. Many are mere strays."""
-        return self._has_strays and self._cells.cohesion(section.all_cells()) < cohesion
+    def _is_grab_bag(self, section: Section) -> bool:
+        """Where nearly all ads have a department, the rest are often heaped together for want of one."""
+        return self._has_strays and self._cells.cohesion(section.all_cells()) < GRAB_BAG
 
     def _one_topic(self, cells: list[int]) -> bool:
         tree = average_linkage(self._cells.in_words[np.ix_(cells, cells)], self._cells.sizes[cells])
