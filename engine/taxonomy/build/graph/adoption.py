@@ -14,7 +14,6 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 _ONE_TOPIC = 0.1  # the mean cosine at which cells move together
-GRAB_BAG = 0.02  # the cohesion below which they have nothing in common
 _VOTERS = 8  # the closest cells
 _CLOSE = 0.1  # the similarity that the closest of them needs
 _AGREED, _LIKELY = 0.6, 0.5  # the share of the votes that a home needs, and for a large topic
@@ -31,7 +30,7 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
         topics = [topic for topic in topics if not _join_neighbours(cells, topic, homes, _AGREED)]
         rest = orphan.keeping({cell for topic in topics for cell in topic})
         if topics and not _join_kin(cells, rest, homes, _AKIN):
-            is_one = not orphan.subject and cells.cohesion(rest.all_cells()) > GRAB_BAG
+            is_one = not orphan.subject and cells.hang_together(rest.all_cells())
             left += [rest] if is_one else [Section(orphan.subject, topic) for topic in topics]
     # A large topic takes the best home even if it is not a good one, since it keeps a category of its own.
     for topic in [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]:

@@ -1,16 +1,17 @@
 """Checks each rare subject against all the ads that it was given.
 
 Among very many ads, a few use almost any cue in another sense: phones take "microSD" cards, and a brand of
-television is called "Cello". Those few would make a category with a wrong name.
+television is called "Cello". Those few would make a category with a wrong name. They join the ads that they resemble if those use the cue too. A
+subject that its cues hardly show loses the ads that were only guessed.
 """
 
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.language.sparse import TINY, Matrix, scale_columns, sums, tally
+from bayleaf.engine.language.sparse import TINY, Matrix, sums, tally
 from bayleaf.engine.taxonomy.build.graph.cells import Sample
 from bayleaf.engine.taxonomy.build.limits import FEWEST
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
 
 _RARE = 0.01  # the share of the ads below which a subject is checked
 _BACKED = 0.3  # how strongly its ads' trusted cues must show it, on average
@@ -22,37 +23,40 @@ _OWN_CUES = 0.9  # the trust that its cues need if all its links lead to one oth
 
 def audited(subjects: Ints, cell_of: Ints, mentions: Matrix, sample: Sample) -> Ints:
     """The cells' `subjects`, corrected. `cell_of` and `mentions` are of every point."""
-    departments, numbers = vocabulary().departments, np.arange(len(vocabulary().subjects))
-    given, found = np.append(subjects, UNKNOWN)[cell_of], subjects.copy()
-    sizes = np.bincount(given + 1, minlength=len(numbers) + 1)[1:]
-    rare = np.flatnonzero((sizes >= FEWEST) & (sizes < _RARE * len(given)))
-    if not len(rare):
-        return subjects
-    trusted = scale_columns(mentions, _trust(mentions, given))
-    links = _links(given[sample.points], sample.graph)
-    for subject in rare.tolist():
-        points, cells = np.flatnonzero(given == subject), np.flatnonzero(subjects == subject)
-        kin = (numbers == subject) | (numbers == departments[subject]) | (departments == subject)
-        cues = vocabulary().strengths @ kin
-        said, backing = (np.minimum(each[points] @ cues, 1) for each in (mentions, trusted))
-        least = _WELL_BACKED if len(points) < _TINY or departments[subject] == subject else _BACKED
-        if backing.sum() < _OWN_CUES * links[subject].max() ** 2 * said.sum():  # other ads use its cues too
+    departments, given = vocabulary().departments, np.append(subjects, UNKNOWN)[cell_of]
+    said, backing = _shown(mentions, given)
+    sizes, all_said, all_backing = (
+        sums(given + 1, each, len(departments) + 1)[1:] for each in (np.ones(len(given)), said, backing)
+    )
+    is_guess = sums(cell_of + 1, backing - _BACKED, len(subjects) + 1)[1:] < 0
+    links, found = _links(given[sample.points], sample.graph), subjects.copy()
+    for subject in np.flatnonzero((sizes >= FEWEST) & (sizes < _RARE * len(given))).tolist():
+        cells, department = subjects == subject, departments[subject]
+        least = _WELL_BACKED if sizes[subject] < _TINY or department == subject else _BACKED
+        if all_backing[subject] < _OWN_CUES * links[subject].max() ** 2 * all_said[subject]:
             found[cells] = links[subject].argmax()
-        elif backing.mean() < least:  # it keeps the cells that do show it
-            surplus = sums(cell_of[points], backing - _BACKED, len(subjects))
-            is_at_home = links[subject] @ (departments == departments[subject]) >= _AT_HOME
-            found[cells[surplus[cells] < 0]] = departments[subject] if is_at_home else UNKNOWN
+        elif all_backing[subject] < least * sizes[subject]:
+            is_at_home = links[subject] @ (departments == department) >= _AT_HOME
+            found[cells & is_guess] = department if is_at_home else UNKNOWN
     return found
 
 
-def _trust(mentions: Matrix, subjects: Ints) -> Floats:
-    """The share of each cue's uses that are on ads of a subject that it shows."""
-    uses, shows = mentions.tocoo(), vocabulary().strengths.toarray() > 0
-    subject = subjects[uses.row]
-    fits = shows[uses.col, subject] | shows[uses.col, vocabulary().departments[subject]]
-    weights = uses.data**2
-    fitting = sums(uses.col, weights * fits * (subject != UNKNOWN), mentions.shape[1])
-    return np.asarray((fitting + _BENEFIT) / (sums(uses.col, weights, mentions.shape[1]) + _BENEFIT))
+def _shown(mentions: Matrix, subjects: Ints) -> tuple[Floats, Floats]:
+    """How strongly each point's cues show its subject, and the same as far as those cues are trusted.
+
+    A cue is trusted by the share of its uses that are on ads of a subject that it shows.
+    """
+    uses, departments = mentions.tocoo(), vocabulary().departments
+    own, strengths = subjects[uses.row], vocabulary().strengths.toarray()
+    is_aisle = departments[own] != own
+    direct = (strengths[uses.col, own] + strengths[uses.col, departments[own]] * is_aisle) * (own != UNKNOWN)
+    fitting, total = (sums(uses.col, uses.data**2 * some, len(strengths)) for some in (direct > 0, 1))
+    trust = (fitting + _BENEFIT) / (total + _BENEFIT)
+    # The cues of its aisles speak for a department too.
+    anywhere = by_department(strengths)[uses.col, vocabulary().department_places[1][own]]
+    shown = uses.data * np.where(is_aisle, direct, anywhere)
+    said, backing = (sums(uses.row, shown * each, len(subjects)) for each in (1, trust[uses.col]))
+    return np.minimum(said, 1), np.minimum(backing, 1)
 
 
 def _links(subjects: Ints, graph: Matrix) -> Floats:

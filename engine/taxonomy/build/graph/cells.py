@@ -24,6 +24,7 @@ _LONE_CELLS = 300  # besides, for the largest points that have no links
 _CELL_TERMS = 60  # that describe a cell when ads are sorted into it
 _TOPIC_WEIGHT, _STATIC_WEIGHT, _EMBEDDING_WEIGHT = 0.1, 0.3, 3  # against the similarity of words
 _KIND_WEIGHT = 0.5  # of naming the same goods: two necklaces are closer than two things of one design
+_RELATED = 0.02  # the cosine between ads that have something in common
 _NONE = -1
 
 
@@ -42,10 +43,10 @@ class AdCells(NamedTuple):
     in_words: Floats  # the mean cosine between the ads of each two
     similarity: Floats  # the same, with topics and meanings
 
-    def cohesion(self, cells: list[int]) -> float:
-        """The median cosine between the ads of some cells. Unlike the mean, it is low for a heap of topics."""
-        cosines, pairs = self.in_words[np.ix_(cells, cells)], np.outer(self.sizes[cells], self.sizes[cells])
-        return float(np.quantile(cosines, 0.5, weights=pairs, method="inverted_cdf"))
+    def hang_together(self, cells: list[int]) -> bool:
+        """Whether most pairs of their ads have something in common. In a heap of small topics, few do."""
+        shares = self.sizes[cells] / self.sizes[cells].sum()
+        return bool(shares @ (self.in_words[np.ix_(cells, cells)] > _RELATED) @ shares > 0.5)
 
 
 def make_cells(

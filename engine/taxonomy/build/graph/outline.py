@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
-from bayleaf.engine.taxonomy.build.graph.adoption import GRAB_BAG, adopt
+from bayleaf.engine.taxonomy.build.graph.adoption import adopt
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.cut import absorb_strays, catch_alls, cut_tree
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
@@ -182,7 +182,7 @@ class Planner:
 
     def _is_grab_bag(self, section: Section) -> bool:
         """Where nearly all ads have a department, the rest are often heaped together for want of one."""
-        return self._has_strays and self._cells.cohesion(section.all_cells()) < GRAB_BAG
+        return self._has_strays and not self._cells.hang_together(section.all_cells())
 
     def _one_topic(self, cells: list[int]) -> bool:
         tree = average_linkage(self._cells.in_words[np.ix_(cells, cells)], self._cells.sizes[cells])

@@ -43,7 +43,10 @@ class Brands:
         if not _needs_brands(family):
             return []
         ads = family.parent.all_ads()
-        brands = dict(zip((ad.id for ad in ads), self._of(self._rows_of(ads)), strict=True))
+        found = self._of(self._rows_of(ads))
+        if found.count("") > (1 - _TOGETHER) * len(ads):
+            return []
+        brands = dict(zip((ad.id for ad in ads), found, strict=True))
         kept = [
             each
             for each in _distinct(family)

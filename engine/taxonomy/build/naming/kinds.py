@@ -28,15 +28,13 @@ KindOf = Callable[[Ad], str]  # what an ad's title offers, or ""
 def fold_kinds(family: Family) -> None:
     """Merge "television" into "tv", and put "led tv" below it."""
     for kind in family.kinds[::-1]:
-        name, others = _names(kind)[0], [each for each in family.kinds if each is not kind]
-        if twin := next((each for each in others if _names(each)[0] == name), None):
+        name, others = usual_name(kind.label), [each for each in family.kinds if each is not kind]
+        if twin := next((each for each in others if usual_name(each.label) == name), None):
             family.merge(kind, twin)
     for kind in family.kinds[::-1]:
-        homes = {_names(each)[0]: each for each in family.kinds if each is not kind}
+        homes = {usual_name(each.label): each for each in family.kinds if each is not kind}
         if home := homes.get(broader(kind.label)):
             family.nest(kind, home)
-        elif not homes.keys().isdisjoint(_names(kind)):  # "skirt, trousers" beside "pants" is sorted anew
-            family.dissolve(kind)
     # Among dishwashers, "slimline" is "slimline dishwasher".
     short = {
         kind.label.rpartition(" ")[0]: kind for kind in family.kinds if only_qualifies(kind.label, family)
@@ -123,12 +121,8 @@ def only_qualifies(label: str, family: Family) -> bool:
     return broader(label) in {usual_name(above.lower()) for above in family.said}
 
 
-def _names(kind: Category) -> list[str]:
-    return [usual_name(phrase) for phrase in kind.label.split(", ")]
-
-
 def _homes(family: Family) -> dict[str, Category]:
-    return {name: kind for kind in family.kinds[::-1] for name in _names(kind)}
+    return {usual_name(kind.label): kind for kind in family.kinds[::-1]}
 
 
 def _home(kind: str, homes: dict[str, Category]) -> Category | None:

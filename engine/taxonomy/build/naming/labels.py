@@ -27,8 +27,9 @@ from bayleaf.engine.taxonomy.build.vocabulary.mentions import leading_cues
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.category import WORDLESS, Category, label_key
 
-_SEARCHED = 60  # terms of a category
-_WORDS, _CANDIDATES = 8, 25  # kept with each category, and considered for its label
+_SEARCHED = 40  # terms of a category
+_WORDS, _CANDIDATES = 8, 16  # kept with each category, and considered for its label
+_COMMONEST = 25  # terms, among which a longer phrase is looked for
 _PHRASES, _CHARACTERS = 3, 40  # in a label
 _OUTSIDE_HEADING = 0.35  # how much a use counts in an ad's text or landing page
 _COVERED = 0.65  # a label is complete once it describes this share of the ads
@@ -120,7 +121,8 @@ class Labeller:
         """
         usage, size = self.usage(category), category.size
         strict = subject != UNKNOWN
-        appeal = self._appeal_in(usage, family)
+        shares = _of_family(usage, family)
+        appeal = self._appeal_in(usage, shares)
         names = self._candidates(usage, appeal)
         said = {term for label in above for term in self._terms(label)}
         fresh = {
@@ -146,12 +148,10 @@ class Labeller:
             self._wording.is_kind(first_phrase, subject),
             not self._wording.has_scrap(first_phrase),
         )
-        if strict and is_legible:
-            is_vague = (
-                not is_kind and self._wording.is_everyday(first_phrase) and not names_goods(first_phrase)
-            )
+        if strict and is_legible and not names_goods(first_phrase):
+            is_vague = not is_kind and self._wording.is_everyday(first_phrase)
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
-        share = _of_family(usage, family)[terms[0]] if terms else 0
+        share = shares[terms[0]] if terms else 0
         return _words(names), Label(
             text,
             users,
@@ -168,10 +168,9 @@ class Labeller:
     def words(self, category: Category, family: Usage) -> tuple[str, ...]:
         """Just the words, for a category that has its label."""
         usage = self.usage(category)
-        return _words(self._candidates(usage, self._appeal_in(usage, family)))
+        return _words(self._candidates(usage, self._appeal_in(usage, _of_family(usage, family))))
 
-    def _appeal_in(self, usage: Usage, family: Usage) -> Floats:
-        of_family = _of_family(usage, family)
+    def _appeal_in(self, usage: Usage, of_family: Floats) -> Floats:
         of_all = usage.totals / self._totals[usage.columns]
         return np.asarray(self._appeal[usage.columns] * of_family**0.5 * of_all**0.25)
 
@@ -229,7 +228,7 @@ class Labeller:
         phrases: list[str] = []
         undescribed, titled = np.ones(size), np.bincount(usage.terms, usage.in_headings) > 0
         common = np.flatnonzero(usage.totals >= _SEVERAL)
-        commonest = common[np.argsort(-usage.totals[common], kind="stable")][:_CANDIDATES].tolist()
+        commonest = common[np.argsort(-usage.totals[common], kind="stable")][:_COMMONEST].tolist()
         while len(phrases) < most:
             gains = sums(usage.terms, usage.weights * undescribed[usage.ads])
             left = np.array(list(appeal), int)

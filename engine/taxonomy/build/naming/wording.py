@@ -73,20 +73,18 @@ def usual_name(phrase: str) -> str:
 
 def broader(label: str) -> str:
     """The usual name of what it is a kind of, or "". A "led tv" is a tv."""
-    *first, last = label.split(", ")[0].split()
+    *first, last = label.split()
     return usual_name(last) if first and not is_combined(label) else ""
 
 
-def is_combined(label: str) -> bool:
+def is_combined(phrase: str) -> bool:
     """Whether it is two goods of one aisle in one, such as a "washer dryer"."""
-    phrase = label.split(", ")[0]
     first, _, last = phrase.partition(" ")
     return bool(last and phrase in vocabulary().forms and _cue(first).keys() & _cue(last).keys())
 
 
-def names_goods(label: str) -> bool:
+def names_goods(phrase: str) -> bool:
     """Whether the vocabulary is sure of it. A hint, such as "amd", may be a brand or a feature."""
-    phrase = label.split(", ")[0]
     return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
 
 
