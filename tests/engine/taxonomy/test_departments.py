@@ -510,11 +510,11 @@ def test_a_word_that_follows_numbers_is_no_label():
     assert not wording.has_scrap("slimline dishwasher")
 
 
-def test_a_few_guests_in_a_large_department_have_no_name():
+def test_a_few_guests_in_a_large_department_keep_their_name():
     guests = ["Espresso beans", "Ground coffee", "Decaf coffee", "Arabica coffee"]
     ads = ads_of([*branded(["shirt", "jeans", "mug", "skillet", "platter"], 200), *guests])
     taxonomy = build_taxonomy(ads)
-    assert taxonomy.path(home_of(taxonomy, ads[-4:])) == ("Kitchen & dining", "Other kitchen & dining")
+    assert taxonomy.path(home_of(taxonomy, ads[-4:])) == ("Kitchen & dining", "Coffee")
 
 
 def test_no_other_stands_inside_an_other():

@@ -1,8 +1,8 @@
 """Checks each rare subject against all the ads that it was given.
 
 Among very many ads, a few use almost any cue in another sense: phones take "microSD" cards, and a brand of
-television is called "Cello". Those few would make a category with a wrong name. They join the ads that they resemble if those use the cue too. A
-subject that its cues hardly show loses the ads that were only guessed.
+television is called "Cello". Those few would make a category with a wrong name. They join the ads that they
+resemble if those use the cue too. A subject that its cues hardly show loses the ads that were only guessed.
 """
 
 import numpy as np

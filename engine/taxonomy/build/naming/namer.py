@@ -16,7 +16,6 @@ from bayleaf.engine.taxonomy.build.limits import (
     NARROW,
     ONE_AISLE,
     ROOMY,
-    SUBSTANTIAL,
     TRADE,
 )
 from bayleaf.engine.taxonomy.build.naming.brands import Brands
@@ -43,7 +42,6 @@ _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _COMPLETE = 0.5  # the share of the parent's uses of a word that a category needs to be named by it
-_GUEST = 0.01  # the share of a category's ads that a few of another department need for a name
 _LONGEST = 30  # characters of a label that "other" is put before
 _SEVERAL_KINDS = re.compile("[,&・]")
 
@@ -135,7 +133,7 @@ class Namer:
     def _name(self, child: Category, family: Family) -> None:
         if child.label:
             child.words = self._labeller.words(child, family.usage)
-        elif family.in_department and self._is_slight(child, family):
+        elif family.in_department and child.size < FEWEST and family.parent.size >= NARROW:
             family.nameless.append(child)
         else:
             self._label(child, family)
@@ -156,13 +154,6 @@ class Namer:
             family.nameless.append(child)
         else:
             self._as_last_resort(child, family, own)
-
-    def _is_slight(self, child: Category, family: Family) -> bool:
-        """Whether it is lost among the parent's ads: one or two, or a few of another department."""
-        if child.size < FEWEST:
-            return family.parent.size >= NARROW
-        is_few = child.size < min(SUBSTANTIAL, _GUEST * family.parent.size)
-        return is_few and self._department(child) != family.department
 
     def _by_own_words(self, child: Category, family: Family, own: Label) -> None:
         if not family.in_department:
