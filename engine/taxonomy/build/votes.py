@@ -7,6 +7,7 @@ from bayleaf.engine.language.sparse import Matrix, ones, row_counts, tally, with
 
 UNSURE = -1  # in place of a class
 CLEAR = 0.02  # votes that mean something; all the words of an ad have 1
+_SLACK = 0.05  # so that words say nothing for a class that has all the sure ads
 _DOUBT = 1.5  # uses of each word that are taken to be in no class,
 _DOUBT_EACH = 0.1  # and more for each unsure ad that has it
 
@@ -21,8 +22,8 @@ def word_votes(words: Matrix, classes: Ints, count: int, asking: Ints) -> Floats
     uses = tally(classes[sure], sure, (count, len(classes))) @ ones(words)
     totals, sizes = uses.sum(axis=0), uses.sum(axis=1)
     certainty = totals / (totals + _DOUBT + _DOUBT_EACH * (row_counts(words) - totals))
-    chance = np.repeat(sizes / (sizes.sum() + 1), np.diff(uses.indptr))
-    lift = np.maximum(uses.data / totals[uses.indices] - chance, 0) / (1 - chance)
+    chance = np.repeat(sizes / max(sizes.sum(), 1), np.diff(uses.indptr))
+    lift = np.maximum(uses.data / totals[uses.indices] - chance, 0) / (1 - chance + _SLACK)
     say = with_values(uses, (lift * certainty[uses.indices]) ** 2)
     asked = words[asking]
     return np.asarray((with_values(asked, asked.data**2) @ say.T.tocsr()).toarray())

@@ -58,6 +58,17 @@ def test_a_few_goods_keep_their_category_among_others_of_the_same_brands(shop):
     assert found[0][0] != "Clothing"
 
 
+def test_shared_brands_do_not_draw_other_goods_into_the_only_department():
+    chance, brands = random.Random(1), ["パナソニック", "日立", "シャープ", "東芝", "アイリスオーヤマ"]
+    fridges, washers, sets = (
+        [f"{chance.choice(brands)} {chance.choice(['大型', '小型'])} {kind} NR-{n}" for n in range(150)]
+        for kind in ("冷蔵庫", "洗濯機", "テレビ")
+    )
+    washers, sets = paths(fridges, washers, sets)
+    assert {path[-1] for path in washers} == set(brands)
+    assert all("テレビ" in path[0] for path in sets)
+
+
 def test_a_large_category_of_one_kind_is_divided_by_brand(shop):
     brands = ["Norvalla", "Russell Hobbs", "LG", "Bekomat"]
     titles = goods("microwave", 240, 1, brands)

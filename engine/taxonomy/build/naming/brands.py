@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bayleaf.engine.kernels import Ints
+from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import entries
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
@@ -91,7 +92,8 @@ class Brands:
         seconds = np.bincount(self._second[rows] + 1, minlength=2)[1:]
         second, names = int(seconds.argmax()), self._features.names
         is_double = seconds[second] >= _ALWAYS * len(rows) and self._is_name(second, _SERIES)
-        return f"{names[brand]} {names[second]}" if is_double else names[brand]
+        gap = "" if JAPANESE.search(names[brand]) else " "
+        return names[brand] + gap + names[second] if is_double else names[brand]
 
 
 def _needs_brands(family: Family) -> bool:

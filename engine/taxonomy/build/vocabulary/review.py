@@ -58,7 +58,8 @@ def _votes(named: Ints, words: Matrix, graph: Matrix) -> tuple[Floats, Floats]:
     homes, everyone = np.where(named == UNKNOWN, UNSURE, places[named]), np.arange(len(named))
     first = votes(homes, len(departments), unsure)
     homes = np.where(are_agreed(first, _CONVINCED), first.argmax(axis=1), homes)
-    return votes(homes, len(departments), everyone), votes(named, len(places), everyone)
+    narrow = votes(named, len(places), everyone)  # in a shop of one department, only its aisles get votes
+    return np.maximum(votes(homes, len(departments), everyone), by_department(narrow)), narrow
 
 
 def _outvoted(chosen: Ints, votes: Floats, said: Floats) -> Flags:
