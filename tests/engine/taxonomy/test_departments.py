@@ -524,3 +524,17 @@ def test_no_other_stands_inside_an_other():
     flatten(other, inner, parent, lambda topic: True)
     assert sizes(parent) == {"sofa": 300, "Other": 60, "30": 30}
     assert not other.children
+
+
+@pytest.mark.parametrize(("label", "words"), [("Trainers", "Trainer Sneakers"), ("Phones", "Phone Norvalla")])
+def test_the_goods_that_a_category_names_are_no_brand_in_it(label, words):
+    titles = [f"{words.split()[n % 2]} {code}" for n, code in enumerate(invented(300, 1))]
+    assert not named(label, [ads_of(titles)]).children
+
+
+def test_one_ad_without_a_brand_makes_no_category():
+    brands = ["norvalla", "bekomat", "zanker"]
+    titles = [f"{brands[n % 3]} {code} dishwasher" for n, code in enumerate(invented(150, 1))]
+    dishwashers = named("Dishwashers", [ads_of([*titles, "Dishwasher"])])
+    assert sizes(dishwashers) == dict.fromkeys(brands, 50)
+    assert [ad.title for ad in dishwashers.ads] == ["Dishwasher"]

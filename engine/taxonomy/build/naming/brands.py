@@ -14,9 +14,9 @@ from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import entries
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, ROOMY, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.naming.family import Family
-from bayleaf.engine.taxonomy.build.naming.kinds import only_qualifies
+from bayleaf.engine.taxonomy.build.naming.kinds import is_said, only_qualifies
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import Category, label_key
 
@@ -56,15 +56,19 @@ class Brands:
         staying = {ad.id for each in kept for ad in each.all_ads()}
         moving = [ad for ad in ads if ad.id not in staying]
         taken = {"", *map(label_key, family.path), *(label_key(each.label) for each in kept)}
-        sizes = Counter(brands[ad.id] for ad in moving if label_key(brands[ad.id]) not in taken)
-        chosen = dict(sizes.most_common(BRANCHES - 1 - len(kept)))
+        sizes = Counter(brands[ad.id] for ad in moving).most_common()
+        free = [
+            (name, size) for name, size in sizes if not (label_key(name) in taken or is_said(name, family))
+        ]
+        chosen = dict(free[: max(BRANCHES - 1 - len(kept), 0)])
         if len(chosen) < 2 or sum(chosen.values()) < _TOGETHER * len(ads):
             return []
         goods: dict[str, list[Ad]] = defaultdict(list)
         for ad in moving:
             goods[brands[ad.id] if brands[ad.id] in chosen else ""].append(ad)
-        new = [Category(label=brand, ads=some) for brand, some in goods.items()]
-        family.parent.children, family.parent.ads = kept + new, []
+        new = [Category(label=brand, ads=some) for brand, some in goods.items() if len(some) >= FEWEST]
+        family.parent.children = kept + new
+        family.parent.ads = [ad for some in goods.values() if len(some) < FEWEST for ad in some]
         return new
 
     def _of(self, rows: Ints) -> list[str]:

@@ -118,7 +118,12 @@ def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category]
 
 def only_qualifies(label: str, family: Family) -> bool:
     """Whether its goods are those of a label above, as with "slimline dishwasher" in "Dishwashers"."""
-    return broader(label) in {usual_name(above.lower()) for above in family.said}
+    return is_said(broader(label), family)
+
+
+def is_said(phrase: str, family: Family) -> bool:
+    """Whether a label above names the same goods, as "Trainers" does for "sneaker"."""
+    return usual_name(phrase) in {usual_name(above.lower()) for above in family.said}
 
 
 def _homes(family: Family) -> dict[str, Category]:
