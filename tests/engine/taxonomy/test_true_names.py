@@ -2,10 +2,14 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from bayleaf.engine import build_taxonomy
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.graph.cells import AdCells
+from bayleaf.engine.taxonomy.build.graph.outline import Planner
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from tests.engine.taxonomy.titles import invented
 
 
@@ -92,3 +96,29 @@ def test_a_word_that_ads_of_every_aisle_use_is_no_category_beside_them(shop):
     ]
     (found,) = paths(shop + aisles, goods("sports", 60, 5) + goods("tournament", 30, 6))
     assert not any("sports" in path for path in found)
+
+
+@pytest.mark.parametrize(
+    ("known", "share_words", "on_top"), [(500, False, False), (500, True, True), (200, False, True)]
+)
+def test_a_heap_of_a_few_strays_is_no_top_category(known, share_words, on_top):
+    """Beside two departments stand two groups of 40 ads, alike in meaning and perhaps in words."""
+    names = [subject.english for subject in vocabulary().subjects]
+    subjects = np.array([names.index("Tops"), names.index("Furniture"), *[UNKNOWN] * 40])
+    sizes, groups = np.array([known, known, *[2] * 40]), np.repeat(np.arange(4), [1, 1, 20, 20])
+    similarity = np.maximum(np.eye(42), 0.3 * (groups[:, None] == groups)).astype(np.float32)
+    in_words = similarity if share_words else np.eye(42, dtype=np.float32)
+    planner = Planner(AdCells(sizes, subjects, np.ones(42, bool), in_words, similarity), sizes.sum())
+    top, _ = planner.top_level(levels=5, branches=14)
+    assert list(map(planner.size, top)) == [known, known, *[40, 40] * on_top]
+
+
+def test_where_nearly_all_ads_have_a_department_tiny_topics_stand_at_the_root():
+    known = [
+        title for seed, kind in enumerate(["dishwasher", "shirt", "sofa"]) for title in goods(kind, 300, seed)
+    ]
+    words = iter(invented(200, 50))
+    topics = [f"{next(words)} {name}" for name in invented(15, 51) for _ in range(2)]
+    topics = [f"{title} {next(words)}" for title in topics for _ in range(2)]
+    (found,) = paths(known, topics)
+    assert set(found) == {()}
