@@ -13,7 +13,7 @@ ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of 
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
 _BIN_SHARE = 0.1  # of the ads; so many at the root would bury the categories
-ROOMY = 100  # a leaf is crowded if it has more ads than this, and more than one in this many of all
+ROOMY = 100  # ads that one category holds well; more are worth dividing
 
 
 def fewest_on_top(ads: int) -> int:
@@ -36,7 +36,7 @@ def drop_small_bins(root: Category) -> None:
 
 
 def most_in_leaf(ads: int) -> float:
-    """The size above which a category without subcategories is crowded."""
+    """The size above which a category without subcategories is crowded. It grows with large trees."""
     return max(ROOMY, ads / ROOMY)
 
 

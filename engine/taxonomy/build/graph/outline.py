@@ -31,7 +31,7 @@ _SHORT = 10  # categories in a top level that is read at a glance
 _MAIN = 1 / 3  # the share of the ads from which departments are joined only for want of room
 _COMMON = 0.8  # how much of what all the ads of a category share is left out when they are compared,
 _ALIKE = 0.15  # if their mean similarity is this or more
-_STRAYS = 0.1  # a share of the ads without a department, which is too small to be a trade
+_STRAYS = 0.1  # under this share, the ads without a department are strays, and no trade of their own
 _ONE_TOPIC = 0.05  # ads that are all this alike form one category beside those that resemble no others
 
 
@@ -73,13 +73,13 @@ class Planner:
         share = round(branches * self.size(Section(None, rest)) / self._ads)
         places = min(max(2 * share + 2, branches - len(self._large(sections))), branches)
         topics = self._topics(rest, levels, places, beside=bool(sections))
-        real = [each for each in self._large(topics) if not self._is_grab_bag(each)]
-        sections = self._joined(sections, branches - len(real)) + topics
+        worthy = [each for each in self._large(topics) if not self._is_grab_bag(each)]
+        sections = self._joined(sections, branches - len(worthy)) + topics
         # Where most ads have a department, or a topic of the trade, one or two others are no category.
         unplaced = [each for each in topics if self.size(each) < FEWEST or not of_trade]
         least = FEWEST if 2 * sum(map(self.size, unplaced)) < self._ads else 1
-        real = [each for each in real if self.size(each) >= least]
-        large = [each for each in self._large(sections) if each.subject or each in real]
+        worthy = [each for each in worthy if self.size(each) >= least]
+        large = [each for each in self._large(sections) if each.subject or each in worthy]
         top = sorted(large, key=lambda each: -self.size(each))[:branches]
         if len(top) == branches and any(each not in top for each in aisles):
             top.pop()  # for the remainder

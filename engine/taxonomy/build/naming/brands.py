@@ -21,19 +21,20 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import Category, label_key
 
 _NO_WORD = -1
-_BY_KIND = 2 / 3  # kinds divide a category if they have this share of it, or half as much without varieties
+_BY_KIND = 2 / 3  # the share of a category that kinds must hold to divide it, or half that for distinct ones
 _EACH, _TOGETHER = 0.01, 0.6  # the share of the ads that each brand needs, and all of them
 _FIRST = 0.6  # the share of a brand's uses that begin a title
 _ALWAYS = 0.9  # the share of those that go on with the same word, if that is part of the name
-_SERIES = 3  # letters, of which a second word is more likely a series
+_LETTERS, _LETTERS_OF_SECOND = 2, 4  # the fewest in a brand's words; a shorter second word is a series
 
 
 class Brands:
     def __init__(self, features: AdFeatures, rows_of: Callable[[Sequence[Ad]], Ints]) -> None:
-        self._features, self._rows_of, titles = features, rows_of, features.lexicon.tokens[0].usable()
+        self._features, self._rows_of = features, rows_of
+        titles = features.lexicon.tokens[0].usable()
         terms, starts = features.lexicon.term_of[titles.words], np.diff(titles.rows, prepend=-1) != 0
         seconds = np.roll(starts, 1) & ~starts
-        self._first, self._second = np.full((2, len(features.ads)), _NO_WORD)
+        self._first, self._second = np.full((2, len(features.ads)), _NO_WORD)  # terms of each title
         self._first[titles.rows[starts]], self._second[titles.rows[seconds]] = terms[starts], terms[seconds]
 
     def divide(self, family: Family) -> list[Category]:
@@ -78,7 +79,7 @@ class Brands:
         words, leads = np.unique(first[first != _NO_WORD], return_counts=True)
         uses = np.bincount(terms, minlength=self._features.shape[1])[words]
         often = leads >= np.maximum(max(SUBSTANTIAL, _EACH * len(rows)), _FIRST * uses)
-        brands = [word for word in words[often].tolist() if self._is_name(word, 1)]
+        brands = [word for word in words[often].tolist() if self._is_name(word, _LETTERS)]
         # A word that mostly comes before a brand, such as "refurbished", is none.
         has_two = np.bincount(ads[np.isin(terms, brands)], minlength=len(rows)) > 1
         brands = [brand for brand in brands if has_two[first == brand].mean() < 0.5]
@@ -87,15 +88,15 @@ class Brands:
         names = {brand: self._name(brand, rows[first == brand]) for brand in brands}
         return [names.get(brand, "") for brand in np.where(np.isin(first, brands), first, found).tolist()]
 
-    def _is_name(self, term: int, too_short: int) -> bool:
+    def _is_name(self, term: int, letters: int) -> bool:
         name = self._features.names[term]
-        return bool(self._features.telling[term]) and len(name) > too_short and name.isalpha()
+        return bool(self._features.telling[term]) and len(name) >= letters and name.isalpha()
 
     def _name(self, brand: int, rows: Ints) -> str:
         """Such as "russell hobbs", from titles that begin with "russell"."""
         seconds = np.bincount(self._second[rows] + 1, minlength=2)[1:]
         second, names = int(seconds.argmax()), self._features.names
-        is_double = seconds[second] >= _ALWAYS * len(rows) and self._is_name(second, _SERIES)
+        is_double = seconds[second] >= _ALWAYS * len(rows) and self._is_name(second, _LETTERS_OF_SECOND)
         gap = "" if JAPANESE.search(names[brand]) else " "
         return names[brand] + gap + names[second] if is_double else names[brand]
 
@@ -118,5 +119,5 @@ def _needs_brands(family: Family) -> bool:
 
 
 def _distinct(family: Family) -> list[Category]:
-    """The named subcategories that are no mere varieties of the parent, as all below one kind are."""
+    """An aisle's subcategories that are more than varieties of its goods. Further down, none is."""
     return [each for each in family.named if family.is_aisle and not only_qualifies(each.label, family)]

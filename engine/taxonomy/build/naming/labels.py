@@ -57,7 +57,7 @@ class Label(NamedTuple):
     text: str
     users: Ints  # the rows of the ads that use one of its phrases,
     described: float  # and their share of the category
-    share: float  # of the uses of its first phrase in the parent
+    share: float  # the category's, of the parent's uses of the first phrase
     is_echo: bool  # it has no word that the labels above it lack
     products: int  # in the category, where variants count once;
     leading: int  # those that use its first phrase,
@@ -151,18 +151,9 @@ class Labeller:
         if strict and is_legible and not names_goods(first_phrase):
             is_vague = not is_kind and self._wording.is_everyday(first_phrase)
             is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
-        share = shares[terms[0]] if terms else 0
+        described, share = len(users) / max(size, 1), shares[terms[0]] if terms else 0
         return _words(names), Label(
-            text,
-            users,
-            len(users) / max(size, 1),
-            share,
-            is_echo,
-            distinct,
-            using,
-            titling,
-            is_kind,
-            is_legible,
+            text, users, described, share, is_echo, distinct, using, titling, is_kind, is_legible
         )
 
     def words(self, category: Category, family: Usage) -> tuple[str, ...]:

@@ -11,13 +11,7 @@ from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.limits import (
-    FEWEST,
-    NARROW,
-    ONE_AISLE,
-    ROOMY,
-    TRADE,
-)
+from bayleaf.engine.taxonomy.build.limits import FEWEST, NARROW, ONE_AISLE, ROOMY, TRADE
 from bayleaf.engine.taxonomy.build.naming.brands import Brands
 from bayleaf.engine.taxonomy.build.naming.family import Family
 from bayleaf.engine.taxonomy.build.naming.kinds import (
