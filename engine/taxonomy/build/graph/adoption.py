@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
+from bayleaf.engine.language.sparse import TINY
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
@@ -35,9 +36,19 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
     # A large topic takes the best home even if it is not a good one, since it keeps a category of its own.
     for topic in [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]:
         beside = partial(_join_neighbours, cells, topic.cells, homes)
-        if beside(_LIKELY) or _join_kin(cells, topic, homes, _AKIN / 2) or beside(0):
+        is_back = beside(0, asked=_of_guessed_department(cells, topic.cells))
+        if is_back or beside(_LIKELY) or _join_kin(cells, topic, homes, _AKIN / 2) or beside(0):
             left.remove(topic)
     return [Section(None, each.all_cells()) for each in left]
+
+
+def _of_guessed_department(cells: AdCells, topic: list[int]) -> Flags:
+    """The cells of the department that most of a topic's ads were first given, if there is one."""
+    departments = np.append(vocabulary().departments, UNKNOWN)
+    sizes = np.bincount(departments[cells.guesses[topic]] + 1, cells.sizes[topic], len(departments))[1:]
+    return np.asarray(
+        (departments[cells.subjects] == sizes.argmax()) & (2 * sizes.max() > cells.sizes[topic].sum())
+    )
 
 
 def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
@@ -49,17 +60,25 @@ def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
     return list(topics.values())
 
 
-def _join_neighbours(cells: AdCells, topic: list[int], homes: list[Section], least: float) -> bool:
-    """If a home has at least this share of the votes, the topic goes as far down in it as they agree."""
-    votes, home = _votes(cells, topic, np.array(Section(None, parts=homes).all_cells(), int)), None
+def _join_neighbours(
+    cells: AdCells, topic: list[int], homes: list[Section], least: float, asked: Flags | None = None
+) -> bool:
+    """If a home has at least this share of the votes, the topic goes as far down in it as they agree.
+
+    Only the `asked` cells vote, if any are named.
+    """
+    voters = np.array(Section(None, parts=homes).all_cells(), int)
+    votes, home = _votes(cells, topic, voters if asked is None else voters[asked[voters]]), None
     by_meaning_alone = cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE
     if not votes.any() or (least and by_meaning_alone and (cells.subjects[topic] != UNKNOWN).all()):
         return False  # that does not overrule its own cues
     while homes := [each for each in homes if _has_room(cells, each, topic)]:
         best = max(homes, key=lambda each: votes[each.all_cells()].sum())
-        if votes[best.all_cells()].sum() < (_AGREED if home else least) * votes.sum():
+        if votes[best.all_cells()].sum() < max(_AGREED if home else least, TINY) * votes.sum():
             break
         home, homes = None if _is_division(best) else best, best.parts
+    if home and home.subject and home.parts and cells.sizes[topic].sum() < SUBSTANTIAL:
+        return False  # it would be lost among the odds and ends, and make their name untrue
     if home:
         home.cells += topic
         if home.subject:
@@ -79,12 +98,15 @@ def _votes(cells: AdCells, topic: list[int], voters: Ints) -> Floats:
 def _join_kin(cells: AdCells, orphan: Section, homes: list[Section], least: float) -> bool:
     """It keeps its subject, and so its name: a few shoes become "Clothing > Shoes"."""
     members = orphan.all_cells()
+    if not orphan.subject or cells.sizes[members].sum() < FEWEST:
+        return False
+    meaning = _meaning(cells, orphan)
     kinship = {
-        home: (subject_meanings()[_main_subjects(cells, home)] @ _meaning(cells, orphan)).max()
+        home: (subject_meanings()[_main_subjects(cells, home)] @ meaning).max()
         for home in homes
-        if orphan.subject and home.subject and _has_room(cells, home, members)
+        if home.subject and _has_room(cells, home, members)
     }
-    if cells.sizes[members].sum() < FEWEST or max(kinship.values(), default=-1) < least:
+    if max(kinship.values(), default=-1) < least:
         return False
     home = max(kinship, key=kinship.__getitem__)
     if home.parts:

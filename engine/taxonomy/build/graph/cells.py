@@ -39,6 +39,7 @@ class Sample(NamedTuple):
 class AdCells(NamedTuple):
     sizes: Ints  # in ads
     subjects: Ints
+    guesses: Ints  # the subjects that they had before any was doubted
     linked: Flags  # whether any of its ads resembles one in another cell
     in_words: Floats  # the mean cosine between the ads of each two
     similarity: Floats  # the same, with topics and meanings
@@ -72,7 +73,8 @@ def make_cells(
     starts, ends = groups[graph.tocoo().row], groups[graph.indices]
     return AdCells(
         sizes=sums(cell_of + 1, points.sizes * 1.0)[1:].astype(int),
-        subjects=subjects[kept[np.unique(groups, return_index=True)[1]]],
+        subjects=(guesses := subjects[kept[np.unique(groups, return_index=True)[1]]]).copy(),
+        guesses=guesses,
         linked=np.isin(np.arange(centres.size), starts[starts != ends]),
         in_words=in_words,
         similarity=similarity,
