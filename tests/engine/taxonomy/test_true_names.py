@@ -9,6 +9,7 @@ from bayleaf.engine import build_taxonomy
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.outline import Planner
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from tests.engine.taxonomy.titles import invented
 
@@ -108,7 +109,9 @@ def test_a_heap_of_a_few_strays_is_no_top_category(known, share_words, on_top):
     sizes, groups = np.array([known, known, *[2] * 40]), np.repeat(np.arange(4), [1, 1, 20, 20])
     similarity = np.maximum(np.eye(42), 0.3 * (groups[:, None] == groups)).astype(np.float32)
     in_words = similarity if share_words else np.eye(42, dtype=np.float32)
-    planner = Planner(AdCells(sizes, subjects, np.ones(42, bool), in_words, similarity), sizes.sum())
+    planner = Planner(
+        AdCells(sizes, subjects, subjects.copy(), np.ones(42, bool), in_words, similarity), sizes.sum()
+    )
     top, _ = planner.top_level(levels=5, branches=14)
     assert list(map(planner.size, top)) == [known, known, *[40, 40] * on_top]
 
@@ -122,3 +125,18 @@ def test_where_nearly_all_ads_have_a_department_tiny_topics_stand_at_the_root():
     topics = [f"{title} {next(words)}" for title in topics for _ in range(2)]
     (found,) = paths(known, topics)
     assert set(found) == {()}
+
+
+@pytest.mark.parametrize(
+    ("word", "cue"),
+    [
+        ("ブラック", ""),
+        ("オレンジ", ""),
+        ("ハイライト", ""),
+        ("電子レンジ", "電子レンジ"),
+        ("革バッグ", "バッグ"),
+        ("夫婦箸", "箸"),
+    ],
+)
+def test_a_japanese_word_is_no_kind_of_what_it_ends_in_by_chance(word, cue):
+    assert cue_of(word) == cue

@@ -58,10 +58,17 @@ def cue_of(spelling: str) -> str:
     forms = vocabulary().forms
     if spelling.isascii() or not JAPANESE.search(spelling):
         return forms.get(spelling, "")
-    # Kana spell sounds, so a short run of them ends other words by chance.
-    endings = (spelling[start:] for start in range(len(spelling)))
-    whole = (end for end in endings if end == spelling or len(end) > 2 or not _KANA.fullmatch(end))
-    return next((forms[ending] for ending in whole if ending in forms), "")
+    starts = (at for at in range(len(spelling)) if spelling[at:] in forms)
+    return next((forms[spelling[at:]] for at in starts if not (at and _is_chance(spelling, at))), "")
+
+
+def _is_chance(spelling: str, start: int) -> bool:
+    """Kana spell sounds, so a short run of them ends other words by chance.
+
+    ブラック (black) is no ラック (rack). Where such a word is a compound, the analyser gives its parts too.
+    """
+    ending = spelling[start:]
+    return bool(_KANA.fullmatch(ending)) and len(ending) <= (3 if _KANA.match(spelling[start - 1]) else 2)
 
 
 def _read_pairs(tokens: Tokens, base: int, double: dict[int, int], cues: Ints, weights: Floats) -> None:
