@@ -10,13 +10,14 @@ from bayleaf.engine.language.sparse import Matrix, scale_rows, split_by, tally
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.builder import GroupedAds
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.defaults import DOUBTFUL
 from bayleaf.engine.taxonomy.filing import votes
 from bayleaf.engine.taxonomy.filing.choice import ROOT, Outline, votes_for
 from bayleaf.engine.taxonomy.filing.features import Features
 from bayleaf.engine.taxonomy.filing.proposals import DefaultTree
+from bayleaf.engine.taxonomy.filing.subjects import ruled_out
 from bayleaf.engine.taxonomy.filing.votes import Lessons
 from bayleaf.engine.taxonomy.given import all_levels
 from bayleaf.engine.taxonomy.tree import Tree
@@ -42,7 +43,7 @@ class Filer:
     def __init__(
         self, tree: Tree, grouping: GroupedAds, guides: Mapping[str, Guide], progress: Progress
     ) -> None:
-        self._tree, self._ads, self._progress = tree, grouping.ads, progress
+        self._tree, self._grouping, self._ads, self._progress = tree, grouping, grouping.ads, progress
         self._outline = outline = Outline(tree.root)
         known = {
             ad.id: (category, tree.confidences.get(ad.id, 1))
@@ -121,8 +122,9 @@ class Filer:
         if not (waiting := self._waiting).any():
             return
         chosen, support, fit = self._decide(self._votes(~waiting))
+        owners = self._outline.owners[chosen]
         self._proposals = list(
-            self._default.misfits(fit, self._outline.owners[chosen], self._taught, waiting)
+            self._default.misfits(fit, owners, self._taught, waiting, self._foreign(owners))
         )
         filed = waiting & (fit >= _NO_FIT)
         for rows in self._proposals:
@@ -132,6 +134,15 @@ class Filer:
         ]
         self._homes[filed] = chosen[filed]
         self._confidences[filed] = np.minimum(support * ~proposed[chosen], _SUREST)[filed]
+
+    def _foreign(self, owners: Ints) -> Flags:
+        """Which ads the names of these categories rule out. One with examples is whatever they show."""
+        outline, subjects = self._outline, self._grouping.subjects
+        untaught = np.setdiff1d(owners, outline.owners[self._homes[self._taught]]).tolist()
+        barred = np.zeros((outline.size, len(vocabulary().subjects)), bool)
+        if given := [number for number in untaught if outline.categories[number].given]:
+            barred[given] = ruled_out(list(map(outline.path, given)), self._grouping.languages)
+        return np.asarray(barred[owners, subjects] & (subjects != UNKNOWN))
 
     def fill_tree(self) -> None:
         tree, outline = self._tree, self._outline

@@ -30,26 +30,30 @@ class DefaultTree:
         for route, members in routes:
             self._routes[members, : len(route)] = route
 
-    def misfits(self, fit: Floats, owners: Ints, taught: Flags, waiting: Flags) -> Iterator[Ints]:
-        """The largest groups of `waiting` ads that mostly fit no category.
+    def misfits(
+        self, fit: Floats, owners: Ints, taught: Flags, waiting: Flags, foreign: Flags
+    ) -> Iterator[Ints]:
+        """The largest groups of `waiting` ads that mostly fit no category, or are `foreign` to their best.
 
         A group needs a stronger vote if it has no examples, although one of its size would have several.
         """
-        share = taught.mean()
+        share, fit = taught.mean(), fit * ~foreign
 
-        def search(group: Group) -> Iterator[Ints]:
+        def search(group: Group, is_settled: bool) -> Iterator[Ints]:
             for child in group.children:
                 rows = np.array(child.all_members(), int)
                 expected = share * len(rows)
                 bar = _WEAK + _UNTAUGHT * min(expected / _SEVERAL, 1) ** 2
-                weak, left = fit[rows] < bar, rows[waiting[rows] & (fit[rows] < bar + _WEAK)]
+                weak = foreign[rows] if is_settled else fit[rows] < bar
+                left = rows[waiting[rows] & (fit[rows] < bar + _WEAK)]
                 if child.label not in BINS and weak.mean() >= _MOSTLY and taught[rows].sum() <= expected / 4:
                     yield from [left] if len(left) >= FEWEST else []
-                # Where most of a group fits one category, the rest belongs there too.
-                elif weak.any() and np.bincount(owners[rows[~weak]], minlength=1).max() < _AGREED * len(rows):
-                    yield from search(child)
+                elif weak.any():
+                    # Where most of a group fits one category, so does the rest unless it is foreign.
+                    agreed = np.bincount(owners[rows[~weak]], minlength=1).max() >= _AGREED * len(rows)
+                    yield from search(child, is_settled or bool(agreed))
 
-        return search(self._root)
+        return search(self._root, is_settled=False)
 
     def divide(self, category: Category, rows: Ints, levels: int = _LEVELS) -> None:
         """Put these ads in the category or, if they are many and fall into groups, in subcategories of it."""

@@ -1,15 +1,16 @@
 """What the vocabulary knows of ads and names: that a Lumia is a phone, and that 冷蔵庫 belongs under 家電."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, Matrix, mean_rows, membership, tally
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import PLAINLY, subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import CategoryPath, label_key
 
@@ -43,6 +44,23 @@ def subjects_of_names(
     weights = np.where(to_department.diagonal(), _DEPARTMENT * departments, _AISLE * np.minimum(said, 1))
     rows, columns = np.nonzero(weights > 0.01)
     return tally(rows, columns, (len(weights), len(known.subjects)), weights[rows, columns])
+
+
+def ruled_out(paths: Sequence[CategoryPath], languages: Sequence[str]) -> Flags:
+    """For each path, the aisles that its name leaves no room for: "Phones" holds no televisions.
+
+    That takes a last label that plainly names an aisle of goods, and no level that names the other aisle or
+    its department. The names of topics are too loose for this.
+    """
+    labels = list(dict.fromkeys(chain.from_iterable(paths)))
+    said, departments = dict(zip(labels, _said(labels, languages), strict=True)), vocabulary().departments
+    numbers = np.arange(len(departments))
+    aisles = np.isin(numbers, vocabulary().goods) & (departments != numbers)
+    last = np.array([said[path[-1]] for path in paths])
+    anywhere = np.array([np.max([said[label] for label in path], axis=0) for path in paths])
+    named = (last > 0) | (anywhere >= PLAINLY)
+    is_narrow = (last[:, aisles] >= PLAINLY).any(axis=1, keepdims=True)
+    return np.asarray(is_narrow & aisles & ~named & ~named[:, departments])
 
 
 def _group_means(values: Floats, keys: Sequence[CategoryPath]) -> Floats:

@@ -14,6 +14,7 @@ from bayleaf.engine.taxonomy.filing import votes
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
 from bayleaf.engine.taxonomy.storage import SCHEMA
 from bayleaf.engine.taxonomy.updating import update_taxonomy
+from tests.engine.taxonomy.titles import invented
 
 PATHS = {
     "coffee": ("Groceries", "Coffee"),
@@ -115,6 +116,25 @@ def test_ads_that_fit_nothing_are_proposed_and_a_rename_accepts(english, topics)
     new, _ = update_taxonomy(taxonomy, [*english, Ad("van", "Van and car insurance quotes")])
     assert new.category_of("van").label == "Cover" and not new.category("Cover").proposed
     assert new.confidence("van") > 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "taught", "proposed"),
+    [
+        ("Dishwashers", False, True),
+        ("Kitchen > Dishwashers", False, True),
+        ("Appliances", False, False),
+        ("Dishwashers", True, False),
+    ],
+)
+def test_a_narrow_name_holds_no_other_goods_of_its_department_unless_taught(name, taught, proposed):
+    models = invented(120, 1)
+    kinds = ["freestanding dishwasher", "freestanding washing machine"]
+    ads = [Ad(str(n), f"{models[n % 7]} {model} {kinds[n % 2]} white") for n, model in enumerate(models)]
+    examples = {ad.id: name for ad in ads[:6]} if taught else None
+    taxonomy = build_taxonomy(ads, categories=[name], examples=examples)
+    tops = [{taxonomy.lineage(taxonomy.category_of(ad.id))[0].proposed for ad in ads[n::2]} for n in (0, 1)]
+    assert tops == [{False}, {proposed}]
 
 
 def test_a_large_category_gets_subcategories(english, topics):
