@@ -123,20 +123,17 @@ class Filer:
             return
         chosen, support, fit = self._decide(self._votes(~waiting))
         owners = self._outline.owners[chosen]
-        self._proposals = list(
-            self._default.misfits(fit, owners, self._taught, waiting, self._foreign(owners))
-        )
+        foreign = self._foreign(owners)
+        self._proposals = list(self._default.misfits(fit, owners, self._taught, waiting, foreign))
         filed = waiting & (fit >= _NO_FIT)
         for rows in self._proposals:
             filed[rows] = False
-        proposed = np.array([category.proposed for category in self._outline.categories])[
-            self._outline.owners
-        ]
+        proposed = np.array([category.proposed for category in self._outline.categories])[owners]
         self._homes[filed] = chosen[filed]
-        self._confidences[filed] = np.minimum(support * ~proposed[chosen], _SUREST)[filed]
+        self._confidences[filed] = np.minimum(support * ~(proposed | foreign), _SUREST)[filed]
 
     def _foreign(self, owners: Ints) -> Flags:
-        """Which ads the names of these categories rule out. One with examples is whatever they show."""
+        """Which ads are ruled out by the name of their category. A category with examples rules out none."""
         outline, subjects = self._outline, self._grouping.subjects
         untaught = np.setdiff1d(owners, outline.owners[self._homes[self._taught]]).tolist()
         barred = np.zeros((outline.size, len(vocabulary().subjects)), bool)

@@ -1,5 +1,6 @@
 """What the vocabulary knows of ads and names: that a Lumia is a phone, and that 冷蔵庫 belongs under 家電."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -14,6 +15,7 @@ from bayleaf.engine.taxonomy.build.vocabulary.classifier import PLAINLY, subject
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import CategoryPath, label_key
 
+_AND = re.compile(r"\s*(?:[&+,/、・＆]|\band\b)\s*", re.IGNORECASE)
 _BESIDE = 0.25  # the say of the categories beside a name, against its own cues
 _MEANING, _ALIKE = 2.0, 0.15  # the weight of a meaning that is like a subject's, from this cosine up
 _HINT = 0.35  # a name that has only a hint this strong, such as "Drinks", means it
@@ -49,18 +51,23 @@ def subjects_of_names(
 def ruled_out(paths: Sequence[CategoryPath], languages: Sequence[str]) -> Flags:
     """For each path, the aisles that its name leaves no room for: "Phones" holds no televisions.
 
-    That takes a last label that plainly names an aisle of goods, and no level that names the other aisle or
-    its department. The names of topics are too loose for this.
+    All that the last label lists must be plain goods, so "Phones & accessories" rules out nothing. The levels
+    above may give it another sense: "Pet supplies > Beds" has room for the aisles of that department.
     """
-    labels = list(dict.fromkeys(chain.from_iterable(paths)))
+    listed = {path[-1]: [part for part in _AND.split(path[-1]) if part] or [path[-1]] for path in paths}
+    labels = list(dict.fromkeys(chain(*paths, *listed.values())))
     said, departments = dict(zip(labels, _said(labels, languages), strict=True)), vocabulary().departments
     numbers = np.arange(len(departments))
     aisles = np.isin(numbers, vocabulary().goods) & (departments != numbers)
-    last = np.array([said[path[-1]] for path in paths])
-    anywhere = np.array([np.max([said[label] for label in path], axis=0) for path in paths])
-    named = (last > 0) | (anywhere >= PLAINLY)
-    is_narrow = (last[:, aisles] >= PLAINLY).any(axis=1, keepdims=True)
-    return np.asarray(is_narrow & aisles & ~named & ~named[:, departments])
+    barred = np.zeros((len(paths), len(numbers)), bool)
+    for row, path in enumerate(paths):
+        plain = np.array([said[part] >= PLAINLY for part in listed[path[-1]]]) & aisles
+        if plain.any(axis=1).all():
+            above = np.any([said[label] >= PLAINLY for label in path], axis=0)
+            above[departments[plain.any(axis=0)]] = False  # "Electronics > Phones" is no wider than "Phones"
+            named = above | plain.any(axis=0) | (said[path[-1]] > 0)
+            barred[row] = aisles & ~named & ~named[departments]
+    return barred
 
 
 def _group_means(values: Floats, keys: Sequence[CategoryPath]) -> Floats:

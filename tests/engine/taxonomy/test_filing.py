@@ -8,9 +8,11 @@ from lxml import etree
 
 from bayleaf.datasets import read_ads
 from bayleaf.engine import Ad, BayleafError, BayleafWarning, build_taxonomy, load_taxonomy
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import WORDLESS
 from bayleaf.engine.taxonomy.export import to_csv
 from bayleaf.engine.taxonomy.filing import votes
+from bayleaf.engine.taxonomy.filing.subjects import ruled_out
 from bayleaf.engine.taxonomy.scoring import score_taxonomy
 from bayleaf.engine.taxonomy.storage import SCHEMA
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -118,23 +120,42 @@ def test_ads_that_fit_nothing_are_proposed_and_a_rename_accepts(english, topics)
     assert new.confidence("van") > 0.3
 
 
+def dishwashers_and_washers():
+    models = invented(120, 1)
+    kinds = ["freestanding dishwasher", "freestanding washing machine"]
+    return [Ad(str(n), f"{models[n % 7]} {model} {kinds[n % 2]} white") for n, model in enumerate(models)]
+
+
 @pytest.mark.parametrize(
     ("name", "taught", "proposed"),
     [
         ("Dishwashers", False, True),
         ("Kitchen > Dishwashers", False, True),
+        ("Appliances > Dishwashers", False, True),
         ("Appliances", False, False),
+        ("Dishwashers & more", False, False),
         ("Dishwashers", True, False),
     ],
 )
 def test_a_narrow_name_holds_no_other_goods_of_its_department_unless_taught(name, taught, proposed):
-    models = invented(120, 1)
-    kinds = ["freestanding dishwasher", "freestanding washing machine"]
-    ads = [Ad(str(n), f"{models[n % 7]} {model} {kinds[n % 2]} white") for n, model in enumerate(models)]
+    ads = dishwashers_and_washers()
     examples = {ad.id: name for ad in ads[:6]} if taught else None
     taxonomy = build_taxonomy(ads, categories=[name], examples=examples)
     tops = [{taxonomy.lineage(taxonomy.category_of(ad.id))[0].proposed for ad in ads[n::2]} for n in (0, 1)]
     assert tops == [{False}, {proposed}]
+
+
+def test_new_goods_that_a_name_rules_out_are_doubtful_if_too_few_for_a_proposal():
+    ads = dishwashers_and_washers()
+    old = build_taxonomy(ads[::2], categories=["Dishwashers"])
+    new, _ = update_taxonomy(old, [*ads[::2], ads[1], ads[3]])
+    assert {ad.id for ad in new.doubtful()} == {"1", "3"}
+
+
+def test_a_level_above_can_give_a_narrow_name_another_sense():
+    dogs = [subject.english for subject in vocabulary().subjects].index("Dogs")
+    paths = [("Sofas",), ("Pet supplies", "Sofas"), ("Dogs", "Sofas")]
+    assert ruled_out(paths, ["en"])[:, dogs].tolist() == [True, False, False]
 
 
 def test_a_large_category_gets_subcategories(english, topics):
