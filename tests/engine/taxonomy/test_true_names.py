@@ -140,3 +140,9 @@ def test_where_nearly_all_ads_have_a_department_tiny_topics_stand_at_the_root():
 )
 def test_a_japanese_word_is_no_kind_of_what_it_ends_in_by_chance(word, cue):
     assert cue_of(word) == cue
+
+
+@pytest.mark.parametrize("word", ["ワイシャツ", "ハンドバッグ", "ワイングラス", "バスタオル"])
+def test_a_common_compound_that_the_analyser_leaves_whole_shows_the_subject_of_its_ending(word):
+    cues = vocabulary().cues
+    assert cues[cue_of(word)].keys() <= cues[word[-3:]].keys()

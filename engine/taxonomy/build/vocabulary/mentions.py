@@ -65,7 +65,8 @@ def cue_of(spelling: str) -> str:
 def _is_chance(spelling: str, start: int) -> bool:
     """Kana spell sounds, so a short run of them ends other words by chance.
 
-    ブラック (black) is no ラック (rack). Where such a word is a compound, the analyser gives its parts too.
+    ブラック (black) is no ラック (rack). The analyser gives the parts of most true compounds,
+    and the vocabulary lists common ones that it leaves whole.
     """
     ending = spelling[start:]
     return bool(_KANA.fullmatch(ending)) and len(ending) <= (3 if _KANA.match(spelling[start - 1]) else 2)
