@@ -52,6 +52,7 @@ class Inventory:
         levels = [[numbers[step] for step in _levels(each or [tree.root])] for each in lineages]
         self.levels: Ints = np.array(levels, int)  # for each category, the one above it at each level
         self.lineages: Ints = self.levels[self.homes]
+        self._aisles: Ints = np.array([numbers[_aisle(each or [tree.root])] for each in lineages])[self.homes]
         self.binned: Flags = np.array(
             [each.is_bin or (each is tree.root and bool(each.children)) for each in self.categories]
         )[self.homes]
@@ -113,13 +114,20 @@ class Inventory:
     def _sense(self, meanings: Meanings, inputs: list[bytes]) -> Sense:
         def find() -> IndexArrays:
             lexicon = self._counted().lexicon
-            subjects = subject_arrays(lexicon, self.index, meanings, self._members, self.homes)
+            subjects = subject_arrays(lexicon, self.index, meanings, self._members, self.homes, self._aisles)
             return subjects | purpose_arrays(lexicon, self.index)
 
-        arrays = self._arrays_by(meanings.reader, "subjects", [*inputs, self.levels.tobytes()], find)
+        arrays = self._arrays_by(
+            meanings.reader, "subjects", [*inputs, self.levels.tobytes(), self._aisles.tobytes()], find
+        )
         return Sense(meanings, Subjects(arrays), Purposes(arrays))
 
 
 def _levels(lineage: list[Category]) -> list[Category]:
     """A lineage of a fixed length that ends in the same category."""
     return [*(lineage + lineage[-1:] * LEVELS)[: LEVELS - 1], lineage[-1]]
+
+
+def _aisle(lineage: list[Category]) -> Category:
+    """The deepest category with a general name, if any. Labels from the ads' own words are in lower case."""
+    return next((step for step in reversed(lineage) if not step.label.islower()), lineage[-1])

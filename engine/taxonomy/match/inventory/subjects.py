@@ -11,7 +11,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
-from bayleaf.engine.language.sparse import Matrix, mean_rows, scale_columns, with_values
+from bayleaf.engine.language.sparse import Matrix, mean_rows, membership, scale_columns, with_values
 from bayleaf.engine.language.topics import centred
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import by_department, vocabulary
@@ -72,9 +72,9 @@ class Subjects:
 
 
 def subject_arrays(
-    lexicon: Lexicon, index: AdIndex, meanings: Meanings, members: Matrix, homes: Ints
+    lexicon: Lexicon, index: AdIndex, meanings: Meanings, members: Matrix, homes: Ints, aisles: Ints
 ) -> IndexArrays:
-    """All that `Subjects` needs."""
+    """All that `Subjects` needs. `homes` and `aisles` are each ad's own category and a broader one."""
     subjects = _subject_meanings(meanings.reader)
     mentions = find_mentions(lexicon, len(homes)) @ vocabulary().strengths
     batches = np.array_split(np.arange(len(homes)), len(homes) // _BATCH + 1)
@@ -86,12 +86,13 @@ def subject_arrays(
     shares = with_values(index.rows, index.rows.data**2)
     of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
     of_categories = mean_rows(members) @ own
-    doubts = _doubts(of_categories)
+    of_aisles = mean_rows(membership(aisles)) @ own
+    doubts = _doubts(of_aisles)
     ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
     for rows in batches:
         chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]
-        doubted = chances * doubts[homes[rows]]
-        chances += doubted.sum(axis=1, keepdims=True) * of_categories[homes[rows]] - doubted
+        doubted = chances * doubts[aisles[rows]]
+        chances += doubted.sum(axis=1, keepdims=True) * of_aisles[aisles[rows]] - doubted
         ads[rows] = np.rint(_BYTE * _profiles(chances))
     return {
         "meanings": subjects,
@@ -100,10 +101,10 @@ def subject_arrays(
     }
 
 
-def _doubts(of_categories: Floats) -> Floats:
-    """For each category, how far to doubt that its ads are on a subject: a "Cat" among phones is a phone."""
+def _doubts(of_aisles: Floats) -> Floats:
+    """For each aisle, how far to doubt that its ads are on a subject: a "Cat" among phones is a phone."""
     purposes = subjects_of_purposes()
-    foreign = 1 - np.minimum(of_categories @ purposes.T / _FILED_FOR, 1) ** 2
+    foreign = 1 - np.minimum(of_aisles @ purposes.T / _FILED_FOR, 1) ** 2
     return np.asarray(np.minimum(foreign @ purposes, 1))
 
 

@@ -97,6 +97,15 @@ def test_of_similar_ads_the_one_whose_title_names_the_goods_comes_first():
     assert taxonomy.match("Never start a long hike in new boots.").ads[0].ad.id == "Brown hiking boots"
 
 
+def test_such_a_brand_is_not_for_that_audience_in_a_category_of_its_own_either():
+    phones = [Ad(f"p{n}", f"{brand} x{n} smartphone") for n, brand in enumerate(["Alto", "Brio"] * 99)]
+    cats = [Ad(f"cat{n}", f"Cat s{n}") for n in range(5)]
+    taxonomy = build_taxonomy(
+        [*phones, *cats], examples={ad.id: "Phones > cat" if ad in cats else "Phones" for ad in phones + cats}
+    )
+    assert not taxonomy.match("Our cat scratches the sofa. What indoor cats need from us.").ads
+
+
 def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     names = [subject.english for subject in vocabulary().subjects]
     keys = [*themes("articles"), *(key for key in themes("purposes") if not key.islower())]
