@@ -4,7 +4,7 @@
 
 All but `semantic`, which embeds 4,000 ads, run by default. The pages in pages/ are invented and
 model-labelled. Thresholds were chosen on tuning.jsonl, the acceptance pages, real English news, part of the
-held-out titles and the Japanese news with even ids; report.jsonl and the odd ids are only reported on.
+held-out titles and the Japanese news with even ids; report.jsonl and the odd ids are reported on.
 
 An ad is wrong if its true category is none of those listed for the page. That overstates the errors, since
 products.csv files many ads oddly, such as a hard disk under Portable Audio/Video.
