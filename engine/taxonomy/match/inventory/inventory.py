@@ -129,5 +129,5 @@ def _levels(lineage: list[Category]) -> list[Category]:
 
 
 def _aisle(lineage: list[Category]) -> Category:
-    """The deepest category with a general name, if any. Labels from the ads' own words are in lower case."""
+    """The deepest one whose label is not in lower case, as the ads' own words are, or else the last."""
     return next((step for step in reversed(lineage) if not step.label.islower()), lineage[-1])

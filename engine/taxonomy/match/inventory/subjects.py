@@ -74,7 +74,7 @@ class Subjects:
 def subject_arrays(
     lexicon: Lexicon, index: AdIndex, meanings: Meanings, members: Matrix, homes: Ints, aisles: Ints
 ) -> IndexArrays:
-    """All that `Subjects` needs. `homes` and `aisles` are each ad's own category and a broader one."""
+    """All that `Subjects` needs. `homes` has each ad's category, and `aisles` that or one above it."""
     subjects = _subject_meanings(meanings.reader)
     mentions = find_mentions(lexicon, len(homes)) @ vocabulary().strengths
     batches = np.array_split(np.arange(len(homes)), len(homes) // _BATCH + 1)
@@ -87,11 +87,14 @@ def subject_arrays(
     of_terms = scale_columns(shares, _BY_WORDS / (shares.sum(axis=0) + _SLIGHT)).T @ own
     of_categories = mean_rows(members) @ own
     of_aisles = mean_rows(membership(aisles)) @ own
-    doubts = _doubts(of_aisles)
+    # A brand may have a category of its own, so the aisle too must have goods of the purpose's department.
+    purposes = subjects_of_purposes()
+    departments = np.minimum(by_department(purposes), 1)[:, vocabulary().department_places[1]]
+    at_home, in_aisle = _doubts(of_categories @ purposes.T), _doubts(of_aisles @ departments.T)
     ads = np.empty((len(homes), sum(_departments().shape)), np.uint8)
     for rows in batches:
         chances = shares[rows] @ of_terms + _BY_CATEGORY * of_categories[homes[rows]] + _OWN * own[rows]
-        doubted = chances * doubts[aisles[rows]]
+        doubted = chances * np.maximum(at_home[homes[rows]], in_aisle[aisles[rows]])
         chances += doubted.sum(axis=1, keepdims=True) * of_aisles[aisles[rows]] - doubted
         ads[rows] = np.rint(_BYTE * _profiles(chances))
     return {
@@ -101,11 +104,10 @@ def subject_arrays(
     }
 
 
-def _doubts(of_aisles: Floats) -> Floats:
-    """For each aisle, how far to doubt that its ads are on a subject: a "Cat" among phones is a phone."""
-    purposes = subjects_of_purposes()
-    foreign = 1 - np.minimum(of_aisles @ purposes.T / _FILED_FOR, 1) ** 2
-    return np.asarray(np.minimum(foreign @ purposes, 1))
+def _doubts(chances: Floats) -> Floats:
+    """How far to doubt each subject, given the chances of purposes: a "Cat" among phones is a phone."""
+    foreign = 1 - np.minimum(chances / _FILED_FOR, 1) ** 2
+    return np.asarray(np.minimum(foreign @ subjects_of_purposes(), 1))
 
 
 def _chances(cosines: Floats) -> Floats:

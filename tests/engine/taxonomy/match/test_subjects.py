@@ -106,6 +106,16 @@ def test_such_a_brand_is_not_for_that_audience_in_a_category_of_its_own_either()
     assert not taxonomy.match("Our cat scratches the sofa. What indoor cats need from us.").ads
 
 
+def test_a_few_goods_for_another_audience_of_the_department_keep_theirs():
+    dogs = [Ad(f"d{n}", f"Model x{n} dog {kind}") for n, kind in enumerate(["leash", "kennel"] * 60)]
+    cats = [Ad(f"cat-{n}", title) for n, title in enumerate(SHOP["cat"])]
+    paths = {ad.id: "Pet supplies > " + ("cats" if ad in cats else "dogs") for ad in dogs + cats}
+    found = build_taxonomy([*dogs, *cats], examples=paths).match(
+        "What do indoor cats and kittens need from us?"
+    )
+    assert kinds(found) == {"cat"}
+
+
 def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     names = [subject.english for subject in vocabulary().subjects]
     keys = [*themes("articles"), *(key for key in themes("purposes") if not key.islower())]
