@@ -49,7 +49,6 @@ class ViewFilter:
                 (by_content != TargetKind.PAGE) & (self._asked["kind"] == TargetKind.PAGE)
             ] = 0
             self._asked["kind"] = np.where(self._asked["kind"], self._asked["kind"], by_content)
-        self._kinds = self._asked["kind"]
         self._times = profile.times(rows)
         self._statuses: Ints = np.full(len(rows), 200, np.int16)
         if profile.requests and "status" in rows.cells:
@@ -80,8 +79,8 @@ class ViewFilter:
 
     def _hand_over(self) -> "ViewFilter | None":
         """Leaves the lines that are in another format to a filter of their own."""
-        rows, own = self._rows, self._profile
-        misread = np.isnan(self._times.utc) | (self._statuses < 0) | (self._kinds == TargetKind.ABSENT)
+        rows, own, kinds = self._rows, self._profile, self._asked["kind"]
+        misread = np.isnan(self._times.utc) | (self._statuses < 0) | (kinds == TargetKind.ABSENT)
         if not (found := in_other_format(rows, misread, self._options)):
             return None
         lines, others = found
@@ -114,7 +113,7 @@ class ViewFilter:
                 reasons.OTHER_EVENT, ~is_view, lambda row: masked(events[row].decode(errors="replace"))
             )
         is_request = (self._statuses >= 0) & profile.requests
-        self._drop(reasons.OTHER_EVENT, (self._kinds == TargetKind.ABSENT) & ~is_request)
+        self._drop(reasons.OTHER_EVENT, (self._asked["kind"] == TargetKind.ABSENT) & ~is_request)
         untimed = rows.lines[self._drop(reasons.BROKEN, np.isnan(self._times.utc))]
         unanswered = rows.lines[self._drop(reasons.BROKEN, self._statuses < 0)]
         broken = np.concatenate([untimed, unanswered, rows.left_out.get(reasons.BROKEN, untimed[:0])])
@@ -133,14 +132,14 @@ class ViewFilter:
 
     def _settle_lookalikes(self, block: ReadRows) -> None:
         """What is named like a file or an API call has a page's number if it may be one."""
-        asked, numbered = self._asked, (self._kinds != TargetKind.PAGE) & (self._asked["page"] != 0)
+        asked, numbered = self._asked, (self._asked["kind"] != TargetKind.PAGE) & (self._asked["page"] != 0)
         if len(doubtful := np.flatnonzero(numbered & (asked["marks"] & BY_BOX == 0))):
             are_pages = pages_among(doubtful, block, self._profile, self._options.rule)
-            self._kinds[doubtful[are_pages]] = TargetKind.PAGE
+            self._asked["kind"][doubtful[are_pages]] = TargetKind.PAGE
             asked["page"][doubtful[~are_pages]] = 0
 
     def _drop_all_but_views(self) -> None:
-        kinds, statuses = self._kinds, self._statuses
+        kinds, statuses = self._asked["kind"], self._statuses
 
         def path(row: int) -> str:
             return masked(split_host(self._targets[row].page)[1])
