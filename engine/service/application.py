@@ -79,9 +79,12 @@ class Service:
     async def visit(self, request: Request) -> Response:
         query, ads_loaded = request.scope["query_string"], self.taxonomy and self.taxonomy.loaded_at
         key = f"visit {ads_loaded} {date.today()} ".encode() + query  # ads start and end by the day
-        cache = self.recommender.current
+        cache, display = (
+            self.recommender.current,
+            self._display(),
+        )  # now, since a swap may come before its turn
         return json_response(
-            cache.remembered(key, lambda: self._display().for_visit(from_query(query, 1).pages))
+            await cache.remembered(key, lambda: display.for_visit(from_query(query, 1).pages))
         )
 
     def _display(self) -> Display:

@@ -29,14 +29,16 @@ class AnswerCache:
         self.box.answer(self.model.public_pages[:1])
 
     async def answer(self, query: bytes) -> bytes:
-        return self._answers.get(query) or await self._in_turn(query, partial(self._recommended, query))
+        return await self.remembered(query, partial(self._recommended, query))
 
     async def box_answer(self, query: bytes) -> bytes:
-        key = b"box " + query  # no query holds a space
-        return self._answers.get(key) or await self._in_turn(key, partial(self._boxed, query))
+        return await self.remembered(b"box " + query, partial(self._boxed, query))  # no query holds a space
 
-    def remembered(self, key: bytes, make: Callable[[], object]) -> bytes:
+    async def remembered(self, key: bytes, make: Callable[[], object]) -> bytes:
         """The JSON of what `make` returns. The key must name all that it depends on, but for this model."""
+        return self._answers.get(key) or await self._in_turn(key, make)
+
+    def _made(self, key: bytes, make: Callable[[], object]) -> bytes:
         if (body := self._answers.get(key)) is None:
             if self._room < 0:  # start afresh: the common answers are soon back
                 self._answers, self._room = {}, CACHE_BYTES
@@ -66,6 +68,6 @@ class AnswerCache:
             if reply.cancelled():
                 continue
             try:
-                reply.set_result(self.remembered(key, make))
+                reply.set_result(self._made(key, make))
             except Exception as error:  # it is raised in the request that caused it
                 reply.set_exception(error)
