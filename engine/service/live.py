@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 from bayleaf.engine.files import StrPath, stamp
+from bayleaf.engine.service.backoff import Backoff
 from bayleaf.engine.text import printable
-
-FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 1.0, 60.0
 
 Loaded = TypeVar("Loaded")
 log = logging.getLogger("bayleaf.serve")
@@ -24,21 +23,21 @@ class Live(Generic[Loaded]):
         self._stamps = list(map(stamp, self._paths))
         self.current = load()
         self.stale = False  # the files have changed, but would not load
-        self._retry_at = self._pause = 0.0
+        self._backoff = Backoff()
         self._note_load()
 
     def refresh(self) -> None:
         """A load that failed is tried again, ever more rarely: its cause may lie outside the files."""
         stamps = list(map(stamp, self._paths))  # before the load, so that a change during it is seen
-        changed = stamps != self._stamps
-        if not (changed or (self.stale and time.monotonic() >= self._retry_at)):
+        if changed := stamps != self._stamps:
+            self._stamps, self._backoff = stamps, Backoff()
+        elif not (self.stale and self._backoff.is_due):
             return
-        self._stamps = stamps
         try:
             self.current = self._load()
         except Exception as error:  # whatever is wrong with the new file, the old one still works
-            self._pause = FIRST_RETRY_SECONDS if changed else min(2 * self._pause, LONGEST_RETRY_SECONDS)
-            self.stale, self._retry_at = True, time.monotonic() + self._pause
+            self.stale = True
+            self._backoff.failed()
             if changed:
                 log.warning("Still serving the earlier %s. %s", self._paths[0], printable(str(error)))
         else:

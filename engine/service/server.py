@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import socket
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from multiprocessing import get_context, parent_process
@@ -17,12 +18,14 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from bayleaf.engine.errors import BayleafError
+from bayleaf.engine.service.backoff import Backoff
 from bayleaf.engine.service.live import log
 from bayleaf.engine.text import printable
 
 MAX_HEAD_BYTES = 1 << 20
 IDLE_SECONDS = 15  # from one whole request head to the next; longer than a body may take
 CHECK_SECONDS = 2  # between looks for a dead worker
+STEADY_SECONDS = 300  # without a death, after which the earlier ones are forgotten
 
 
 class _BoundedProtocol(HttpToolsProtocol):
@@ -86,14 +89,24 @@ class _Workers:
     def __init__(self, make: Callable[[], ASGIApp], listener: socket.socket, count: int) -> None:
         self._arguments = make, listener
         self._processes = [self._started() for _ in range(count)]
+        self._backoff, self._died_at = Backoff(), time.monotonic()
 
     async def replace_dead(self) -> None:
-        """A worker that could not load the files has said why and exited with 0, so it is left alone."""
-        for place, process in enumerate(self._processes):
-            if process.exitcode:
-                with suppress(OSError):  # no room for a process now; there may be at the next look
-                    self._processes[place] = self._started()
-                    log.warning("A worker died with status %d, so another was started.", process.exitcode)
+        """Ever more rarely while they keep dying, since a start takes processor time from those that live.
+
+        A worker that could not load the files has said why and exited with 0, so it is left alone.
+        """
+        dead = {place: each.exitcode for place, each in enumerate(self._processes) if each.exitcode}
+        if not (dead and self._backoff.is_due):
+            return
+        if time.monotonic() - self._died_at > STEADY_SECONDS:
+            self._backoff = Backoff()
+        self._backoff.failed()
+        self._died_at = time.monotonic()
+        for place, status in dead.items():
+            with suppress(OSError):  # no room for a process now; there may be at the next try
+                self._processes[place] = self._started()
+                log.warning("A worker died with status %d, so another was started.", status)
 
     def close(self) -> None:
         for process in self._processes:

@@ -13,7 +13,7 @@ from starlette.testclient import TestClient
 from bayleaf.datasets import demo_ads, demo_visits
 from bayleaf.engine import build_taxonomy, learn, load_model
 from bayleaf.engine.pages.content import PageContent
-from bayleaf.engine.service import application, cache, live, server
+from bayleaf.engine.service import application, cache, server
 from bayleaf.engine.service.application import Service, live_taxonomy
 from bayleaf.engine.service.cache import AnswerCache
 from bayleaf.engine.service.live import Live
@@ -117,7 +117,7 @@ def test_a_replaced_model_is_freed(service, model, tmp_path):
 
 
 def test_a_load_that_failed_is_tried_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(live, "FIRST_RETRY_SECONDS", 0)
+    monkeypatch.setattr("bayleaf.engine.service.backoff.FIRST_RETRY_SECONDS", 0)
     divisors = iter([1, 0, 2])
     loaded = Live(lambda: 1 / next(divisors), [tmp_path / "file"])
     (tmp_path / "file").touch()

@@ -6,13 +6,14 @@ import time
 from contextlib import suppress
 from functools import partial
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from bayleaf.engine import learn
 from bayleaf.engine.recommend.model import load_model
-from bayleaf.engine.service.server import _work
+from bayleaf.engine.service.server import _work, _Workers
 from bayleaf.engine.visits import Visits
 
 
@@ -89,6 +90,23 @@ def test_a_worker_that_dies_is_replaced(tmp_path):
             assert httpx.get(f"{url}/recommend?page=/a", trust_env=False, timeout=60).status_code == 200
         finally:
             server.kill()
+
+
+async def test_workers_that_keep_dying_are_replaced_ever_more_rarely(monkeypatch):
+    now, starts = 0, []
+
+    def started(_):
+        starts.append(now)
+        return SimpleNamespace(exitcode=1)
+
+    for module in "server", "backoff":
+        monkeypatch.setattr(f"bayleaf.engine.service.{module}.time", SimpleNamespace(monotonic=lambda: now))
+    monkeypatch.setattr(_Workers, "_started", started)
+    workers = _Workers(None, None, 1)
+    for second in [*range(1, 200), *range(1_000, 1_005)]:
+        now = second
+        await workers.replace_dead()
+    assert starts == [0, 1, 2, 4, 8, 16, 32, 64, 124, 184, 1_000, 1_001, 1_003]
 
 
 def test_a_worker_that_cannot_start_says_why(tmp_path, capfd):
