@@ -1,11 +1,9 @@
 """Finds homes for the topics and departments that are too small for the top level."""
 
-from functools import partial
-
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
-from bayleaf.engine.language.sparse import TINY
+from bayleaf.engine.language.sparse import TINY, sums
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
@@ -28,16 +26,23 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
     left = []
     for orphan in (part for each in orphans for part in (each.parts if _is_division(each) else [each])):
         topics = _topics(cells, orphan.all_cells())
-        topics = [topic for topic in topics if not _join_neighbours(cells, topic, homes, _AGREED)]
+        topics = [
+            each for each in topics if not _join(cells, each, homes, _votes(cells, each, homes), _AGREED)
+        ]
         rest = orphan.keeping({cell for topic in topics for cell in topic})
         if topics and not _join_kin(cells, rest, homes, _AKIN):
             is_one = not orphan.subject and cells.hang_together(rest.all_cells())
             left += [rest] if is_one else [Section(orphan.subject, topic) for topic in topics]
     # A large topic takes the best home even if it is not a good one, since it keeps a category of its own.
     for topic in [each for each in left if cells.sizes[each.cells].sum() >= SUBSTANTIAL]:
-        beside = partial(_join_neighbours, cells, topic.cells, homes)
-        is_back = beside(0, asked=_of_guessed_department(cells, topic.cells))
-        if is_back or beside(_LIKELY) or _join_kin(cells, topic, homes, _AKIN / 2) or beside(0):
+        votes = _votes(cells, topic.cells, homes)
+        guessed = _votes(cells, topic.cells, homes, _of_guessed_department(cells, topic.cells))
+        if (
+            _join(cells, topic.cells, homes, guessed, 0)
+            or _join(cells, topic.cells, homes, votes, _LIKELY)
+            or _join_kin(cells, topic, homes, _AKIN / 2)
+            or _join(cells, topic.cells, homes, votes, 0)
+        ):
             left.remove(topic)
     return [Section(None, each.all_cells()) for each in left]
 
@@ -45,7 +50,7 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
 def _of_guessed_department(cells: AdCells, topic: list[int]) -> Flags:
     """The cells of the department that most of a topic's ads were first given, if there is one."""
     departments = np.append(vocabulary().departments, UNKNOWN)
-    sizes = np.bincount(departments[cells.guesses[topic]] + 1, cells.sizes[topic], len(departments))[1:]
+    sizes = sums(departments[cells.guesses[topic]] + 1, cells.sizes[topic] * 1.0, len(departments))[1:]
     return np.asarray(
         (departments[cells.subjects] == sizes.argmax()) & (2 * sizes.max() > cells.sizes[topic].sum())
     )
@@ -60,15 +65,9 @@ def _topics(cells: AdCells, some: list[int]) -> list[list[int]]:
     return list(topics.values())
 
 
-def _join_neighbours(
-    cells: AdCells, topic: list[int], homes: list[Section], least: float, asked: Flags | None = None
-) -> bool:
-    """If a home has at least this share of the votes, the topic goes as far down in it as they agree.
-
-    Only the `asked` cells vote, if any are named.
-    """
-    voters = np.array(Section(None, parts=homes).all_cells(), int)
-    votes, home = _votes(cells, topic, voters if asked is None else voters[asked[voters]]), None
+def _join(cells: AdCells, topic: list[int], homes: list[Section], votes: Floats, least: float) -> bool:
+    """If a home has at least this share of the votes, the topic goes as far down in it as they agree."""
+    home = None
     by_meaning_alone = cells.in_words[topic][:, votes > 0].max(initial=0) < _CLOSE
     if not votes.any() or (least and by_meaning_alone and (cells.subjects[topic] != UNKNOWN).all()):
         return False  # that does not overrule its own cues
@@ -86,8 +85,10 @@ def _join_neighbours(
     return bool(home)
 
 
-def _votes(cells: AdCells, topic: list[int], voters: Ints) -> Floats:
-    """Each cell's, or none at all if no voter is close."""
+def _votes(cells: AdCells, topic: list[int], homes: list[Section], asked: Flags | None = None) -> Floats:
+    """Each cell's, or none at all if no voter is close. The homes' cells vote, or those that are `asked`."""
+    voters = np.array(Section(None, parts=homes).all_cells(), int)
+    voters = voters if asked is None else voters[asked[voters]]
     similarity, sizes = np.maximum(cells.similarity[topic][:, voters], 0), cells.sizes[topic]
     ranked, votes = np.sort(similarity, axis=1)[:, -_VOTERS:], np.zeros(len(cells.sizes))
     if len(voters) and np.average(ranked[:, -1], weights=sizes) >= _CLOSE:
@@ -126,7 +127,7 @@ def _has_room(cells: AdCells, home: Section, guests: list[int]) -> bool:
 
 def _main_subjects(cells: AdCells, section: Section) -> Ints:
     members = section.all_cells()
-    sizes = np.bincount(cells.subjects[members] + 1, cells.sizes[members])[1:]
+    sizes = sums(cells.subjects[members] + 1, cells.sizes[members] * 1.0)[1:]
     return np.flatnonzero(sizes >= min(_MAIN * sizes.sum(), sizes.max()))
 
 
