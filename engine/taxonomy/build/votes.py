@@ -4,8 +4,8 @@ import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, ones, row_counts, tally, with_values
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 
-UNSURE = -1  # in place of a class
 CLEAR = 0.02  # votes that mean something; all the words of an ad have 1
 _SLACK = 0.05  # so that words say nothing for a class that has all the sure ads
 _DOUBT = 1.5  # uses of each word that are taken to be in no class,
@@ -18,7 +18,7 @@ def word_votes(words: Matrix, classes: Ints, count: int, asking: Ints) -> Floats
     A word votes for a class as far as the sure ads that use it are in that class more often than by chance.
     So a model number says much, and a brand that makes everything says little.
     """
-    sure = np.flatnonzero(classes != UNSURE)
+    sure = np.flatnonzero(classes != UNKNOWN)
     uses = tally(classes[sure], sure, (count, len(classes))) @ ones(words)
     totals, sizes = uses.sum(axis=0), uses.sum(axis=1)
     certainty = totals / (totals + _DOUBT + _DOUBT_EACH * (row_counts(words) - totals))

@@ -11,7 +11,8 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.naming.family import Family
 from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
-from bayleaf.engine.taxonomy.build.votes import UNSURE, are_agreed, word_votes
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
+from bayleaf.engine.taxonomy.build.votes import are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
 
 _SOME, _MANY = 0.01, 0.03  # the share of the parent's ads that a new kind needs, and one of a few ads
@@ -86,13 +87,13 @@ def sort_by_words(family: Family, kind_of: KindOf, vectors: Callable[[list[Ad]],
     if len(strays) < ROOMY or not (kinds := family.kinds.copy()):
         return
     # Strays that do name their kind are a class too, and keep the ads that are like them.
-    classes = np.array([len(kinds) if kind_of(ad) else UNSURE for ad in strays])
+    classes = np.array([len(kinds) if kind_of(ad) else UNKNOWN for ad in strays])
     classes = np.append(classes, np.repeat(np.arange(len(kinds)), [kind.size for kind in kinds]))
     words = vectors(strays + [ad for kind in kinds for ad in kind.all_ads()])
     for _ in range(_ROUNDS):
-        unsure = np.flatnonzero(classes == UNSURE)
+        unsure = np.flatnonzero(classes == UNKNOWN)
         votes = word_votes(words, classes, len(kinds) + 1, unsure)
-        classes[unsure] = np.where(are_agreed(votes, _AGREED), votes.argmax(axis=1), UNSURE)
+        classes[unsure] = np.where(are_agreed(votes, _AGREED), votes.argmax(axis=1), UNKNOWN)
     goods = ([strays[ad] for ad in np.flatnonzero(classes[: len(strays)] == n)] for n in range(len(kinds)))
     family.move([(ads, kind) for ads, kind in zip(goods, kinds, strict=True) if ads], family.nameless.copy())
 

@@ -10,7 +10,7 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, Matrix, mean_rows
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
-from bayleaf.engine.taxonomy.build.votes import CLEAR, UNSURE, are_agreed, word_votes
+from bayleaf.engine.taxonomy.build.votes import CLEAR, are_agreed, word_votes
 
 NAMED = 0.38  # how strongly cues show the subject of an ad that names it; a hint has 0.35
 _STEPS = 3  # the width, in links, of the neighbourhood in which unsure ads vote together
@@ -55,7 +55,7 @@ def _votes(named: Ints, words: Matrix, graph: Matrix) -> tuple[Floats, Floats]:
         return found
 
     # Those that are convinced teach their other words, such as the German for "dishwasher".
-    homes, everyone = np.where(named == UNKNOWN, UNSURE, places[named]), np.arange(len(named))
+    homes, everyone = np.where(named == UNKNOWN, UNKNOWN, places[named]), np.arange(len(named))
     first = votes(homes, len(departments), unsure)
     homes = np.where(are_agreed(first, _CONVINCED), first.argmax(axis=1), homes)
     narrow = votes(named, len(places), everyone)  # in a shop of one department, only its aisles get votes
