@@ -6,6 +6,7 @@ Brands exclude each other, and product titles begin with them.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -31,11 +32,17 @@ _LETTERS, _LETTERS_OF_SECOND = 2, 4  # the fewest in a brand's words; a shorter 
 class Brands:
     def __init__(self, features: AdFeatures, rows_of: Callable[[Sequence[Ad]], Ints]) -> None:
         self._features, self._rows_of = features, rows_of
-        titles = features.lexicon.tokens[0].usable()
-        terms, starts = features.lexicon.term_of[titles.words], np.diff(titles.rows, prepend=-1) != 0
-        seconds = np.roll(starts, 1) & ~starts
-        self._first, self._second = np.full((2, len(features.ads)), _NO_WORD)  # terms of each title
-        self._first[titles.rows[starts]], self._second[titles.rows[seconds]] = terms[starts], terms[seconds]
+
+    @cached_property
+    def _openings(self) -> Ints:
+        """Two rows: the first term of each title, and the second."""
+        lexicon = self._features.lexicon
+        titles = lexicon.tokens[0].usable()
+        starts = np.diff(titles.rows, prepend=-1) != 0
+        openings = np.full((2, len(self._features.ads)), _NO_WORD)
+        for row, places in zip(openings, (starts, np.roll(starts, 1) & ~starts), strict=True):
+            row[titles.rows[places]] = lexicon.term_of[titles.words[places]]
+        return openings
 
     def divide(self, family: Family) -> list[Category]:
         """The parent's new subcategories, if any: one for each brand, and one without a label for the rest.
@@ -75,7 +82,7 @@ class Brands:
     def _of(self, rows: Ints) -> list[str]:
         """Each ad's brand, or ""."""
         rows = self._features.originals[rows]  # so that variants stand together
-        first, (ads, terms, _) = self._first[rows], entries(self._features.headings, rows)
+        first, (ads, terms, _) = self._openings[0, rows], entries(self._features.headings, rows)
         words, leads = np.unique(first[first != _NO_WORD], return_counts=True)
         uses = np.bincount(terms, minlength=self._features.shape[1])[words]
         often = leads >= np.maximum(max(SUBSTANTIAL, _EACH * len(rows)), _FIRST * uses)
@@ -94,7 +101,7 @@ class Brands:
 
     def _name(self, brand: int, rows: Ints) -> str:
         """Such as "russell hobbs", from titles that begin with "russell"."""
-        seconds = np.bincount(self._second[rows] + 1, minlength=2)[1:]
+        seconds = np.bincount(self._openings[1, rows] + 1, minlength=2)[1:]
         second, names = int(seconds.argmax()), self._features.names
         is_double = seconds[second] >= _ALWAYS * len(rows) and self._is_name(second, _LETTERS_OF_SECOND)
         gap = "" if JAPANESE.search(names[brand]) else " "
