@@ -133,12 +133,13 @@ class Filer:
         self._confidences[filed] = np.minimum(support * ~(proposed | foreign), _SUREST)[filed]
 
     def _foreign(self, owners: Ints) -> Flags:
-        """Which ads are ruled out by the name of their category. A category with examples rules out none."""
+        """Which ads are ruled out by the name of their category, unless it has an example of their aisle."""
         outline, subjects = self._outline, self._grouping.subjects
-        untaught = np.setdiff1d(owners, outline.owners[self._homes[self._taught]]).tolist()
         barred = np.zeros((outline.size, len(vocabulary().subjects)), bool)
-        if given := [number for number in untaught if outline.categories[number].given]:
+        if given := [number for number in np.unique(owners).tolist() if outline.categories[number].given]:
             barred[given] = ruled_out(list(map(outline.path, given)), self._grouping.languages)
+        shown = self._taught & (subjects != UNKNOWN)
+        barred[outline.owners[self._homes[shown]], subjects[shown]] = False
         return np.asarray(barred[owners, subjects] & (subjects != UNKNOWN))
 
     def fill_tree(self) -> None:
