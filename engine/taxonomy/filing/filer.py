@@ -12,7 +12,7 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.builder import GroupedAds
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
-from bayleaf.engine.taxonomy.defaults import DOUBTFUL
+from bayleaf.engine.taxonomy.defaults import DOUBTFUL, LEVELS
 from bayleaf.engine.taxonomy.filing import votes
 from bayleaf.engine.taxonomy.filing.choice import ROOT, Outline, votes_for
 from bayleaf.engine.taxonomy.filing.features import Features
@@ -157,7 +157,7 @@ class Filer:
             undivided = category.given and number not in parents
             loose = ~placed[rows] & bool(undivided and category.id not in protected)
             category.ads += [self._ads[row] for row in rows[~loose]]
-            self._default.divide(category, rows[loose])
+            self._default.divide(category, rows[loose], LEVELS - len(outline.lineages[number]))
         for rows in self._proposals:
             tree.root.children.append(Category())
             self._default.divide(tree.root.children[-1], rows)

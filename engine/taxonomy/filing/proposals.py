@@ -57,7 +57,8 @@ class DefaultTree:
 
     def divide(self, category: Category, rows: Ints, levels: int = _LEVELS) -> None:
         """Put these ads in the category or, if they are many and fall into groups, in subcategories of it."""
-        parts = self._parts(rows) if levels and len(rows) >= LARGE else []
+        levels = min(levels, _LEVELS)
+        parts = self._parts(rows) if levels > 0 and len(rows) >= LARGE else []
         for part in parts:
             category.children.append(Category())
             self.divide(category.children[-1], part, levels - 1)

@@ -335,3 +335,22 @@ def test_a_colour_counts_where_the_categories_go_by_it():
     paths = ["Teas > Green tea", "Teas > Black tea"]
     taxonomy = build_taxonomy(ads, categories=paths, examples={"green0": paths[0]})
     assert [taxonomy.category_of(ad.id).label for ad in ads] == ["Green tea"] * 3 + ["Black tea"] * 3
+
+
+@pytest.mark.parametrize(("example", "home"), [("smartphone", "TVs & video"), ("television", "Phones")])
+def test_an_example_widens_a_narrow_name_by_its_own_aisle_only(example, home):
+    brands = invented(30, 1)
+    ads = [
+        Ad(f"{kind}{n}", f"{brands[n]} {kind}") for kind in ("smartphone", "television") for n in range(30)
+    ]
+    taxonomy = build_taxonomy(ads, categories=["Phones"], examples={f"{example}0": "Phones"})
+    tops = {taxonomy.lineage(taxonomy.category_of(ad.id))[0] for ad in ads[30:]}
+    assert [(top.label, top.proposed) for top in tops] == [(home, home != "Phones")]
+
+
+@pytest.mark.parametrize(("given", "deepest"), [(4, 5), (5, 5), (7, 7)])
+def test_subcategories_keep_within_the_limit_of_levels(given, deepest):
+    kinds = ["shirt", "hoodie", "jeans", "skirt", "mug", "teapot", "skillet", "whisk"]
+    ads = [Ad(kind + brand, f"{brand} {kind}") for kind in kinds for brand in invented(25, 1)]
+    taxonomy = build_taxonomy(ads, examples={ad.id: " > ".join("ABCDEFG"[:given]) for ad in ads})
+    assert max(len(taxonomy.path(category)) for category in taxonomy.root.walk()) == deepest
