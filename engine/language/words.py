@@ -22,6 +22,7 @@ _LETTER = "(?:[^\\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u098
 _WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
 _TOKEN = re.compile(f"{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
 _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
+_INITIAL = re.compile(r"(?<![\w'-])([a-z])-(?=[a-z]{2})")  # "t-shirt" is one word, spelt "tshirt"
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _CODE = re.compile(r"\d*([a-z]{2,})\d|\d+([a-z]+)$")
 _LONGEST_WORD = 40
@@ -93,7 +94,7 @@ class Analyser:
     def __call__(self, chunk: str) -> list[Word]:
         if chunk.isascii() and chunk.isalnum():
             return self._words(chunk.lower())
-        chunk = _ADDRESS.sub(" ", fold(xml_text(chunk)))
+        chunk = _INITIAL.sub(r"\1", _ADDRESS.sub(" ", fold(xml_text(chunk))))
         if not JAPANESE.search(chunk):
             return [word for token in _TOKEN.findall(chunk) for word in self._words(token)]
         words = []

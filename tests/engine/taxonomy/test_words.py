@@ -99,3 +99,11 @@ def test_keywords_are_the_words_that_set_a_page_apart():
     found = landing_keywords([Ad(str(n), "") for n in range(4)], pages, Analyser(["en"]), Progress())
     assert {id: words[0] for id, words in found.items()} == {"0": "espresso", "1": "marathon", "2": "grammar"}
     assert len(found["0"]) == KEYWORDS
+
+
+@pytest.mark.parametrize(
+    ("chunk", "words"),
+    [("T-Shirts", ["tshirts"]), ("(e-bike)", ["ebike"]), ("rock-n-roll", ["rock", "roll"]), ("A-Z", [])],
+)
+def test_an_initial_with_a_hyphen_is_part_of_its_word(chunk, words):
+    assert [spelling for term, spelling in Analyser(["en"])(chunk) if term] == words
