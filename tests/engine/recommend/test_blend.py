@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise, permutations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from bayleaf.datasets import read_visits
 from bayleaf.engine import Progress, Rules, Visits, compare, learn
 from bayleaf.engine.errors import Cancelled
 from bayleaf.engine.recommend.blend import pairs as columns
-from bayleaf.engine.recommend.blend.train import queries
+from bayleaf.engine.recommend.blend.train import queries, views
 from bayleaf.engine.recommend.blend.train.counting import PARTNERS, count_pairs
 from bayleaf.engine.recommend.blend.train.examples import start_examples
 from bayleaf.engine.recommend.blend.train.folds import Fold
@@ -221,3 +222,12 @@ def test_beats_the_tree_and_co_visit_on_msweb(public_data):
     assert means["popularity"] == pytest.approx(0.542, abs=0.025)
     assert means["mwst"] == pytest.approx(0.610, abs=0.025)
     assert means["blend"] > max(means["mwst"], means["co-visit"])
+
+
+@given(SITES)
+def test_grouping_keeps_the_chosen_visits(rows):
+    visits = Visits.from_lists(rows).most_viewed()
+    visits = visits.keeping(visits.views != 0)  # which may leave some empty, or all
+    chosen = np.arange(0, len(visits), 2)
+    with patch.object(views, "CACHED_VIEWS", -1):
+        assert sorted(views.grouped(visits, chosen)) == sorted(visits.take(chosen))

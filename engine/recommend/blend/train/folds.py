@@ -14,6 +14,7 @@ from bayleaf.engine.recommend.blend.links import Links
 from bayleaf.engine.recommend.blend.pairs import Pairs
 from bayleaf.engine.recommend.blend.train.counting import count_pairs
 from bayleaf.engine.recommend.blend.train.queries import LONG_VISIT
+from bayleaf.engine.recommend.blend.train.views import grouped
 from bayleaf.engine.recommend.blend.tree import PageTree
 from bayleaf.engine.visits import Visits
 
@@ -49,7 +50,7 @@ def start_folds(
     def counted(number: int) -> Fold:
         rows = np.arange(number, len(visits), FOLDS)[:MOST_HELD_OUT]
         others = np.delete(np.arange(len(visits)), rows)
-        rest = visits.take(others[np.cumsum(lengths[others] ** 2) <= _most_pairs(lengths)])
+        rest = grouped(visits, others[np.cumsum(lengths[others] ** 2) <= _most_pairs(lengths)])
         hidden = (turns + number / FOLDS) % 1 < hidden_share
         rest = rest.keeping(~hidden[rest.views])
         pairs, tree = count_pairs(rest, progress), PageTree.of(learn_tree(rest, progress))

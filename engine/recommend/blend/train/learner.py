@@ -20,6 +20,7 @@ from bayleaf.engine.recommend.blend.train.folds import Fold, start_folds
 from bayleaf.engine.recommend.blend.train.linking import link, trend_boosts
 from bayleaf.engine.recommend.blend.train.optimiser import fit_layer, fixed_layer
 from bayleaf.engine.recommend.blend.train.queries import prefixes, sets_to_calibrate, sets_to_rank
+from bayleaf.engine.recommend.blend.train.views import grouped
 from bayleaf.engine.recommend.blend.tree import PageTree
 from bayleaf.engine.recommend.ranking import NetworkLearner
 from bayleaf.engine.recommend.text.fields import only_numbered
@@ -47,7 +48,8 @@ def fit_blend(visits: Visits, network_of: NetworkLearner, progress: Progress) ->
     # On matrices this small, BLAS threads only get in the way, and could change the last bits.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool, ThreadPoolExecutor(1) as beside:
         started = start_folds(usable, not only_numbered(visits), learn_tree, pool, quiet)
-        pairs, network = pool.submit(count_pairs, usable, quiet), pool.submit(learn_tree, visits, quiet)
+        pairs = pool.submit(lambda: count_pairs(grouped(usable, np.arange(len(usable))), quiet))
+        network = pool.submit(learn_tree, visits, quiet)
         words = read_words()
         neighbours = words.neighbours(progress) if words else no_neighbours(len(visits.pages))
         folds: list[Fold] = []

@@ -51,7 +51,8 @@ def trend_boosts(visits: Visits) -> Floats:
     """For each page, from its share of the latest visits over its share of all, and from its date."""
     recent, latest = visits.visits_per_page.astype(float), None
     if visits.starts is not None and len(visits):
-        later = 1 - np.searchsorted(np.sort(visits.starts), visits.starts) / len(visits)
+        _, instants, ties = np.unique(visits.starts, return_inverse=True, return_counts=True)
+        later = 1 - (np.cumsum(ties) - ties)[instants] / len(visits)
         weights = 0.5 ** (HALVINGS * later)
         recent = visits.matrix.T @ (weights / weights.mean())
         latest = float(visits.starts.max())

@@ -8,6 +8,8 @@ from scipy import sparse
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.visits import Visits
 
+CACHED_VIEWS = 250_000  # about as many as stay in a processor's cache
+
 
 class Views(NamedTuple):
     """Every view, with the views of each page and the distinct pages of each visit."""
@@ -20,6 +22,17 @@ class Views(NamedTuple):
     by_page: Ints
     distinct_starts: Ints
     distinct: Ints
+
+
+def grouped(visits: Visits, rows: Ints) -> Visits:
+    """Those visits, and where they are many, in the order of their rarest pages.
+
+    Counting reads all the visits of one page after another. Scattered, they keep it waiting for memory.
+    """
+    if len(visits.views) <= CACHED_VIEWS:
+        return visits.take(rows)
+    rarest = np.append(visits.matrix.indices, np.int32(0))[visits.matrix.indptr[1:][rows] - 1]
+    return visits.take(rows[np.argsort(rarest, kind="stable")])
 
 
 def indexed(visits: Visits) -> Views:
