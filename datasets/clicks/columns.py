@@ -55,6 +55,9 @@ class Cells(NamedTuple):
         edges = np.frombuffer(offsets or bytes(4), np.int32, len(cells) + 1, 4 * cells.offset)
         return cls(data or b"", np.stack([edges[:-1], edges[1:]], 1))
 
+    def at(self, rows: Ints | None) -> Self:
+        return self if rows is None else self._replace(spans=self.spans.take(rows, 0))
+
     def arrow(self) -> pa.Array:
         """The cells in place, with a null for the text between each two."""
         offsets = np.maximum.accumulate(np.append(self.spans, np.int32(0)))  # a missing cell is (0, 0)
@@ -86,12 +89,12 @@ class Rows:
     def among(self, *roles: str) -> tuple[str, ...]:
         return tuple(role for role in roles if role in self.cells)
 
-    def column(self, *roles: str, rows: Ints | slice = slice(None)) -> Column[bytes]:
+    def column(self, *roles: str, rows: Ints | None = None) -> Column[bytes]:
         """The cells of those roles that the format has, joined; blank if it has none."""
         cells = [self.cells[role] for role in self.among(*roles)]
         if not cells:
-            return Column([b""], np.zeros(len(self.lines[rows]), np.int32))
-        column = distinct(*(Cells(data, spans[rows]) for data, spans in cells))
+            return Column([b""], np.zeros(len(self if rows is None else rows), np.int32))
+        column = distinct(*(each.at(rows) for each in cells))
         if self.unescape and self.unescape[0] in b"".join(column.values):
             mark, undo = self.unescape
             return column.map(lambda value: undo(value) if mark in value else value)

@@ -8,10 +8,10 @@ from bayleaf.engine.kernels import Ints
 _MOST_DIGITS = 9
 
 
-def whole_numbers(rows: Rows, role: str, chosen: Ints | slice = slice(None)) -> Ints:
+def whole_numbers(rows: Rows, role: str, chosen: Ints | None = None) -> Ints:
     """-1 where a cell is no such number."""
-    data, spans = rows.cells[role]
-    text, (starts, ends) = np.frombuffer(data, np.uint8), spans[chosen].T
+    data, spans = rows.cells[role].at(chosen)
+    text, (starts, ends) = np.frombuffer(data, np.uint8), spans.T
     lengths = ends - starts
     numbers, valid = np.zeros(len(starts), np.int32), (lengths > 0) & (lengths <= _MOST_DIGITS)
     for place in range(min(int(lengths.max(initial=0)), _MOST_DIGITS)):
