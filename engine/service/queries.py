@@ -28,7 +28,8 @@ def from_query(query: bytes, n: int, *options: str) -> Parameters:
     if len(query) > MAX_QUERY_BYTES:
         raise HTTPException(414, f"A query has at most {MAX_QUERY_BYTES:,} bytes.")
     try:
-        fields = parse_qsl(query.decode(), keep_blank_values=True, errors="strict")
+        plain = query.decode().replace("%2F", "/")  # mostly the only escape, and parse_qsl is slow with any
+        fields = parse_qsl(plain, keep_blank_values=True, errors="strict")
     except UnicodeDecodeError:
         raise HTTPException(400, _NOT_UTF_8) from None
     pages = [value for key, value in fields if key == "page"]
