@@ -77,6 +77,7 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         if isinstance(content, SiteContent)
         else [PageRecord(address, page) for address, page in content.items()]
     )
+    records = records + _short_links(records)
     viewed = set(visits.pages)
     has_paths = any(page.startswith("/") for page in viewed)
     own = _own_hosts(records, visits)
@@ -120,6 +121,18 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         PageRecord(final(each.address), each.content, final(each.canonical), each.hidden) for each in records
     )
     return [record for record in named if record.address], rule
+
+
+def _short_links(records: list[PageRecord]) -> list[PageRecord]:
+    """Each as a redirect to its page. Not one at a shortening service, or one that a theme gives to many."""
+    pages = defaultdict(set)
+    for record in (record for record in records if record.short_link):
+        page = record.canonical or record.address
+        if split_host(record.short_link)[0] in ("", split_host(page)[0]) and record.short_link != page:
+            pages[record.short_link].add(page)
+    return [
+        PageRecord(link, canonical=page, hidden=True) for link, (page, *more) in pages.items() if not more
+    ]
 
 
 def _own_hosts(records: list[PageRecord], visits: Visits) -> list[str]:

@@ -70,6 +70,7 @@ def page_record(document: Element, address: str) -> PageRecord:
         PageContent() if moved else replace(content, image=resolved(address, content.image)),
         resolved(address, canonical),
         hidden=bool(moved) or is_door or says_noindex(*(meta.get(name, "") for name in _ROBOTS)),
+        short_link=resolved(address, meta.get("shortlink", "")),
     )
 
 

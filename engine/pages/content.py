@@ -23,6 +23,7 @@ class PageRecord:
     canonical: str = ""  # the address that this one is a duplicate of
     hidden: bool = False  # a draft, marked noindex, or only a redirect
     guessed: bool = False  # the address comes from a file's name, and the site may serve it elsewhere
+    short_link: str = ""  # another address of it, such as /?p=123 or /node/12
 
 
 class SiteContent(Mapping[str, PageContent]):

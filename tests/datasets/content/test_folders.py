@@ -283,3 +283,16 @@ def test_a_file_with_broken_front_matter_may_be_a_draft(write, pages):
     )
     with pytest.warns(BayleafWarning, match="2 files whose front matter is broken, such as b.md"):
         assert list(pages(folder)) == ["/a/"]
+
+
+def test_views_of_a_short_link_count_for_its_page(write, tmp_path):
+    links = {"tea": "/?p=7", "pot": "/node/2", "cup": "https://wp.me/x1", "jug": "/node/9", "mug": "/node/9"}
+    heads = {
+        name: f'<link rel="canonical" href="https://example.com/{name}"><link rel="shortlink" href="{link}">'
+        for name, link in links.items()
+    }
+    folder = write({f"{name}.html": html(name, head) for name, head in heads.items()})
+    (tmp_path / "visits.txt").write_text("/?p=7 /node/2 /node/9 /x1\n/tea /\n")
+    visits = read_visits(tmp_path / "visits.txt", content=[folder])
+    assert list(visits) == [["/tea", "/pot", "/node/9", "/x1"], ["/tea", "/"]]
+    assert not visits.rule.host
