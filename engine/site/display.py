@@ -11,10 +11,9 @@ from urllib.parse import quote
 import orjson
 
 from bayleaf.engine.errors import UsageError, check_choice
-from bayleaf.engine.pages.addresses import split_host
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.recommend.box.selection import Box
-from bayleaf.engine.recommend.box.structure import is_address
+from bayleaf.engine.recommend.box.structure import is_address, label_of
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
 from bayleaf.engine.recommend.model import Recommendation
 from bayleaf.engine.site.defaults import CONTROLS
@@ -84,7 +83,11 @@ def _links(recommendations: Sequence[Recommendation]) -> list[dict[str, str]]:
 def _link(page: str, title: str | None, image: str | None, basis: str) -> dict[str, str]:
     url = quote(page, "/?&=#%:@!$'()*+,;~", errors="replace")
     return _filled(
-        id=page, url=url, title=(title or _label(page))[:_TEXT_LENGTH], image=_image(image), basis=basis
+        id=page,
+        url=url,
+        title=(title or label_of(page) or page)[:_TEXT_LENGTH],
+        image=_image(image),
+        basis=basis,
     )
 
 
@@ -101,13 +104,6 @@ def _image(address: str | None) -> str:
 
 def _filled(**fields: str) -> dict[str, str]:
     return {name: value.encode(errors="replace").decode() for name, value in fields.items() if value}
-
-
-def _label(page: str) -> str:
-    """For a page without a title: /teas/first-flush.html is 'First flush'."""
-    path = re.sub(r"(/index)?\.(x?html?|php|aspx?)$", "", split_host(page)[1]).rstrip("/")
-    words = re.sub(r"[-_+]+", " ", path.rpartition("/")[2]).strip()
-    return words[0].upper() + words[1:] if "?" not in page and re.search(r"[^\W\d]", words) else page
 
 
 def json_to_keep(value: object) -> bytes:

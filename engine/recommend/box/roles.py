@@ -8,6 +8,7 @@ import numpy as np
 
 from bayleaf.engine.recommend.box.structure import (
     folder_of,
+    has_label,
     is_category,
     is_download,
     is_generated,
@@ -15,6 +16,7 @@ from bayleaf.engine.recommend.box.structure import (
     is_listing,
     is_menu_page,
     original,
+    section_of,
     subject_of,
 )
 from bayleaf.engine.recommend.public import PublicModel
@@ -23,6 +25,9 @@ from bayleaf.engine.recommend.public import PublicModel
 MENU_SHARE, MENU_PAGES = 0.15, 20
 # The most pages, and of the site, in a folder whose pages belong together.
 SMALL_FOLDER, SMALL_SHARE = 25, 0.25
+# The least pages, and of the views, in a section whose front page is surely in the menu.
+MAIN_SECTION, MAIN_SHARE = 4, 0.05
+RARE_SHARE = 0.25  # of the views. Where nameless pages have more, they are what the site is made of
 
 HOME, MENU = "home page", "linked from everywhere"
 
@@ -35,7 +40,9 @@ class PageRole(NamedTuple):
     navigation: str | None  # HOME or MENU
     listing: bool
     category: bool
+    front: bool  # of a main section, such as /events
     file: bool
+    nameless: bool  # a link to it could show only its address, unlike most on the site
     subject: str  # by its address
     slug: str  # the end of `subject`, which its mirrors and releases share
 
@@ -59,7 +66,9 @@ class Roles:
             navigation=HOME if is_home(stem or name[:1]) else MENU if in_menu else None,
             listing=is_listing(name),
             category=is_category(stem),
+            front=stem in self._main_sections,
             file=is_generated(name) or (is_download(name) and not title),
+            nameless=not (title or has_label(name)) and self._has_names,
             subject=subject,
             slug=subject.rpartition("/")[2],
         )
@@ -72,6 +81,22 @@ class Roles:
         least = max(3 * usual, min(max(MENU_SHARE, MENU_PAGES / len(pages)), 0.5))
         hubs = (pages[page] for page in self.model.ranker.hubs())
         return frozenset(hubs).union(page for page, share in shares.items() if share >= least)
+
+    @cached_property
+    def _main_sections(self) -> set[str]:
+        pages, views = Counter[str](), Counter[str]()
+        for page, visits in zip(self.model.pages, self.model.visits_per_page.tolist(), strict=True):
+            if page not in self.model.blocked:
+                pages[section := section_of(page)] += 1
+                views[section] += visits + 1
+        least = MAIN_SHARE * views.total()
+        return {each for each, count in pages.items() if count >= MAIN_SECTION and views[each] >= least}
+
+    @cached_property
+    def _has_names(self) -> bool:
+        model = self.model
+        nameless = [not (page in model.titles or has_label(page)) for page in model.pages]
+        return bool(model.visits_per_page[nameless].sum() < RARE_SHARE * model.visits_per_page.sum())
 
     @cached_property
     def small_folders(self) -> set[str]:

@@ -11,7 +11,7 @@ from bayleaf.engine.errors import UsageError
 from bayleaf.engine.frames import ResultList
 from bayleaf.engine.kernels import Flags, Ints
 from bayleaf.engine.recommend.box.duplicates import fill_distinct
-from bayleaf.engine.recommend.box.roles import PageRole, Roles
+from bayleaf.engine.recommend.box.roles import MENU, PageRole, Roles
 from bayleaf.engine.recommend.box.structure import folder_of, is_ancestor, is_mirror, section_of
 from bayleaf.engine.recommend.box.ties import closest, tied
 from bayleaf.engine.recommend.defaults import LIST_LENGTH
@@ -25,7 +25,7 @@ EVIDENCE_PAGES = 3  # the latest of a visit; the earlier ones are only left out
 REMEMBERED_PAGES = 200_000
 
 # Why a related page is left out, unless as navigation or a duplicate.
-SEEN, ANCESTOR, VARIANT, FILE = "seen", "ancestor", "variant", "file"
+SEEN, ANCESTOR, VARIANT, FILE, NAMELESS = "seen", "ancestor", "variant", "file", "no title"
 
 
 class Selection(NamedTuple):
@@ -137,6 +137,10 @@ class Box:
             cause = page.navigation or (ANCESTOR if is_above else None)
             if page.file and (page.name.endswith("/") or not among_files):
                 cause = cause or FILE
+            if page.front and here != section_of(here):
+                cause = cause or MENU
+            if page.nameless and not visit[-1].nameless:
+                cause = cause or NAMELESS
             if page.original in seen:
                 left_out[page.name] = VARIANT if page.original == here else SEEN
             elif cause and not rule.allows(page.name, model.page_rule.host):

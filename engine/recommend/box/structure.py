@@ -18,7 +18,9 @@ _VIEW_PARAMETER = re.compile(
 _NAMING_PARAMETER = re.compile(
     r"(\w*id|p|page|title|slug|sku|item|product|article|post|name)=", re.IGNORECASE
 )
-_LISTING = re.compile(r"/(tags?|category|author)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE)
+_LISTING = re.compile(
+    r"/(tags?|category|author|taxonomy/term)/[^/]+/?$|^(/[a-z]+)?/20\d\d/\d\d/?$", re.IGNORECASE
+)
 _CATEGORY = re.compile(
     r"/(categor(y|ies)|collections)/[^/]+$|/product[-_]category/|^/\?cat=\d+$", re.IGNORECASE
 )
@@ -30,9 +32,10 @@ _GENERATED = re.compile(
 _EDITION = re.compile(r"(?<=[^\W\d])[-_.]v?(\d+(\.\d+)+|(19|20)\d\d[01]\d[0-3]\d)(?=/|$)")
 _REPEATED_NAME = re.compile(r"(/[^/]+)(\1|/main)$")
 _MENU_PAGE = re.compile(
-    rf"""{_LANGUAGE}(/pages|/policies)?/(
-        (about|contact)([-_]?(us|me))? | (privacy|cookies?|refund)([-_]?policy)? | legal | disclaimer
+    rf"""{_LANGUAGE}(/pages|/policies|/form)?/(
+        (about|contact)([-_]?(us|me))? | (privacy|cookies?|refund)([-_]?(policy|notice|statement))?
       | terms([-_](of[-_](use|service)|and[-_]conditions))? | imprint | impressum | datenschutz | kontakt
+      | legal | disclaimer | accessibility[-_]statement
       | mentions-legales | site[-_]?map | search | tokushoho | our[-_]story | profile | (recipe|post)[-_]index
       | (shipping|delivery)(([-_]and)?[-_](returns|policy|info(rmation)?))? | returns?[-_]policy
       | 会社概要 | お問い?合わ?せ | 利用規約 | プライバシーポリシー
@@ -55,6 +58,17 @@ def is_home(page: str) -> bool:
 def is_menu_page(page: str) -> bool:
     """Whether an `original` is one of those that sites keep in their header or footer, such as /contact."""
     return bool(_MENU_PAGE.fullmatch(page))
+
+
+def label_of(page: str) -> str:
+    """For a page without a title: /teas/first-flush.html is 'First flush'. Empty for /node/12 or /?p=7."""
+    path = re.sub(r"(/index)?\.(x?html?|php|aspx?)$", "", split_host(page)[1]).rstrip("/")
+    words = re.sub(r"[-_+]+", " ", path.rpartition("/")[2]).strip()
+    return words[0].upper() + words[1:] if "?" not in page and re.search(r"[^\W\d]", words) else ""
+
+
+def has_label(page: str) -> bool:
+    return bool(label_of(page)) or is_home(page)
 
 
 def serial_numbers(title: str) -> list[str]:

@@ -20,8 +20,8 @@ _FILE = re.compile(r"(?:/(?:index|default|main))?(?:\.[a-z][a-z0-9]{1,4}){1,2}$|
 # Folders that sites of any subject have. Two pages are no more alike for standing in one of them.
 _PLAIN_FOLDER = re.compile(
     r"""/(?: (?:article|archive|blog|blogpost|collection|content|doc|download|entry|file|item|page|post
-    |product|public|site|static|tag|topic|wiki)s? | categor(?:y|ies) | misc | news | html
-    )(?=/|$)""",
+    |product|public|site|static|tag|topic|wiki)s? | categor(?:y|ies) | misc | news | html | node
+    | taxonomy/term)(?=/|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _MARKUP = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")

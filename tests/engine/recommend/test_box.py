@@ -344,3 +344,24 @@ def test_a_month_is_no_small_folder():
     model = learn(content=content)
     assert model.recommend(["/2024/05/a"], 1)[0].likeness > 0
     assert pages(model, "/2024/05/a") == []
+
+
+@pytest.mark.parametrize("nameless", ["/node/12", "/ships?rig=gaff", "/events/month/202503"])
+def test_a_link_needs_a_name_where_the_site_has_names(nameless):
+    visits = Visits.from_lists([["/lifeboat", nameless, "/wreck"]] * 6 + OTHERS * 3)
+    assert pages(learn(visits), "/lifeboat") == ["/wreck"]
+    assert nameless in pages(learn(visits, content={nameless: PageContent("The bell")}), "/lifeboat")
+
+
+def test_a_site_of_numbered_pages_links_to_them():
+    numbered = [[f"/item/{number}"] for number in range(100, 100 + len(OTHERS))]
+    model = learn(Visits.from_lists([["/lifeboat", "/item/1"]] * 6 + OTHERS + numbered * 3))
+    assert pages(model, "/lifeboat") == ["/item/1"]
+
+
+def test_a_main_sections_front_page_is_in_the_menu():
+    events = [[f"/events/{name}"] for name in ("walk", "talk", "fair", "quiz", "dance", "play", "swim")]
+    visits = [["/events", "/objects/mask", "/objects/ration-book"], ["/welcome", "/events"]] * 8
+    model = learn(Visits.from_lists(visits + events * 3 + OTHERS))
+    assert pages(model, "/objects/mask") == ["/objects/ration-book"]
+    assert pages(model, "/welcome") == ["/events"]
