@@ -14,6 +14,7 @@ _HOST = re.compile(r"(?:.*@)?(?:www\.)?((?:[\w-]+\.)+[^\W\d][\w-]*)\.?(?::\d*)?"
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\udc80-\udcff]")
 _INDEX_FILES = ("index.html", "index.htm", "index.php")
+_ROUTER = "/index.php"  # many sites answer with or without it before a path
 
 
 def split_host(address: str) -> tuple[str, str]:
@@ -30,13 +31,15 @@ def site_of(host: str) -> str:
 
 
 def spellings(page: str) -> list[str]:
-    """The names under which servers give the same page: /teas/, /teas, /teas/index.html and so on."""
+    """The names under which servers give the same page: /teas, /teas/, /teas/index.html, /index.php/teas."""
     path, mark, query = page.partition("?")
     if not path.startswith("/"):
         return [page]
+    path = path.removeprefix(_ROUTER) if path.startswith(f"{_ROUTER}/") else path
     folder, _, file = path.rpartition("/")
     stem = folder if file in ("", *_INDEX_FILES) else path
     paths = [f"{stem}/", stem, *(f"{stem}/{index}" for index in _INDEX_FILES)]
+    paths += [f"{_ROUTER}{stem}/", _ROUTER + stem if stem else ""]
     return [path + mark + query for path in paths if path]
 
 

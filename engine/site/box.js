@@ -74,6 +74,7 @@
     const route = site.routes && location.hash.match(/^(#!?)(\/[^#]*)/);
     if (route && tidied(route[2], site) !== "/") name += route[1] + tidied(route[2], site);
     for (const [pattern, flags, to] of site.rewrite) name = name.replace(new RegExp(pattern, flags), to);
+    name = name.replace(/^\/index\.php(?=\/)/, "");
     return hostPart(site) + name.replace(/^([^?#]*?)\/?(\/index\.(html?|php))?(?=[?#]|$)/, "$1");
   }
 

@@ -12,7 +12,7 @@ from bayleaf.engine.recommend.public import PublicModel
 
 # With one of these, a page that the model lacks is another page, and not the one at its bare path.
 _NAMING_PARAMETERS = ("p", "page", "page_id", "id", "cat", "tag", "title")
-_ENDING = re.compile(r"^([^?#]*?)/?(/index\.(html?|php))?(?=[?#]|$)")
+_ENDING = re.compile(r"^(//[^/]*)?(?:/index\.php(?=/))?([^?#]*?)/?(/index\.(html?|php))?(?=[?#]|$)")
 
 
 @lru_cache(1)  # the server is asked for it on every page
@@ -42,7 +42,7 @@ def key_of(name: str) -> str:
     for part in name.split("#"):
         path, mark, query = part.partition("?")
         parts.append(_decoded(path) + mark + "&".join(sorted(map(_decoded, query.split("&")))))
-    return _ENDING.sub(r"\1", "#".join(parts), count=1)
+    return _ENDING.sub(r"\1\2", "#".join(parts), count=1)
 
 
 def shard_of(key: str, count: int) -> int:

@@ -66,6 +66,7 @@ def test_a_users_rule_survives_storage():
 def test_spellings():
     assert spellings("/teas?p=1") == spellings("/teas/index.html?p=1") == spellings("/teas/?p=1")
     assert spellings("/index.php")[0] == "/"
+    assert spellings("/index.php/teas/") == spellings("/teas") != spellings("/index.phpteas")
     assert spellings("tea/") == ["tea/"]
 
 

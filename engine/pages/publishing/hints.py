@@ -33,7 +33,9 @@ _BY_PATH = re.compile(
     rf"""{_HOST}{_SECTION}/(?:
     (?P<action> (?:(?:cart|basket|wishlist|compare|favou?rites?|bookmarks?|warenkorb|panier)/(?:{_ADDING})
         | (?:cart/|checkout/cart/)?(?:{_ADDING})[-_]?(?:to|from)[-_]?(?:cart|basket|wishlist|compare)
-        | checkout/cart/(?:{_ADDING})){_AND_BELOW} | wiki/special:)
+        | checkout/cart/(?:{_ADDING})){_AND_BELOW} | wiki/special:
+      | (?:comment/reply|flag/(?:un)?flag|wprm_print|print(?:pdf|mail)?/(?:pdf/)?node)/.
+      | [^?]*/(?:printable/(?:print|pdf)|\d+/(?:edit|delete|reply)){_END})
     | (?P<account> (?:(?:my[-_]?)?(?:accounts?|orders|invoices|dashboard|wishlist) | my[-_]?(?:page|profile)
         | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
         | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta

@@ -123,6 +123,7 @@ class _Usage:
         self._numbers = {page: number for number, page in enumerate(evidence.pages) if self._people[number]}
         self._searched, self._reached = evidence.people(shown.FROM_SEARCH), evidence.people(shown.REACHED)
         self._linked, self._sizes = evidence.people(shown.LINKED), np.append(evidence.sizes, np.nan)
+        self._altered = evidence.views_with(shown.ALTERED)
         self._search_share = self._searched.sum() / self._people.sum()
         path = np.append(groups(page.partition("?")[0] for page in evidence.pages), -1)
         views, sources = evidence.views.pages, evidence.sources
@@ -182,9 +183,15 @@ class _Usage:
         widespread = may_vary and paths >= SEVERAL and len(values) * 2 <= len(names)
         # The values of one listing could name pages, but visits would begin on those.
         local = not (IDENTIFYING.fullmatch(key) or in_script) and len(values) < MANY
-        local = local and self._evidence.chance_of_no_entry[use.pages].prod() < 0.01
+        # A few people prove nothing, unless a form sent them, with blank fields or other filters beside it.
+        by_form = self._altered[use.pages].sum() * 2 >= self._evidence.views_per_page[use.pages].sum()
+        local = local and (by_form or self._evidence.chance_of_no_entry[use.pages].prod() < 0.01)
         local &= self._evidence.entrances[use.pages].sum() * 20 <= people.sum()
-        if (widespread or local or _FILTER.fullmatch(key)) and not paginates and self._is_variant(use, bare):
+        if (
+            (widespread or local or _FILTER.fullmatch(key))
+            and not paginates
+            and self._is_variant(key, use, bare)
+        ):
             return True
         if IDENTIFYING.fullmatch(key):
             differs = unlike or paginates or in_script or (LANGUAGE.fullmatch(key) and not alike)
@@ -206,7 +213,7 @@ class _Usage:
             return False
         return linked < (2 if in_script or len(values) > 1 else 2 * SEVERAL)
 
-    def _is_variant(self, use: _Use, bare: Ints) -> bool:
+    def _is_variant(self, key: str, use: _Use, bare: Ints) -> bool:
         """Whether people choose the values on the page itself, as they do a filter or a print view."""
         evidence, people = self._evidence, self._people[use.pages].sum()
         if self._searched[use.pages].sum() * 20 > people:
@@ -214,7 +221,11 @@ class _Usage:
         plain = np.arange(len(evidence.pages))
         plain[use.pages] = np.where(bare >= 0, bare, use.pages)
         steps = self._steps[use.pages].tocoo()
-        chosen = steps.data[plain[steps.col] == plain[use.pages][steps.row]]
+        unfiltered = np.array([self._unfiltered(key, evidence.pages[page]) for page in use.pages])
+        # A form sets several filters in one step.
+        chosen = steps.data[
+            (plain[steps.col] == plain[use.pages][steps.row]) | (steps.col == unfiltered[steps.row])
+        ]
         return bool(chosen.sum() >= 0.7 * evidence.views_per_page[use.pages].sum())
 
     def _paths(self, use: _Use) -> set[str]:
@@ -222,15 +233,14 @@ class _Usage:
 
     def _bare_pages(self, key: str, names: list[str]) -> Ints:
         """The viewed page that each name would be without the key, or else without all that are in doubt."""
+        found = [self._viewed(without((key,), name)) for name in names]
+        return np.array(found if max(found) >= 0 else [self._unfiltered(key, name) for name in names])
 
-        def find(name: str) -> int:
-            return next((self._numbers[each] for each in spellings(name) if each in self._numbers), -1)
+    def _unfiltered(self, key: str, name: str) -> int:
+        return self._viewed(without({key, *filter(_is_doubtful, parameters_of(name))}, name))
 
-        found = [find(without((key,), name)) for name in names]
-        if max(found) < 0:
-            doubtful = ({key, *filter(_is_doubtful, parameters_of(name))} for name in names)
-            found = list(map(find, map(without, doubtful, names)))
-        return np.array(found)
+    def _viewed(self, name: str) -> int:
+        return next((self._numbers[each] for each in spellings(name) if each in self._numbers), -1)
 
 
 def _is_doubtful(key: str) -> bool:

@@ -204,13 +204,43 @@ def test_the_pages_before_a_contact_form_are_no_steps(written, visit, read):
 @in_any_form
 @pytest.mark.parametrize(
     ("query", "people", "is_entered"),
-    [("colour=red", 3, False), ("fit=slim", 20, False), ("dish=pie", 20, True)],
+    [("colour=red", 3, False), ("fit=slim", 20, False), ("dish=pie", 20, True), ("maker=&era=old", 3, False)],
 )
 def test_a_filter_that_one_page_offers(query, people, is_entered, written, visit, read):
     lines, pages = readers(visit, TEAS), [f"/list?{query}", f"/list?{query}s"]
     for who in range(100, 100 + 2 * people):
         lines += visit(who, *([] if is_entered and who % 3 == 0 else ["/list"]), pages[who % 2], TEAS[0])
     assert modelled(read(written(lines))) == {"/list", *TEAS, *(pages if is_entered else ())}
+
+
+@in_any_form
+def test_a_form_that_sets_two_filters_at_once(written, visit, read):
+    lines = readers(visit, TEAS)
+    for who in range(100, 160):
+        cut = ["", "&cut=long", "&cut=short"][who % 3]
+        lines += visit(who, "/list", f"/list?era={who % 4 + 7}{cut}", TEAS[0])
+    assert modelled(read(written(lines))) == {"/list", *TEAS}
+
+
+def test_a_page_is_one_with_or_without_index_php_before_it(visit, read):
+    lines = readers(visit, [*TEAS, "/index.php/only-so"])
+    lines += [each for who in range(100, 103) for each in visit(who, f"/index.php{TEAS[0]}", TEAS[1])]
+    assert modelled(read(lines)) == {"/list", *TEAS, "/index.php/only-so"}
+
+
+def test_print_views_and_reply_forms_are_no_pages(visit, read):
+    junk = [
+        "/print/node/7",
+        "/tea/printable/pdf",
+        "/wprm_print/soup",
+        "/comment/reply/node/7",
+        "/photos/7/edit",
+    ]
+    real = ["/print/business-cards", "/services/print", "/guides/edit", "/2024/reply-to-a-reader"]
+    lines = readers(visit, TEAS)
+    for who, page in enumerate((junk + real) * 4, 100):
+        lines += visit(who, "/list", page, TEAS[0])
+    assert modelled(read(lines)) == {"/list", *TEAS, *real}
 
 
 @pytest.mark.parametrize("sign", ["search", "link", "style"])

@@ -148,6 +148,7 @@ def test_it_finds_its_page_as_the_model_does(site, way):
     addresses = {
         "/green-tea/index.html?utm_source=x#top": ["/cup", "/kettle"],
         "/copy": ["/cup", "/kettle"],
+        "/index.php/green-tea": ["/cup", "/kettle"],
         "/?fbclid=1&p=7": ["/seven"],
         "/?p=8": [],
         "/?gclid=1": ["/welcome"],
