@@ -5,7 +5,8 @@ By meaning, a few hundred candidates each get three numbers:
 - the fit: how close the ad is to the page, in its meaning, its category's meaning and its words;
 - the merit: the fit, blended with the context, which is how typical the page's words are of that category,
   and raised if the ad's title has the page's words;
-- the score: the merit, lowered as far as the ad is about another subject, or for another purpose.
+- the score: the merit, lowered as far as the ad is about another subject, for another purpose, or
+  on a shelf that the page does not call for.
 """
 
 from math import inf, log
@@ -19,25 +20,27 @@ from bayleaf.engine.taxonomy.match.inventory.inventory import Inventory, Sense
 from bayleaf.engine.taxonomy.match.inventory.words import PageTerms
 
 # Candidates, beyond the number of ads asked for.
-_FOUND_BY_WORDS, _FOUND_BY_CATEGORY, _MOST_OF_ONE_CATEGORY = 60, 90, 150
+_FOUND_BY_WORDS, _FOUND_BY_SHELF, _FOUND_BY_CATEGORY, _MOST_OF_ONE_CATEGORY = 50, 50, 50, 100
+_SEARCHED_CATEGORIES = 30
 _CONTEXT_IN_SEARCH, _SUBJECT_IN_SEARCH = 2, 0.6  # against a category's meaning
 _VOTERS = 30  # the best ads, which vote for their categories
 
-_WORDS_IN_FIT, _CATEGORY_IN_FIT = 0.18, 0.35
-_CONTEXT_IN_MERIT = 0.5
+# Prose is full of words that are beside its point, while a product's title or a list of keywords means each
+# one. So these weights run from their first value to their second as a page's share of stop words rises.
+_STOP_WORDS = 0.1, 0.4
+_WORDS_IN_FIT, _CONTEXT_IN_MERIT = (0.45, 0.18), (0.33, 0.5)
+_AGREEMENT_POWER = 0.03, 1.1  # a score is the merit times this power of the agreement with the page's subject
+# For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
+_LEAST_BACKING, _FEW_CUES = (0, 0.35), 2
+
+_CATEGORY_IN_FIT = 0.35
 _TITLE_WORD, _MOST_TITLE_WORDS = 0.06, 3  # what a merit gains for each of the page's words in the ad's title
 # An ad that says little but "Cat" may be anything, unless a second word of its title is on the page. So it
 # keeps less of its merit as the weight of its main word rises.
 _DOMINANCE, _MERIT_KEPT = (0.72, 0.86), (1, 0.65)
-# A score is the merit times a power of the ad's agreement with the page's subject. Prose is full of words
-# that are beside its point, while a product's title or a list of keywords means each one. So the power rises
-# with the share of stop words.
-_STOP_WORDS, _AGREEMENT_POWER = (0.1, 0.4), (0.15, 1.1)
 # The leading ads may know a page's subject better than the vocabulary does, so they have a say in it.
 _LEADERS, _MOST_SAY = 5, 0.4
 _CLOSE, _TRUST = (0.28, 0.4), (0.3, 0.7)  # the ranges of their fit and their agreement, over which it rises
-# For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
-_FEW_CUES, _LEAST_BACKING = 2, 0.35
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43
@@ -67,27 +70,35 @@ class AdRanking(NamedTuple):
 def rank_by_meaning(
     inventory: Inventory, sense: Sense, page: Floats, query: PageTerms, eligible: Flags, n: int
 ) -> AdRanking:
-    meanings, subjects, purposes = sense
+    meanings, subjects, purposes, shelves = sense
+    prose = float(np.interp(query.prose, _STOP_WORDS, (0, 1)))
+    by_words, by_context, power, least_backing = (
+        terse + prose * (wordy - terse)
+        for terse, wordy in (_WORDS_IN_FIT, _CONTEXT_IN_MERIT, _AGREEMENT_POWER, _LEAST_BACKING)
+    )
     words, categories = inventory.index.scores(query.weights), meanings.to_categories(page)
     typical = inventory.index.context(query, len(categories))
     context = (typical + typical[inventory.levels[:, 1]]) / 2  # of a category, and of its second level
     about = subjects.of_page(page, query.running)
     promise = categories + _CONTEXT_IN_SEARCH * context + _SUBJECT_IN_SEARCH * subjects.to_categories(about)
-    rows = _candidates(inventory, words, top(promise, _FOUND_BY_CATEGORY // 3 + n), eligible, n)
+    demand = shelves.demand(query.running, about.chances)
+    shelved = shelves.members(int(demand.argmax())) if demand.any() else None
+    rows = _candidates(inventory, words, top(promise, _SEARCHED_CATEGORIES + n), eligible, n, shelved)
     # A category's meaning evens out the odd wording of its ads. A bin has none.
     own, homes = meanings.to_ads(page, rows), inventory.homes[rows]
     shared = np.where(inventory.binned[rows], own / 2, categories[homes])
-    fits = own + _CATEGORY_IN_FIT * (shared - own) + _WORDS_IN_FIT * (words[rows] - own)
-    merits = (1 - _CONTEXT_IN_MERIT) * fits + _CONTEXT_IN_MERIT * context[homes]
+    fits = own + _CATEGORY_IN_FIT * (shared - own) + by_words * (words[rows] - own)
+    merits = (1 - by_context) * fits + by_context * context[homes]
     named = inventory.index.in_titles(query, rows)
     merits *= 1 + _TITLE_WORD * np.minimum(named, _MOST_TITLE_WORDS)
     merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], _DOMINANCE, _MERIT_KEPT))
     profiles = subjects.of_ads(rows)
     backing = about.backing(profiles)
-    backed = backing >= _LEAST_BACKING * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
-    merits *= backed * purposes.welcome(query.running, about.strengths, rows)
+    backed = backing >= least_backing * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
+    merits *= backed * purposes.welcome(query.running, about.cues + about.chances, rows)
+    merits *= shelves.welcome(demand, rows)
     agreements = profiles @ _as_leaders_see_it(about.profile, profiles, merits, fits)
-    scores = merits * agreements ** np.interp(query.prose, _STOP_WORDS, _AGREEMENT_POWER)
+    scores = merits * agreements**power
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
@@ -138,18 +149,27 @@ def _voted(inventory: Inventory, rows: Ints, voters: Ints, votes: Floats) -> tup
     return support[-size:], support[inventory.lineages.take(rows, axis=0) + rows_start].mean(axis=1)
 
 
-def _candidates(inventory: Inventory, words: Floats, categories: Ints, eligible: Flags, n: int) -> Ints:
-    """The ads with the closest words, and those of the first few `categories`."""
-    close = ((words > words.max(initial=0) / 5) & eligible).nonzero()[0]
-    found: list[Ints] = [close[top(words[close], _FOUND_BY_WORDS + n)]]
+def _candidates(
+    inventory: Inventory,
+    words: Floats,
+    categories: Ints,
+    eligible: Flags,
+    n: int,
+    shelved: Ints | None = None,
+) -> Ints:
+    """The ads with the closest words, some `shelved` ones, and those of the first few `categories`."""
+
+    def best_of(ads: Ints, most: int) -> Ints:
+        ads = ads[eligible[ads]]
+        return ads[top(words[ads], most + n, -1)] if len(ads) > most + n else ads
+
+    found = [best_of((words > words.max(initial=0) / 5).nonzero()[0], _FOUND_BY_WORDS)]
+    if shelved is not None:
+        found.append(best_of(shelved, _FOUND_BY_SHELF))
     count = 0
     for category in categories.tolist():
-        members = inventory.members(category)
-        members = members[eligible[members]]
-        if len(members) > _MOST_OF_ONE_CATEGORY + n:
-            members = members[top(words[members], _MOST_OF_ONE_CATEGORY + n, -1)]
-        found.append(members)
-        if (count := count + len(members)) >= _FOUND_BY_CATEGORY + n:
+        found.append(best_of(inventory.members(category), _MOST_OF_ONE_CATEGORY))
+        if (count := count + len(found[-1])) >= _FOUND_BY_CATEGORY + n:
             break
     rows = np.sort(np.concatenate(found))
     return np.asarray(rows[rows != np.append(-1, rows[:-1])])

@@ -16,6 +16,7 @@ from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays, cached
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.offers import Offer
 from bayleaf.engine.taxonomy.match.inventory.purposes import Purposes, purpose_arrays
+from bayleaf.engine.taxonomy.match.inventory.shelves import Shelves, shelf_arrays
 from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects, subject_arrays
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex, index_arrays
 from bayleaf.engine.taxonomy.match.safety.english import mostly_english
@@ -34,6 +35,7 @@ class Sense(NamedTuple):
     meanings: Meanings
     subjects: Subjects
     purposes: Purposes
+    shelves: Shelves
 
 
 class Inventory:
@@ -115,12 +117,15 @@ class Inventory:
         def find() -> IndexArrays:
             lexicon = self._counted().lexicon
             subjects = subject_arrays(lexicon, self.index, meanings, self._members, self.homes, self._aisles)
-            return subjects | purpose_arrays(lexicon, self.index)
+            count = len(self.ads)
+            return (
+                subjects | purpose_arrays(lexicon, count) | shelf_arrays(lexicon, Subjects(subjects), count)
+            )
 
         arrays = self._arrays_by(
             meanings.reader, "subjects", [*inputs, self.levels.tobytes(), self._aisles.tobytes()], find
         )
-        return Sense(meanings, Subjects(arrays), Purposes(arrays))
+        return Sense(meanings, Subjects(arrays), Purposes(arrays), Shelves(arrays))
 
 
 def _levels(lineage: list[Category]) -> list[Category]:

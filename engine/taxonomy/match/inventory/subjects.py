@@ -3,7 +3,6 @@
 "Portraits by window light" shares words with the ads for lamps, but it is about cameras.
 """
 
-from collections import Counter, defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -18,12 +17,11 @@ from bayleaf.engine.taxonomy.build.vocabulary.subjects import by_department, voc
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.purposes import subjects_of_purposes
-from bayleaf.engine.taxonomy.match.inventory.themes import Spellings, themes, with_plurals
+from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, listed, word_lists
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely
 _AD_CUE, _PAGE_CUE = 0.3, 0.14  # what a plain cue adds to that cosine
-_FIRST_WORDS, _FIRST = 8, 1.0  # what a cue gains by standing in a page's title or first words
 _BY_CUES = 0.4  # of a page's chances go by its cues alone, so that a second subject keeps some
 _MOST_SAID = 1.5  # the cues of one subject that count in an ad
 # The say in an ad's subjects of itself, of the ads with the same words, and of those filed with it.
@@ -37,7 +35,7 @@ _BYTE, _BATCH = 255, 2000
 class PageSubjects(NamedTuple):
     profile: Floats
     cues: Floats  # of each subject, about the number of different ones
-    strengths: Floats  # of each subject: its cues and its chance
+    chances: Floats  # of each subject
 
     def backing(self, ads: Floats) -> Floats:
         """How many cues the page has of the subjects of some ads, given their profiles."""
@@ -54,18 +52,18 @@ class Subjects:
         self._meanings, self._ads, self._categories = arrays["meanings"], arrays["ads"], arrays["categories"]
 
     def of_page(self, meaning: Floats, words: list[str]) -> PageSubjects:
-        """`words` are in reading order. Several different cues count for more than one that is repeated."""
-        cues, said = _page_cues(), np.zeros(len(self._meanings), np.float32)
-        first = cues.among(words[:_FIRST_WORDS])
-        for cue, uses in Counter(cues.among(words)).items():
-            for subject, strength in cues[cue].items():
-                said[subject] += strength * (1.5 - 0.5 / uses + _FIRST * (cue in first))
+        """`words` are in reading order."""
+        said = _page_cues().said(words)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
-        return PageSubjects(_profiles(chances)[0], said, said + chances[0])
+        return PageSubjects(_profiles(chances)[0], said, chances[0])
 
     def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
+
+    def chances(self, rows: Ints, subjects: Ints) -> Floats:
+        """That each of some ads is about the subject at the same place."""
+        return np.asarray((self._ads[rows, subjects] / _BYTE) ** 2 / (1 - _DEPARTMENT))
 
     def to_categories(self, page: PageSubjects) -> Floats:
         return np.asarray(self._categories @ page.profile)
@@ -125,26 +123,26 @@ def _departments() -> Floats:
     return np.asarray(_DEPARTMENT * by_department(np.eye(len(vocabulary().subjects))), np.float32)
 
 
+def subject_number(name: str) -> int:
+    return [subject.english for subject in vocabulary().subjects].index(name)
+
+
 def _subject_meanings(reader: Reader) -> Floats:
-    """Those of each subject's English cues and of the words of its articles."""
-    words = defaultdict(list, {subject: list(listed) for subject, listed in _article_words().items()})
-    for cue, shown in vocabulary().cues.items():
-        if cue.isascii():
-            for subject in shown:
-                words[subject].append(cue)
-    return centred(reader([" ".join(words[subject]) for subject in range(len(vocabulary().subjects))]))
+    return centred(reader([" ".join(filter(str.isascii, words)) for words in _words_of_subjects()]))
 
 
 @cache
-def _page_cues() -> Spellings[dict[int, float]]:
-    """For each spelling of a cue or of a word of articles, how strongly it shows each subject."""
-    cues = Spellings({form: vocabulary().cues[cue] for form, cue in vocabulary().forms.items()})
-    for subject, words in _article_words().items():
-        for form in with_plurals(words):
-            cues[form] = cues.get(form, {}) | {subject: 1.0}
-    return cues
+def _page_cues() -> Spellings:
+    return Spellings(_words_of_subjects())
 
 
-def _article_words() -> dict[int, list[str]]:
-    numbers = {subject.english: number for number, subject in enumerate(vocabulary().subjects)}
-    return {numbers[name]: words for name, words in themes("articles").items()}
+@cache
+def _words_of_subjects() -> list[dict[str, float]]:
+    """Each subject's cues and the words of its articles, and how strongly they show it."""
+    words: list[dict[str, float]] = [{} for _ in vocabulary().subjects]
+    for cue, shown in vocabulary().cues.items():
+        for subject, strength in shown.items():
+            words[subject][cue] = strength
+    for name, articles in word_lists("themes")["articles"].items():
+        words[subject_number(name)] |= dict.fromkeys(listed(articles), 1.0)
+    return words

@@ -154,16 +154,11 @@ class AdIndex:
             np.add.at(scores, self._users[span], self._uses[span] * weight)
         return scores
 
-    def uses(self, phrase: str) -> Floats:
-        """The weight that a phrase has in each ad, which is that of its weakest word."""
-        return np.asarray(np.min([self.scores({column: 1}) for _, _, column in self.words(phrase)], axis=0))
-
-    def in_titles(self, query: PageTerms, rows: Ints) -> Floats:
+    def in_titles(self, query: PageTerms, rows: Ints) -> Ints:
         """How many of a page's words each of some ads has in its title."""
         which, columns, _ = entries(self._titles, rows)
-        on_page = np.zeros(len(self._terms), bool)
-        on_page[list(query.spellings)] = True
-        return sums(which, on_page[columns], len(rows))
+        on_page = np.array([*sorted(query.spellings), len(self._terms)])
+        return np.bincount(which[on_page[on_page.searchsorted(columns)] == columns], minlength=len(rows))
 
     def context(self, query: PageTerms, categories: int) -> Floats:
         """For each category, how typical of it a page's words are, from 0 to 1.

@@ -56,6 +56,9 @@ def test_grave_pages(text, subject):
         "We had a blast at the school fair",
         "死ぬほどおいしいケーキを必死で作った",
         "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
+        "The wreath did not survive the summer in the attic, so we made a new one for the door.",
+        "A parcel vanished, so we put up two cameras. Mount them low, and test the picture at night.",
+        "A roof rack for the car",
         RECIPE + "My grandmother, who died years ago, made it every Sunday.",
     ],
 )
@@ -165,3 +168,7 @@ def test_languages():
 def test_cannabis_seeds_stay_off_a_gardening_page():
     taxonomy = build_taxonomy([Ad("weed", "Maple Leaf Indica Seeds"), Ad("veg", "Tomato seeds")])
     assert [each.ad.id for each in taxonomy.match("Sowing seeds on a windowsill").ads] == ["veg"]
+
+
+def test_a_person_who_did_not_survive_the_winter_is_grave():
+    assert gravity(PageContent(text="Our grandmother did not survive the winter. She loved her garden."))

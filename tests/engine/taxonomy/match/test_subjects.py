@@ -1,9 +1,10 @@
 import pytest
 
 from bayleaf.datasets import demo_ads
+from bayleaf.engine.language.words import Analyser
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.match.inventory.themes import themes
+from bayleaf.engine.taxonomy.match.inventory.spellings import listed, word_lists
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 SHOP = {
@@ -118,7 +119,12 @@ def test_a_few_goods_for_another_audience_of_the_department_keep_theirs():
 
 def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     names = [subject.english for subject in vocabulary().subjects]
-    keys = [*themes("articles"), *(key for key in themes("purposes") if not key.islower())]
+    themes = word_lists("themes")
+    keys = [
+        *themes["articles"],
+        *word_lists("shelves"),
+        *(key for key in themes["purposes"] if not key.islower()),
+    ]
     assert [key for key in keys if names.count(key) != 1] == []
 
 
@@ -129,3 +135,33 @@ def test_keywords_are_held_to_their_subject_less_strictly_than_prose():
     )
     assert "light" in kinds(shop().match(keywords))
     assert kinds(shop().match(prose)) == {"camera"}
+
+
+@pytest.mark.parametrize(
+    ("page", "wanted", "other"),
+    [
+        (
+            "Weeknight pasta. Boil the water, and let the sauce simmer in a wide pan.",
+            "Steel saucepan",
+            "Muffin pan",
+        ),
+        ("Beat the batter, fill the pan and bake until golden. Add icing.", "Muffin pan", "Steel saucepan"),
+        (
+            "The perfect plain T-shirt: heavy cotton, a neat collar and a soft fit.",
+            "Cotton crew tee",
+            "Soft cotton hoodie",
+        ),
+        ("Break in your boots before a long walk in the hills.", "Trekking boots", "Snakeskin ankle boots"),
+        ("Mosquitoes on the patio: sprays, traps and other pest control.", "Wasp trap", "Live animal trap"),
+    ],
+)
+def test_goods_that_a_page_calls_for_come_before_others_of_their_aisle(page, wanted, other):
+    taxonomy = build_taxonomy([*shop().ads.values(), Ad("wanted", wanted), Ad("other", other)])
+    assert taxonomy.match(page).ads[0].ad.id == "wanted"
+
+
+def test_every_word_of_the_shelves_is_spelt_as_pages_are_read():
+    analyse = Analyser(["en"])
+    lists = [words for aisle in word_lists("shelves").values() for shelf in aisle.values() for words in shelf]
+    words = {word for phrase in listed(" ".join(lists)) for word in phrase.split()}
+    assert [word for word in words if analyse(word)[-1][1] != word] == []
