@@ -77,5 +77,5 @@ def _cause(
         sentence += f", and no {further} page shares its {source}"
     rule = model.rules.box_rule(page, model.page_rule.host)
     sentence += ", among those that its rules allow" * bool(rule.within or rule.same_section or rule.block)
-    counts = ", ".join(f"{why} {count}" for why, count in Counter(left_out.values()).most_common())
-    return f"{sentence}." + (f" Left out: {counts}." if counts else "")
+    counts = ", ".join(f"{why} ({count})" for why, count in Counter(left_out.values()).most_common())
+    return f"{sentence}, apart from those left out: {counts}." if counts else f"{sentence}."
