@@ -30,7 +30,7 @@ def _most_missed(now: Workspace) -> str | None:
         return f"{_CONTENT}. Quiet and new pages then get a box from their words."
     days = model.period and (model.period[1] - model.period[0]) // _DAY + 1
     if days and days < _ENOUGH_DAYS and model.visit_count < _ENOUGH_VISITS:
-        return f"older logs beside these. These cover {counted(days, 'day')}, and a month gives surer links."
+        return f"older logs too. These cover {counted(days, 'day')}, and a month gives surer links."
     if 4 * (untitled := len(model.pages) - len(model.titles)) > len(model.pages):
         return f"more of your site's content: {counted(untitled, 'page')} would show no title."
     return None

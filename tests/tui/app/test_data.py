@@ -185,5 +185,5 @@ async def test_the_advice_moves_on_as_it_is_followed(using):
         await user.press("1", "o", *"titles", "enter")
         assert "from their words" in best_advice(user.workspace)
         await user.press("o", *"pages", "enter")
-        assert "They cover 3 days" in best_advice(user.workspace)
+        assert "These cover 3 days" in best_advice(user.workspace)
         assert user.workspace.model.learned.titles == {"/": "Home", "/teas": "Teas"}
