@@ -74,7 +74,10 @@ class Box:
             return [each for each in ranking if each[0] in numbers]
 
         barred = self._barred(rule, section_of(here.name) if rule.same_section else None)
-        answer = model.answer(evidence[-EVIDENCE_PAGES:], max(CONSIDERED, 2 * n), False, barred, choose)
+        evidence = evidence[-EVIDENCE_PAGES:]
+        # As a set, the earlier pages would have as much say as the one that shows the box.
+        in_order = len(set(evidence)) > 1 and model.ordered and model.ranker.knows_order
+        answer = model.answer(evidence, max(CONSIDERED, 2 * n), in_order, barred, choose)
         links = answer.recommendations
         if pins or model.pins:
             links = model.led_by(pins, [each for each in links if each.page in pins or not each.pinned])

@@ -365,3 +365,11 @@ def test_a_main_sections_front_page_is_in_the_menu():
     model = learn(Visits.from_lists(visits + events * 3 + OTHERS))
     assert pages(model, "/objects/mask") == ["/objects/ration-book"]
     assert pages(model, "/welcome") == ["/events"]
+
+
+def test_the_page_that_shows_the_box_counts_most():
+    boats, fish = ["/lifeboat", "/oars", "/wreck"], ["/herring", "/nets", "/kippers"]
+    turning = [["/lifeboat", *fish], ["/herring", *boats]]
+    model = learn(Visits.from_lists([boats, fish] * 30 + turning * 10 + OTHERS * 3))
+    assert pages(model, "/lifeboat", "/herring")[0] == "/nets"
+    assert pages(model, "/herring", "/lifeboat")[0] == "/oars"
