@@ -7,24 +7,23 @@ from bayleaf.engine.taxonomy.category import WORDLESS, Category
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
 SUBSTANTIAL = 10  # ads of one topic, which keep a category even where they fit no top category well
-FEW = 60  # among no more ads than this, even a single one deserves a top category
+FEW = 60  # ads in a very small shop
 NARROW = 20  # a department of fewer ads needs no aisles, and its own words can name it
 ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
-_BIN_SHARE = 0.1  # of the ads; so many at the root would bury the categories
+_TOP_SHARE_OF_FEW = 0.05  # the same, where that is under `FEWEST` ads
 ROOMY = 100  # ads that one category holds well; more are worth dividing
 
 
 def fewest_on_top(ads: int) -> int:
     """The size of the smallest top category, in a tree of this many ads."""
-    return 1 if ads <= FEW else max(FEWEST, ceil(_TOP_SHARE * ads))
+    return max(min(FEWEST, ceil(_TOP_SHARE_OF_FEW * ads)), ceil(_TOP_SHARE * ads))
 
 
 def drop_small_bins(root: Category) -> None:
-    """A few ads that fit nowhere stand at the root, and make no top category. Whole topics are kept."""
-    few = _BIN_SHARE * root.size if root.size > FEW else 0
-    for aside in [child for child in root.children if child.is_bin and not child.id and child.size < few]:
+    """Ads that fit nowhere stand at the root, and make no top category. Whole topics are kept."""
+    for aside in [child for child in root.children if child.is_bin and not child.id]:
         if aside.label == WORDLESS and aside.size >= _TOP_SHARE * root.size:
             continue  # it is no grab-bag, so it needs only the share that any top category does
         enough = sum(topic.size for topic in aside.children) >= max(fewest_on_top(root.size), 2 * SUBSTANTIAL)

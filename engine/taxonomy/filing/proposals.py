@@ -62,12 +62,7 @@ class DefaultTree:
         for part in parts:
             category.children.append(Category())
             self.divide(category.children[-1], part, levels - 1)
-        rest = [self._ads[row] for row in np.setdiff1d(rows, np.concatenate([rows[:0], *parts]))]
-        # As in the default tree, a category that bayleaf makes has ads or subcategories, and not both.
-        if parts and rest and not category.given:
-            category.children.append(Category(ads=rest))
-        else:
-            category.ads += rest
+        category.ads += [self._ads[row] for row in np.setdiff1d(rows, np.concatenate([rows[:0], *parts]))]
 
     def _parts(self, rows: Ints) -> list[Ints]:
         """Their groups in the default tree. One that holds most of them gives way to its own parts."""

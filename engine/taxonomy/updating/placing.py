@@ -172,7 +172,7 @@ class Ballot:
 
 def _agreed(lineages: list[list[Category]], voters: int) -> list[Category]:
     """The categories with subcategories that most of the voters' lineages pass through."""
-    backing = Counter(step for lineage in lineages for step in lineage[:-1])
+    backing = Counter(step for lineage in lineages for step in lineage if step.children)
     return [step for step, count in backing.items() if count > _AGREED * voters]
 
 
@@ -180,11 +180,16 @@ def _elected(lineages: list[list[Category]], cosines: Floats) -> list[Category]:
     """The lineage that the closest ads favour, level by level. A duplicate decides alone."""
     if cosines[0] >= _SAME:
         return lineages[0]
-    support: dict[Category, float] = defaultdict(float)
+    support: dict[tuple[Category | None, ...], float] = defaultdict(float)
+
+    def steps(lineage: list[Category]) -> list[tuple[Category | None, ...]]:
+        """The last step is to stay, so that a category's own ads compete with its subcategories."""
+        return [*(tuple(lineage[: level + 1]) for level in range(len(lineage))), (*lineage, None)]
+
     for lineage, cosine in zip(lineages, cosines.tolist(), strict=True):
-        for category in lineage:
-            support[category] += cosine**3
-    return max(lineages, key=lambda lineage: [support[category] for category in lineage])
+        for step in steps(lineage):
+            support[step] += cosine**3
+    return max(lineages, key=lambda lineage: [support[step] for step in steps(lineage)])
 
 
 def _trimmed(group: Group, count: int, levels: int) -> Group:

@@ -40,14 +40,14 @@ def outline():
 @pytest.fixture(scope="session")
 def assert_readable():
     def check(taxonomy, ads):
+        assert len(taxonomy.root.ads) <= max(10, 0.06 * len(ads))
         assert sorted(ad.id for ad in taxonomy.root.all_ads()) == sorted(ad.id for ad in ads)
         for category in taxonomy.root.walk():
             labels = [child.label for child in category.children]
             assert len(taxonomy.path(category)) <= 5
             assert len(set(labels)) == len(labels) <= 15
-            assert len(labels) != 1 or category is taxonomy.root or category.is_bin
-            strays = category is taxonomy.root and len(category.ads) < 0.03 * len(ads)
-            assert bool(category.children) != bool(category.ads) or category.is_bin or strays
+            assert len(labels) != 1 or category.ads or category is taxonomy.root or category.is_bin
+            assert category.children or category.ads
             assert category.label.casefold() not in map(str.casefold, labels)
             assert 0 < len(category.label) <= 45
 

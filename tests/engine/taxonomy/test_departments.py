@@ -16,7 +16,6 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph import cells, clustering
 from bayleaf.engine.taxonomy.build.naming.labels import Labeller
 from bayleaf.engine.taxonomy.build.naming.namer import Namer
-from bayleaf.engine.taxonomy.build.naming.others import flatten
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
@@ -113,9 +112,9 @@ def test_a_chain_of_chance_words_gets_no_label():
 
 def test_a_lone_ad_joins_a_department_by_its_meaning_or_stands_aside():
     goods = [title for titles in SHOP.values() for title in titles.split(", ")]
-    tops = titles_by_top(build_taxonomy(ads_of([*goods, "Doggy treats", "Zqx"])))
-    assert "Doggy treats" in tops["Pet supplies"]
-    assert tops[UNRELATED] == {"Zqx"}
+    taxonomy = build_taxonomy(ads_of([*goods, "Doggy treats", "Zqx"]))
+    assert "Doggy treats" in titles_by_top(taxonomy)["Pet supplies"]
+    assert [ad.title for ad in taxonomy.root.ads] == ["Zqx"]
 
 
 def test_a_japanese_compound_is_a_kind_of_its_ending():
@@ -408,9 +407,11 @@ def test_a_code_or_a_fragment_is_no_label(word):
 
 
 def test_a_kind_is_of_its_own_aisle_and_no_everyday_word():
-    wording = Wording(AdFeatures(ads_of(["Long winter scarf"]), {}, ["en"]))
-    assert [word for word in ("standard", "slimline") if wording.is_everyday(word)] == ["standard"]
+    wording = Wording(AdFeatures(ads_of(["Oven standard", "Oven slimline", "Silk threads"] * 9), {}, ["en"]))
     numbers = {subject.english: number for number, subject in enumerate(vocabulary().subjects)}
+    assert [word for word in ("standard", "slimline") if wording.is_kind(word, numbers["Crafts"])] == [
+        "slimline"
+    ]
     assert [name for name in ("Crafts", "Computers") if wording.is_kind("threads", numbers[name])] == [
         "Crafts"
     ]
@@ -468,7 +469,7 @@ def test_a_word_has_one_line_of_synonyms():
 def test_a_narrower_kind_stands_below_the_broader_one():
     furniture = aisle("Furniture", {"sofa": 30, "corner sofa": 20, "bookcase": 25})
     assert sizes(furniture) == {"sofa": 50, "bookcase": 25}
-    assert sizes(furniture.children[0]) == {"corner sofa": 20, "other sofa": 30}
+    assert sizes(furniture.children[0]) == {"corner sofa": 20}
 
 
 def test_two_goods_in_one_are_a_kind_of_their_own():
@@ -517,13 +518,22 @@ def test_a_few_guests_in_a_large_department_keep_their_name():
     assert taxonomy.path(home_of(taxonomy, ads[-4:])) == ("Kitchen & dining", "Coffee")
 
 
-def test_no_other_stands_inside_an_other():
-    inner, topic, slight = (Category(label=f"{n}", ads=ads_of(["?"] * n, f"{n}-")) for n in (50, 30, 10))
-    other = Category(label="Other", children=[inner, topic, slight])
-    parent = Category(children=[Category(label="sofa", ads=ads_of(["sofa"] * 300)), other])
-    flatten(other, inner, parent, lambda topic: True)
-    assert sizes(parent) == {"sofa": 300, "Other": 60, "30": 30}
-    assert not other.children
+def test_ads_that_no_name_fits_stand_in_the_parent():
+    odd = ads_of(invented(9, 2), "odd")
+    furniture = named("Furniture", [ads_of(branded(["sofa"], 30)), ads_of(branded(["desk"], 20), "b"), odd])
+    assert (sizes(furniture), furniture.ads) == ({"sofa": 30, "desk": 20}, odd)
+
+
+@pytest.mark.parametrize(("count", "is_line"), [(12, False), (40, True)])
+def test_a_word_that_names_no_goods_makes_a_category_only_for_a_large_line(count, is_line):
+    furniture = aisle("Furniture", {"sofa": 90, "bookcase": 70, "standard": count})
+    assert ("standard" in sizes(furniture)) == is_line
+
+
+def test_a_new_ad_stands_in_the_parent_with_the_ads_that_are_most_like_it():
+    ads = ads_of([*branded(["shirt", "jeans", "mug"], 30), "Norvalla outfit", "Bekomat outfit"])
+    new, _ = update_taxonomy(build_taxonomy(ads), [*ads, Ad("new", "Norvalla linen outfit")])
+    assert new.category_of("new") is new.category_of(ads[-2].id) is new.category("Clothing")
 
 
 @pytest.mark.parametrize(("label", "words"), [("Trainers", "Trainer Sneakers"), ("Phones", "Phone Norvalla")])

@@ -205,7 +205,6 @@ def test_no_ad_is_lost_among_subcategories_that_have_no_good_name(public_data):
     ads = read_ads(public_data / "ads" / "japanese-news.csv")[:700]
     taxonomy = build_taxonomy(ads, examples={ad.id: "記事" for ad in ads})
     assert sorted(ad.id for ad in taxonomy.category("記事").all_ads()) == sorted(ad.id for ad in ads)
-    assert not any(c.ads and c.children for c in taxonomy.root.walk() if not c.given)
 
 
 def test_a_filed_tree_and_its_history_come_back_from_the_file(filed, english, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from bayleaf.engine import load_taxonomy
 from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS
+from bayleaf.engine.taxonomy.category import WORDLESS
 from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -58,7 +58,7 @@ def test_strangers_wait_until_their_topic_appears(small, english):
         for n, kind in enumerate(["Emergency", "Local", "Gas"])
     ]
     waiting, _ = update_taxonomy(small, [*english, plumbers[0], Ad("empty", "!!!")])
-    assert (waiting.category_of("p0").label, waiting.category_of("empty").label) == (UNRELATED, WORDLESS)
+    assert [waiting.path(waiting.category_of(id)) for id in ("p0", "empty")] == [(), (WORDLESS,)]
     settled, changes = update_taxonomy(waiting, english + plumbers)
     assert settled.category_of("p0").label == "plumber" and changes.moved == ["p0"]
     assert not any(category.is_bin for category in settled.root.walk())

@@ -96,9 +96,14 @@ class Planner:
 
     def grown(self, section: Section, levels: int) -> Group:
         """With at most `levels` levels of subcategories."""
-        group = self._grown(section, levels)
-        absorb_strays(group, self._cells.similarity, self._cells.sizes)
-        return group
+        if not (section.parts and levels and self.size(section) >= min(NARROW, self._ads * _BROAD)):
+            group = self._cut(section.all_cells(), levels, BRANCHES)
+            absorb_strays(group, self._cells.similarity, self._cells.sizes)
+            return group
+        children = [self.grown(part, levels - 1) for part in section.parts]
+        if section.cells:
+            children.append(self.grown(Section(None, section.cells), levels - 1))
+        return Group(children)
 
     def leftovers(self, sections: list[Section], levels: int) -> tuple[list[Group], list[int]]:
         """Subcategories for small topics, and the cells that are not even that."""
@@ -187,14 +192,6 @@ class Planner:
     def _one_topic(self, cells: list[int]) -> bool:
         tree = average_linkage(self._cells.in_words[np.ix_(cells, cells)], self._cells.sizes[cells])
         return min(tree.similarities, default=1) > _ONE_TOPIC
-
-    def _grown(self, section: Section, levels: int) -> Group:
-        if not (section.parts and levels and self.size(section) >= min(NARROW, self._ads * _BROAD)):
-            return self._cut(section.all_cells(), levels, BRANCHES)
-        children = [self._grown(part, levels - 1) for part in section.parts]
-        if section.cells:
-            children.append(self._cut(section.cells, levels - 1, BRANCHES))
-        return Group(children)
 
     def _cut(self, cells: list[int], levels: int, branches: int, split: bool = False) -> Group:
         """The cells' own topics. Unless they must be `split`, they may stay one category."""

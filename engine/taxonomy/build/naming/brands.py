@@ -45,7 +45,7 @@ class Brands:
         return openings
 
     def divide(self, family: Family) -> list[Category]:
-        """The parent's new subcategories, if any: one for each brand, and one without a label for the rest.
+        """The parent's new subcategories, if any: one for each brand.
 
         A named subcategory of goods from other makers stays as it is.
         """
@@ -68,15 +68,15 @@ class Brands:
         free = [
             (name, size) for name, size in sizes if not (label_key(name) in taken or is_said(name, family))
         ]
-        chosen = dict(free[: max(BRANCHES - 1 - len(kept), 0)])
+        chosen = {name: size for name, size in free[: max(BRANCHES - len(kept), 0)] if size >= FEWEST}
         if len(chosen) < 2 or sum(chosen.values()) < _TOGETHER * len(ads):
             return []
         goods: dict[str, list[Ad]] = defaultdict(list)
         for ad in moving:
             goods[brands[ad.id] if brands[ad.id] in chosen else ""].append(ad)
-        new = [Category(label=brand, ads=some) for brand, some in goods.items() if len(some) >= FEWEST]
-        family.parent.children = kept + new
-        family.parent.ads = [ad for some in goods.values() if len(some) < FEWEST for ad in some]
+        rest = goods.pop("", [])
+        new = [Category(label=brand, ads=some) for brand, some in goods.items()]
+        family.replace_all(kept, new, rest)
         return new
 
     def _of(self, rows: Ints) -> list[str]:
@@ -118,10 +118,7 @@ def _needs_brands(family: Family) -> bool:
         or family.department not in vocabulary().goods
     ):
         return False
-    by_kind, distinct = (
-        sum(each.size for each in some if each not in family.features)
-        for some in (family.named, _distinct(family))
-    )
+    by_kind, distinct = (sum(each.size for each in some) for some in (family.named, _distinct(family)))
     return max(by_kind, 2 * distinct) < _BY_KIND * parent.size
 
 

@@ -27,8 +27,7 @@ class Family:
     waiting: list[Category] = field(default_factory=list)
     nameless: list[Category] = field(default_factory=list)
     named: list[Category] = field(default_factory=list)
-    kinds: list[Category] = field(default_factory=list)  # those of the named that their goods name,
-    features: list[Category] = field(default_factory=list)  # and those that a brand or a feature does
+    kinds: list[Category] = field(default_factory=list)  # those of the named that their goods name
 
     @property
     def in_department(self) -> bool:
@@ -54,11 +53,6 @@ class Family:
             self.named.append(child)
         return not twin
 
-    def strays(self) -> list[Category]:
-        """The nameless, and the brands and features where most of the named ads are named by their kind."""
-        by_kind = sum(each.size for each in self.kinds) >= sum(each.size for each in self.features)
-        return self.nameless + self.features * by_kind
-
     def merge(self, child: Category, twin: Category) -> None:
         """Its subcategories, or else its ads, become the twin's."""
         self._remove(child)
@@ -77,7 +71,10 @@ class Family:
     def dissolve(self, child: Category) -> None:
         """It loses its name and its subcategories."""
         self._remove(child)
-        self.nameless.append(Category(ads=child.all_ads()))
+        self.add_nameless(child.all_ads())
+
+    def add_nameless(self, ads: list[Ad]) -> None:
+        self.nameless.append(Category(ads=ads))
         self.parent.children.append(self.nameless[-1])
 
     def add_kinds(self, new: list[Category]) -> None:
@@ -85,7 +82,7 @@ class Family:
             listed += new
 
     def move(self, moves: Sequence[tuple[list[Ad], Category]], sources: list[Category]) -> None:
-        """Ads go from the sources to their homes. A brand that loses most of its ads loses its name too."""
+        """Ads go from the sources to their homes. A source that keeps too few loses its name."""
         moved, sizes = {ad.id for ads, _ in moves for ad in ads}, [source.size for source in sources]
         for source in sources:
             _take(source, moved)
@@ -94,11 +91,20 @@ class Family:
         for source, size in zip(sources, sizes, strict=True):
             if not source.size:
                 self._remove(source)
-            elif source.size < (size / 2 if source in self.features else min(size, FEWEST)):
+            elif source.size < min(size, FEWEST):
                 self.dissolve(source)
 
+    def replace_all(self, kept: list[Category], new: list[Category], nameless: list[Ad]) -> None:
+        """The parent is divided afresh."""
+        self.parent.children, self.parent.ads, self.named, self.nameless = (
+            kept + new,
+            nameless,
+            kept + new,
+            [],
+        )
+
     def _remove(self, child: Category) -> None:
-        for listed in self.parent.children, self.nameless, self.named, self.kinds, self.features:
+        for listed in self.parent.children, self.nameless, self.named, self.kinds:
             if child in listed:
                 listed.remove(child)
 
@@ -106,7 +112,8 @@ class Family:
         """Its subcategories take its place."""
         self.parent.children.remove(child)
         self.parent.children += child.children
-        self.parent.ads += child.ads
+        if child.ads:
+            self.add_nameless(child.ads)
         self.waiting += [each for each in child.children if not each.words]
 
 

@@ -10,18 +10,16 @@ from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.naming.family import Family
-from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
+from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, usual_name
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.build.votes import are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
 
 _SOME, _MANY = 0.01, 0.03  # the share of the parent's ads that a new kind needs, and one of a few ads
-_SLIGHT = 0.05  # the share below which a doubtful kind is slight
 _MAIN = 0.7  # the share of the ads with a kind that the main one has
 _OTHER_GOODS = 0.3  # strays do not join it if this share of their titles name other goods
 _ROUNDS, _AGREED = 3, 0.8  # of voting by words, and the share of an ad's votes that a kind needs
-_CLOSE = 0.25  # the cosine at which stray ads are taken for a kind,
-_AKIN = 0.08  # and at which they are of its trade
+_CLOSE = 0.25  # the cosine at which stray ads are taken for a kind
 
 KindOf = Callable[[Ad], str]  # what an ad's title offers, or ""
 
@@ -36,24 +34,6 @@ def fold_kinds(family: Family) -> None:
         homes = {usual_name(each.label): each for each in family.kinds if each is not kind}
         if home := homes.get(broader(kind.label)):
             family.nest(kind, home)
-    # Among dishwashers, "slimline" is "slimline dishwasher".
-    short = {
-        kind.label.rpartition(" ")[0]: kind for kind in family.kinds if only_qualifies(kind.label, family)
-    }
-    for feature in [each for each in family.features if each.label in short]:
-        family.merge(feature, short[feature.label])
-    _demote_doubtful(family)
-
-
-def _demote_doubtful(family: Family) -> None:
-    """Beside kinds that the vocabulary knows, a slight one that it does not know counts as a feature."""
-    known = [kind for kind in family.kinds if names_goods(kind.label)]
-    if 2 * sum(kind.size for kind in known) > family.parent.size:
-        slight = [
-            each for each in family.kinds if each not in known and each.size < _SLIGHT * family.parent.size
-        ]
-        family.kinds = [each for each in family.kinds if each not in slight]
-        family.features += slight
 
 
 def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool]) -> list[Category]:
@@ -63,14 +43,14 @@ def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool])
     could be a label here.
     """
     parent, homes, new = family.parent, _homes(family), list[Category]()
-    sources, goods = family.strays() + family.kinds * family.is_aisle, defaultdict[str, list[Ad]](list)
+    sources, goods = family.nameless + family.kinds * family.is_aisle, defaultdict[str, list[Ad]](list)
     for source in sources:
         # A kind keeps what has no other home, but a "fridge freezer" does not keep freezers.
         fallback = source if source in family.kinds and not is_combined(source.label) else None
         for kind, ads in _by_kind(source, kind_of).items():
             if (_home(kind, homes) or fallback) is not source:
                 goods[kind] += ads
-    room = BRANCHES - 1 - len(parent.children) + len(family.nameless)
+    room = BRANCHES - len(parent.children) + len(family.nameless)
     least = max(FEWEST, _SOME * parent.size, min(SUBSTANTIAL, _MANY * parent.size))
     for kind in sorted(goods, key=lambda kind: -len(goods[kind])):
         deserving = len(goods[kind]) >= least and is_new(kind) and kind not in family.taken
@@ -83,8 +63,10 @@ def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool])
 
 def sort_by_words(family: Family, kind_of: KindOf, vectors: Callable[[list[Ad]], Matrix]) -> None:
     """Move ads whose titles name no kind to the one that their words point to, such as by a model number."""
+    if not (kinds := family.kinds.copy()) or sum(child.size for child in family.nameless) < ROOMY:
+        return
     strays = [ad for child in family.nameless for ad in child.all_ads()]
-    if len(strays) < ROOMY or not (kinds := family.kinds.copy()):
+    if all(map(kind_of, strays)):
         return
     # Strays that do name their kind are a class too, and keep the ads that are like them.
     classes = np.array([len(kinds) if kind_of(ad) else UNKNOWN for ad in strays])
@@ -99,22 +81,17 @@ def sort_by_words(family: Family, kind_of: KindOf, vectors: Callable[[list[Ad]],
 
 
 def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category], Floats]) -> None:
-    """Where most ads are of one kind, the strays that resemble it go below it: "amd" below "processor".
-
-    Other brands and features lose their names, and only a topic that is like no sibling keeps its own.
-    """
+    """Where most ads are of one kind, the strays that resemble it join it: "amd" is a "processor"."""
     kinds = [each for each in family.kinds if not only_qualifies(each.label, family)]
     by_kind = sum(kind.size for kind in kinds)
-    if 2 * by_kind <= family.parent.size or not (strays := family.strays()):
+    main = max(kinds, key=lambda kind: kind.size, default=Category())
+    if 2 * by_kind <= family.parent.size or main.size < _MAIN * by_kind:
         return
-    main = max(kinds, key=lambda kind: kind.size)
-    likeness = np.array(list(map(profile, strays))) @ np.array(list(map(profile, kinds))).T
-    for stray, cosines in zip(strays, likeness, strict=True):
+    usual = profile(main)
+    for stray in family.nameless.copy():
         is_unsaid = sum(map(len, _by_kind(stray, kind_of).values())) < _OTHER_GOODS * stray.size
-        if is_unsaid and main.size >= _MAIN * by_kind and cosines[kinds.index(main)] >= _CLOSE:
+        if is_unsaid and profile(stray) @ usual >= _CLOSE:
             family.nest(stray, main)
-        elif stray in family.features and cosines.max() >= _AKIN:
-            family.dissolve(stray)
 
 
 def only_qualifies(label: str, family: Family) -> bool:

@@ -63,7 +63,7 @@ class Label(NamedTuple):
     leading: int  # those that use its first phrase,
     titled: int  # and those that do so in a heading
     is_kind: bool  # it says what the ads offer, and not just a brand or a feature
-    is_legible: bool  # it is no code, fragment or vague word, and its ads are in the shop's language
+    is_legible: bool  # it is no code or fragment, and its ads are in the shop's language
 
 
 class Labeller:
@@ -144,14 +144,11 @@ class Labeller:
         leading, in_titles = (products[usage.ads[uses]] for uses in (first, first & usage.in_headings))
         distinct, using, titling = (len(set(each.tolist())) for each in (products, leading, in_titles))
         first_phrase = text.split(", ")[0]
-        is_kind, is_legible = (
-            self._wording.is_kind(first_phrase, subject),
-            not self._wording.has_scrap(first_phrase),
-        )
-        if strict and is_legible and not names_goods(first_phrase):
-            is_vague = not is_kind and self._wording.is_everyday(first_phrase)
-            is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
         described, share = len(users) / max(size, 1), shares[terms[0]] if terms else 0
+        is_kind = self._wording.is_kind(first_phrase, subject)
+        is_legible = not self._wording.has_scrap(first_phrase)
+        if strict and is_legible and not names_goods(first_phrase):
+            is_legible = not self._wording.is_foreign(usage.columns, usage.totals)
         return _words(names), Label(
             text, users, described, share, is_echo, distinct, using, titling, is_kind, is_legible
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
 
@@ -11,7 +11,16 @@ from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.limits import FEWEST, NARROW, ONE_AISLE, ROOMY, TRADE
+from bayleaf.engine.taxonomy.build.limits import (
+    BRANCHES,
+    FEWEST,
+    NARROW,
+    ONE_AISLE,
+    ROOMY,
+    SUBSTANTIAL,
+    TRADE,
+    trim,
+)
 from bayleaf.engine.taxonomy.build.naming.brands import Brands
 from bayleaf.engine.taxonomy.build.naming.family import Family
 from bayleaf.engine.taxonomy.build.naming.kinds import (
@@ -22,21 +31,21 @@ from bayleaf.engine.taxonomy.build.naming.kinds import (
     sort_by_words,
 )
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
-from bayleaf.engine.taxonomy.build.naming.others import flatten, gathered, needless
+from bayleaf.engine.taxonomy.build.naming.wording import names_department, names_goods
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 
 _FITS = 0.7  # a subject names a category if each has this share of the other's ads
 _DESCRIBED = 0.35  # the share of a category's ads that its own words must describe,
 _DESCRIBED_ON_TOP = 0.2  # and of a top category's, whose words are more varied, or a subcategory's
-_DESCRIBED_BY_KIND = 0.5  # inside a department; a brand or a feature needs `_EXACT`
+_DESCRIBED_BY_KIND = 0.5  # inside a department
 _LEADING = 0.6  # the share of a few products that must use a label's first phrase,
 _FEW_TO_MANY = (12, 60)  # which falls to nothing between these numbers of them,
 _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _COMPLETE = 0.5  # the share of the parent's uses of a word that a category needs to be named by it
-_LONGEST = 30  # characters of a label that "other" is put before
+_LINE = 0.1  # the share of an aisle that a line of products needs
 _SEVERAL_KINDS = re.compile("[,&・]")
 
 
@@ -63,13 +72,13 @@ class Namer:
             name: numbered.index(each) for each in aisles for name in (each.english, each.japanese)
         }
         self._brands = Brands(features, self._labeller.rows_of)
-        self._others: dict[Category, Category] = {}  # by parent
         self._divisions = {name for each in divisions for name in (each.english, each.japanese)}
 
     def name_below(self, parent: Category, path: Sequence[str] = (), tidy: bool = False) -> None:
         """Name the categories that have no words yet, at every depth. `path` is that of `parent`.
 
-        With `tidy`, a new category that no name fits gives way to its subcategories, or joins "other".
+        With `tidy`, a new category that no name fits gives way to its subcategories,
+        and its ads stand in its parent.
         """
         self._name_below(parent, path, tidy, _said(path))
 
@@ -78,24 +87,14 @@ class Namer:
         if waiting or (tidy and not parent.children and parent.size > ROOMY):
             self._progress.step("Naming categories")
             self._name_children(waiting, self._family(parent, path, tidy, said))
-        if tidy and path and len(parent.children) == 1 and not (parent.ads or parent.is_bin or parent.given):
+        is_needless = len(parent.children) == 1 and parent.children[0].size > _DOMINANT * parent.size
+        if tidy and path and is_needless and not (parent.is_bin or parent.given or parent.children[0].id):
             only = parent.children[0]  # its label goes without saying
-            parent.children, parent.ads = only.children, only.ads
+            parent.children, parent.ads = only.children, parent.ads + only.ads
             self._name_below(parent, path, tidy, said + _with_synonyms(only.label.split(", ")))
             return
         for child in parent.children:
-            is_other = child is self._others.get(parent)  # "sports" says nothing in "Other sports & outdoors"
-            words = [parent.label] if is_other else _said([child.label])
-            self._name_below(child, (*path, child.label), tidy, said + words)
-        if tidy and (other := self._others.get(parent)) in self._others:
-            family = self._family(parent, path, tidy, said)
-            flatten(other, self._others[other], parent, partial(self._stands_out, family=family))
-
-    def _stands_out(self, topic: Category, family: Family) -> bool:
-        """Whether its label would set it apart in this family too: "sports" does not among all sports."""
-        if label_key(topic.label) in family.taken or self._labeller.overlap(topic.label, family.parent.label):
-            return False
-        return self._labeller.label(topic, family.usage, family.said, set(), family.subject)[1].share >= _FITS
+            self._name_below(child, (*path, child.label), tidy, said + _said([child.label]))
 
     def _family(self, parent: Category, path: Sequence[str], tidy: bool, said: list[str]) -> Family:
         named = [label for label in path if label in self._general]
@@ -117,6 +116,11 @@ class Namer:
 
     def _name_children(self, children: list[Category], family: Family) -> None:
         """The largest chooses first."""
+        parent = family.parent
+        is_divisible = family.in_department and bool(parent.children or family.is_aisle)
+        if is_divisible and parent.ads and not (parent.id or parent.given):
+            family.add_nameless(parent.ads)  # they are sorted with the rest
+            parent.ads = []
         family.waiting += children
         while family.waiting:
             family.waiting.remove(child := max(family.waiting, key=lambda child: child.size))
@@ -133,13 +137,11 @@ class Namer:
             self._label(child, family)
 
     def _label(self, child: Category, family: Family) -> None:
-        """By the vocabulary, as the rest of a department, or by its own words, whichever fits first."""
-        taken = family.taken - {label_key(each.label) for each in family.kinds + family.features}
+        """By the vocabulary, or else by its own words."""
+        taken = family.taken - {label_key(each.label) for each in family.kinds}
         child.words, own = self._labeller.label(child, family.usage, family.said, taken, family.subject)
         if general := self._general_name(child, family, own):
             family.accept(child, general)
-        elif family.has_aisles and self._in_no_aisle(child) > _FITS:
-            self._as_other(child, family)
         elif not family.tidy or (_suits(own, child, family) and not self._is_mixed(own, family)):
             self._by_own_words(child, family, own)
         elif child.children and family.path:
@@ -155,7 +157,7 @@ class Namer:
             return
         self._lift_misfits(child, family, own)
         if family.accept(child, own.text):
-            (family.kinds if own.is_kind else family.features).append(child)
+            family.kinds.append(child)
 
     def _lift_misfits(self, child: Category, family: Family, label: Label) -> None:
         """Subcategories that the label does not describe become its siblings: bookcases are no "bed"."""
@@ -179,17 +181,29 @@ class Namer:
             family.accept(child, own.text)
 
     def _tidy(self, family: Family) -> None:
-        """Ads without a name join their kind, or else "other"."""
+        """Ads without a name join their kind or their brand, or else stand in the parent."""
         if family.in_department and not family.has_aisles:
             self._sort_goods(family)
-            if self._sort_by_brand(family):
-                return
-        parent, nameless = family.parent, family.nameless
-        nameless += needless(family.kinds, family.features, sum(each.size for each in nameless) / parent.size)
-        named = [child for child in family.named if child not in nameless]
-        if other := gathered(parent, named, nameless, family.levels):
-            other.words = self._labeller.words(other, family.usage)
-            self._as_other(other, family)
+            for child in self._brands.divide(family):
+                child.words = self._labeller.words(child, family.usage)
+        parent = family.parent
+        surplus = len(parent.children) - len(family.nameless) - BRANCHES
+        spare = sorted(family.named, key=lambda child: child.size)[: surplus + 1] if surplus > 0 else []
+        if spare and family.levels > 0 and not family.in_department:
+            self._gather(spare, family)
+        else:
+            family.nameless += spare[:surplus]
+        parent.children = [child for child in parent.children if child not in family.nameless]
+        parent.ads += [ad for child in family.nameless for ad in child.all_ads()]
+
+    def _gather(self, topics: list[Category], family: Family) -> None:
+        """Topics for which the level has no room go one level down, below "more"."""
+        more, word = Category(children=topics), "その他" if self._in_japanese(family.parent) else "more"
+        labels = (f"{word} {number}" if number > 1 else word for number in count(1))
+        more.label = next(label for label in labels if label not in family.taken)
+        more.words = self._labeller.words(more, family.usage)
+        trim(more, family.levels)
+        family.parent.children = [*(each for each in family.parent.children if each not in topics), more]
 
     def _sort_goods(self, family: Family) -> None:
         labeller = self._labeller
@@ -203,27 +217,6 @@ class Namer:
             child.words = labeller.words(child, family.usage)
         if family.is_aisle:  # further down, strays are of the parent's kind
             join_main_kind(family, labeller.kind_of, partial(labeller.profile, family=family.usage))
-        if family.kinds and sum(each.size for each in family.nameless) < FEWEST:  # too few for a category
-            for child in family.nameless.copy():
-                family.merge(child, family.kinds[0])
-
-    def _sort_by_brand(self, family: Family) -> bool:
-        """Whether brands now divide the parent."""
-        new = [] if family.parent in self._others.values() else self._brands.divide(family)
-        for child in new:
-            child.words = self._labeller.words(child, family.usage)
-            if not child.label:
-                child.label, self._others[family.parent] = self._other(child, family), child
-        return bool(new)
-
-    def _as_other(self, category: Category, family: Family) -> None:
-        """Make it the parent's "other", or add it to that."""
-        parent = family.parent
-        if family.tidy and (other := self._others.get(parent)) and not category.children:
-            family.merge(category, other)
-        else:
-            category.label = self._other(category, family)
-            self._others[parent] = category
 
     def _is_mixed(self, label: Label, family: Family) -> bool:
         """Whether it strings together the words of unrelated ads, as in "mirror, mini, heart"."""
@@ -257,22 +250,14 @@ class Namer:
         )
         return None if repeats else name
 
-    def _other(self, category: Category, family: Family) -> str:
-        """Such as "Other clothing" under "Clothing", and "other shirts" under "shirts"."""
-        above, taken = family.path[-1], family.taken
-        word, joined = _other_than(above, self._in_japanese(category))
-        is_list = "," in above and above not in self._general
-        plain = len(above) <= _LONGEST and not (is_list or family.parent.is_bin or above.startswith(word))
-        labels = chain([joined] * plain, [word], (f"{word} {number}" for number in count(2)))
-        return next(label for label in labels if label_key(label) not in taken)
-
     def _remainder(self, category: Category, shop: Floats) -> str | None:
-        """Such as "Other cycling", for a top category that holds the odds and ends of a shop's trade."""
+        """Such as "Other cycling", for the odds and ends of a shop's trade, which has no category itself."""
         fitting = np.flatnonzero((shop >= TRADE) & (self._shares(category) >= 0.5))
         if not len(fitting):
             return None
-        subject, japanese = self._candidates[fitting[0]], self._in_japanese(category)
-        return _other_than(subject.japanese if japanese else subject.english, japanese)[1]
+        trade = self._candidates[fitting[0]]
+        lowered = trade.english.lower() if trade.english[1].islower() else trade.english  # but "TVs"
+        return f"その他の{trade.japanese}" if self._in_japanese(category) else f"Other {lowered}"
 
     def _shares(self, category: Category) -> Floats:
         """The share of its ads that each candidate describes."""
@@ -305,15 +290,6 @@ def _with_synonyms(phrases: Sequence[str]) -> list[str]:
     return [word for phrase in phrases for word in vocabulary().synonyms.get(phrase, [phrase])]
 
 
-def _other_than(label: str, japanese: bool) -> tuple[str, str]:
-    """The word "other", alone and before the label."""
-    if japanese:
-        return "その他", f"その他の{label}"
-    word = "Other" if label[0].isupper() else "other"
-    lowered = label[0].lower() + label[1:] if label[1:2].islower() else label  # "TVs" keeps its capitals
-    return word, f"{word} {lowered}"
-
-
 def _suits(label: Label, category: Category, family: Family) -> bool:
     """Whether the label describes the category, and says more than the path above it."""
     if not label.is_legible:
@@ -321,11 +297,27 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
     if not family.path:
         return label.described >= _DESCRIBED_ON_TOP
     is_all = category.children and category.size > _DOMINANT * family.parent.size
-    least = _DESCRIBED if not family.in_department else _DESCRIBED_BY_KIND if label.is_kind else _EXACT
-    # The ads of a kind are gathered later. Those of a brand or a feature may be all over the parent.
-    is_sorted = label.is_kind and not (family.has_aisles or only_qualifies(label.text, family))
-    is_partial = family.in_department and not is_sorted and label.share < _COMPLETE
-    return label.described >= least and not is_partial and not label.is_echo and not is_all
+    if is_all or label.is_echo:
+        return False
+    if not family.in_department:
+        return label.described >= _DESCRIBED
+    if family.has_aisles and (category.size < SUBSTANTIAL or names_department(label.text)):
+        return False
+    if not label.is_kind:
+        return family.is_aisle and not family.has_aisles and _is_line(label, category, family.parent)
+    is_variety = only_qualifies(label.text, family)
+    if not (family.is_aisle or is_variety or names_goods(label.text)):
+        return False  # "top" is no kind of hat
+    # The ads of a kind are gathered later. Beside aisles, or of a variety, they may be all over the parent.
+    is_sorted = not (family.has_aisles or is_variety)
+    return label.described >= _DESCRIBED_BY_KIND and (is_sorted or label.share >= _COMPLETE)
+
+
+def _is_line(label: Label, category: Category, aisle: Category) -> bool:
+    """Whether it names a line of products, such as "herbal" among teas: many ads, and no others."""
+    is_large = category.size >= max(SUBSTANTIAL, _LINE * aisle.size)
+    is_titled = label.titled >= _DESCRIBED * label.products
+    return is_large and is_titled and min(label.described, label.share) >= _EXACT
 
 
 def _set_aside(category: Category, root: Category) -> None:

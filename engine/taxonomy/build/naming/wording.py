@@ -12,7 +12,8 @@ from bayleaf.engine.taxonomy.build.limits import FEWEST
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 
-_HEAD = 0.5  # a word that ends this share of its titles' first phrases is a kind of goods
+_HEAD = 0.5  # a word that ends this share of its titles' first phrases is a kind of goods,
+_SOMETIMES_HEAD = 0.15  # or this share, if it is a hint of their aisle
 _SHORT = 3  # letters, of which an unfamiliar word is an abbreviation or a fragment
 _COMMONEST = 30  # words of some ads, which show their language
 _ENGLISH = 0.2  # the share of those, by use, that are familiar, if they are in English
@@ -27,17 +28,21 @@ class Wording:
         self._scraps: dict[str, bool] = {}
         self._measures = _measures(features)
         self._cues = {self._names[column] for column in (features.emphasis > 1).nonzero()[0]}
-        self._heads = {self._names[column] for column in (features.headship >= _HEAD).nonzero()[0]}
+        self._headship = {
+            self._names[column]: features.headship[column] for column in features.headship.nonzero()[0]
+        }
 
     def is_kind(self, phrase: str, subject: int) -> bool:
-        """Whether it names goods of an aisle or a department: "camera" is no kind of phone."""
-        departments, is_head = vocabulary().departments, (last := phrase.split()[-1]) in self._heads
+        """Whether it names goods of an aisle or a department: "camera" is no phone, and "amd" no part."""
+        departments, headship = vocabulary().departments, self._headship.get(last := phrase.split()[-1], 0)
         if not (shown := _cue(phrase)):
-            return is_head and not self.is_everyday(last)
+            return bool(headship >= _HEAD and not self._is_everyday(last))
         related = [each for each in shown if departments[each] == departments[subject]]
-        return any(is_head or subject in (each, departments[each]) for each in related)
+        if any(subject in (each, departments[each]) for each in related):
+            return bool(names_goods(phrase) or headship >= _SOMETIMES_HEAD)
+        return bool(headship >= _HEAD and related)
 
-    def is_everyday(self, phrase: str) -> bool:
+    def _is_everyday(self, phrase: str) -> bool:
         """Whether it is one common word, such as "standard", which says nothing unless it names goods."""
         return self._in_english and phrase.isascii() and _is_common(phrase)
 
@@ -86,6 +91,11 @@ def is_combined(phrase: str) -> bool:
 def names_goods(phrase: str) -> bool:
     """Whether the vocabulary is sure of it. A hint, such as "amd", may be a brand or a feature."""
     return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
+
+
+def names_department(phrase: str) -> bool:
+    """Whether it shows a department as a whole, as "apparel" and "tournament" do."""
+    return any(vocabulary().departments[each] == each for each in _cue(phrase))
 
 
 def _measures(features: AdFeatures) -> set[str]:
