@@ -12,7 +12,7 @@ from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTA
 from bayleaf.engine.taxonomy.build.naming.family import Family
 from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, usual_name
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
-from bayleaf.engine.taxonomy.build.votes import are_agreed, word_votes
+from bayleaf.engine.taxonomy.build.vocabulary.votes import are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
 
 _SOME, _MANY = 0.01, 0.03  # the share of the parent's ads that a new kind needs, and one of a few ads

@@ -10,7 +10,7 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, Matrix, mean_rows
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
-from bayleaf.engine.taxonomy.build.votes import CLEAR, are_agreed, word_votes
+from bayleaf.engine.taxonomy.build.vocabulary.votes import CLEAR, are_agreed, word_votes
 
 NAMED = 0.38  # how strongly cues show the subject of an ad that names it; a hint has 0.35
 _STEPS = 3  # the width, in links, of the neighbourhood in which unsure ads vote together
