@@ -5,8 +5,8 @@ By meaning, a few hundred candidates each get three numbers:
 - the fit: how close the ad is to the page, in its meaning, its category's meaning and its words;
 - the merit: the fit, blended with the context, which is how typical the page's words are of that category,
   and raised if the ad's title has the page's words;
-- the score: the merit, lowered as far as the ad is about another subject, for another purpose, or
-  on a shelf that the page does not call for.
+- the score: the merit, lowered as far as the ad is about another subject, for another purpose, on a shelf
+  that the page does not call for, or unlike the other good ads.
 """
 
 from math import inf, log
@@ -41,6 +41,8 @@ _DOMINANCE, _MERIT_KEPT = (0.72, 0.86), (1, 0.65)
 # The leading ads may know a page's subject better than the vocabulary does, so they have a say in it.
 _LEADERS, _MOST_SAY = 5, 0.4
 _CLOSE, _TRUST = (0.28, 0.4), (0.3, 0.7)  # the ranges of their fit and their agreement, over which it rises
+# In prose, an ad loses this many times what its mean cosine to the best few ads falls short of being alike.
+_ODDITY, _COMPANY, _ALIKE = 1.5, 8, 0.5
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43
@@ -85,7 +87,8 @@ def rank_by_meaning(
     shelved = shelves.members(int(demand.argmax())) if demand.any() else None
     rows = _candidates(inventory, words, top(promise, _SEARCHED_CATEGORIES + n), eligible, n, shelved)
     # A category's meaning evens out the odd wording of its ads. A bin has none.
-    own, homes = meanings.to_ads(page, rows), inventory.homes[rows]
+    ads, homes = meanings.of_ads(rows), inventory.homes[rows]
+    own = ads @ page
     shared = np.where(inventory.binned[rows], own / 2, categories[homes])
     fits = own + _CATEGORY_IN_FIT * (shared - own) + by_words * (words[rows] - own)
     merits = (1 - by_context) * fits + by_context * context[homes]
@@ -94,11 +97,12 @@ def rank_by_meaning(
     merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], _DOMINANCE, _MERIT_KEPT))
     profiles = subjects.of_ads(rows)
     backing = about.backing(profiles)
-    backed = backing >= least_backing * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
-    merits *= backed * purposes.welcome(query.running, about.cues + about.chances, rows)
+    merits *= backing >= least_backing * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
+    merits *= purposes.welcome(query.running, about.cues + about.chances, rows)
     merits *= shelves.welcome(demand, rows)
     agreements = profiles @ _as_leaders_see_it(about.profile, profiles, merits, fits)
     scores = merits * agreements**power
+    scores *= np.maximum(1 - prose * _ODDITY * _distances(ads, scores), 0)
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
@@ -106,7 +110,7 @@ def rank_by_meaning(
     usual = (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL) + _CHANCE_GROWTH * log(len(words))
     chance = (
         usual
-        + _CHANCE_OF_BACKGROUND * meanings.to_background(page, rows[:_VOTERS])
+        + _CHANCE_OF_BACKGROUND * meanings.to_background(page, ads[order[:_VOTERS]])
         - _CHANCE_OF_CUE * min(backing[order[:_LEADERS]].sum() / _LEADERS, _MOST_CUES)
     )
     return AdRanking(
@@ -122,6 +126,13 @@ def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) 
     close = np.interp(fits[leaders].mean(), _CLOSE, (0, _MOST_SAY))
     say = close * np.interp((ads[leaders] @ page).mean(), _TRUST, (0, 1))
     return np.asarray(np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32))
+
+
+def _distances(ads: Floats, scores: Floats) -> Floats:
+    """How far each ad is from the best ones. An odd one out is seldom what the page is about."""
+    best = top(scores, _COMPANY)
+    centre = scores[best] @ ads[best] / max(scores[best].sum(), TINY)
+    return np.asarray(np.maximum(_ALIKE - ads @ centre.astype(np.float32), 0))
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:

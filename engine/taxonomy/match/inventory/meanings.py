@@ -82,19 +82,15 @@ class Meanings:
         self._categories = unit(np.asarray(members @ self._vectors, np.float32))
 
     def of_ads(self, rows: Ints) -> Floats:
-        return np.asarray(self._vectors[rows] * self._step)
-
-    def to_ads(self, page: Floats, rows: Ints) -> Floats:
-        return np.asarray(self._vectors.take(rows, axis=0).astype(np.float32) @ (page * self._step))
+        return np.asarray(self._vectors.take(rows, axis=0) * self._step)
 
     def to_categories(self, page: Floats) -> Floats:
         return self._categories @ page
 
-    def to_background(self, page: Floats, rows: Ints) -> float:
+    def to_background(self, page: Floats, ads: Floats) -> float:
         """A page's cosine to the nearest background subject, less if these ads are on that subject too."""
-        ads = self.of_ads(rows).sum(axis=0) / max(len(rows), 1)
-        background = self.reader.background
-        return float((background @ page - np.maximum(background @ ads - _ON_SUBJECT, 0)).max())
+        background, centre = self.reader.background, ads.sum(axis=0) / max(len(ads), 1)
+        return float((background @ page - np.maximum(background @ centre - _ON_SUBJECT, 0)).max())
 
 
 def _unit_vectors(embed: Embedder) -> Callable[[Sequence[str]], Floats]:

@@ -18,8 +18,8 @@ from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects, subject_n
 _CALL = 0.8  # the strength of a word of articles, against a name of the goods
 _ON_SUBJECT = 0.15  # the least chance of a shelf's subject, for an ad to stand on it
 _PLACES = 2  # the shelves that an ad can stand on
-# An ad is as wanted as its shelves are, from 0 to 1. Its score rises if that is above par, and else falls.
-_PAR, _UNSHELVED, _GAIN = 0.55, 0.5, 0.7
+# A shelf is wanted from 0 to 1. Its ads gain this many times what that lies above a half, or lose it.
+_GAIN = 0.7
 _CLEAR = 1.25  # the demand for a shelf at which half of that gain applies
 
 
@@ -47,10 +47,8 @@ class Shelves:
         if not (most := float(demand.max())):
             return 1
         gain = _GAIN * most**2 / (most**2 + _CLEAR**2)
-        lifts = (gain * (demand / most - _UNSHELVED)).take(self._places.take(rows, axis=1))
-        return np.asarray(
-            (lifts * self._shares.take(rows, axis=1)).sum(axis=0) + (1 + gain * (_UNSHELVED - _PAR))
-        )
+        lifts = (gain * (demand / most - 0.5)).take(self._places.take(rows, axis=1))
+        return np.asarray(1 + (lifts * self._shares.take(rows, axis=1)).sum(axis=0))
 
 
 def shelf_arrays(lexicon: Lexicon, subjects: Subjects, count: int) -> IndexArrays:

@@ -165,3 +165,19 @@ def test_every_word_of_the_shelves_is_spelt_as_pages_are_read():
     lists = [words for aisle in word_lists("shelves").values() for shelf in aisle.values() for words in shelf]
     words = {word for phrase in listed(" ".join(lists)) for word in phrase.split()}
     assert [word for word in words if analyse(word)[-1][1] != word] == []
+
+
+def test_an_odd_one_out_leaves_its_slot_empty():
+    chisels = ["Bevel edge chisel", "Mortise chisel set", "Carving chisel"]
+    taxonomy = build_taxonomy(
+        [*shop().ads.values(), *(Ad(title, title) for title in [*chisels, "Pruning tool"])]
+    )
+    found = taxonomy.match("Sharp chisels: flatten the back, hone the bevel and keep your tools dry.")
+    assert {each.ad.id for each in found.ads} == set(chisels)
+
+
+def test_the_only_fitting_ad_of_a_small_shop_is_no_odd_one_out():
+    found = build_taxonomy([*shop().ads.values(), Ad("it", "Touring kayak")]).match(
+        "Your first trip on the river: how to hold the paddle, and how to steer a kayak."
+    )
+    assert [each.ad.id for each in found.ads] == ["it"]
