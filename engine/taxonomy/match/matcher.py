@@ -81,7 +81,7 @@ class PageReading(NamedTuple):
     query: PageTerms
     ranking: AdRanking
     categories: list[CategoryMatch]
-    by_meaning: bool
+    meaning: Floats | None  # if a model reads the page
 
 
 class Matcher:
@@ -129,17 +129,17 @@ class Matcher:
             CategoryMatch(inventory.categories[c].id, inventory.paths[c], min(float(ranking.votes[c]), 1))
             for c in homes
         ]
-        return PageReading(query, ranking, categories, meaning is not None)
+        return PageReading(query, ranking, categories, meaning)
 
     def fill(self, placement: Placement, reading: PageReading | str, n: int) -> Match:
         """The best of a page's candidates that may be shown at `placement`."""
         if isinstance(reading, str):
             return withheld(reading)
-        query, ranking, categories, by_meaning = reading
+        query, ranking, categories, meaning = reading
         places = _strong(ranking, placement.admitted(ranking.rows.tolist()), n)
         if not places:
             return withheld()
-        ads = self._explained(query, ranking.rows[places], ranking.scores[places], by_meaning)
+        ads = self._explained(query, ranking.rows[places], ranking.scores[places], meaning)
         return Match(list(categories), list(ads))
 
     def _meaning(self, page: PageContent) -> Floats | None:
@@ -154,11 +154,13 @@ class Matcher:
         vector = reader.page(page)
         return vector if vector.any() else None
 
-    def _explained(self, query: PageTerms, rows: Ints, scores: Floats, by_meaning: bool) -> Iterator[AdMatch]:
+    def _explained(
+        self, query: PageTerms, rows: Ints, scores: Floats, page: Floats | None
+    ) -> Iterator[AdMatch]:
         inventory, near = self._inventory, None
-        if inventory.sense and by_meaning:
+        if inventory.sense and page is not None:
             meanings = inventory.sense.meanings
-            near = meanings.reader.nearest_words(query.words, meanings.of_ads(rows))
+            near = meanings.reader.nearest_words(query.words, page, meanings.of_ads(rows))
         shared = [inventory.index.shared_words(query, row)[:_WORDS] for row in rows.tolist()]
         for at, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True)):
             meaning = tuple(word for word in near[at] if word not in shared[at]) if near else ()

@@ -41,7 +41,8 @@ _DOMINANCE, _MERIT_KEPT = (0.72, 0.86), (1, 0.65)
 # The leading ads may know a page's subject better than the vocabulary does, so they have a say in it.
 _LEADERS, _MOST_SAY = 5, 0.4
 _CLOSE, _TRUST = (0.28, 0.4), (0.3, 0.7)  # the ranges of their fit and their agreement, over which it rises
-# In prose, an ad loses this many times what its mean cosine to the best few ads falls short of being alike.
+# An odd one out is seldom what prose is about. So an ad loses this many times what its cosine to the best few
+# ads falls short of being alike, unless it is that close to the page.
 _ODDITY, _COMPANY, _ALIKE = 1.5, 8, 0.5
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
@@ -49,7 +50,7 @@ _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43
 _CHANCE_OF_MODEL = -0.04  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
 _ABOVE_CHANCE = 0.035  # every ad must beat the part that comes from their number by this much
-_LEAST_SCORE = 0.05  # that chance is ever taken to give
+_LEAST_SCORE = 0.06  # and have this score, however few they are
 
 # By words alone.
 _NEIGHBOUR_IN_FIT = 0.2  # the share of the best ad of the same category
@@ -102,7 +103,7 @@ def rank_by_meaning(
     merits *= shelves.welcome(demand, rows)
     agreements = profiles @ _as_leaders_see_it(about.profile, profiles, merits, fits)
     scores = merits * agreements**power
-    scores *= np.maximum(1 - prose * _ODDITY * _distances(ads, scores), 0)
+    scores *= np.maximum(1 - prose * _ODDITY * _distances(ads, scores, own), 0)
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
@@ -113,9 +114,8 @@ def rank_by_meaning(
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, ads[order[:_VOTERS]])
         - _CHANCE_OF_CUE * min(backing[order[:_LEADERS]].sum() / _LEADERS, _MOST_CUES)
     )
-    return AdRanking(
-        rows, np.minimum(scores, 1), votes, max(chance, _LEAST_SCORE), _WEAK, usual + _ABOVE_CHANCE
-    )
+    least = max(usual + _ABOVE_CHANCE, _LEAST_SCORE)
+    return AdRanking(rows, np.minimum(scores, 1), votes, chance, _WEAK, least)
 
 
 def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) -> Floats:
@@ -128,11 +128,11 @@ def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) 
     return np.asarray(np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32))
 
 
-def _distances(ads: Floats, scores: Floats) -> Floats:
-    """How far each ad is from the best ones. An odd one out is seldom what the page is about."""
+def _distances(ads: Floats, scores: Floats, own: Floats) -> Floats:
+    """How far each ad is from both the best ones and the page, given its `own` cosine to that."""
     best = top(scores, _COMPANY)
     centre = scores[best] @ ads[best] / max(scores[best].sum(), TINY)
-    return np.asarray(np.maximum(_ALIKE - ads @ centre.astype(np.float32), 0))
+    return np.asarray(np.maximum(_ALIKE - np.maximum(ads @ centre.astype(np.float32), own), 0))
 
 
 def rank_by_words(inventory: Inventory, query: PageTerms, eligible: Flags, n: int) -> AdRanking:

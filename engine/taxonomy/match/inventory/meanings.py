@@ -60,12 +60,13 @@ class Reader:
         title, text = self([" ".join((page.title, *page.headings))[:_TEXT], page.text[:_TEXT]])
         return unit((_PAGE_TITLE * title + text)[None]).ravel()
 
-    def nearest_words(self, words: Sequence[str], ads: Floats) -> list[list[str]]:
-        """For each ad, those of the words that are near it in meaning, the nearest first."""
+    def nearest_words(self, words: Sequence[str], page: Floats, ads: Floats) -> list[list[str]]:
+        """For each ad, those of a page's words that are near both of them in meaning, the nearest first."""
         known = self._words = self._words if len(self._words) < _KNOWN_WORDS else {}
         if new := [word for word in words if word not in known]:
             known.update(zip(new, self(new), strict=True))
-        cosines = ads @ np.array([known[word] for word in words]).reshape(-1, ads.shape[1]).T
+        vectors = np.array([known[word] for word in words]).reshape(-1, len(page))
+        cosines = np.minimum(ads @ vectors.T, vectors @ page)
         nearest = (-cosines).argsort()[:, :_NEAR_WORDS].tolist()
         return [
             [words[at] for at in places if at == places[0] or row[at] >= _NEAR]

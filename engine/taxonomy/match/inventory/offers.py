@@ -7,7 +7,8 @@ from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.attributes import attribute_words
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
-_ALIKE, _ALIKE_ON_ONE_PAGE = 0.7, 0.4  # the share of their words that two titles have in common
+# The share of their words that two titles have in common; less if the ads have one page or one text.
+_ALIKE, _ALIKE_TWINS = 0.7, 0.4
 _STEM, _OWN = 4, 2  # beside so many shared words, so few of its own make no other product
 _BED_SIZES = frozenset(("single", "twin", "double", "queen", "king"))  # elsewhere they are goods or brands
 
@@ -33,7 +34,9 @@ class Offer(NamedTuple):
     def repeats(self, other: Self) -> bool:
         if self.ad.product and self.ad.product == other.ad.product:
             return True
-        least = _ALIKE_ON_ONE_PAGE if self.ad.url and self.ad.url == other.ad.url else _ALIKE
+        one, another = self.ad, other.ad
+        twins = (one.url and one.url == another.url) or (one.text and one.text == another.text)
+        least = _ALIKE_TWINS if twins else _ALIKE
         shared = len(self.terms & other.terms)
         variants = shared >= max(_STEM, len(self.terms) - _OWN, len(other.terms) - _OWN)  # such as flavours
         return variants or shared >= least * len(self.terms | other.terms)

@@ -29,6 +29,7 @@ _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
 _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
 _FILED_FOR = 0.1  # the chance of a purpose in a category, from which its ads are believed to be for it
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
+_RELATED_CHANCE, _RELATED_CUE = 0.3, 0.5  # what a page's subject passes on to a related one
 _BYTE, _BATCH = 255, 2000
 
 
@@ -56,7 +57,10 @@ class Subjects:
         said = _page_cues().said(words)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
-        return PageSubjects(_profiles(chances)[0], said, chances[0])
+        wanted = np.maximum(chances, _RELATED_CHANCE * chances @ _related())
+        cued = said.nonzero()[0]
+        cues = np.maximum(said, _RELATED_CUE * (said[cued, None] * _related()[cued]).max(axis=0, initial=0))
+        return PageSubjects(_profiles(wanted, chances)[0], cues, wanted[0])
 
     def of_ads(self, rows: Ints) -> Floats:
         return np.asarray(self._ads.take(rows, axis=0) * np.float32(1 / _BYTE))
@@ -113,14 +117,27 @@ def _chances(cosines: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def _profiles(chances: Floats) -> Floats:
-    return np.sqrt(np.hstack([(1 - _DEPARTMENT) * chances, chances @ _departments()]), dtype=np.float32)
+def _profiles(chances: Floats, own: Floats | None = None) -> Floats:
+    """Only a text's `own` subjects give its departments."""
+    departments = (chances if own is None else own) @ _departments()
+    return np.sqrt(np.hstack([(1 - _DEPARTMENT) * chances, departments]), dtype=np.float32)
 
 
 @cache
 def _departments() -> Floats:
     """A row for each subject, with `_DEPARTMENT` in the column of its department."""
     return np.asarray(_DEPARTMENT * by_department(np.eye(len(vocabulary().subjects))), np.float32)
+
+
+@cache
+def _related() -> Floats:
+    """For each subject, ones at the others that its readers may want."""
+    departments = vocabulary().departments
+    related = np.equal.outer(departments, np.arange(len(departments)))
+    related |= related.T
+    for name, others in word_lists("themes")["related"].items():
+        related[subject_number(name), list(map(subject_number, others))] = True
+    return related.astype(np.float32)
 
 
 def subject_number(name: str) -> int:

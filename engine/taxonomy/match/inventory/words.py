@@ -45,7 +45,7 @@ class PageTerms(NamedTuple):
     # By column, the weightiest first; a unit vector if the unknown words are included.
     weights: dict[int, float]
     spellings: dict[int, str]  # as on the page
-    words: list[str]  # all that carry meaning, each once
+    words: list[str]  # all that carry meaning, each in one spelling
     running: list[str]  # all of them in reading order, with a gap where a phrase ends
 
     @property
@@ -131,7 +131,7 @@ class AdIndex:
         return PageTerms(
             {column: totals[column] / length for column in known[:_TERMS]},
             {column: spelling for _, spelling, column in meaningful},
-            list(dict.fromkeys(map(itemgetter(1), meaningful))),
+            list({term: spelling for term, spelling, _ in meaningful}.values()),
             list(map(itemgetter(1), everything)),
         )
 

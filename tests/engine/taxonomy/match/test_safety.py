@@ -59,6 +59,8 @@ def test_grave_pages(text, subject):
         "The wreath did not survive the summer in the attic, so we made a new one for the door.",
         "A parcel vanished, so we put up two cameras. Mount them low, and test the picture at night.",
         "A roof rack for the car",
+        "The query is slow. Look for a missing index, vacuum the dead rows and kill long transactions.",
+        "Look for dead standing wood, split it, strike a spark into the tinder and feed the flames.",
         RECIPE + "My grandmother, who died years ago, made it every Sunday.",
     ],
 )

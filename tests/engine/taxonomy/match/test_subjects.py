@@ -123,6 +123,8 @@ def test_every_theme_with_a_capital_is_a_subject_of_the_vocabulary():
     keys = [
         *themes["articles"],
         *word_lists("shelves"),
+        *themes["related"],
+        *(name for names in themes["related"].values() for name in names),
         *(key for key in themes["purposes"] if not key.islower()),
     ]
     assert [key for key in keys if names.count(key) != 1] == []
@@ -181,3 +183,31 @@ def test_the_only_fitting_ad_of_a_small_shop_is_no_odd_one_out():
         "Your first trip on the river: how to hold the paddle, and how to steer a kayak."
     )
     assert [each.ad.id for each in found.ads] == ["it"]
+
+
+@pytest.mark.parametrize(
+    ("page", "title"),
+    [
+        (
+            "Our rescue dog is a terrier who loves walkies. Every puppy and old dog needs care.",
+            "Vets for dogs and cats",
+        ),
+        (
+            "Better coffee: grind the beans, brew like a barista and pour it over a dripper.",
+            "Ceramic dripper",
+        ),
+        (
+            "Clothing for the hills: an outfit starts with a base layer, and stylish apparel can wait.",
+            "Merino base layer",
+        ),
+    ],
+)
+def test_a_page_gets_ads_of_a_related_subject(page, title):
+    found = build_taxonomy([*shop("cat").ads.values(), Ad("it", title)]).match(page)
+    assert [each.ad.id for each in found.ads] == ["it"]
+
+
+def test_variants_with_one_description_are_one_offer():
+    throws = [Ad(shade, f"Wool Throw - {shade}", "Herringbone blanket.") for shade in ("Mustard", "Oatmeal")]
+    found = build_taxonomy([*shop("bedding").ads.values(), *throws]).match("A warm wool blanket for the bed")
+    assert len({"Mustard", "Oatmeal"} & {each.ad.id for each in found.ads}) == 1
