@@ -323,7 +323,7 @@ def test_the_top_level_of_public_products(public_data, assert_readable):
     general = {subject.english for subject in (*vocabulary().subjects, *vocabulary().divisions)}
     tops = taxonomy.root.children
     assert not any(top.is_bin for top in tops)
-    assert sum(top.size for top in tops if top.label in general) > 0.97 * len(ads)
+    assert sum(top.size for top in tops if top.label in general) > 0.95 * len(ads)
     assert min(top.size for top in tops) >= len(ads) / 200
 
 

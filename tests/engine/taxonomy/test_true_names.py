@@ -7,8 +7,11 @@ import pytest
 
 from bayleaf.engine import build_taxonomy
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.features import AdFeatures
+from bayleaf.engine.taxonomy.build.graph import clustering
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.outline import Planner
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from tests.engine.taxonomy.titles import invented
@@ -146,3 +149,33 @@ def test_a_japanese_word_is_no_kind_of_what_it_ends_in_by_chance(word, cue):
 def test_a_common_compound_that_the_analyser_leaves_whole_shows_the_subject_of_its_ending(word):
     cues = vocabulary().cues
     assert cues[cue_of(word)].keys() <= cues[word[-3:]].keys()
+
+
+def test_a_rare_aisle_needs_ads_that_name_it_and_resemble_each_other(shop):
+    phones = goods("smartphone", 300, 1)
+    with_charger = [title.replace("smartphone", "charger") for title in phones[:200:50]]
+    found, speakers = paths(shop + phones, with_charger, goods("loudspeaker", 12, 2))
+    assert not any("Batteries & chargers" in path for path in found)
+    assert {path[:2] for path in speakers} == {("Electronics", "Audio")}
+
+
+def test_an_ad_outside_the_sample_joins_its_kind_rather_than_its_brand(monkeypatch):
+    monkeypatch.setattr(clustering, "SAMPLE", 150)
+    aisles = ["shirt", "hoodie", "jeans", "parka", "skirt"], ["mug", "tumbler", "teapot"]
+    teams = [" ".join(invented(3, seed)) for seed in range(30)]
+    shirts, mugs = ([f"{team} {kind}" for team in teams for kind in kinds] for kinds in aisles)
+    shirts, mugs = paths([], shirts, mugs)
+    assert {path[0] for path in mugs} == {"Cups & teaware"}.difference(path[0] for path in shirts)
+
+
+@pytest.mark.parametrize(
+    ("title", "department"),
+    [
+        ("Rabbit egg cosy", "Kitchen & dining"),
+        ("Lobster apron", "Kitchen & dining"),
+        ("Flip flop charm", "Jewellery & bags"),
+    ],
+)
+def test_goods_are_not_filed_by_their_motif(title, department):
+    (subject,) = named_subjects(AdFeatures([Ad("a", title)], {}, ["en"]).mentions)
+    assert vocabulary().subjects[vocabulary().departments[subject]].english == department

@@ -1,44 +1,88 @@
-"""Checks each rare subject against all the ads that it was given.
+"""Asks for a second sign of each ad's subject, and of each rare subject. No category beats a wrong one.
 
 Among very many ads, a few use almost any cue in another sense: phones take "microSD" cards, and a brand of
-television is called "Cello". Those few would make a category with a wrong name. They join the ads that they
-resemble if those use the cue too. A subject that its cues hardly show loses the ads that were only guessed.
+television is called "Cello". Those few would make a category with a wrong name.
 """
 
 import numpy as np
 
-from bayleaf.engine.kernels import Floats, Ints
+from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import TINY, Matrix, sums, tally
+from bayleaf.engine.language.topics import unit
+from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph.cells import Sample
 from bayleaf.engine.taxonomy.build.limits import FEWEST
+from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
+from bayleaf.engine.taxonomy.build.vocabulary.votes import word_votes
 
+_HINTED = 0.3  # how strongly an ad's cues show its department, if it needs no other sign
+_NEAR, _FAINT = 0.85, 0.005  # words or a meaning are such a sign with this share of the best score, and this
+_ROUNDS = 2  # of voting by words
 _RARE = 0.01  # the share of the ads below which a subject is checked
-_BACKED = 0.3  # how strongly its ads' trusted cues must show it, on average
-_WELL_BACKED, _TINY = 0.4, 20  # the same for a department's odds and ends, and for fewer ads than this
-_AT_HOME = 0.75  # the share of its links that must stay in its department, for that to keep the other ads
 _BENEFIT = 2  # uses of each cue that are taken to be in its usual sense
-_OWN_CUES = 0.9  # the trust that its cues need if all its links lead to one other subject
+_OWN_CUES = 0.9  # the trust that a subject's cues need if all its links lead to one other subject
+_OWN_SAY = 0.5  # the weight of links at which an ad is half alone
 
 
-def audited(subjects: Ints, cell_of: Ints, mentions: Matrix, sample: Sample) -> Ints:
-    """The cells' `subjects`, corrected. `cell_of` and `mentions` are of every point."""
-    departments, given = vocabulary().departments, np.append(subjects, UNKNOWN)[cell_of]
-    said, backing = _shown(mentions, given)
-    sizes, all_said, all_backing = (
-        sums(given + 1, each, len(departments) + 1)[1:] for each in (np.ones(len(given)), said, backing)
+def audit(
+    subjects: Ints, cell_of: Ints, sample: Sample, mentions: Matrix, words: Matrix, features: AdFeatures
+) -> tuple[Ints, Ints]:
+    """The cells' `subjects` and each point's cell, corrected. `mentions` and `words` are of every point.
+
+    Points whose department is a guess leave their cell. If they are most of it, it loses its subject instead.
+    """
+    given = np.append(subjects, UNKNOWN)[cell_of]
+    subjects = np.append(_successors(given, mentions, sample), UNKNOWN)[subjects]
+    guessed = _are_guessed(np.append(subjects, UNKNOWN)[cell_of], mentions, words, features)
+    is_guess = sums(cell_of + 1, guessed - 0.5, len(subjects) + 1)[1:] > 0
+    return np.where(is_guess, UNKNOWN, subjects), np.where(guessed & ~is_guess[cell_of], -1, cell_of)
+
+
+def _are_guessed(subjects: Ints, mentions: Matrix, words: Matrix, features: AdFeatures) -> Flags:
+    """The points that only their links put in a department: no cue, word or meaning of theirs shows it."""
+    departments, places = vocabulary().department_places
+    homes = np.append(places, UNKNOWN)[subjects]
+    said = (mentions @ by_department(vocabulary().strengths.toarray()))[np.arange(len(homes)), homes]
+    guessed = (said < _HINTED) & (homes != UNKNOWN)
+    for _ in range(_ROUNDS):  # those that their words back teach others, as German titles do
+        rows = np.flatnonzero(guessed)
+        votes = word_votes(words, np.where(guessed, UNKNOWN, homes), len(departments), rows)
+        guessed[rows] = ~_favours(votes, np.arange(len(departments)) == homes[rows, None])
+    rows = np.flatnonzero(guessed)
+    if (meanings := features.meanings(words[rows])) is not None:
+        guessed[rows] = ~_favours(unit(meanings) @ subject_meanings().T, places == homes[rows, None])
+    return np.asarray(guessed)
+
+
+def _favours(scores: Floats, own: Flags) -> Flags:
+    """For each row, whether one of its `own` columns has the best score, or nearly."""
+    return np.asarray((scores * own).max(axis=1) > np.maximum(_NEAR * scores.max(axis=1), _FAINT))
+
+
+def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
+    """For each subject, the one that its points should have.
+
+    A rare subject joins the ads that it resembles if those use its cues too. Otherwise it needs a few
+    witnesses, which are ads that name it and resemble each other. Without them, an aisle's ads stand in
+    their department, and a department's have no subject.
+    """
+    departments, count = vocabulary().departments, len(vocabulary().subjects)
+    found, is_known = np.arange(count), subjects != UNKNOWN
+    broad = np.where(is_known, departments[subjects], UNKNOWN)
+    is_rare = np.bincount(subjects[is_known], minlength=count) < _RARE * len(subjects)
+    if not is_rare[subjects[is_known]].any():
+        return found
+    said, backing = _shown(mentions, subjects)
+    (staying, leaving), (at_home, _) = (
+        _links(each[sample.points], sample.graph) for each in (subjects, broad)
     )
-    is_guess = sums(cell_of + 1, backing - _BACKED, len(subjects) + 1)[1:] < 0
-    links, found = _links(given[sample.points], sample.graph), subjects.copy()
-    for subject in np.flatnonzero((sizes >= FEWEST) & (sizes < _RARE * len(given))).tolist():
-        cells, department = subjects == subject, departments[subject]
-        least = _WELL_BACKED if sizes[subject] < _TINY or department == subject else _BACKED
-        if all_backing[subject] < _OWN_CUES * links[subject].max() ** 2 * all_said[subject]:
-            found[cells] = links[subject].argmax()
-        elif all_backing[subject] < least * sizes[subject]:
-            is_at_home = links[subject] @ (departments == department) >= _AT_HOME
-            found[cells & is_guess] = department if is_at_home else UNKNOWN
-    return found
+    all_said, all_backing = (sums(subjects[is_known], each[is_known], count) for each in (said, backing))
+    found = np.where(is_rare & (all_backing * staying < FEWEST), departments, found)
+    is_small = np.bincount(broad[is_known], minlength=count) < _RARE * len(subjects)
+    found[(is_small & (sums(departments, all_backing, count) * at_home < FEWEST))[departments]] = UNKNOWN
+    is_shared = is_rare & (all_backing < _OWN_CUES * leaving.max(axis=1) * all_said)
+    return np.where(is_shared, found[leaving.argmax(axis=1)], found)
 
 
 def _shown(mentions: Matrix, subjects: Ints) -> tuple[Floats, Floats]:
@@ -59,9 +103,11 @@ def _shown(mentions: Matrix, subjects: Ints) -> tuple[Floats, Floats]:
     return np.minimum(said, 1), np.minimum(backing, 1)
 
 
-def _links(subjects: Ints, graph: Matrix) -> Floats:
-    """For each subject, the share of its links to others that lead to each."""
+def _links(subjects: Ints, graph: Matrix) -> tuple[Floats, Floats]:
+    """For each subject, the share of its links that stay in it, and of the others that lead to each."""
     links, count = graph.tocoo(), len(vocabulary().subjects) + 1
-    between = tally(subjects[links.row] + 1, subjects[links.col] + 1, (count, count), links.data).toarray()
+    weights = np.where(links.row == links.col, _OWN_SAY, links.data)
+    between = tally(subjects[links.row] + 1, subjects[links.col] + 1, (count, count), weights).toarray()
+    staying = between.diagonal() / (between.sum(axis=1) + TINY)
     np.fill_diagonal(between, 0)
-    return np.asarray(between / (between.sum(axis=1, keepdims=True) + TINY))[1:, 1:]
+    return staying[1:], (between / (between.sum(axis=1, keepdims=True) + TINY))[1:, 1:]

@@ -17,7 +17,7 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import centred, topic_similarity, unit
 from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
 MOST_CELLS = 1_500
 _LONE_CELLS = 300  # besides, for the largest points that have no links
@@ -25,6 +25,8 @@ _CELL_TERMS = 60  # that describe a cell when ads are sorted into it
 _TOPIC_WEIGHT, _STATIC_WEIGHT, _EMBEDDING_WEIGHT = 0.1, 0.3, 3  # against the similarity of words
 _KIND_WEIGHT = 0.5  # of naming the same goods: two necklaces are closer than two things of one design
 _RELATED = 0.02  # the cosine between ads that have something in common
+_CHOICES = 8  # the closest cells, among which an ad outside the sample chooses
+_UNSAID = 0.25  # what a cell is worth whose subject the ad does not name; a plain cue adds 1
 _NONE = -1
 
 
@@ -53,17 +55,18 @@ class AdCells(NamedTuple):
 def make_cells(
     points: Points, sample: Sample, subjects: Ints, mentions: Matrix, meanings: Floats | None
 ) -> tuple[AdCells, Ints]:
-    """The cells, and that of each point, or -1. The last three arguments are of the sample."""
+    """The cells, and that of each point, or -1. `subjects` and `meanings` are of the sample."""
     cell_of = np.full(points.size, _NONE)
     cell_of[sample.points] = joined = _joined(sample.graph, subjects, points.sizes[sample.points])
     kept = np.flatnonzero(joined != _NONE)
     groups, graph = joined[kept], sample.graph[kept][:, kept]
     centres = points.take(sample.points[kept]).means(groups)
-    _extend(cell_of, centres, points)
+    guesses = subjects[kept[np.unique(groups, return_index=True)[1]]]
+    _extend(cell_of, centres, guesses, points, mentions)
 
     in_words = (centres.words @ centres.words.T).toarray()
     similarity = in_words + _TOPIC_WEIGHT * topic_similarity(sample.topics[kept], graph, groups)
-    kinds = mean_rows(membership(groups)) @ unit_rows(mentions[kept].power(2))
+    kinds = mean_rows(membership(groups)) @ unit_rows(mentions[sample.points[kept]].power(2))
     similarity += _KIND_WEIGHT * (kinds @ kinds.T).toarray()
     if centres.meanings.shape[1]:
         similarity += _EMBEDDING_WEIGHT * centres.meanings @ centres.meanings.T
@@ -73,7 +76,7 @@ def make_cells(
     starts, ends = groups[graph.tocoo().row], groups[graph.indices]
     return AdCells(
         sizes=sums(cell_of + 1, points.sizes * 1.0)[1:].astype(int),
-        subjects=(guesses := subjects[kept[np.unique(groups, return_index=True)[1]]]).copy(),
+        subjects=guesses.copy(),
         guesses=guesses,
         linked=np.isin(np.arange(centres.size), starts[starts != ends]),
         in_words=in_words,
@@ -81,10 +84,10 @@ def make_cells(
     ), cell_of
 
 
-def closest_cells(points: Points, centres: Points) -> Matrix:
-    """For each point, its similarity to the closest cell."""
+def closest_cells(points: Points, centres: Points, count: int = 1) -> Matrix:
+    """For each point, its similarity to the closest cells."""
     outlines = Points(unit_rows(largest(centres.words, _CELL_TERMS)), unit(centres.meanings), centres.sizes)
-    return points.nearest(outlines, 1)
+    return points.nearest(outlines, count)
 
 
 def _joined(graph: Matrix, subjects: Ints, sizes: Ints) -> Ints:
@@ -101,11 +104,16 @@ def _joined(graph: Matrix, subjects: Ints, sizes: Ints) -> Ints:
     return np.unique(np.append(cells, _NONE), return_inverse=True)[1][:-1] - 1
 
 
-def _extend(cells: Ints, centres: Points, points: Points) -> None:
-    """Give the points that have no cell the closest one, or else that of the closest point that has one."""
+def _extend(cells: Ints, centres: Points, subjects: Ints, points: Points, mentions: Matrix) -> None:
+    """Give the points that have no cell a close one, or else that of the closest point that has one.
+
+    A team's watch shares more words with the team's bags than with other watches, so its cues count too.
+    """
     if len(rest := np.flatnonzero(cells == _NONE)):
-        found = closest_cells(points.take(rest), centres).tocoo()
-        cells[rest[found.row]] = found.col
+        found = closest_cells(points.take(rest), centres, _CHOICES).tocoo()
+        said = (mentions[rest] @ vocabulary().strengths)[found.row, subjects[found.col]]
+        rising = np.argsort(found.data * (_UNSAID + said * (subjects[found.col] != UNKNOWN)), kind="stable")
+        cells[rest[found.row[rising]]] = found.col[rising]  # the last, and so the best, stays
     if len(rest := np.flatnonzero(cells == _NONE)):
         placed = np.flatnonzero(cells != _NONE)
         found = points.take(rest).nearest(points.take(placed), 1).tocoo()

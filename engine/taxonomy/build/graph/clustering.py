@@ -15,12 +15,13 @@ from bayleaf.engine.language.sparse import (
     scale_columns,
     scale_rows,
     split_by,
+    sums,
     unit_rows,
 )
 from bayleaf.engine.language.topics import centred, term_weights, topic_vectors
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.graph.audit import audited
+from bayleaf.engine.taxonomy.build.graph.audit import audit
 from bayleaf.engine.taxonomy.build.graph.cells import MOST_CELLS, Sample, closest_cells, make_cells
 from bayleaf.engine.taxonomy.build.graph.linkage import coarsen
 from bayleaf.engine.taxonomy.build.graph.outline import outline
@@ -88,12 +89,14 @@ def _grouped(features: AdFeatures, embeddings: Floats | None, progress: Progress
     words = features.weighted(emphasis * np.where(users == 1, _OWN_WORD, topicality))[firsts]
     words = unit_rows(scale_columns(words, specific))
     points, sample = _discounted(points.reweighted(topicality[shared]), sample, lengths(words[:, shared]))
-    meanings, mentions = features.meanings(words[sample.points]), features.mentions[firsts[sample.points]]
-    subjects = classify(mentions, points.words[sample.points], sample.graph, meanings)
+    meanings, mentions = features.meanings(words[sample.points]), features.mentions[firsts]
+    subjects = classify(mentions[sample.points], points.words[sample.points], sample.graph, meanings)
     progress.step(_STAGE, _STEPS - 1, _STEPS)
 
     cells, cell_of = make_cells(points, sample, subjects, mentions, meanings)
-    cells = cells._replace(subjects=audited(cells.subjects, cell_of, features.mentions[firsts], sample))
+    subjects, cell_of = audit(cells.subjects, cell_of, sample, mentions, words, features)
+    sizes = sums(cell_of + 1, points.sizes * 1.0, len(subjects) + 1)[1:].astype(int)
+    cells = cells._replace(subjects=subjects, sizes=sizes)
     root = outline(cells, len(point_of), levels, BRANCHES - len(unworded))
     loose, *members = split_by(cell_of + 1)
     root.renumber(members)

@@ -13,7 +13,6 @@ from bayleaf.engine.taxonomy.build.limits import (
     BRANCHES,
     FEW,
     FEWEST,
-    NARROW,
     ONE_AISLE,
     SUBSTANTIAL,
     TRADE,
@@ -96,7 +95,7 @@ class Planner:
 
     def grown(self, section: Section, levels: int) -> Group:
         """With at most `levels` levels of subcategories."""
-        if not (section.parts and levels and self.size(section) >= min(NARROW, self._ads * _BROAD)):
+        if not (section.parts and levels and self.size(section) >= min(SUBSTANTIAL, self._ads * _BROAD)):
             group = self._cut(section.all_cells(), levels, BRANCHES)
             absorb_strays(group, self._cells.similarity, self._cells.sizes)
             return group

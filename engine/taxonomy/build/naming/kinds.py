@@ -10,7 +10,7 @@ from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.naming.family import Family
-from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, usual_name
+from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.build.vocabulary.votes import are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
@@ -83,12 +83,13 @@ def sort_by_words(family: Family, kind_of: KindOf, vectors: Callable[[list[Ad]],
 def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category], Floats]) -> None:
     """Where most ads are of one kind, the strays that resemble it join it: "amd" is a "processor"."""
     kinds = [each for each in family.kinds if not only_qualifies(each.label, family)]
-    by_kind = sum(kind.size for kind in kinds)
     main = max(kinds, key=lambda kind: kind.size, default=Category())
+    doubtful = [each for each in kinds if each is not main and not names_goods(each.label)]
+    by_kind = sum(kind.size for kind in kinds if kind not in doubtful)
     if 2 * by_kind <= family.parent.size or main.size < _MAIN * by_kind:
         return
     usual = profile(main)
-    for stray in family.nameless.copy():
+    for stray in family.nameless + doubtful:
         is_unsaid = sum(map(len, _by_kind(stray, kind_of).values())) < _OTHER_GOODS * stray.size
         if is_unsaid and profile(stray) @ usual >= _CLOSE:
             family.nest(stray, main)

@@ -31,7 +31,7 @@ from bayleaf.engine.taxonomy.build.naming.kinds import (
     sort_by_words,
 )
 from bayleaf.engine.taxonomy.build.naming.labels import Label, Labeller
-from bayleaf.engine.taxonomy.build.naming.wording import names_department, names_goods
+from bayleaf.engine.taxonomy.build.naming.wording import names_goods, shows_department
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 
@@ -45,7 +45,7 @@ _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _COMPLETE = 0.5  # the share of the parent's uses of a word that a category needs to be named by it
-_LINE = 0.1  # the share of an aisle that a line of products needs
+_LINE, _FEWEST_IN_LINE = 0.1, 5  # the share of an aisle that a line of products needs, and the ads
 _SEVERAL_KINDS = re.compile("[,&・]")
 
 
@@ -173,7 +173,7 @@ class Namer:
     def _as_last_resort(self, child: Category, family: Family, own: Label) -> None:
         """For a top category that no name fits."""
         has_siblings = len(family.parent.children) > 1
-        if has_siblings and (remainder := self._remainder(child, family.shares)):
+        if has_siblings and (remainder := self._remainder(child, family)):
             family.accept(child, remainder)
         elif has_siblings and self._is_mixed(own, family):
             _set_aside(child, family.parent)
@@ -250,14 +250,16 @@ class Namer:
         )
         return None if repeats else name
 
-    def _remainder(self, category: Category, shop: Floats) -> str | None:
+    def _remainder(self, category: Category, family: Family) -> str | None:
         """Such as "Other cycling", for the odds and ends of a shop's trade, which has no category itself."""
-        fitting = np.flatnonzero((shop >= TRADE) & (self._shares(category) >= 0.5))
+        fitting = np.flatnonzero((family.shares >= TRADE) & (self._shares(category) >= 0.5))
         if not len(fitting):
             return None
-        trade = self._candidates[fitting[0]]
+        trade, japanese = self._candidates[fitting[0]], self._in_japanese(category)
+        if 2 * category.size > family.shares[fitting[0]] * family.parent.size:  # it is most of the trade
+            return trade.japanese if japanese else trade.english
         lowered = trade.english.lower() if trade.english[1].islower() else trade.english  # but "TVs"
-        return f"その他の{trade.japanese}" if self._in_japanese(category) else f"Other {lowered}"
+        return f"その他の{trade.japanese}" if japanese else f"Other {lowered}"
 
     def _shares(self, category: Category) -> Floats:
         """The share of its ads that each candidate describes."""
@@ -301,8 +303,8 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
         return False
     if not family.in_department:
         return label.described >= _DESCRIBED
-    if family.has_aisles and (category.size < SUBSTANTIAL or names_department(label.text)):
-        return False
+    if family.has_aisles and (category.size < SUBSTANTIAL or shows_department(label.text, family.department)):
+        return False  # the aisles are for the goods that the vocabulary knows
     if not label.is_kind:
         return family.is_aisle and not family.has_aisles and _is_line(label, category, family.parent)
     is_variety = only_qualifies(label.text, family)
@@ -314,10 +316,14 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
 
 
 def _is_line(label: Label, category: Category, aisle: Category) -> bool:
-    """Whether it names a line of products, such as "herbal" among teas: many ads, and no others."""
-    is_large = category.size >= max(SUBSTANTIAL, _LINE * aisle.size)
+    """Whether it names a line of products, such as "herbal" among teas: its ads, and no others.
+
+    A large aisle is better divided by brand.
+    """
+    is_shelf = max(_FEWEST_IN_LINE, _LINE * aisle.size) <= category.size <= ROOMY
     is_titled = label.titled >= _DESCRIBED * label.products
-    return is_large and is_titled and min(label.described, label.share) >= _EXACT
+    is_new = label.text not in aisle.label.lower()
+    return is_shelf and is_titled and is_new and min(label.described, label.share) >= _EXACT
 
 
 def _set_aside(category: Category, root: Category) -> None:

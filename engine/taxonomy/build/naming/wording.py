@@ -37,7 +37,8 @@ class Wording:
         departments, headship = vocabulary().departments, self._headship.get(last := phrase.split()[-1], 0)
         if not (shown := _cue(phrase)):
             return bool(headship >= _HEAD and not self._is_everyday(last))
-        related = [each for each in shown if departments[each] == departments[subject]]
+        narrow = (each for each in shown if not vocabulary().subjects[each].parts)  # "apparel" is no kind
+        related = [each for each in narrow if departments[each] == departments[subject]]
         if any(subject in (each, departments[each]) for each in related):
             return bool(names_goods(phrase) or headship >= _SOMETIMES_HEAD)
         return bool(headship >= _HEAD and related)
@@ -93,9 +94,9 @@ def names_goods(phrase: str) -> bool:
     return 1 in _cue(phrase).values() or phrase in vocabulary().synonyms
 
 
-def names_department(phrase: str) -> bool:
-    """Whether it shows a department as a whole, as "apparel" and "tournament" do."""
-    return any(vocabulary().departments[each] == each for each in _cue(phrase))
+def shows_department(phrase: str, department: int) -> bool:
+    """Whether it is a cue of the department or of one of its aisles."""
+    return any(vocabulary().departments[each] == department for each in _cue(phrase))
 
 
 def _measures(features: AdFeatures) -> set[str]:
