@@ -7,7 +7,7 @@ from bayleaf.engine.taxonomy.category import WORDLESS, Category
 BRANCHES = 15
 FEWEST = 3  # ads in a subcategory
 SUBSTANTIAL = 10  # ads of one topic, which keep a category even where they fit no top category well
-FEW = 60  # ads in a very small shop
+FEW = 60  # ads in a small department, or a very small shop
 NARROW = 20  # a department of fewer ads may be named by its own words
 ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of its ads
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top

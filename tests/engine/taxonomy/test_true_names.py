@@ -179,3 +179,8 @@ def test_an_ad_outside_the_sample_joins_its_kind_rather_than_its_brand(monkeypat
 def test_goods_are_not_filed_by_their_motif(title, department):
     (subject,) = named_subjects(AdFeatures([Ad("a", title)], {}, ["en"]).mentions)
     assert vocabulary().subjects[vocabulary().departments[subject]].english == department
+
+
+def test_a_motif_makes_no_small_department(shop):
+    (found,) = paths(shop, [f"{title} zorbit" for title in goods("rabbit", 20, 1)])
+    assert not any("Pet supplies" in path or "Birds & small animals" in path for path in found)

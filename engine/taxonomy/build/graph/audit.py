@@ -11,7 +11,7 @@ from bayleaf.engine.language.sparse import TINY, Matrix, sums, tally
 from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph.cells import Sample
-from bayleaf.engine.taxonomy.build.limits import FEWEST
+from bayleaf.engine.taxonomy.build.limits import FEW, FEWEST
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, by_department, vocabulary
 from bayleaf.engine.taxonomy.build.vocabulary.votes import word_votes
@@ -20,6 +20,7 @@ _HINTED = 0.3  # how strongly an ad's cues show its department, if it needs no o
 _NEAR, _FAINT = 0.85, 0.005  # words or a meaning are such a sign with this share of the best score, and this
 _ROUNDS = 2  # of voting by words
 _RARE = 0.01  # the share of the ads below which a subject is checked
+_PLAIN = 0.3  # the share of a small department that must name it plainly
 _BENEFIT = 2  # uses of each cue that are taken to be in its usual sense
 _OWN_CUES = 0.9  # the trust that a subject's cues need if all its links lead to one other subject
 _OWN_SAY = 0.5  # the weight of links at which an ad is half alone
@@ -65,23 +66,24 @@ def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
 
     A rare subject joins the ads that it resembles if those use its cues too. Otherwise it needs a few
     witnesses, which are ads that name it and resemble each other. Without them, an aisle's ads stand in
-    their department, and a department's have no subject.
+    their department, and a department's have no subject. Nor have they if they only hint at it, as by a motif.
     """
     departments, count = vocabulary().departments, len(vocabulary().subjects)
-    found, is_known = np.arange(count), subjects != UNKNOWN
-    broad = np.where(is_known, departments[subjects], UNKNOWN)
-    is_rare = np.bincount(subjects[is_known], minlength=count) < _RARE * len(subjects)
-    if not is_rare[subjects[is_known]].any():
-        return found
+    if not (known := subjects != UNKNOWN).any():
+        return np.arange(count)
+    broad, rare = np.where(known, departments[subjects], UNKNOWN), _RARE * len(subjects)
     said, backing = _shown(mentions, subjects)
+    sizes, said, backing, plain = (
+        sums(subjects[known], each[known], count) for each in (known * 1.0, said, backing, backing**2)
+    )
     (staying, leaving), (at_home, _) = (
         _links(each[sample.points], sample.graph) for each in (subjects, broad)
     )
-    all_said, all_backing = (sums(subjects[is_known], each[is_known], count) for each in (said, backing))
-    found = np.where(is_rare & (all_backing * staying < FEWEST), departments, found)
-    is_small = np.bincount(broad[is_known], minlength=count) < _RARE * len(subjects)
-    found[(is_small & (sums(departments, all_backing, count) * at_home < FEWEST))[departments]] = UNKNOWN
-    is_shared = is_rare & (all_backing < _OWN_CUES * leaving.max(axis=1) * all_said)
+    found = np.where((sizes < rare) & (backing * staying < FEWEST), departments, np.arange(count))
+    is_shared = (sizes < rare) & (backing < _OWN_CUES * leaving.max(axis=1) * said)
+    sizes, backing, plain = (sums(departments, each, count) for each in (sizes, backing, plain))
+    is_hinted = (sizes < min(2 * rare, FEW)) & (plain < _PLAIN * sizes)
+    found[(is_hinted | ((sizes < rare) & (backing * at_home < FEWEST)))[departments]] = UNKNOWN
     return np.where(is_shared, found[leaving.argmax(axis=1)], found)
 
 

@@ -255,7 +255,7 @@ class Namer:
         fitting = np.flatnonzero((family.shares >= TRADE) & (self._shares(category) >= 0.5))
         if not len(fitting):
             return None
-        trade, japanese = self._candidates[fitting[0]], self._in_japanese(category)
+        trade, japanese = self._candidates[int(fitting[0])], self._in_japanese(category)
         if 2 * category.size > family.shares[fitting[0]] * family.parent.size:  # it is most of the trade
             return trade.japanese if japanese else trade.english
         lowered = trade.english.lower() if trade.english[1].islower() else trade.english  # but "TVs"
