@@ -66,7 +66,7 @@ def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
 
     A rare subject joins the ads that it resembles if those use its cues too. Otherwise it needs a few
     witnesses, which are ads that name it and resemble each other. Without them, an aisle's ads stand in
-    their department, and a department's have no subject. Nor have they if they only hint at it, as by a motif.
+    their department, and a department's have no subject. Nor have they if they only hint at it.
     """
     departments, count = vocabulary().departments, len(vocabulary().subjects)
     if not (known := subjects != UNKNOWN).any():
