@@ -32,6 +32,8 @@ _WORDS_IN_FIT, _CONTEXT_IN_MERIT = (0.45, 0.18), (0.33, 0.5)
 _AGREEMENT_POWER = 0.03, 1.1  # a score is the merit times this power of the agreement with the page's subject
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _LEAST_BACKING, _FEW_CUES = (0, 0.35), 2
+# The categories of a few ads say little. So the tree's say rises with the logarithm of their number.
+_SIZES, _BY_TREE = (log(200), log(4000)), (0.45, 1)
 
 _CATEGORY_IN_FIT = 0.35
 _TITLE_WORD, _MOST_TITLE_WORDS = 0.06, 3  # what a merit gains for each of the page's words in the ad's title
@@ -50,7 +52,7 @@ _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43
 _CHANCE_OF_MODEL = -0.04  # in place of the first, since an embedding model's cosines run higher
 _CHANCE_OF_CUE, _MOST_CUES = 0.03, 3
 _ABOVE_CHANCE = 0.035  # every ad must beat the part that comes from their number by this much
-_LEAST_SCORE = 0.06  # and have this score, however few they are
+_LEAST_SCORE = 0.09  # and have this score, however few they are
 
 # By words alone.
 _NEIGHBOUR_IN_FIT = 0.2  # the share of the best ad of the same category
@@ -58,7 +60,7 @@ _VOTE_POWER = 0.15  # a score is the fit times this power of the category's shar
 _WORD_CHANCE, _WORD_CHANCE_GROWTH = 0.085, 0.017
 
 # The least score of an ad, as a share of the best one that is shown.
-_WEAK, _WEAK_BY_WORDS = 0.6, 0.15
+_WEAK, _WEAK_BY_WORDS = 0.62, 0.15
 
 
 class AdRanking(NamedTuple):
@@ -74,7 +76,9 @@ def rank_by_meaning(
     inventory: Inventory, sense: Sense, page: Floats, query: PageTerms, eligible: Flags, n: int
 ) -> AdRanking:
     meanings, subjects, purposes, shelves = sense
+    size = log(len(inventory.ads))
     prose = float(np.interp(query.prose, _STOP_WORDS, (0, 1)))
+    by_tree = float(np.interp(size, _SIZES, _BY_TREE))
     by_words, by_context, power, least_backing = (
         terse + prose * (wordy - terse)
         for terse, wordy in (_WORDS_IN_FIT, _CONTEXT_IN_MERIT, _AGREEMENT_POWER, _LEAST_BACKING)
@@ -91,8 +95,8 @@ def rank_by_meaning(
     ads, homes = meanings.of_ads(rows), inventory.homes[rows]
     own = ads @ page
     shared = np.where(inventory.binned[rows], own / 2, categories[homes])
-    fits = own + _CATEGORY_IN_FIT * (shared - own) + by_words * (words[rows] - own)
-    merits = (1 - by_context) * fits + by_context * context[homes]
+    fits = own + by_tree * _CATEGORY_IN_FIT * (shared - own) + by_words * (words[rows] - own)
+    merits = fits + by_tree * by_context * (context[homes] - fits)
     named = inventory.index.in_titles(query, rows)
     merits *= 1 + _TITLE_WORD * np.minimum(named, _MOST_TITLE_WORDS)
     merits *= np.where(named > 1, 1, np.interp(inventory.index.dominance[rows], _DOMINANCE, _MERIT_KEPT))
@@ -108,7 +112,7 @@ def rank_by_meaning(
     rows, scores = rows[order], scores[order]
     votes = np.maximum(scores[:_VOTERS] - scores.max(initial=0) / 2, 0) ** 2
     votes = sums(inventory.homes[rows[:_VOTERS]], votes / max(votes.sum(), TINY), len(categories))
-    usual = (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL) + _CHANCE_GROWTH * log(len(words))
+    usual = (_CHANCE if meanings.reader.is_static else _CHANCE_OF_MODEL) + _CHANCE_GROWTH * size
     chance = (
         usual
         + _CHANCE_OF_BACKGROUND * meanings.to_background(page, ads[order[:_VOTERS]])
