@@ -45,7 +45,7 @@ _LEADERS, _MOST_SAY = 5, 0.4
 _CLOSE, _TRUST = (0.28, 0.4), (0.3, 0.7)  # the ranges of their fit and their agreement, over which it rises
 # An odd one out is seldom what prose is about. So an ad loses this many times what its cosine to the best few
 # ads falls short of being alike, unless it is that close to the page.
-_ODDITY, _COMPANY, _ALIKE = 1.5, 8, 0.5
+_ODDITY, _COMPANY, _ALIKE = 2, 8, 0.5
 # The score that chance gives. It rises with the logarithm of the number of ads, and with a page's cosine to
 # the nearest background subject. It falls with each cue that the page has of the best ads' subject.
 _CHANCE, _CHANCE_GROWTH, _CHANCE_OF_BACKGROUND = -0.07, 0.0155, 0.43

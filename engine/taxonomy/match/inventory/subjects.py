@@ -29,7 +29,7 @@ _OWN, _BY_WORDS, _BY_CATEGORY = 0.2, 0.6, 0.2
 _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
 _FILED_FOR = 0.1  # the chance of a purpose in a category, from which its ads are believed to be for it
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
-_RELATED_CHANCE, _RELATED_CUE = 0.3, 0.5  # what a page's subject passes on to a related one
+_RELATED_CHANCE, _RELATED_CUE = 0.25, 0.5  # what a page's subject passes on to a related one
 _BYTE, _BATCH = 255, 2000
 
 
