@@ -54,8 +54,7 @@ class Roles:
     def of(self, name: str) -> PageRole:
         model = self.model
         stem, hidden = original(name, model.numbers), name in model.blocked
-        title = None if hidden else model.titles.get(name)
-        title = None if title in self._stock_titles else title
+        title = None if hidden else self._title(name)
         in_menu = is_menu_page(stem) or (not hidden and name in self._menu)
         subject = subject_of(stem)
         return PageRole(
@@ -72,6 +71,10 @@ class Roles:
             subject=subject,
             slug=subject.rpartition("/")[2],
         )
+
+    def _title(self, page: str) -> str | None:
+        title = self.model.titles.get(page)
+        return None if title in self._stock_titles else title
 
     @cached_property
     def _menu(self) -> frozenset[str]:
@@ -95,7 +98,7 @@ class Roles:
     @cached_property
     def _has_names(self) -> bool:
         model = self.model
-        nameless = [not (page in model.titles or has_label(page)) for page in model.pages]
+        nameless = [not (self._title(page) or has_label(page)) for page in model.pages]
         return bool(model.visits_per_page[nameless].sum() < RARE_SHARE * model.visits_per_page.sum())
 
     @cached_property

@@ -373,3 +373,10 @@ def test_the_page_that_shows_the_box_counts_most():
     model = learn(Visits.from_lists([boats, fish] * 30 + turning * 10 + OTHERS * 3))
     assert pages(model, "/lifeboat", "/herring")[0] == "/nets"
     assert pages(model, "/herring", "/lifeboat")[0] == "/oars"
+
+
+def test_numbered_pages_that_share_one_title_are_linked():
+    numbered = [[f"/item/{number}"] for number in range(100, 100 + len(OTHERS))]
+    visits = Visits.from_lists([["/lifeboat", "/item/100"]] * 6 + OTHERS + numbered * 3)
+    model = learn(visits, content={page: PageContent("Harbour shop") for (page,) in numbered})
+    assert pages(model, "/lifeboat") == ["/item/100"]
