@@ -1,6 +1,6 @@
 """What each page is to the box: navigation, a listing, a file, or another view of some page."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
@@ -87,13 +87,22 @@ class Roles:
 
     @cached_property
     def _main_sections(self) -> set[str]:
-        pages, views = Counter[str](), Counter[str]()
+        pages, views = defaultdict[str, list[str]](list), Counter[str]()
         for page, visits in zip(self.model.pages, self.model.visits_per_page.tolist(), strict=True):
             if page not in self.model.blocked:
-                pages[section := section_of(page)] += 1
+                pages[section := section_of(page)].append(page)
                 views[section] += visits + 1
         least = MAIN_SHARE * views.total()
-        return {each for each, count in pages.items() if count >= MAIN_SECTION and views[each] >= least}
+        return {each for each in pages if views[each] >= least and self._are_several(pages[each])}
+
+    def _are_several(self, pages: list[str]) -> bool:
+        """Enough for a main section. The later pages and print views of one article count as one."""
+        originals = set()
+        for page in pages:
+            originals.add(original(page, self.model.numbers))
+            if len(originals) >= MAIN_SECTION:
+                return True
+        return False
 
     @cached_property
     def _has_names(self) -> bool:

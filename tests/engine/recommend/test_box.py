@@ -380,3 +380,9 @@ def test_numbered_pages_that_share_one_title_are_linked():
     visits = Visits.from_lists([["/lifeboat", "/item/100"]] * 6 + OTHERS + numbered * 3)
     model = learn(visits, content={page: PageContent("Harbour shop") for (page,) in numbered})
     assert pages(model, "/lifeboat") == ["/item/100"]
+
+
+def test_the_parts_of_one_article_make_no_main_section():
+    parts = [[f"/sourdough{end}"] for end in ("/page/2", "/page/3", "/amp", "?print=1")]
+    model = learn(Visits.from_lists([["/recipes/rye", "/sourdough"]] * 12 + parts * 3 + OTHERS))
+    assert pages(model, "/recipes/rye") == ["/sourdough"]
