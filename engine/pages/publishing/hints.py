@@ -21,6 +21,7 @@ _END = r"(?:\.\w{2,5})?/?(?:\?|$)"
 _AND_BELOW = r"(?:\.\w{2,5})?(?:[/?]|$)"
 _FORM = r"""contact|kontakt|inquiry|form|order|booking|donat|newsletter|subscri|sign-?up|regist|payment
     |お問い?合わ?せ"""
+_DATED = r"(?:[^?]*/)?(?:19|20)\d\d/\d\d?/"  # as the address of a post is
 _ADDING = r"add|remove|delete|del|update|toggle"
 
 _SEARCHING = r"""(?:catalog|site-?)?search(?:[-_]?results?)?|find|suchen?|recherche|buscar?|ricerca|pesquisa
@@ -35,7 +36,7 @@ _BY_PATH = re.compile(
         | (?:cart/|checkout/cart/)?(?:{_ADDING})[-_]?(?:to|from)[-_]?(?:cart|basket|wishlist|compare)
         | checkout/cart/(?:{_ADDING})){_AND_BELOW} | wiki/special:
       | (?:comment/reply|flag/(?:un)?flag|wprm_print|print(?:pdf|mail)?/(?:pdf/)?node)/.
-      | [^?]*/(?:printable/(?:print|pdf)|\d+/(?:edit|delete|reply)){_END})
+      | [^?]*/printable/(?:print|pdf){_END} | (?!{_DATED})[^?]*/\d+/(?:edit|delete|reply)/?(?:\?|$))
     | (?P<account> (?:(?:my[-_]?)?(?:accounts?|orders|invoices|dashboard|wishlist) | my[-_]?(?:page|profile)
         | (?:view[-_]?order|order[-_]?(?:history|status|details?)|account[-_](?:history|edit|settings)\w*)
         | (?:mein[-_]?|kunden|benutzer)?konto | mon[-_]?compte | mi[-_]?cuenta | minha[-_]?conta

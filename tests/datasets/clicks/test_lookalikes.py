@@ -237,6 +237,7 @@ def test_print_views_and_reply_forms_are_no_pages(visit, read):
         "/photos/7/edit",
     ]
     real = ["/print/business-cards", "/services/print", "/guides/edit", "/2024/reply-to-a-reader"]
+    real += ["/2024/05/12/reply/", "/blog/2019/03/edit", "/docs/16/delete.html"]
     lines = readers(visit, TEAS)
     for who, page in enumerate((junk + real) * 4, 100):
         lines += visit(who, "/list", page, TEAS[0])
