@@ -1,7 +1,7 @@
 """Joins a site's content to its visits."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -77,7 +77,6 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         if isinstance(content, SiteContent)
         else [PageRecord(address, page) for address, page in content.items()]
     )
-    records = records + _short_links(records)
     viewed = set(visits.pages)
     has_paths = any(page.startswith("/") for page in viewed)
     own = _own_hosts(records, visits)
@@ -94,6 +93,7 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
         is_relative = has_paths and "/" in rest and rest[0] != "/"  # teas/green
         return rule.normalise(f"/{rest}" if is_relative else rest) or ""
 
+    records = records + _short_links(records, name)
     names = {
         address: name(address) for each in records for address in (each.canonical, each.address) if address
     }
@@ -123,13 +123,15 @@ def _named_records(visits: Visits, content: Mapping[str, PageContent]) -> tuple[
     return [record for record in named if record.address], rule
 
 
-def _short_links(records: list[PageRecord]) -> list[PageRecord]:
+def _short_links(records: list[PageRecord], name: Callable[[str], str]) -> list[PageRecord]:
     """Each as a redirect to its page. Not one at a shortening service, or one that a theme gives to many."""
     pages = defaultdict(set)
     for record in (record for record in records if record.short_link):
-        page = record.canonical or record.address
-        if split_host(record.short_link)[0] in ("", split_host(page)[0]) and record.short_link != page:
-            pages[record.short_link].add(page)
+        link, page = record.short_link, record.canonical or record.address
+        # Where the rule drops its parameter, /blog/?p=7 has the name of another page.
+        is_whole = name(link) != "/" and ("?" in name(link)) == ("?" in link)
+        if is_whole and split_host(link)[0] in ("", split_host(page)[0]) and link != page:
+            pages[link].add(page)
     return [
         PageRecord(link, canonical=page, hidden=True) for link, (page, *more) in pages.items() if not more
     ]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bayleaf.engine.content import with_content
@@ -96,3 +98,20 @@ def test_hosts():
 def test_viewed_pages_show_where_the_others_are(viewed, expected):
     guesses = {"/posts/tea/": "2024-01-05", "/posts/pots/": "2025-02-07", "/posts/cups/": "2025-03-09"}
     assert locate(guesses, viewed.split())["/posts/cups/"] == expected
+
+
+@pytest.mark.parametrize("link", ["/?p=7", "/blog/?p=7", "/?ref=short", "/"])
+def test_a_short_link_takes_no_other_pages_views(link):
+    visits = replace(Visits.from_lists([["/", "/blog/", "/tea"]]), rule=PageRule(drop_parameters=("p",)))
+    content = SiteContent([PageRecord("/tea", PageContent("Tea"), short_link=link)])
+    assert list(with_content(visits, content)) == [["/", "/blog/", "/tea"]]
+
+
+def test_a_staging_server_with_short_links_has_the_sites_pages():
+    pages, staging = [f"/tea-{number}" for number in range(20)], "https://staging.example.com"
+    visits = replace(Visits.from_lists([pages]), rule=PageRule(host="example.com"))
+    content = SiteContent(
+        PageRecord(staging + page, PageContent(page), short_link=f"{staging}/?p={number}")
+        for number, page in enumerate(pages[:6])
+    )
+    assert with_content(visits, content).public == set(pages[:6])
