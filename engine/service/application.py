@@ -79,10 +79,8 @@ class Service:
     async def visit(self, request: Request) -> Response:
         query, ads_loaded = request.scope["query_string"], self.taxonomy and self.taxonomy.loaded_at
         key = f"visit {ads_loaded} {date.today()} ".encode() + query  # ads start and end by the day
-        cache, display = (
-            self.recommender.current,
-            self._display(),
-        )  # now, since a swap may come before its turn
+        # Both are taken now, since the model may be swapped before this request's turn.
+        cache, display = self.recommender.current, self._display()
         return json_response(
             await cache.remembered(key, lambda: display.for_visit(from_query(query, 1).pages))
         )
