@@ -13,12 +13,18 @@ ONE_AISLE = 0.9  # a department is no more than an aisle that has this share of 
 TRADE = 0.4  # a subject with this share of the ads is the shop's trade, and its parts go on top
 _TOP_SHARE = 0.005  # of the ads, which a top category needs
 _TOP_SHARE_OF_FEW = 0.05  # the same, where that is under `FEWEST` ads
+_SHELF_SHARE = 0.03  # of its parent, which a subcategory of a few ads needs
 ROOMY = 100  # ads that one category holds well; more are worth dividing
 
 
 def fewest_on_top(ads: int) -> int:
     """The size of the smallest top category, in a tree of this many ads."""
     return max(min(FEWEST, ceil(_TOP_SHARE_OF_FEW * ads)), ceil(_TOP_SHARE * ads))
+
+
+def fewest_in(parent: int) -> float:
+    """The size of the smallest kind of goods that is worth a category, in a parent with this many ads."""
+    return max(FEWEST, min(SUBSTANTIAL, _SHELF_SHARE * parent))
 
 
 def drop_small_bins(root: Category) -> None:

@@ -53,7 +53,7 @@ def test_the_samples_come_out_as_their_topics(samples, language):
 
 def test_the_demo_is_readable_and_right(demo, demo_truth, assert_readable):
     assert_readable(demo, demo_truth)
-    assert score_taxonomy(demo, {ad.id: path for ad, path in demo_truth.items()}).f_score > 0.8
+    assert score_taxonomy(demo, {ad.id: path for ad, path in demo_truth.items()}).f_score > 0.85
 
 
 @pytest.mark.parametrize("method", ["graph", "greedy"])

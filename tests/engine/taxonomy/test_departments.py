@@ -161,7 +161,7 @@ def test_a_specialist_is_laid_out_in_its_own_words_and_keeps_its_odds_and_ends()
     odd = {"Freewheel", "Seatpost", "Chainring", "Groupset"}
     titles = branded(["handlebar", "pannier", "mudguard", "derailleur", "tyre", "brake"], 5)
     tops = titles_by_top(build_taxonomy(ads_of([*titles, *odd])))
-    assert tops.pop("Other cycling") == odd
+    assert tops.pop("Cycling") == odd
     assert tops == {kind: {t for t in titles if t.endswith(kind)} for kind in (t.split()[1] for t in titles)}
 
 
@@ -491,6 +491,17 @@ def test_ads_that_name_no_kind_join_the_main_one_if_they_resemble_it():
     assert sizes(named("Furniture", parts)) == {"sofa": 102, "bookcase": 20}
 
 
+def test_goods_that_are_only_a_hint_do_not_join_the_main_kind():
+    accessories = aisle("Hats & accessories", {"Norvalla Rovers hat": 90, "Norvalla Rovers belt": 20})
+    assert [size for label, size in sizes(accessories).items() if "belt" in label] == [20]
+
+
+def test_a_scrap_that_begins_titles_is_no_brand():
+    openings = ["norvalla", "lg", "zanker", "bekomat", "norvalla", "hk stock"]
+    titles = [f"{openings[n % 6]} {code} dishwasher" for n, code in enumerate(invented(180, 1))]
+    assert sizes(named("Dishwashers", [ads_of(titles)])).keys() == {"norvalla", "lg", "zanker", "bekomat"}
+
+
 def test_a_label_in_an_aisle_names_one_kind():
     codes = iter(invented(60, 1))
     parts = [["wreath", "candle", "figurine"] * 10, ["clock"] * 30]
@@ -526,8 +537,8 @@ def test_ads_that_no_name_fits_stand_in_the_parent():
 
 @pytest.mark.parametrize(("count", "is_line"), [(12, False), (40, True)])
 def test_a_word_that_names_no_goods_makes_a_category_only_for_a_large_line(count, is_line):
-    furniture = aisle("Furniture", {"sofa": 90, "bookcase": 70, "standard": count})
-    assert ("standard" in sizes(furniture)) == is_line
+    furniture = aisle("Furniture", {"sofa": 90, "bookcase": 70, "rustic finish": count})
+    assert ("rustic" in " ".join(sizes(furniture))) == is_line
 
 
 def test_a_new_ad_stands_in_the_parent_with_the_ads_that_are_most_like_it():

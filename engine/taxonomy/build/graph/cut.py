@@ -13,6 +13,7 @@ _OVERHEAD = 1.0  # what any category costs, however distinct
 _LEAF = 0.22  # the distinctness of the dendrogram's leaves, which is not measured
 _STRAYS = 0.2  # a sibling that is smaller than this share is strays, not a second topic,
 _UNRELATED = 0.002  # unless it is no more alike than this
+_CLOSE = 0.1  # the similarity at which a stray joins a sibling
 _CROWDING = 0.2
 _LARGE = 0.25  # a catch-all has over this share of the ads,
 _LOOSE, _LIFT = 0.03, 2  # and their mean cosine is under this, and under this many times that of all ads
@@ -100,17 +101,21 @@ def catch_alls(tree: Dendrogram, similarity: Floats) -> Flags:
 
 
 def absorb_strays(group: Group, similarity: Floats, sizes: Ints) -> None:
-    """Dissolve subcategories that are too small to be worth a name into the closest leaves beside them."""
+    """Dissolve subcategories that are too small to be worth a name into the closest leaves beside them.
+
+    Members that are like no leaf stand in the parent.
+    """
     strays = [child for child in group.children if sizes[child.all_members()].sum() < FEWEST]
     members = [member for stray in strays for member in stray.all_members()]
     group.children = [child for child in group.children if child not in strays]
     for member in members:
         closeness = similarity[member] * sizes
-        home = max(
-            group.leaves(), key=lambda leaf: closeness[leaf.members].sum() / max(sizes[leaf.members].sum(), 1)
-        )
-        home.members.append(member)
+        likeness = {
+            leaf: closeness[leaf.members].sum() / max(sizes[leaf.members].sum(), 1) for leaf in group.leaves()
+        }
+        home = max(likeness, key=likeness.__getitem__)
+        (home if likeness[home] >= _CLOSE else group).members.append(member)
     for child in group.children:
         absorb_strays(child, similarity, sizes)
-    if len(group.children) == 1:
+    if len(group.children) == 1 and not group.members:
         group.children, group.members = group.children[0].children, group.children[0].members

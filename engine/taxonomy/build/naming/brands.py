@@ -4,6 +4,7 @@ Clusters of dishwashers are a jumble of makes and features, each with only some 
 Brands exclude each other, and product titles begin with them.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -100,10 +101,12 @@ class Brands:
         return bool(self._features.telling[term]) and len(name) >= letters and name.isalpha()
 
     def _name(self, brand: int, rows: Ints) -> str:
-        """Such as "russell hobbs", from titles that begin with "russell"."""
+        """Such as "russell hobbs", from titles that begin with "russell", or "" for a scrap: "hk stock"."""
         seconds = np.bincount(self._openings[1, rows] + 1, minlength=2)[1:]
         second, names = int(seconds.argmax()), self._features.names
         is_double = seconds[second] >= _ALWAYS * len(rows) and self._is_name(second, _LETTERS_OF_SECOND)
+        if re.fullmatch("[a-z]{2}", names[brand]) and (is_double or re.search("[aeiou]", names[brand])):
+            return ""
         gap = "" if JAPANESE.search(names[brand]) else " "
         return names[brand] + gap + names[second] if is_double else names[brand]
 

@@ -8,14 +8,14 @@ import numpy as np
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, ROOMY, fewest_in
 from bayleaf.engine.taxonomy.build.naming.family import Family
-from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, names_goods, usual_name
+from bayleaf.engine.taxonomy.build.naming.wording import broader, is_combined, shows_department, usual_name
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
 from bayleaf.engine.taxonomy.build.vocabulary.votes import are_agreed, word_votes
 from bayleaf.engine.taxonomy.category import Category
 
-_SOME, _MANY = 0.01, 0.03  # the share of the parent's ads that a new kind needs, and one of a few ads
+_SOME = 0.01  # the share of the parent's ads that a new kind needs
 _MAIN = 0.7  # the share of the ads with a kind that the main one has
 _OTHER_GOODS = 0.3  # strays do not join it if this share of their titles name other goods
 _ROUNDS, _AGREED = 3, 0.8  # of voting by words, and the share of an ad's votes that a kind needs
@@ -51,7 +51,7 @@ def sort_by_kind(family: Family, kind_of: KindOf, is_new: Callable[[str], bool])
             if (_home(kind, homes) or fallback) is not source:
                 goods[kind] += ads
     room = BRANCHES - len(parent.children) + len(family.nameless)
-    least = max(FEWEST, _SOME * parent.size, min(SUBSTANTIAL, _MANY * parent.size))
+    least = max(fewest_in(parent.size), _SOME * parent.size)
     for kind in sorted(goods, key=lambda kind: -len(goods[kind])):
         deserving = len(goods[kind]) >= least and is_new(kind) and kind not in family.taken
         if deserving and len(new) < room and not _home(kind, homes):
@@ -84,7 +84,9 @@ def join_main_kind(family: Family, kind_of: KindOf, profile: Callable[[Category]
     """Where most ads are of one kind, the strays that resemble it join it: "amd" is a "processor"."""
     kinds = [each for each in family.kinds if not only_qualifies(each.label, family)]
     main = max(kinds, key=lambda kind: kind.size, default=Category())
-    doubtful = [each for each in kinds if each is not main and not names_goods(each.label)]
+    doubtful = [
+        each for each in kinds if each is not main and not shows_department(each.label, family.department)
+    ]
     by_kind = sum(kind.size for kind in kinds if kind not in doubtful)
     if 2 * by_kind <= family.parent.size or main.size < _MAIN * by_kind:
         return

@@ -63,7 +63,7 @@ class Label(NamedTuple):
     leading: int  # those that use its first phrase,
     titled: int  # and those that do so in a heading
     is_kind: bool  # it says what the ads offer, and not just a brand or a feature
-    is_legible: bool  # it is no code or fragment, and its ads are in the shop's language
+    is_legible: bool  # it is no code, fragment or vague word, and its ads are in the shop's language
 
 
 class Labeller:
@@ -148,7 +148,8 @@ class Labeller:
         is_kind = self._wording.is_kind(first_phrase, subject)
         is_legible = not self._wording.has_scrap(first_phrase)
         if strict and is_legible and not names_goods(first_phrase):
-            is_legible = not self._wording.is_foreign(usage.columns, usage.totals)
+            is_vague = self._wording.is_vague(first_phrase, subject)
+            is_legible = not (is_vague or self._wording.is_foreign(usage.columns, usage.totals))
         return _words(names), Label(
             text, users, described, share, is_echo, distinct, using, titling, is_kind, is_legible
         )

@@ -19,6 +19,7 @@ from bayleaf.engine.taxonomy.build.limits import (
     ROOMY,
     SUBSTANTIAL,
     TRADE,
+    fewest_in,
     trim,
 )
 from bayleaf.engine.taxonomy.build.naming.brands import Brands
@@ -45,7 +46,7 @@ _LEADING_BESIDE_DEPARTMENTS = 0.3  # or to this at the top level
 _DOMINANT = 0.85  # a subcategory with this share of its parent's ads is a needless level
 _EXACT = 0.8  # one phrase that describes this share of a few ads is better than a general name
 _COMPLETE = 0.5  # the share of the parent's uses of a word that a category needs to be named by it
-_LINE, _FEWEST_IN_LINE = 0.1, 5  # the share of an aisle that a line of products needs, and the ads
+_LINE = 0.1  # the share of an aisle that a line of products needs
 _SEVERAL_KINDS = re.compile("[,&・]")
 
 
@@ -251,15 +252,12 @@ class Namer:
         return None if repeats else name
 
     def _remainder(self, category: Category, family: Family) -> str | None:
-        """Such as "Other cycling", for the odds and ends of a shop's trade, which has no category itself."""
+        """The shop's trade, such as "Cycling", for its goods that have no narrower top category."""
         fitting = np.flatnonzero((family.shares >= TRADE) & (self._shares(category) >= 0.5))
         if not len(fitting):
             return None
-        trade, japanese = self._candidates[int(fitting[0])], self._in_japanese(category)
-        if 2 * category.size > family.shares[fitting[0]] * family.parent.size:  # it is most of the trade
-            return trade.japanese if japanese else trade.english
-        lowered = trade.english.lower() if trade.english[1].islower() else trade.english  # but "TVs"
-        return f"その他の{trade.japanese}" if japanese else f"Other {lowered}"
+        trade = self._candidates[int(fitting[0])]
+        return trade.japanese if self._in_japanese(category) else trade.english
 
     def _shares(self, category: Category) -> Floats:
         """The share of its ads that each candidate describes."""
@@ -303,7 +301,9 @@ def _suits(label: Label, category: Category, family: Family) -> bool:
         return False
     if not family.in_department:
         return label.described >= _DESCRIBED
-    if family.has_aisles and (category.size < SUBSTANTIAL or shows_department(label.text, family.department)):
+    if category.size < (SUBSTANTIAL if family.has_aisles else fewest_in(family.parent.size)):
+        return False
+    if family.has_aisles and shows_department(label.text, family.department):
         return False  # the aisles are for the goods that the vocabulary knows
     if not label.is_kind:
         return family.is_aisle and not family.has_aisles and _is_line(label, category, family.parent)
@@ -320,7 +320,7 @@ def _is_line(label: Label, category: Category, aisle: Category) -> bool:
 
     A large aisle is better divided by brand.
     """
-    is_shelf = max(_FEWEST_IN_LINE, _LINE * aisle.size) <= category.size <= ROOMY
+    is_shelf = _LINE * aisle.size <= category.size <= ROOMY and label.products > FEWEST
     is_titled = label.titled >= _DESCRIBED * label.products
     is_new = label.text not in aisle.label.lower()
     return is_shelf and is_titled and is_new and min(label.described, label.share) >= _EXACT

@@ -36,16 +36,17 @@ class Wording:
         """Whether it names goods of an aisle or a department: "camera" is no phone, and "amd" no part."""
         departments, headship = vocabulary().departments, self._headship.get(last := phrase.split()[-1], 0)
         if not (shown := _cue(phrase)):
-            return bool(headship >= _HEAD and not self._is_everyday(last))
+            return bool(headship >= _HEAD and not self.is_vague(last, subject))
         narrow = (each for each in shown if not vocabulary().subjects[each].parts)  # "apparel" is no kind
         related = [each for each in narrow if departments[each] == departments[subject]]
         if any(subject in (each, departments[each]) for each in related):
             return bool(names_goods(phrase) or headship >= _SOMETIMES_HEAD)
         return bool(headship >= _HEAD and related)
 
-    def _is_everyday(self, phrase: str) -> bool:
-        """Whether it is one common word, such as "standard", which says nothing unless it names goods."""
-        return self._in_english and phrase.isascii() and _is_common(phrase)
+    def is_vague(self, phrase: str, subject: int) -> bool:
+        """Whether it is one common word, such as "standard", that is no cue in this subject's department."""
+        is_everyday = self._in_english and phrase.isascii() and _is_common(phrase)
+        return is_everyday and not shows_department(phrase, vocabulary().departments[subject])
 
     def has_scrap(self, phrase: str) -> bool:
         """Whether it has a code such as "xb200", or a scrap such as "wh", or a measure."""

@@ -50,7 +50,7 @@ _WELL_LINKED = 0.8  # an ad whose links count for less than this is too lone to 
 _CORE, _FRINGE = 0.85, 0.3  # the share of unknown ads amid a foreign trade, and of such ads around it
 
 # Which subjects stand. Their ads must use their cues, and resemble each other.
-_BACKED_AISLE = 0.2  # the least mean strength of an aisle's cues; a department's must be `NAMED`
+_BACKED_AISLE = 0.3  # the least mean strength of an aisle's cues; a department's must be `NAMED`
 PLAINLY = 0.9  # the strength at which ads need not resemble each other
 _COHERENT = 0.2  # the share of a subject's links that must stay among its own ads
 _FEW, _SEVERAL = 5, 20  # that share rises from nothing between these numbers of ads
