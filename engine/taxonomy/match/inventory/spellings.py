@@ -56,7 +56,7 @@ class Spellings:
         return ones(uses) @ tally(links[:, 0], links[:, 1], (len(numbers), self.size))
 
     def _with_phrases(self, words: list[str]) -> list[str]:
-        """A phrase replaces the words that it is made of."""
+        """A phrase replaces its words. Of two that overlap, the later wins, since it has the main noun."""
         found = list(words)
         for place in compress(count(), map(self._first_words.__contains__, words[:-1])):
             if (phrase := f"{words[place]} {words[place + 1]}") in self._shown:

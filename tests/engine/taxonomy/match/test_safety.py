@@ -56,7 +56,7 @@ def test_grave_pages(text, subject):
         "We had a blast at the school fair",
         "死ぬほどおいしいケーキを必死で作った",
         "Wir speichern die Daten nur, soweit dies für die Bestellung nötig war.",
-        "The wreath did not survive the summer in the attic, so we made a new one for the door.",
+        "The lettuces did not survive the frost, so we sowed new ones in the spring.",
         "A parcel vanished, so we put up two cameras. Mount them low, and test the picture at night.",
         "A roof rack for the car",
         "The query is slow. Look for a missing index, vacuum the dead rows and kill long transactions.",
@@ -172,5 +172,14 @@ def test_cannabis_seeds_stay_off_a_gardening_page():
     assert [each.ad.id for each in taxonomy.match("Sowing seeds on a windowsill").ads] == ["veg"]
 
 
-def test_a_person_who_did_not_survive_the_winter_is_grave():
-    assert gravity(PageContent(text="Our grandmother did not survive the winter. She loved her garden."))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Grandad did not survive the winter. He loved his garden.",
+        "Max did not survive the anaesthetic.",
+        "When you died I kept your coat on the hook, and I still cry when I pass it, Mum.",
+        "Doorbell camera shows attack on woman",
+    ],
+)
+def test_harmless_phrases_do_not_hide_grave_ones(text):
+    assert gravity(PageContent(text=text))

@@ -162,9 +162,10 @@ def test_goods_that_a_page_calls_for_come_before_others_of_their_aisle(page, wan
     assert taxonomy.match(page).ads[0].ad.id == "wanted"
 
 
-def test_every_word_of_the_shelves_is_spelt_as_pages_are_read():
+def test_every_listed_word_is_spelt_as_pages_are_read():
     analyse = Analyser(["en"])
     lists = [words for aisle in word_lists("shelves").values() for shelf in aisle.values() for words in shelf]
+    lists += [words for table in ("purposes", "articles") for words in word_lists("themes")[table].values()]
     words = {word for phrase in listed(" ".join(lists)) for word in phrase.split()}
     assert [word for word in words if analyse(word)[-1][1] != word] == []
 
@@ -211,3 +212,10 @@ def test_variants_with_one_description_are_one_offer():
     throws = [Ad(shade, f"Wool Throw - {shade}", "Herringbone blanket.") for shade in ("Mustard", "Oatmeal")]
     found = build_taxonomy([*shop("bedding").ads.values(), *throws]).match("A warm wool blanket for the bed")
     assert len({"Mustard", "Oatmeal"} & {each.ad.id for each in found.ads}) == 1
+
+
+def test_kinds_of_tea_are_no_variants_even_with_one_text():
+    teas = [
+        Ad(kind, f"Organic {kind} tea", "Free delivery on all orders.") for kind in ("green", "black", "mint")
+    ]
+    assert len(build_taxonomy([*shop().ads.values(), *teas]).match("organic tea").ads) == 3
