@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from bayleaf.engine.taxonomy.build.graph.adoption import adopt
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
@@ -40,3 +41,16 @@ def test_a_doubted_topic_with_no_clear_home_goes_back_to_its_first_department():
 
 def test_a_topic_does_not_join_an_unlike_home_because_the_like_one_is_too_small():
     assert adopted(20, [0.3, 0, 0], known=5) == []
+
+
+@pytest.mark.parametrize(("name", "home"), [("Pet supplies", None), ("Shoes", "Clothing")])
+def test_a_department_of_many_ads_stays_whole_beside_its_kin_or_aside(name, home):
+    subjects = np.array([NUMBERS[each] for each in ("Politics", "Clothing", name)])
+    similarity = np.array([[1, 0, 0.4], [0, 1, 0], [0.4, 0, 1]])
+    cells = AdCells(
+        np.array([9000, 9000, 80]), subjects, subjects.copy(), np.ones(3, bool), *[similarity] * 2
+    )
+    *homes, orphan = (Section(vocabulary().subjects[n], [at]) for at, n in enumerate(subjects))
+    left = adopt(cells, [orphan], homes)
+    assert [each.subject.english for each in homes if 2 in each.cells] == [home] * bool(home)
+    assert left == [orphan] * (not home)

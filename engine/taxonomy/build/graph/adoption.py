@@ -8,7 +8,7 @@ from bayleaf.engine.language.topics import unit
 from bayleaf.engine.taxonomy.build.graph.cells import AdCells
 from bayleaf.engine.taxonomy.build.graph.linkage import average_linkage
 from bayleaf.engine.taxonomy.build.graph.section import Section
-from bayleaf.engine.taxonomy.build.limits import FEWEST, SUBSTANTIAL
+from bayleaf.engine.taxonomy.build.limits import FEW, FEWEST, SUBSTANTIAL
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import subject_meanings
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN, vocabulary
 
@@ -23,8 +23,12 @@ _MOST = 0.4  # ads that a home takes in at once for each of its own, so that its
 
 def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[Section]:
     """Add orphans to the homes of ads like theirs, or of a kindred subject. Returns what is left."""
-    left = []
+    left, whole = [], []
     for orphan in (part for each in orphans for part in (each.parts if _is_division(each) else [each])):
+        if orphan.subject and cells.sizes[orphan.all_cells()].sum() > FEW:
+            # So many ads are no accident, and would be lost if they were shared out among their neighbours.
+            whole += [] if _join_kin(cells, orphan, homes, _AKIN) else [orphan]
+            continue
         topics = _topics(cells, orphan.all_cells())
         topics = [
             each for each in topics if not _join(cells, each, homes, _votes(cells, each, homes), _AGREED)
@@ -44,7 +48,7 @@ def adopt(cells: AdCells, orphans: list[Section], homes: list[Section]) -> list[
             or _join(cells, topic.cells, homes, votes, 0)
         ):
             left.remove(topic)
-    return [Section(None, each.all_cells()) for each in left]
+    return whole + [Section(None, each.all_cells()) for each in left]
 
 
 def _of_guessed_department(cells: AdCells, topic: list[int]) -> Flags:
@@ -102,8 +106,9 @@ def _join_kin(cells: AdCells, orphan: Section, homes: list[Section], least: floa
     if not orphan.subject or cells.sizes[members].sum() < FEWEST:
         return False
     meaning = _meaning(cells, orphan)
+    fellows = [part for each in vocabulary().divisions if orphan.subject in each.parts for part in each.parts]
     kinship = {
-        home: (subject_meanings()[_main_subjects(cells, home)] @ meaning).max()
+        home: (subject_meanings()[_main_subjects(cells, home)] @ meaning).max() + (home.subject in fellows)
         for home in homes
         if home.subject and _has_room(cells, home, members)
     }
