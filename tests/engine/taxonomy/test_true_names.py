@@ -4,12 +4,14 @@ import random
 
 import numpy as np
 import pytest
+from scipy.sparse import eye_array
 
 from bayleaf.engine import build_taxonomy
+from bayleaf.engine.language.neighbours import Points
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
-from bayleaf.engine.taxonomy.build.graph import clustering
-from bayleaf.engine.taxonomy.build.graph.cells import AdCells
+from bayleaf.engine.taxonomy.build.graph.audit import audit
+from bayleaf.engine.taxonomy.build.graph.cells import AdCells, Sample, make_cells
 from bayleaf.engine.taxonomy.build.graph.outline import Planner
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
@@ -159,13 +161,14 @@ def test_a_rare_aisle_needs_ads_that_name_it_and_resemble_each_other(shop):
     assert {path[:2] for path in speakers} == {("Electronics", "Audio")}
 
 
-def test_an_ad_outside_the_sample_joins_its_kind_rather_than_its_brand(monkeypatch):
-    monkeypatch.setattr(clustering, "SAMPLE", 150)
-    aisles = ["shirt", "hoodie", "jeans", "parka", "skirt"], ["mug", "tumbler", "teapot"]
-    teams = [" ".join(invented(3, seed)) for seed in range(30)]
-    shirts, mugs = ([f"{team} {kind}" for team in teams for kind in kinds] for kinds in aisles)
-    shirts, mugs = paths([], shirts, mugs)
-    assert {path[0] for path in mugs} == {"Cups & teaware"}.difference(path[0] for path in shirts)
+def test_an_ad_outside_the_sample_joins_its_kind_rather_than_its_brand():
+    titles = ["Norvalla Rovers home kit shirt", "Norvalla enamel camp mug", "Norvalla Rovers home kit mug"]
+    features = AdFeatures([Ad(title, title) for title in titles], {}, ["en"])
+    points = Points(features.weighted(features.telling * 1.0), np.empty((3, 0)), np.ones(3, int))
+    assert (points.words @ points.words.T)[2, 0] > (points.words @ points.words.T)[2, 1]
+    sample = Sample(np.arange(2), eye_array(2, format="csr"), np.eye(2))
+    _, cell_of = make_cells(points, sample, named_subjects(features.mentions)[:2], features.mentions, None)
+    assert cell_of.tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -184,3 +187,21 @@ def test_goods_are_not_filed_by_their_motif(title, department):
 def test_a_motif_makes_no_small_department(shop):
     (found,) = paths(shop, [f"{title} zorbit" for title in goods("rabbit", 20, 1)])
     assert not any("Pet supplies" in path or "Birds & small animals" in path for path in found)
+
+
+def test_an_ad_without_a_cue_needs_its_words_or_its_meaning_to_back_its_department():
+    titles = [
+        *goods("sofa", 40, 1),
+        *goods("shirt", 40, 2),
+        invented(1, 101)[0],
+        "Chairside",
+        "Tax refund",
+    ]
+    features = AdFeatures([Ad(str(n), title) for n, title in enumerate(titles)], {}, ["en"])
+    features.in_english = True  # most of these words are made up
+    subjects = named_subjects(features.mentions)
+    subjects[80:] = subjects[0]
+    sample = Sample(np.arange(83), eye_array(83, format="csr"), np.zeros((83, 0)))
+    words = features.weighted(features.emphasis)
+    found, _ = audit(subjects, np.arange(83), sample, features.mentions, words, features)
+    assert found[80:].tolist() == [subjects[0], subjects[0], UNKNOWN]

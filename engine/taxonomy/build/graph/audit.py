@@ -1,4 +1,4 @@
-"""Asks for a second sign of each ad's subject, and of each rare subject. No category beats a wrong one.
+"""Asks for a second sign of each ad's subject, and of each rare subject.
 
 Among very many ads, a few use almost any cue in another sense: phones take "microSD" cards, and a brand of
 television is called "Cello". Those few would make a category with a wrong name.
