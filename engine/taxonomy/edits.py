@@ -110,13 +110,10 @@ def split(tree: Tree, category: Category, ad_ids: list[str], label: str | None) 
 
     from bayleaf.engine.taxonomy.build.builder import divide, name_categories
 
-    parts = divide(tree, category)
-    if len(parts) < 2:
+    if not (parts := divide(tree, category)):
         raise BayleafError(
             f"The ads of {_name(category)} are too alike to divide. Name the ads to split off."
         )
-    category.children += parts
-    category.ads = []
     name_categories(tree, category)
     return f"Split {_name(category)} into {counted(len(parts), 'subcategory', 'subcategories')}."
 

@@ -15,7 +15,7 @@ from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.graph.clustering import group_by_graph
 from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.build.keywords import landing_keywords
-from bayleaf.engine.taxonomy.build.limits import drop_small_bins
+from bayleaf.engine.taxonomy.build.limits import BRANCHES, drop_small_bins
 from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import UNKNOWN
@@ -104,10 +104,20 @@ def _texts(ads: Sequence[Ad], pages: Sequence[str], most: int) -> list[str]:
     ]
 
 
-def divide(tree: Tree, category: Category) -> list[Category]:
-    """One level of groups of a category's own ads, without names."""
+def divide(tree: Tree, category: Category, most: int = BRANCHES) -> list[Category]:
+    """Move a category's own ads into new subcategories without names, and return those: none, or several.
+
+    Ads that fit none of them stay.
+    """
     features = AdFeatures(category.ads, tree.landing_keywords, tree.languages)
-    return group_by_graph(features, None, Progress(), levels=1).group.category(category.ads).children
+    groups = group_by_graph(features, None, Progress(), levels=1).group.category(category.ads).children
+    parts = sorted((each for each in groups if not each.is_bin), key=lambda each: -each.size)[:most]
+    if len(parts) < 2:
+        return []
+    moved = {ad.id for part in parts for ad in part.all_ads()}
+    category.children += parts
+    category.ads = [ad for ad in category.ads if ad.id not in moved]
+    return parts
 
 
 def name_categories(tree: Tree, parent: Category, progress: Progress | None = None) -> None:

@@ -46,9 +46,7 @@ class Upkeep:
             self.divide_crowded(child, levels - 1)
         crowded = len(category.ads) > max(most_in_leaf(self._ads), 2 * self._old_size(category))
         if crowded and levels > 0 and not category.children and self._is_free(category):
-            parts = divide(self._draft, category)
-            if len(parts) > 1:
-                category.children, category.ads = parts, []
+            divide(self._draft, category)
 
     def _set_aside(self, category: Category, aside: Category) -> None:
         trim(category, LEVELS - 2 if len(aside.children) < BRANCHES else 0)

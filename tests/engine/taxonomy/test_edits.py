@@ -123,3 +123,11 @@ def test_the_table_has_every_ad_and_no_formula(small):
         "'=Fluent French by Summer",
         '\'@home, "abroad"',
     )
+
+
+def test_ads_that_fit_no_part_of_a_split_stay_in_the_category(english):
+    taxonomy = build_taxonomy([*english, Ad("odd", "Zqx"), Ad("blank", "!!!")])
+    taxonomy.move([*taxonomy.ads], "All")
+    taxonomy.split("All")
+    assert {ad.id for ad in taxonomy.category("All").ads} == {"odd", "blank"}
+    assert [child.size for child in taxonomy.category("All").children] == [6] * 4
