@@ -102,11 +102,9 @@ def split(tree: Tree, category: Category, ad_ids: list[str], label: str | None) 
         return _split_off(tree, category, ad_ids, label)
     if label is not None:
         raise BayleafError("A label is for ads that are split off: name them too.")
-    if category.children and not category.ads:
-        parent = _parent(tree, category, "split")
-        parent.children.remove(category)
-        parent.children += category.children
-        return f"Split {_name(category)}: its subcategories took its place."
+    only_divides = category is tree.root and category.ads  # its subcategories cannot move up
+    if category.children and 2 * len(category.ads) < category.size and not only_divides:
+        return _lift_children(tree, category)
 
     from bayleaf.engine.taxonomy.build.builder import divide, name_categories
 
@@ -116,6 +114,17 @@ def split(tree: Tree, category: Category, ad_ids: list[str], label: str | None) 
         )
     name_categories(tree, category)
     return f"Split {_name(category)} into {counted(len(parts), 'subcategory', 'subcategories')}."
+
+
+def _lift_children(tree: Tree, category: Category) -> str:
+    parent = _parent(tree, category, "split")
+    parent.children += category.children
+    if category.ads:
+        category.children = []
+        kept = counted(category.size, "ad")
+        return f"Split {_name(category)}: its subcategories now stand beside it, and it keeps {kept}."
+    parent.children.remove(category)
+    return f"Split {_name(category)}: its subcategories took its place."
 
 
 def _split_off(tree: Tree, category: Category, ad_ids: list[str], label: str | None) -> str:

@@ -152,7 +152,7 @@ class Taxonomy(Tree):
         return self._edit(lambda: edits.merge(self, list(map(self.category, names)), self.category(into)))
 
     def split(self, category: Category | str, ads: Iterable[str] = (), label: str | None = None) -> str:
-        """Divide a category's ads among new subcategories or, if it has some, put those in its place.
+        """Divide a category's ads among new subcategories or, if most are in some, move those up a level.
 
         With `ads`, move only those, to a new category beside it.
         """

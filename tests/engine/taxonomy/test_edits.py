@@ -131,3 +131,13 @@ def test_ads_that_fit_no_part_of_a_split_stay_in_the_category(english):
     taxonomy.split("All")
     assert {ad.id for ad in taxonomy.category("All").ads} == {"odd", "blank"}
     assert [child.size for child in taxonomy.category("All").children] == [6] * 4
+
+
+def test_a_few_ads_of_its_own_do_not_keep_a_split_from_lifting_the_subcategories(small, outline):
+    small.move(["car insurance", "running shoes", "ad001"], "Mixed")
+    before = outline(small)
+    small.split("Mixed")
+    assert [ad.id for ad in small.category("Mixed").all_ads()] == ["ad001"]
+    assert small.path(small.category("car insurance")) == ("car insurance",)
+    small.undo()
+    assert outline(small) == before

@@ -100,7 +100,7 @@ def split(
     ] = None,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="The label of that new category.")] = None,
 ) -> None:
-    """Divide a category's ads among new subcategories or, if it has some, put those in its place.
+    """Divide a category's ads among new subcategories or, if most are in some, move those up a level.
 
     \b
     Example:
