@@ -41,12 +41,15 @@ class Upkeep:
                 self._set_aside(category, self._root.bin(UNRELATED))
 
     def divide_crowded(self, category: Category, levels: int) -> None:
-        """Give subcategories to the leaves that are crowded, and have at least doubled."""
+        """Divide the own ads of this category and of those below, where they are many and have doubled."""
         for child in category.children:
             self.divide_crowded(child, levels - 1)
-        crowded = len(category.ads) > max(most_in_leaf(self._ads), 2 * self._old_size(category))
-        if crowded and levels > 0 and not category.children and self._is_free(category):
-            divide(self._draft, category)
+        before = self._old.categories.get(category.id, Category()).ads
+        crowded = len(category.ads) > max(most_in_leaf(self._ads), 2 * len(before))
+        room = BRANCHES - len(category.children)
+        are_strays = category is self._root and category.children  # they fit no topic
+        if crowded and levels > 0 and room > 1 and not are_strays and self._is_free(category):
+            divide(self._draft, category, room)
 
     def _set_aside(self, category: Category, aside: Category) -> None:
         trim(category, LEVELS - 2 if len(aside.children) < BRANCHES else 0)

@@ -6,10 +6,13 @@ import pytest
 from bayleaf.engine import load_taxonomy
 from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.taxonomy.ad import Ad
-from bayleaf.engine.taxonomy.category import WORDLESS
+from bayleaf.engine.taxonomy.category import WORDLESS, Category
 from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
+from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.updating import update_taxonomy
+from bayleaf.engine.taxonomy.updating.upkeep import keep_limits
+from tests.engine.taxonomy.titles import invented
 
 
 def test_the_same_export_changes_nothing(demo, demo_truth, outline):
@@ -128,3 +131,15 @@ def test_an_update_is_no_edit_that_a_new_build_must_spare(small, english, tmp_pa
     build_taxonomy(english).save(tmp_path / "ads.xml")
     assert not load_taxonomy(tmp_path / "ads.xml").history
     assert not update_taxonomy(small, english)[0].history
+
+
+def test_the_own_ads_of_a_parent_are_divided_once_they_are_many():
+    def goods(kind, count):
+        return [Ad(kind + brand, f"{brand} {kind}") for brand in invented(count, 1)]
+
+    parent = Category(label="Home", children=[Category(label="sofa", ads=goods("sofa", 20))])
+    old = Tree(Category(children=[parent]), ("en",))
+    draft = old.copy()
+    draft.category("Home").ads = goods("mug", 60) + goods("lamp", 60)
+    keep_limits(draft, old)
+    assert [child.size for child in draft.category("Home").children] == [20, 60, 60]
