@@ -197,5 +197,5 @@ def _trimmed(group: Group, count: int, levels: int) -> Group:
     children = [_trimmed(child, count, levels - 1) for child in group.children] if levels > 1 else []
     children = [child for child in children if child.children or child.members]
     if len(children) > 1:
-        return Group(children)
+        return Group(children, [member for member in group.members if member < count])
     return Group(members=[member for member in group.all_members() if member < count])

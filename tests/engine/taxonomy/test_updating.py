@@ -6,11 +6,13 @@ import pytest
 from bayleaf.engine import load_taxonomy
 from bayleaf.engine.errors import ConflictError
 from bayleaf.engine.taxonomy.ad import Ad
+from bayleaf.engine.taxonomy.build.group import Group
 from bayleaf.engine.taxonomy.category import WORDLESS, Category
 from bayleaf.engine.taxonomy.defaults import UPDATES_KEPT
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 from bayleaf.engine.taxonomy.tree import Tree
 from bayleaf.engine.taxonomy.updating import update_taxonomy
+from bayleaf.engine.taxonomy.updating.placing import _trimmed
 from bayleaf.engine.taxonomy.updating.upkeep import keep_limits
 from tests.engine.taxonomy.titles import invented
 
@@ -143,3 +145,8 @@ def test_the_own_ads_of_a_parent_are_divided_once_they_are_many():
     draft.category("Home").ads = goods("mug", 60) + goods("lamp", 60)
     keep_limits(draft, old)
     assert [child.size for child in draft.category("Home").children] == [20, 60, 60]
+
+
+def test_a_new_topic_keeps_the_new_ads_that_fit_none_of_its_subcategories():
+    topic = _trimmed(Group([Group(members=[0, 1]), Group(members=[2, 3])], [4, 9]), count=5, levels=2)
+    assert (topic.members, topic.all_members()) == ([4], [4, 0, 1, 2, 3])
