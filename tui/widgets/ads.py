@@ -45,6 +45,8 @@ def about_category(taxonomy: "Taxonomy", category: "Category") -> Content:
     below = (
         f" in {counted(len(category.children), 'subcategory', 'subcategories')}" if category.children else ""
     )
+    if below and (own := len(category.ads)):
+        below = f": {own:,} of its own, listed first, and {category.size - own:,}{below}"
     heading = (trail_of(taxonomy, category), "bold")
     return lines(heading, counted(category.size, "ad") + below, *_facts({"Words": ", ".join(category.words)}))
 
