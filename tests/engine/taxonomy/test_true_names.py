@@ -205,3 +205,8 @@ def test_an_ad_without_a_cue_needs_its_words_or_its_meaning_to_back_its_departme
     words = features.weighted(features.emphasis)
     found, _ = audit(subjects, np.arange(83), sample, features.mentions, words, features)
     assert found[80:].tolist() == [subjects[0], subjects[0], UNKNOWN]
+
+
+@pytest.mark.parametrize("word", ["bonnet", "studs", "toolkit", "shifter", "clicker", "guernsey", "zimmer"])
+def test_a_word_with_another_common_meaning_is_only_a_hint(word):
+    assert max(vocabulary().cues[cue_of(word)].values()) < 1
