@@ -39,8 +39,8 @@ def outline():
 
 @pytest.fixture(scope="session")
 def assert_readable():
-    def check(taxonomy, ads):
-        assert len(taxonomy.root.ads) <= max(10, 0.06 * len(ads))
+    def check(taxonomy, ads, most_at_root=None):
+        assert len(taxonomy.root.ads) <= (most_at_root or 0.03 * len(ads))
         assert sorted(ad.id for ad in taxonomy.root.all_ads()) == sorted(ad.id for ad in ads)
         for category in taxonomy.root.walk():
             labels = [child.label for child in category.children]

@@ -67,7 +67,7 @@ def test_row_order_does_not_matter(demo_truth, outline, method):
 def test_any_ads_give_a_readable_tree_with_duplicates_together(assert_readable, titles):
     ads = ads_of(titles)
     taxonomy = build_taxonomy(ads)
-    assert_readable(taxonomy, ads)
+    assert_readable(taxonomy, ads, most_at_root=10)
     assert len({(ad.title, taxonomy.category_of(ad.id)) for ad in ads}) == len(set(titles))
     for ad in ads:
         assert (taxonomy.category_of(ad.id).label == WORDLESS) == set(ad.title.split()).isdisjoint(WORDS)

@@ -319,11 +319,11 @@ def test_new_ads_of_a_new_department_open_it():
 def test_the_top_level_of_public_products(public_data, assert_readable):
     ads = random.Random(0).sample(read_ads(public_data / "ads" / "products.csv"), 2000)
     taxonomy = build_taxonomy(ads)
-    assert_readable(taxonomy, ads)
+    assert_readable(taxonomy, ads, most_at_root=0.04 * len(ads))
     general = {subject.english for subject in (*vocabulary().subjects, *vocabulary().divisions)}
     tops = taxonomy.root.children
     assert not any(top.is_bin for top in tops)
-    assert sum(top.size for top in tops if top.label in general) > 0.95 * len(ads)
+    assert all(top.label in general for top in tops)
     assert min(top.size for top in tops) >= len(ads) / 200
 
 

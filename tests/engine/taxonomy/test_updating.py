@@ -144,7 +144,7 @@ def test_the_own_ads_of_a_parent_are_divided_once_they_are_many():
     draft = old.copy()
     draft.category("Home").ads = goods("mug", 60) + goods("lamp", 60)
     keep_limits(draft, old)
-    assert [child.size for child in draft.category("Home").children] == [20, 60, 60]
+    assert [child.size for child in draft.root.children[0].children] == [20, 60, 60]
 
 
 def test_a_new_topic_keeps_the_new_ads_that_fit_none_of_its_subcategories():

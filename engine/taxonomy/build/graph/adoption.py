@@ -81,7 +81,7 @@ def _join(cells: AdCells, topic: list[int], homes: list[Section], votes: Floats,
             break
         home, homes = None if _is_division(best) else best, best.parts
     if home and home.subject and home.parts and cells.sizes[topic].sum() < SUBSTANTIAL:
-        return False  # it would be lost among the odds and ends, and make their name untrue
+        return False  # it would stand in the department itself, with nothing to say that it is a guest
     if home:
         home.cells += topic
         if home.subject:
