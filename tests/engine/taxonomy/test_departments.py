@@ -559,3 +559,13 @@ def test_one_ad_without_a_brand_makes_no_category():
     dishwashers = named("Dishwashers", [ads_of([*titles, "Dishwasher"])])
     assert sizes(dishwashers) == dict.fromkeys(brands, 50)
     assert [ad.title for ad in dishwashers.ads] == ["Dishwasher"]
+
+
+def test_a_department_of_one_aisle_takes_its_name_although_it_has_a_needless_level():
+    sofas, shirts = ads_of(branded(["sofa"], 39)), ads_of(branded(["shirt"], 60), "b")
+    ads = [*sofas, Ad("odd", "Homeware"), *shirts]
+    home = Category(children=[Category(ads=sofas)], ads=[ads[39]])
+    features = AdFeatures(ads, {}, ["en"])
+    namer = Namer(features, features.telling * 1.0, named_subjects(features.mentions), Progress())
+    namer.name_below(Category(children=[home, Category(ads=shirts)]), tidy=True)
+    assert home.label == "Furniture"

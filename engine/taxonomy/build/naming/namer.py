@@ -237,8 +237,8 @@ class Namer:
         fit *= (family.shares < ONE_AISLE) | ((self._depths == 1) & (parent.label in self._divisions))
         if above := [self._general[label] for label in family.path if label in self._general]:
             fit *= self._can_hold[above[-1]]
-        # A narrower name need not fit a few strays, unless a subcategory is there to take it.
-        if all(child.size < ONE_AISLE * size for child in category.children):
+        # A narrower name need not fit a few strays, unless one of several subcategories is there to take it.
+        if len(category.children) == 1 or all(child.size < ONE_AISLE * size for child in category.children):
             fit *= np.where(shares >= ONE_AISLE, ONE_AISLE ** (-2 * self._depths), 1)
         exact = own.described >= _EXACT and "," not in own.text and not own.is_echo
         narrow = FEWEST <= size < NARROW and not family.is_aisle
