@@ -569,3 +569,9 @@ def test_a_department_of_one_aisle_takes_its_name_although_it_has_a_needless_lev
     namer = Namer(features, features.telling * 1.0, named_subjects(features.mentions), Progress())
     namer.name_below(Category(children=[home, Category(ads=shirts)]), tidy=True)
     assert home.label == "Furniture"
+
+
+@pytest.mark.parametrize(("sofas", "below"), [(30, {"sofa": 30}), (50, {})])
+def test_an_only_child_with_four_in_five_of_the_ads_is_a_needless_level(sofas, below):
+    parts = [ads_of(branded(["sofa"], sofas)), ads_of(invented(10, 2), "odd")]
+    assert sizes(named("Furniture", parts)) == below
