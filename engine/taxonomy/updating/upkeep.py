@@ -1,7 +1,14 @@
 """Keeps an updated tree within the limits of a built one, and leaves alone what people have edited."""
 
 from bayleaf.engine.taxonomy.build.builder import divide
-from bayleaf.engine.taxonomy.build.limits import BRANCHES, drop_small_bins, fewest_on_top, most_in_leaf, trim
+from bayleaf.engine.taxonomy.build.limits import (
+    BRANCHES,
+    FEW,
+    drop_small_bins,
+    fewest_on_top,
+    most_in_leaf,
+    trim,
+)
 from bayleaf.engine.taxonomy.category import UNRELATED, Category, label_key
 from bayleaf.engine.taxonomy.defaults import LEVELS
 from bayleaf.engine.taxonomy.tree import Tree
@@ -35,7 +42,8 @@ class Upkeep:
         """Top categories that have become too small or too many go into "(other)", the smallest first."""
         for category in sorted(self._top(), key=lambda category: category.size):
             was_small = 0 < self._old_size(category) < fewest_on_top(len(self._old.ads))
-            too_small = category.size < fewest_on_top(self._ads) and not was_small
+            # A very small shop has room for all, and one new ad should not rearrange it.
+            too_small = self._ads > FEW and category.size < fewest_on_top(self._ads) and not was_small
             if (too_small or len(self._top()) > self._branches) and self._is_free(category):
                 self._root.children.remove(category)
                 self._set_aside(category, self._root.bin(UNRELATED))

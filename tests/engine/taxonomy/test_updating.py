@@ -150,3 +150,14 @@ def test_the_own_ads_of_a_parent_are_divided_once_they_are_many():
 def test_a_new_topic_keeps_the_new_ads_that_fit_none_of_its_subcategories():
     topic = _trimmed(Group([Group(members=[0, 1]), Group(members=[2, 3])], [4, 9]), count=5, levels=2)
     assert (topic.members, topic.all_members()) == ([4], [4, 0, 1, 2, 3])
+
+
+def test_one_more_ad_does_not_rearrange_a_very_small_shop():
+    titles = [
+        *(f"{brand} shirt" for brand in invented(10, 1)),
+        *(f"{brand} sofa" for brand in invented(9, 2)),
+    ]
+    ads = [Ad(title, title) for title in [*titles, "Laptop"]]
+    old = build_taxonomy(ads)
+    new, _ = update_taxonomy(old, [*ads, Ad("new", "Linen shirt")])
+    assert [len(tree.path(tree.category_of("Laptop"))) for tree in (old, new)] == [1, 1]
