@@ -33,7 +33,7 @@ _AGREEMENT_POWER = 0.03, 1.1  # a score is the merit times this power of the agr
 # For each cue of a page's main subject beyond a few, an ad needs this part of a cue for its own subject.
 _LEAST_BACKING, _FEW_CUES = (0, 0.35), 2
 # The categories of a few ads say little. So the tree's say rises with the logarithm of their number.
-_SIZES, _BY_TREE = (log(200), log(4000)), (0.45, 1)
+_SIZES, _LEAST_BY_TREE = (log(200), log(4000)), 0.45
 
 _CATEGORY_IN_FIT = 0.35
 _TITLE_WORD, _MOST_TITLE_WORDS = 0.06, 3  # what a merit gains for each of the page's words in the ad's title
@@ -77,8 +77,10 @@ def rank_by_meaning(
 ) -> AdRanking:
     meanings, subjects, purposes, shelves = sense
     size = log(len(inventory.ads))
-    prose = float(np.interp(query.prose, _STOP_WORDS, (0, 1)))
-    by_tree = float(np.interp(size, _SIZES, _BY_TREE))
+    prose, by_tree = (
+        _along(query.prose, _STOP_WORDS),
+        _LEAST_BY_TREE + (1 - _LEAST_BY_TREE) * _along(size, _SIZES),
+    )
     by_words, by_context, power, least_backing = (
         terse + prose * (wordy - terse)
         for terse, wordy in (_WORDS_IN_FIT, _CONTEXT_IN_MERIT, _AGREEMENT_POWER, _LEAST_BACKING)
@@ -105,8 +107,7 @@ def rank_by_meaning(
     merits *= backing >= least_backing * min(about.cues.max() - _FEW_CUES, _MOST_CUES)
     merits *= purposes.welcome(query.running, about.cues + about.chances, rows)
     merits *= shelves.welcome(demand, rows)
-    agreements = profiles @ _as_leaders_see_it(about.profile, profiles, merits, fits)
-    scores = merits * agreements**power
+    scores = merits * _agreements(about.profile, profiles, merits, fits) ** power
     scores *= np.maximum(1 - prose * _ODDITY * _distances(ads, scores, own), 0)
     order = top(scores, len(rows))
     rows, scores = rows[order], scores[order]
@@ -122,14 +123,20 @@ def rank_by_meaning(
     return AdRanking(rows, np.minimum(scores, 1), votes, chance, _WEAK, least)
 
 
-def _as_leaders_see_it(page: Floats, ads: Floats, merits: Floats, fits: Floats) -> Floats:
-    """A page's profile of subjects, drawn towards the profiles of the ads that suit it best."""
-    leaders = top(merits * (ads @ page), _LEADERS)
-    if not len(leaders):
-        return page
-    close = np.interp(fits[leaders].mean(), _CLOSE, (0, _MOST_SAY))
-    say = close * np.interp((ads[leaders] @ page).mean(), _TRUST, (0, 1))
-    return np.asarray(np.sqrt((1 - say) * page**2 + say * (ads[leaders] ** 2).mean(axis=0), dtype=np.float32))
+def _agreements(page: Floats, ads: Floats, merits: Floats, fits: Floats) -> Floats:
+    """Of the ads' profiles with a page's, once that is drawn towards those of the ads that suit it best."""
+    agreements = ads @ page
+    leaders = top(merits * agreements, _LEADERS)
+    count = max(len(leaders), 1)
+    close, trusted = sum(fits[leaders].tolist()) / count, sum(agreements[leaders].tolist()) / count
+    if not (say := _MOST_SAY * _along(close, _CLOSE) * _along(trusted, _TRUST)):
+        return agreements
+    return np.asarray(ads @ np.sqrt((1 - say) * page**2 + say / count * (ads[leaders] ** 2).sum(axis=0)))
+
+
+def _along(value: float, span: tuple[float, float]) -> float:
+    """How far a value is along a span, from 0 to 1."""
+    return min(max((value - span[0]) / (span[1] - span[0]), 0), 1)
 
 
 def _distances(ads: Floats, scores: Floats, own: Floats) -> Floats:
@@ -178,7 +185,7 @@ def _candidates(
         ads = ads[eligible[ads]]
         return ads[top(words[ads], most + n, -1)] if len(ads) > most + n else ads
 
-    found = [best_of((words > words.max(initial=0) / 5).nonzero()[0], _FOUND_BY_WORDS)]
+    found = [best_of((words > words.max(initial=0) / 4).nonzero()[0], _FOUND_BY_WORDS)]
     if shelved is not None:
         found.append(best_of(shelved, _FOUND_BY_SHELF))
     count = 0

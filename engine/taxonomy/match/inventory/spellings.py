@@ -1,6 +1,7 @@
 """Reads the word lists of this folder, and finds their words on a page or in ads."""
 
 import tomllib
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -34,15 +35,13 @@ class Spellings:
 
     def said(self, words: list[str]) -> Floats:
         """How much a page says of each theme. Different words count for more than one that is repeated."""
-        found, said = self._with_phrases(words), np.zeros(self.size, np.float32)
-        first = found[:_FIRST_WORDS]
-        totals: dict[int, float] = {}
+        found, said = self._with_phrases(words), array("f", bytes(4 * self.size))
+        first = set(found[:_FIRST_WORDS])
         for word, uses in Counter(filter(self._shown.__contains__, found)).items():
             weight = 1.5 - 0.5 / uses + _FIRST * (word in first)
             for theme, strength in self._shown[word].items():
-                totals[theme] = totals.get(theme, 0) + strength * weight
-        said[list(totals)] = list(totals.values())
-        return said
+                said[theme] += strength * weight
+        return np.asarray(said)
 
     def in_texts(self, lexicon: Lexicon, tokens: Tokens, texts: int) -> Matrix:
         """For each text, how many different words it has of each theme."""

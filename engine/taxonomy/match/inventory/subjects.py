@@ -30,6 +30,7 @@ _SLIGHT = 0.1  # a word whose uses weigh this much in all is half believed
 _FILED_FOR = 0.1  # the chance of a purpose in a category, from which its ads are believed to be for it
 _DEPARTMENT = 0.3  # the agreement of two aisles of one department
 _RELATED_CHANCE, _RELATED_CUE = 0.25, 0.5  # what a page's subject passes on to a related one
+_FAINT = 0.1  # a part of a page's profile that is too faint to follow up
 _BYTE, _BATCH = 255, 2000
 
 
@@ -57,9 +58,10 @@ class Subjects:
         said = _page_cues().said(words)
         chances = _chances((self._meanings @ meaning + _PAGE_CUE * np.sqrt(said))[None])
         chances = (1 - _BY_CUES) * chances + _BY_CUES * said**2 / (said @ said + 1)
-        wanted = np.maximum(chances, _RELATED_CHANCE * chances @ _related())
-        cued = said.nonzero()[0]
-        cues = np.maximum(said, _RELATED_CUE * (said[cued, None] * _related()[cued]).max(axis=0, initial=0))
+        main = ((said > 0) | (chances[0] > _FAINT**2)).nonzero()[0]
+        related = _related()[main]
+        wanted = np.maximum(chances, _RELATED_CHANCE * chances[:, main] @ related)
+        cues = np.maximum(said, (_RELATED_CUE * said[main, None] * related).max(axis=0, initial=0))
         return PageSubjects(_profiles(wanted, chances)[0], cues, wanted[0])
 
     def of_ads(self, rows: Ints) -> Floats:
@@ -70,7 +72,8 @@ class Subjects:
         return np.asarray((self._ads[rows, subjects] / _BYTE) ** 2 / (1 - _DEPARTMENT))
 
     def to_categories(self, page: PageSubjects) -> Floats:
-        return np.asarray(self._categories @ page.profile)
+        main = (page.profile > _FAINT).nonzero()[0]
+        return np.asarray(page.profile[main] @ self._categories[main])
 
 
 def subject_arrays(
@@ -102,7 +105,7 @@ def subject_arrays(
     return {
         "meanings": subjects,
         "ads": ads,
-        "categories": _profiles(of_categories),
+        "categories": _profiles(of_categories).T.copy(),
     }
 
 

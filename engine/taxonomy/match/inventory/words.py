@@ -157,8 +157,9 @@ class AdIndex:
     def in_titles(self, query: PageTerms, rows: Ints) -> Ints:
         """How many of a page's words each of some ads has in its title."""
         which, columns, _ = entries(self._titles, rows)
-        on_page = np.array([*sorted(query.spellings), len(self._terms)])
-        return np.bincount(which[on_page[on_page.searchsorted(columns)] == columns], minlength=len(rows))
+        on_page = np.zeros(len(self._terms), bool)  # far quicker than searching
+        on_page[list(query.spellings)] = True
+        return np.bincount(which[on_page.take(columns)], minlength=len(rows))
 
     def context(self, query: PageTerms, categories: int) -> Floats:
         """For each category, how typical of it a page's words are, from 0 to 1.
