@@ -20,9 +20,9 @@ _STEMMED = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no
 # \w leaves out combining marks, such as the vowels of Indic scripts.
 _LETTER = "(?:[^\\W_]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0e4e])"
 _WORD = re.compile(f"{_LETTER}+(?:'{_LETTER}+)*")
-_TOKEN = re.compile(f"{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
+_INITIAL = r"(?<![\w'-])[a-z]-(?=[a-z]{2})"  # "t-shirt" is one word, with the term of "tshirt"
+_TOKEN = re.compile(f"(?:{_INITIAL})?{_WORD.pattern}|^[-–—]+$|[,.:;!?|(](?![0-9])")
 _ELISION = re.compile("^(?:[cdjlmnst]|qu|dell|all|un)'(?=..)|'s$")
-_INITIAL = re.compile(r"(?<![\w'-])([a-z])-(?=[a-z]{2})")  # "t-shirt" is one word, spelt "tshirt"
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|&#?\w+;")
 _CODE = re.compile(r"\d*([a-z]{2,})\d|\d+([a-z]+)$")
 _LONGEST_WORD = 40
@@ -36,6 +36,16 @@ FAMILY = "#"  # starts the term that like codes share: the series of "kgn39" and
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text.replace("™", " ")).replace("İ", "i").lower().replace("’", "'")
+
+
+def is_wordlike(spelling: str) -> bool:
+    """Whether it is a word, and no code or number."""
+    return spelling.replace("-", "").replace("'", "").isalpha()
+
+
+def listed(words: str) -> list[str]:
+    """The entries of a word list, in which a hyphen joins two words unless it follows an initial."""
+    return [re.sub(r"(?<=\w\w)-", " ", word) for word in words.split()]
 
 
 @cache
@@ -94,7 +104,7 @@ class Analyser:
     def __call__(self, chunk: str) -> list[Word]:
         if chunk.isascii() and chunk.isalnum():
             return self._words(chunk.lower())
-        chunk = _INITIAL.sub(r"\1", _ADDRESS.sub(" ", fold(xml_text(chunk))))
+        chunk = _ADDRESS.sub(" ", fold(xml_text(chunk)))
         if not JAPANESE.search(chunk):
             return [word for token in _TOKEN.findall(chunk) for word in self._words(token)]
         words = []
@@ -111,7 +121,8 @@ class Analyser:
             return [STOP]
         if not 1 < len(token) <= _LONGEST_WORD or token.isdigit() or token in self._sales_words:
             return [GAP]
+        joined = token.replace("-", "")
         with self._lock:
-            word = (self._stemmer.stemWord(token) if self._stemmer else token, token)
+            word = (self._stemmer.stemWord(joined) if self._stemmer else joined, token)
         code = not token.isalpha() and _CODE.match(token)
         return [(FAMILY + (code[1] or f"0{code[2]}"), token), GAP, word] if code else [word]

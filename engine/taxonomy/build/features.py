@@ -9,7 +9,7 @@ import numpy as np
 from bayleaf.engine.kernels import Flags, Floats, Ints
 from bayleaf.engine.language.sparse import Matrix
 from bayleaf.engine.language.static import are_common, static_vectors
-from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.language.words import Analyser, is_wordlike
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.attributes import are_attributes, as_shown
@@ -72,7 +72,9 @@ class AdFeatures(AdVectors):
     def _common_words(self) -> list[int]:
         uses = self.frequencies * ~self.is_pair
         common = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist()
-        words = (column for column in common if self.names[column].isascii() and self.names[column].isalpha())
+        words = (
+            column for column in common if self.names[column].isascii() and is_wordlike(self.names[column])
+        )
         return list(islice(words, _MEANINGFUL))
 
     @cached_property

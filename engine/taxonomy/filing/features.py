@@ -23,7 +23,7 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.static import static_vectors
 from bayleaf.engine.language.topics import unit
-from bayleaf.engine.language.words import FAMILY
+from bayleaf.engine.language.words import FAMILY, is_wordlike
 from bayleaf.engine.progress import Progress
 from bayleaf.engine.taxonomy.build.builder import GroupedAds
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
@@ -60,7 +60,7 @@ class Features:
 
     def _meanings(self, words: Matrix, spellings: Sequence[str]) -> Floats:
         used = np.flatnonzero(row_counts(words)).tolist()
-        plain = [column for column in used if spellings[column].replace("'", "").isalpha()]
+        plain = [column for column in used if is_wordlike(spellings[column])]
         latin = [column for column in plain if _LATIN.fullmatch(spellings[column])]
         meanings = np.zeros((words.shape[0], static_vectors(["a"]).shape[1]), np.float32)
         for start in range(0, len(latin), _BATCH):

@@ -575,3 +575,10 @@ def test_a_department_of_one_aisle_takes_its_name_although_it_has_a_needless_lev
 def test_an_only_child_with_four_in_five_of_the_ads_is_a_needless_level(sofas, below):
     parts = [ads_of(branded(["sofa"], sofas)), ads_of(invented(10, 2), "odd")]
     assert sizes(named("Furniture", parts)) == below
+
+
+def test_a_label_keeps_its_hyphen_and_takes_in_the_spelling_without():
+    kinds = {"T-shirt": 30, "tshirt": 5, "hoodie": 30, "cardigan": 30}
+    titles = [f"Model{n} {kind}" for kind, count in kinds.items() for n in range(count)]
+    taxonomy = build_taxonomy([Ad(title, title) for title in titles])
+    assert {taxonomy.category_of(title).label for title in titles[:35]} == {"t-shirt"}

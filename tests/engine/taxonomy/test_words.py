@@ -103,7 +103,7 @@ def test_keywords_are_the_words_that_set_a_page_apart():
 
 @pytest.mark.parametrize(
     ("chunk", "words"),
-    [("T-Shirts", ["tshirts"]), ("(e-bike)", ["ebike"]), ("rock-n-roll", ["rock", "roll"]), ("A-Z", [])],
+    [("T-Shirts", ["t-shirts"]), ("(e-bike)", ["e-bike"]), ("rock-n-roll", ["rock", "roll"]), ("A-Z", [])],
 )
 def test_an_initial_with_a_hyphen_is_part_of_its_word(chunk, words):
     assert [spelling for term, spelling in Analyser(["en"])(chunk) if term] == words

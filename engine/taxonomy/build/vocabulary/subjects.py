@@ -2,8 +2,9 @@
 
 In `goods.toml` and `topics.toml`, a table is a department, such as Clothing, and a table inside it is an
 aisle, such as Tops. Its key is its English name, and `ja` is its Japanese one. `cues` are words that nearly
-always mean it, and `hints` are words that have other meanings too. A hyphen joins two words. English plurals
-are understood, so a word that is listed as a plural ("shorts") counts only as one.
+always mean it, and `hints` are words that have other meanings too. A hyphen joins two words, but for
+an initial, as in "t-shirt". English plurals are understood, so a word that is listed as a plural ("shorts")
+counts only as one.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.sparse import Matrix, membership, tally
+from bayleaf.engine.language.words import listed
 
 UNKNOWN = -1  # in place of a subject's number
 _FOLDER = Path(__file__).parent
@@ -77,8 +79,8 @@ def vocabulary() -> Vocabulary:
         aisles = tuple(AdSubject(key, value["ja"]) for key, value in inner.items())
         for number, entry in enumerate([table, *inner.values()], len(subjects)):
             for kind, strength in _STRENGTHS.items():
-                for cue in entry.get(kind, "").split():
-                    cues[cue.replace("-", " ")][number] = strength
+                for cue in listed(entry.get(kind, "")):
+                    cues[cue][number] = strength
         departments += [len(subjects)] * (1 + len(aisles))
         subjects += [AdSubject(name, table["ja"], aisles), *aisles]
     things = sum(subjects[department].english in goods for department in departments)
@@ -87,10 +89,9 @@ def vocabulary() -> Vocabulary:
         AdSubject(name, table["ja"], tuple(named[part] for part in table["departments"]))
         for name, table in _read("divisions").items()
     ]
-    forms = {plural(cue): cue for cue in cues} | {cue: cue for cue in cues}
-    kinds = [
-        kind.replace("-", " ").split("=") for listed in _read("synonyms").values() for kind in listed.split()
-    ]
+    spellings = {cue.replace("-", ""): cue for cue in cues} | {cue: cue for cue in cues}
+    forms = {plural(spelling): cue for spelling, cue in spellings.items()} | spellings
+    kinds = [kind.split("=") for words in _read("synonyms").values() for kind in listed(words)]
     synonyms = {form: kind for kind in kinds for word in kind for form in (word, plural(word))}
     return Vocabulary(subjects, np.array(departments), range(things), divisions, dict(cues), forms, synonyms)
 

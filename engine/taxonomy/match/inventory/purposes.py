@@ -6,9 +6,10 @@ import numpy as np
 
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
+from bayleaf.engine.language.words import listed
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
-from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, listed, word_lists
+from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, word_lists
 
 # An ad has a stake in each purpose that it names. It loses that part of its score where the purpose is not
 # mentioned, and gains a part of it where the page has the purpose's words.

@@ -11,8 +11,9 @@ import numpy as np
 from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.language.sparse import entries, largest, scale_rows, tally, with_values
+from bayleaf.engine.language.words import listed
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
-from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, listed, word_lists
+from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, word_lists
 from bayleaf.engine.taxonomy.match.inventory.subjects import Subjects, subject_number
 
 _CALL = 0.8  # the strength of a word of articles, against a name of the goods

@@ -28,7 +28,8 @@ class Spellings:
         shown: dict[str, dict[int, float]] = defaultdict(dict)
         for theme, words in enumerate(themes):
             for word, strength in words.items():
-                shown[plural(word)].setdefault(theme, strength)
+                for other in (plural(word), word.replace("-", ""), plural(word).replace("-", "")):
+                    shown[other].setdefault(theme, strength)
                 shown[word][theme] = strength
         self._shown = dict(shown)
         self._first_words = frozenset(phrase.split()[0] for phrase in shown if " " in phrase)
@@ -66,7 +67,3 @@ class Spellings:
 @cache
 def word_lists(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
-
-
-def listed(words: str) -> list[str]:
-    return [word.replace("-", " ") for word in words.split()]

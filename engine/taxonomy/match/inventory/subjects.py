@@ -12,12 +12,13 @@ from bayleaf.engine.kernels import Floats, Ints
 from bayleaf.engine.language.lexicon import Lexicon
 from bayleaf.engine.language.sparse import Matrix, mean_rows, membership, scale_columns, with_values
 from bayleaf.engine.language.topics import centred
+from bayleaf.engine.language.words import listed
 from bayleaf.engine.taxonomy.build.vocabulary.mentions import find_mentions
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import by_department, vocabulary
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
 from bayleaf.engine.taxonomy.match.inventory.meanings import Meanings, Reader
 from bayleaf.engine.taxonomy.match.inventory.purposes import subjects_of_purposes
-from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, listed, word_lists
+from bayleaf.engine.taxonomy.match.inventory.spellings import Spellings, word_lists
 from bayleaf.engine.taxonomy.match.inventory.words import AdIndex
 
 _TEMPERATURE = 0.05  # a subject whose cosine is greater by this much is e times as likely

@@ -25,7 +25,7 @@ from bayleaf.engine.language.sparse import (
 )
 from bayleaf.engine.language.topics import topicality
 from bayleaf.engine.language.vectors import PAIR_WEIGHT, Vectors
-from bayleaf.engine.language.words import STOP, Analyser
+from bayleaf.engine.language.words import STOP, Analyser, is_wordlike
 from bayleaf.engine.pages.content import PageContent
 from bayleaf.engine.taxonomy.build.vocabulary.attributes import attribute_words
 from bayleaf.engine.taxonomy.match.inventory.cache import IndexArrays
@@ -75,7 +75,7 @@ def index_arrays(vectors: Vectors, lineages: Ints) -> IndexArrays:
 def _telling_words(vectors: Vectors) -> Matrix:
     """The terms of each ad's title, but for sizes and colours."""
     lexicon, attributes = vectors.lexicon, attribute_words(vectors.analyse.languages)
-    telling = np.array([word.isalpha() and word not in attributes for word in lexicon.spellings])
+    telling = np.array([is_wordlike(word) and word not in attributes for word in lexicon.spellings])
     rows, words = lexicon.tokens[0]
     kept = telling[words]
     return tally(rows[kept], lexicon.term_of[words[kept]], (vectors.shape[0], len(lexicon.terms)))

@@ -1,10 +1,10 @@
 import pytest
 
 from bayleaf.datasets import demo_ads
-from bayleaf.engine.language.words import Analyser
+from bayleaf.engine.language.words import Analyser, listed
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
-from bayleaf.engine.taxonomy.match.inventory.spellings import listed, word_lists
+from bayleaf.engine.taxonomy.match.inventory.spellings import word_lists
 from bayleaf.engine.taxonomy.taxonomy import build_taxonomy
 
 SHOP = {
