@@ -582,3 +582,11 @@ def test_a_label_keeps_its_hyphen_and_takes_in_the_spelling_without():
     titles = [f"Model{n} {kind}" for kind, count in kinds.items() for n in range(count)]
     taxonomy = build_taxonomy([Ad(title, title) for title in titles])
     assert {taxonomy.category_of(title).label for title in titles[:35]} == {"t-shirt"}
+
+
+def test_a_size_with_an_initial_is_no_word_of_a_category():
+    titles = branded(["hoodie", "cardigan"], 10)
+    ads = ads_of(f"{title} - {size}" for title in titles for size in ("X-Small", "X-Large"))
+    words = {word for category in build_taxonomy(ads).root.walk() for word in category.words}
+    assert "hoodie" in words
+    assert not words & {"x-small", "x-large"}
