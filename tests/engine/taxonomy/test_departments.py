@@ -590,3 +590,9 @@ def test_a_size_with_an_initial_is_no_word_of_a_category():
     words = {word for category in build_taxonomy(ads).root.walk() for word in category.words}
     assert "hoodie" in words
     assert not words & {"x-small", "x-large"}
+
+
+def test_a_brand_may_begin_with_an_initial():
+    brands = ["norvalla", "d-link", "zanker"]
+    titles = [f"{brands[n % 3]} {code} dishwasher" for n, code in enumerate(invented(150, 1))]
+    assert sizes(named("Dishwashers", [ads_of(titles)])) == dict.fromkeys(brands, 50)

@@ -14,6 +14,7 @@ import numpy as np
 from bayleaf.engine.kernels import Ints
 from bayleaf.engine.language.japanese import JAPANESE
 from bayleaf.engine.language.sparse import entries
+from bayleaf.engine.language.words import is_wordlike
 from bayleaf.engine.taxonomy.ad import Ad
 from bayleaf.engine.taxonomy.build.features import AdFeatures
 from bayleaf.engine.taxonomy.build.limits import BRANCHES, FEWEST, ROOMY, SUBSTANTIAL
@@ -98,7 +99,7 @@ class Brands:
 
     def _is_name(self, term: int, letters: int) -> bool:
         name = self._features.names[term]
-        return bool(self._features.telling[term]) and len(name) >= letters and name.isalpha()
+        return bool(self._features.telling[term]) and len(name) >= letters and is_wordlike(name)
 
     def _name(self, brand: int, rows: Ints) -> str:
         """Such as "russell hobbs", from titles that begin with "russell", or "" for a scrap: "hk stock"."""
