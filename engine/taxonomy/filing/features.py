@@ -38,7 +38,7 @@ _EMBEDDED = 0.3  # the share of sentence embeddings in a meaning
 _MEANING = 0.35  # its share, beside that of words, in the similarity of two ads
 _NEUTRAL = 20  # made-up ads of no meaning, which keep the mean of a few ads from being one of them
 _BATCH = 50_000
-_LATIN = re.compile("[a-z\u00df-\u024f']+")
+_LATIN = re.compile("[a-z\u00df-\u024f'-]+")
 
 
 class Features:
