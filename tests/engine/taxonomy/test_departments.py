@@ -18,6 +18,7 @@ from bayleaf.engine.taxonomy.build.naming.labels import Labeller
 from bayleaf.engine.taxonomy.build.naming.namer import Namer
 from bayleaf.engine.taxonomy.build.naming.wording import Wording
 from bayleaf.engine.taxonomy.build.vocabulary.classifier import named_subjects
+from bayleaf.engine.taxonomy.build.vocabulary.mentions import cue_of
 from bayleaf.engine.taxonomy.build.vocabulary.subjects import vocabulary
 from bayleaf.engine.taxonomy.category import UNRELATED, WORDLESS, Category
 from bayleaf.engine.taxonomy.updating import update_taxonomy
@@ -596,3 +597,8 @@ def test_a_brand_may_begin_with_an_initial():
     brands = ["norvalla", "d-link", "zanker"]
     titles = [f"{brands[n % 3]} {code} dishwasher" for n, code in enumerate(invented(150, 1))]
     assert sizes(named("Dishwashers", [ads_of(titles)])) == dict.fromkeys(brands, 50)
+
+
+@pytest.mark.parametrize("spelling", ["e-commerce", "e-sports", "e-mail", "t-shirts", "x-box"])
+def test_a_cue_is_known_with_its_hyphen_and_without(spelling):
+    assert cue_of(spelling) == cue_of(spelling.replace("-", "")) != ""

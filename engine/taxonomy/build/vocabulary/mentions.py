@@ -57,7 +57,7 @@ def cue_of(spelling: str) -> str:
     """The cue that it stands for, or "". A Japanese compound is a kind of what it ends in: 夫婦箸 are 箸."""
     forms = vocabulary().forms
     if spelling.isascii() or not JAPANESE.search(spelling):
-        return forms.get(spelling, "")
+        return forms.get(spelling.replace("-", ""), "")
     starts = (at for at in range(len(spelling)) if spelling[at:] in forms)
     return next((forms[spelling[at:]] for at in starts if not (at and _is_chance(spelling, at))), "")
 
