@@ -77,10 +77,8 @@ def rank_by_meaning(
 ) -> AdRanking:
     meanings, subjects, purposes, shelves = sense
     size = log(len(inventory.ads))
-    prose, by_tree = (
-        _along(query.prose, _STOP_WORDS),
-        _LEAST_BY_TREE + (1 - _LEAST_BY_TREE) * _along(size, _SIZES),
-    )
+    prose = _along(query.prose, _STOP_WORDS)
+    by_tree = _LEAST_BY_TREE + (1 - _LEAST_BY_TREE) * _along(size, _SIZES)
     by_words, by_context, power, least_backing = (
         terse + prose * (wordy - terse)
         for terse, wordy in (_WORDS_IN_FIT, _CONTEXT_IN_MERIT, _AGREEMENT_POWER, _LEAST_BACKING)
@@ -124,7 +122,7 @@ def rank_by_meaning(
 
 
 def _agreements(page: Floats, ads: Floats, merits: Floats, fits: Floats) -> Floats:
-    """Of the ads' profiles with a page's, once that is drawn towards those of the ads that suit it best."""
+    """How far each ad's profile agrees with the page's, once that is drawn towards the leading ads'."""
     agreements = ads @ page
     leaders = top(merits * agreements, _LEADERS)
     count = max(len(leaders), 1)

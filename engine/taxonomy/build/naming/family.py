@@ -96,12 +96,8 @@ class Family:
 
     def replace_all(self, kept: list[Category], new: list[Category], nameless: list[Ad]) -> None:
         """The parent is divided afresh."""
-        self.parent.children, self.parent.ads, self.named, self.nameless = (
-            kept + new,
-            nameless,
-            kept + new,
-            [],
-        )
+        self.parent.children, self.parent.ads = kept + new, nameless
+        self.named, self.nameless = kept + new, []
 
     def _remove(self, child: Category) -> None:
         for listed in self.parent.children, self.nameless, self.named, self.kinds:

@@ -2,9 +2,9 @@
 
 In `goods.toml` and `topics.toml`, a table is a department, such as Clothing, and a table inside it is an
 aisle, such as Tops. Its key is its English name, and `ja` is its Japanese one. `cues` are words that nearly
-always mean it, and `hints` are words that have other meanings too. A hyphen joins two words, but for
-an initial, as in "t-shirt". English plurals are understood, so a word that is listed as a plural ("shorts")
-counts only as one.
+always mean it, and `hints` are words that have other meanings too. A hyphen joins two words, except after
+an initial: "t-shirt" is one word, and also stands for "tshirt". English plurals are understood, so a word
+that is listed as a plural ("shorts") counts only as one.
 """
 
 from __future__ import annotations
