@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import tomllib
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -89,8 +90,7 @@ def vocabulary() -> Vocabulary:
         AdSubject(name, table["ja"], tuple(named[part] for part in table["departments"]))
         for name, table in _read("divisions").items()
     ]
-    spellings = {cue.replace("-", ""): cue for cue in cues} | {cue: cue for cue in cues}
-    forms = {plural(spelling): cue for spelling, cue in spellings.items()} | spellings
+    forms = forms_of(cues)
     kinds = [kind.split("=") for words in _read("synonyms").values() for kind in listed(words)]
     synonyms = {form: kind for kind in kinds for word in kind for form in (word, plural(word))}
     return Vocabulary(subjects, np.array(departments), range(things), divisions, dict(cues), forms, synonyms)
@@ -98,6 +98,16 @@ def vocabulary() -> Vocabulary:
 
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8"))
+
+
+def forms_of(words: Mapping[str, object]) -> dict[str, str]:
+    """The listed word that each spelling stands for: itself, or else the last of which it is a form."""
+    forms = {}
+    for word in words:
+        joined = word.replace("-", "")
+        for form in (plural(word), joined, plural(joined), word):
+            forms[form] = form if form in words else word
+    return forms
 
 
 def plural(word: str) -> str:

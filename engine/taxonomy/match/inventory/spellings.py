@@ -14,7 +14,7 @@ import numpy as np
 from bayleaf.engine.kernels import Floats
 from bayleaf.engine.language.lexicon import GAP_NUMBER, Lexicon, Tokens
 from bayleaf.engine.language.sparse import Matrix, ones, tally
-from bayleaf.engine.taxonomy.build.vocabulary.subjects import plural
+from bayleaf.engine.taxonomy.build.vocabulary.subjects import forms_of
 
 _FIRST_WORDS, _FIRST = 8, 0.75  # what a word gains by standing in a page's title or first words
 
@@ -27,10 +27,8 @@ class Spellings:
         self.size = len(themes)
         shown: dict[str, dict[int, float]] = defaultdict(dict)
         for theme, words in enumerate(themes):
-            for word, strength in words.items():
-                for other in (plural(word), word.replace("-", ""), plural(word).replace("-", "")):
-                    shown[other].setdefault(theme, strength)
-                shown[word][theme] = strength
+            for spelling, word in forms_of(words).items():
+                shown[spelling][theme] = words[word]
         self._shown = dict(shown)
         self._first_words = frozenset(phrase.split()[0] for phrase in shown if " " in phrase)
 
