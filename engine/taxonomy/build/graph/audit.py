@@ -4,6 +4,8 @@ Among very many ads, a few use almost any cue in another sense: phones take "mic
 television is called "Cello". Those few would make a category with a wrong name.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bayleaf.engine.kernels import Flags, Floats, Ints
@@ -26,6 +28,13 @@ _OWN_CUES = 0.9  # the trust that a subject's cues need if all its links lead to
 _OWN_SAY = 0.5  # the weight of links at which an ad is half alone
 
 
+class _Cues(NamedTuple):
+    """How strongly each cue shows each subject, and each department."""
+
+    subjects: Floats
+    departments: Floats
+
+
 def audit(
     subjects: Ints, cell_of: Ints, sample: Sample, mentions: Matrix, words: Matrix, features: AdFeatures
 ) -> tuple[Ints, Ints]:
@@ -34,17 +43,19 @@ def audit(
     Points whose department is a guess leave their cell. If they are most of it, it loses its subject instead.
     """
     given = np.append(subjects, UNKNOWN)[cell_of]
-    subjects = np.append(_successors(given, mentions, sample), UNKNOWN)[subjects]
-    guessed = _are_guessed(np.append(subjects, UNKNOWN)[cell_of], mentions, words, features)
+    strengths = vocabulary().strengths.toarray()
+    cues = _Cues(strengths, by_department(strengths))
+    subjects = np.append(_successors(given, mentions, cues, sample), UNKNOWN)[subjects]
+    guessed = _are_guessed(np.append(subjects, UNKNOWN)[cell_of], mentions, cues, words, features)
     is_guess = sums(cell_of + 1, guessed - 0.5, len(subjects) + 1)[1:] > 0
     return np.where(is_guess, UNKNOWN, subjects), np.where(guessed & ~is_guess[cell_of], -1, cell_of)
 
 
-def _are_guessed(subjects: Ints, mentions: Matrix, words: Matrix, features: AdFeatures) -> Flags:
+def _are_guessed(subjects: Ints, mentions: Matrix, cues: _Cues, words: Matrix, features: AdFeatures) -> Flags:
     """The points that only their links put in a department: no cue, word or meaning of theirs shows it."""
     departments, places = vocabulary().department_places
     homes = np.append(places, UNKNOWN)[subjects]
-    said = (mentions @ by_department(vocabulary().strengths.toarray()))[np.arange(len(homes)), homes]
+    said = (mentions @ cues.departments)[np.arange(len(homes)), homes]
     guessed = (said < _HINTED) & (homes != UNKNOWN)
     for _ in range(_ROUNDS):  # those that their words back teach others, as German titles do
         rows = np.flatnonzero(guessed)
@@ -61,7 +72,7 @@ def _favours(scores: Floats, own: Flags) -> Flags:
     return np.asarray((scores * own).max(axis=1) > np.maximum(_NEAR * scores.max(axis=1), _FAINT))
 
 
-def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
+def _successors(subjects: Ints, mentions: Matrix, cues: _Cues, sample: Sample) -> Ints:
     """For each subject, the one that its points should have.
 
     A rare subject joins the ads that it resembles if those use its cues too. Otherwise it needs a few
@@ -72,7 +83,7 @@ def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
     if not (known := subjects != UNKNOWN).any():
         return np.arange(count)
     broad, rare = np.where(known, departments[subjects], UNKNOWN), _RARE * len(subjects)
-    said, backing = _shown(mentions, subjects)
+    said, backing = _shown(mentions, cues, subjects)
     sizes, said, backing, plain = (
         sums(subjects[known], each[known], count) for each in (known * 1.0, said, backing, backing**2)
     )
@@ -87,19 +98,19 @@ def _successors(subjects: Ints, mentions: Matrix, sample: Sample) -> Ints:
     return np.where(is_shared, found[leaving.argmax(axis=1)], found)
 
 
-def _shown(mentions: Matrix, subjects: Ints) -> tuple[Floats, Floats]:
+def _shown(mentions: Matrix, cues: _Cues, subjects: Ints) -> tuple[Floats, Floats]:
     """How strongly each point's cues show its subject, and the same as far as those cues are trusted.
 
     A cue is trusted by the share of its uses that are on ads of a subject that it shows.
     """
     uses, departments = mentions.tocoo(), vocabulary().departments
-    own, strengths = subjects[uses.row], vocabulary().strengths.toarray()
+    own, strengths = subjects[uses.row], cues.subjects
     is_aisle = departments[own] != own
     direct = (strengths[uses.col, own] + strengths[uses.col, departments[own]] * is_aisle) * (own != UNKNOWN)
     fitting, total = (sums(uses.col, uses.data**2 * some, len(strengths)) for some in (direct > 0, 1))
     trust = (fitting + _BENEFIT) / (total + _BENEFIT)
     # The cues of its aisles speak for a department too.
-    anywhere = by_department(strengths)[uses.col, vocabulary().department_places[1][own]]
+    anywhere = cues.departments[uses.col, vocabulary().department_places[1][own]]
     shown = uses.data * np.where(is_aisle, direct, anywhere)
     said, backing = (sums(uses.row, shown * each, len(subjects)) for each in (1, trust[uses.col]))
     return np.minimum(said, 1), np.minimum(backing, 1)
