@@ -180,11 +180,11 @@ def _elected(lineages: list[list[Category]], cosines: Floats) -> list[Category]:
     """The lineage that the closest ads favour, level by level. A duplicate decides alone."""
     if cosines[0] >= _SAME:
         return lineages[0]
-    support: dict[tuple[Category | None, ...], float] = defaultdict(float)
+    support: dict[tuple[Category | None, Category | None], float] = defaultdict(float)
 
-    def steps(lineage: list[Category]) -> list[tuple[Category | None, ...]]:
+    def steps(lineage: list[Category]) -> Iterator[tuple[Category | None, Category | None]]:
         """The last step is to stay, so that a category's own ads compete with its subcategories."""
-        return [*(tuple(lineage[: level + 1]) for level in range(len(lineage))), (*lineage, None)]
+        return pairwise([None, *lineage, None])
 
     for lineage, cosine in zip(lineages, cosines.tolist(), strict=True):
         for step in steps(lineage):
